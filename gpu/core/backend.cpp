@@ -1,0 +1,15 @@
+#include "gpu/core/backend.hpp"
+
+#include <algorithm>
+
+namespace gridlens {
+
+std::size_t rotation_length(Size image, std::size_t cache_bytes) {
+  return std::min<std::size_t>(1 + (4 * cache_bytes / padded_bytes(image)), 64);
+}
+
+std::size_t sample_count(float one_run_ms) {
+  return static_cast<std::size_t>(std::clamp(500 / std::max(one_run_ms, 0.001F), 5.F, 101.F));
+}
+
+}  // namespace gridlens

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpu/core/plan.hpp"
+
+namespace gridlens {
+
+struct Device {
+  std::string backend;  ///< "cuda" or "cpu".
+  std::string name;
+  std::optional<GpuModel> gpu;
+  std::size_t cache_bytes = 0;  ///< Of the last level.
+};
+
+/// The time that each pass of one run took: from CUDA events, or the CPU's steady clock.
+struct Report {
+  std::array<float, Plan::kMaxPasses> pass_ms{};
+  float total_ms = 0;
+};
+
+/// Runs plans on one picture. One thread at a time may use it.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual const Device& device() const = 0;
+  virtual void load(std::shared_ptr<const Image> source) = 0;
+  [[nodiscard]] virtual Plan plan(const Settings& settings) const = 0;
+
+  /// Returns when the result is complete, or with nothing soon after `cancel` is set.
+  virtual std::optional<Report> run(const Plan& plan, const std::atomic<bool>& cancel) = 0;
+
+  /// The last complete run's result, on the host. It is valid until the next call of any kind.
+  virtual const Image& result() = 0;
+
+  /// Milliseconds for one plain copy of the source, timed as `run` times a pass. The last result
+  /// is lost.
+  virtual float time_copy() = 0;
+
+  /// Milliseconds for each of many runs of a plan, or with no plan for plain copies, over buffers
+  /// that are rotated past the cache.
+  virtual std::vector<float> measure(const std::optional<Plan>& plan) = 0;
+
+  /// The memory held for the source, the result and what lies between.
+  [[nodiscard]] virtual std::size_t memory_bytes() const = 0;
+
+  /// Plans, runs and returns the result.
+  const Image& filter(const Settings& settings) {
+    run(plan(settings), std::atomic<bool>{false});
+    return result();
+  }
+};
+
+/// How many sets of buffers a benchmark takes turns with, so that the cache holds none of the one
+/// in use. Tiny pictures reach the cap first, and their figures say so.
+std::size_t rotation_length(Size image, std::size_t cache_bytes);
+
+/// How many runs a benchmark times, given what one takes: about half a second's worth.
+std::size_t sample_count(float one_run_ms);
+
+}  // namespace gridlens

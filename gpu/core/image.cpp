@@ -1,0 +1,86 @@
+#include "gpu/core/image.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <random>
+
+#include "gpu/core/error.hpp"
+
+namespace gridlens {
+
+static_assert(std::endian::native == std::endian::little, "kernels read Rgba as a word");
+
+Size checked_size(i64 width, i64 height) {
+  if (width < 1 || height < 1) {
+    throw Error(fmt::format("a picture of {}×{} has no pixels", width, height));
+  }
+  if (width > kMaxSide || height > kMaxSide) {
+    throw Error(fmt::format("{}×{} is past the limit of 65,535 pixels a side", width, height));
+  }
+  if (width * height > kMaxPixels) {
+    throw Error(fmt::format("{}×{} is past the limit of 500 megapixels", width, height));
+  }
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+void* HostBuffer::reserve(std::size_t bytes) {
+  if (bytes <= capacity()) return data();
+  // Huge pages spare a transpose one TLB miss for every row that it touches.
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  const std::size_t alignment = bytes >= 4 * kHugePage ? kHugePage : 256;
+  capacity_ = (bytes + alignment - 1) / alignment * alignment;
+  memory_.reset();
+  memory_.reset(std::aligned_alloc(alignment, capacity_));
+  if (!memory_) throw Error(fmt::format("not enough memory for {} MB of pixels", bytes / 1000000));
+  if (alignment == kHugePage) madvise(data(), capacity_, MADV_HUGEPAGE);
+  return data();
+}
+
+void Image::reshape(Size size) {
+  size_ = {};
+  buffer_.reserve(padded_bytes(size));
+  size_ = size;
+}
+
+Image Image::clone() const {
+  Image copy(size_);
+  for (int y = 0; y < height(); ++y) std::ranges::copy(row(y), copy.row(y).begin());
+  return copy;
+}
+
+bool Image::operator==(const Image& other) const {
+  if (size_ != other.size_) return false;
+  for (int y = 0; y < height(); ++y) {
+    if (!std::ranges::equal(std::as_bytes(row(y)), std::as_bytes(other.row(y)))) return false;
+  }
+  return true;
+}
+
+ImageInfo describe(const Image& image) {
+  for (int y = 0; y < image.height(); ++y) {
+    u32 common_bits = ~0U;
+    for (const Rgba pixel : image.row(y)) common_bits &= std::bit_cast<u32>(pixel);
+    if (common_bits >> 24 != 255) return {image.size(), false};
+  }
+  return {image.size(), true};
+}
+
+Image random_image(Size size, bool alpha, u32 seed) {
+  Image image(size);
+  std::mt19937_64 random(seed);
+  for (int y = 0; y < size.height; ++y) {
+    for (Rgba& pixel : image.row(y)) {
+      const u64 bits = random();
+      const u64 eighth = bits >> 61;
+      pixel = std::bit_cast<Rgba>(static_cast<u32>(bits));
+      if (!alpha || eighth == 0) pixel.a = 255;
+      if (alpha && eighth == 1) pixel.a = 0;
+    }
+  }
+  return image;
+}
+
+}  // namespace gridlens

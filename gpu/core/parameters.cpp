@@ -1,0 +1,185 @@
+#include "gpu/core/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/launch.hpp"
+#include "gpu/core/parse.hpp"
+
+namespace gridlens {
+namespace {
+
+constexpr std::string_view kChannelLetters = "rgb";
+
+void parse_channels(Settings& settings, std::string_view text) {
+  const std::string letters = normalised(text);
+  if (letters != "none" &&
+      (letters.empty() || letters.find_first_not_of("rgb, ") != std::string::npos)) {
+    throw UsageError(
+        fmt::format("'{}' does not name channels: use the letters r, g and b, or none", text));
+  }
+  for (std::size_t c = 0; c < 3; ++c) {
+    settings.channels[c] = letters.find(kChannelLetters[c]) != std::string::npos;
+  }
+}
+
+std::string print_channels(const Settings& settings) {
+  std::string letters;
+  for (std::size_t c = 0; c < 3; ++c) {
+    if (settings.channels[c]) letters += kChannelLetters[c];
+  }
+  return letters.empty() ? "none" : letters;
+}
+
+GreyWeights parse_weights(std::string_view text) {
+  const std::string plain = normalised(text);
+  std::string name = plain;
+  std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0; });  // BT.601
+  for (const GreyPreset& preset : kGreyPresets) {
+    if (name == preset.name) return preset.weights;
+  }
+  // Semicolons leave the comma free to be a decimal mark.
+  const bool semicolons = plain.find(';') != std::string::npos;
+  const auto numbers = split(plain, semicolons ? ";" : ",");
+  if (numbers.size() != 3) {
+    throw UsageError(fmt::format(
+        "'{}' is not bt601, bt709, pmpp, mean or three weights, such as 0.3,0.6,0.1 "
+        "(with decimal commas: \"0,3;0,6;0,1\")",
+        text));
+  }
+  GreyWeights weights;
+  for (std::size_t c = 0; c < 3; ++c) {
+    weights.rgb[c] = parse_decimal(numbers[c], -kMaxWeight, kMaxWeight);
+  }
+  return weights;
+}
+
+std::string print_grey(const Settings& settings) {
+  if (!settings.grey) return {};
+  for (const GreyPreset& preset : kGreyPresets) {
+    if (settings.weights == preset.weights) return preset.name;
+  }
+  return fmt::format("{}", fmt::join(settings.weights.rgb, ","));
+}
+
+void parse_kernels(Settings& settings, std::string_view text) {
+  settings.kernels.fill(Kernel::kTuned);
+  for (const std::string& choice : split(normalised(text), ",")) {
+    const auto sides = split(choice, "=");
+    if (sides.size() > 2) throw UsageError(fmt::format("'{}' is not STAGE=KERNEL", choice));
+    const auto kernel = static_cast<Kernel>(parse_choice(sides.back(), kKernelNames));
+    if (sides.size() == 1) {
+      settings.kernels.fill(kernel);
+    } else {
+      settings.kernels[parse_choice(sides[0] == "gray" ? "grey" : sides[0], kStageNames)] = kernel;
+    }
+  }
+}
+
+template <class Enum, std::size_t Count>
+std::string name_of(Enum value, const std::array<const char*, Count>& names) {
+  return names[static_cast<std::size_t>(value)];
+}
+
+std::string print_kernels(const Settings& settings) {
+  if (std::ranges::count(settings.kernels, settings.kernels[0]) == std::ssize(settings.kernels)) {
+    return name_of(settings.kernels[0], kKernelNames);
+  }
+  std::vector<std::string> choices;
+  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    if (settings.kernels[stage] == Kernel::kTuned) continue;
+    choices.push_back(
+        fmt::format("{}={}", kStageNames[stage], name_of(settings.kernels[stage], kKernelNames)));
+  }
+  return fmt::format("{}", fmt::join(choices, ","));
+}
+
+constexpr std::array kParameters{
+    Parameter{"channels", nullptr, "LETTERS",
+              "Keep these colour channels and zero the others, as in gb", true, parse_channels,
+              print_channels},
+    Parameter{"grey", "gray", "WEIGHTS",
+              "Turn grey by bt601, bt709, pmpp, mean, or three weights from -2 to 2", true,
+              [](Settings& s, std::string_view text) {
+                s.weights = parse_weights(text);
+                s.grey = true;
+              },
+              print_grey},
+    Parameter{"blur", nullptr, "RADIUS",
+              "Average the square of 2 × radius + 1 pixels a side around each pixel; 0 to 255",
+              true,
+              [](Settings& s, std::string_view text) {
+                s.radius = parse_integer(text, 0, kMaxRadius);
+                s.blur = true;
+              },
+              [](const Settings& s) { return s.blur ? std::to_string(s.radius) : std::string(); }},
+    Parameter{"border", nullptr, "MODE",
+              "What the blur finds outside the picture: shrink (nothing), clamp (the edge), zero "
+              "(black), repeat, mirror, or keep (pixels near the edge stay as they are)",
+              true,
+              [](Settings& s, std::string_view text) {
+                s.border = static_cast<Border>(parse_choice(text, kBorderNames));
+              },
+              [](const Settings& s) { return name_of(s.border, kBorderNames); }},
+    Parameter{"pool", nullptr, "CELL",
+              "Shrink the picture: each square cell of this many pixels a side becomes its mean; "
+              "1 to 256",
+              true,
+              [](Settings& s, std::string_view text) {
+                s.cell = parse_integer(text, 1, kMaxPool);
+                s.pool = true;
+              },
+              [](const Settings& s) { return s.pool ? std::to_string(s.cell) : std::string(); }},
+    Parameter{"transpose", nullptr, nullptr, "Swap rows and columns", true,
+              [](Settings& s, std::string_view) { s.transpose = true; },
+              [](const Settings& s) { return std::string(s.transpose ? "on" : ""); }},
+    Parameter{"round", nullptr, "MODE",
+              "How each stage rounds to 8 bits: nearest (ties to even), zero, up or down", true,
+              [](Settings& s, std::string_view text) {
+                s.rounding = static_cast<Rounding>(parse_choice(text, kRoundingNames));
+              },
+              [](const Settings& s) { return name_of(s.rounding, kRoundingNames); }},
+    Parameter{"block", nullptr, "XxY",
+              "Threads per block of the naive kernels, at most 1,024; selects them unless a "
+              "kernel is named",
+              false,
+              [](Settings& s, std::string_view text) {
+                const Size block = parse_size(text);
+                if (const auto problem = block_problem(block)) throw UsageError(*problem);
+                s.block = block;
+                s.kernels.fill(Kernel::kNaive);
+              },
+              [](const Settings& s) { return fmt::format("{}x{}", s.block.width, s.block.height); }},
+    Parameter{"kernel", nullptr, "KERNELS",
+              "tuned (fused and fast) or naive (one thread per pixel), for all stages or by stage, "
+              "as in blur=naive; the result is the same",
+              false, parse_kernels, print_kernels},
+};
+
+}  // namespace
+
+std::span<const Parameter> parameters() { return kParameters; }
+
+const Parameter& parameter(std::string_view name) {
+  const auto* found = std::ranges::find(kParameters, name, &Parameter::name);
+  if (found == kParameters.end()) throw std::logic_error("no such parameter");
+  return *found;
+}
+
+std::string to_flags(const Settings& settings) {
+  std::vector<std::string> words;
+  Settings so_far;
+  for (const Parameter& p : kParameters) {
+    const std::string value = p.print(settings);
+    if (value == p.print(so_far)) continue;
+    p.parse(so_far, value);
+    words.push_back(fmt::format("--{}", p.name));
+    if (p.value_name != nullptr) words.push_back(value);
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+}  // namespace gridlens

@@ -1,0 +1,93 @@
+#include "gpu/core/parse.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <limits>
+#include <optional>
+
+#include "gpu/core/error.hpp"
+
+namespace gridlens {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+template <class Number>
+std::optional<Number> number_from(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number value{};
+  const char* const last = std::to_address(text.end());
+  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
+  if (error != std::errc{} || end != last) return std::nullopt;
+  return value;
+}
+
+}  // namespace
+
+std::string normalised(std::string_view text) {
+  std::string result(text);
+  using Pair = std::pair<std::string_view, std::string_view>;
+  for (const auto& [typed, plain] : {Pair{"×", "x"}, Pair{"−", "-"}, Pair{"\u00a0", " "}}) {
+    for (auto at = result.find(typed); at != std::string::npos; at = result.find(typed, at)) {
+      result.replace(at, typed.size(), plain);
+    }
+  }
+  for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return std::string(trimmed(result));
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> pieces;
+  while (true) {
+    const auto end = text.find_first_of(separators);
+    pieces.emplace_back(trimmed(text.substr(0, end)));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + 1);
+  }
+}
+
+int parse_integer(std::string_view text, int least, int most) {
+  const auto value = number_from<int>(normalised(text));
+  if (!value || *value < least || *value > most) {
+    throw UsageError(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
+  }
+  return *value;
+}
+
+float parse_decimal(std::string_view text, float least, float most) {
+  std::string plain = normalised(text);
+  std::ranges::replace(plain, ',', '.');
+  const auto value = number_from<float>(plain);
+  const bool in_range = value && *value >= least && *value <= most;  // false for NaN
+  if (!in_range) {
+    throw UsageError(fmt::format("'{}' is not a number from {} to {}", text, least, most));
+  }
+  return *value;
+}
+
+Size parse_size(std::string_view text) {
+  const auto sides = split(normalised(text), "x*");
+  if (sides.size() == 2) {
+    const auto width = number_from<int>(sides[0]);
+    const auto height = number_from<int>(sides[1]);
+    if (width && height) return {*width, *height};
+  }
+  throw UsageError(fmt::format("'{}' is not a size: give width x height, such as 32x8", text));
+}
+
+std::size_t parse_choice(std::string_view text, std::span<const char* const> names) {
+  const auto found = std::ranges::find(names, normalised(text));
+  if (found == names.end()) {
+    throw UsageError(fmt::format("'{}' is not one of {}", text, fmt::join(names, ", ")));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+}  // namespace gridlens

@@ -1,0 +1,30 @@
+// Values as people type them, in flags and in the window's fields. Each throws a UsageError.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpu/core/view.hpp"
+
+namespace gridlens {
+
+/// Lower case, without surrounding space, and with × and − as their ASCII twins.
+std::string normalised(std::string_view text);
+
+/// The pieces between separators, without surrounding space. Empty pieces are kept.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+int parse_integer(std::string_view text, int least, int most);
+
+/// Takes a decimal point or a decimal comma.
+float parse_decimal(std::string_view text, float least, float most);
+
+/// "WxH" of whole numbers, of any value.
+Size parse_size(std::string_view text);
+
+/// The position of `text` among `names`.
+std::size_t parse_choice(std::string_view text, std::span<const char* const> names);
+
+}  // namespace gridlens

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "gpu/core/backend.hpp"
+
+namespace gridlens {
+
+/// Vectors of the widest kind that the processor has, on every core that OpenMP offers.
+std::unique_ptr<Backend> make_cpu_backend();
+
+int cpu_threads();
+
+/// Times work as the CPU back end times a plan, for comparison with other libraries. `work` gets
+/// a copy of the source and an image of the given size to write.
+std::vector<float> measure_cpu_work(const Image& source, Size result,
+                                    const std::function<void(const Image&, Image&)>& work);
+
+}  // namespace gridlens

@@ -1,0 +1,166 @@
+#include <fmt/core.h>
+#include <hwy/targets.h>
+#include <omp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "gpu/core/stopwatch.hpp"
+#include "gpu/cpu/cpu.hpp"
+#include "gpu/cpu/rows.hpp"
+
+namespace gridlens {
+namespace {
+
+std::size_t cache_bytes() {
+  return static_cast<std::size_t>(
+      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20}));
+}
+
+Device describe_cpu() {
+  const char* const vectors = hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+  const int threads = cpu_threads();
+  return {"cpu", fmt::format("{} thread{}, {}", threads, threads == 1 ? "" : "s", vectors),
+          std::nullopt, cache_bytes()};
+}
+
+/// One thread for each share. A small picture is not worth waking them all.
+int share_count(Size size) {
+  constexpr i64 kPixelsPerThread = 1 << 15;
+  return static_cast<int>(std::clamp<i64>(size.area() / kPixelsPerThread, 1, cpu_threads()));
+}
+
+/// Calls work(share, first row, end row) in parallel. Shares begin at multiples of `grain`.
+template <class Work>
+void share_rows(int rows, int shares, int grain, const Work& work) {
+  const int each = round_up(ceil_div(rows, shares), grain);
+  if (each >= rows) {
+    work(0, 0, rows);
+    return;
+  }
+#pragma omp parallel for schedule(static, 1)
+  for (int share = 0; share < ceil_div(rows, each); ++share) {
+    work(share, share * each, std::min((share + 1) * each, rows));
+  }
+}
+
+void copy_pixels(const Image& from, Image& to) {
+  const auto row_bytes = padded_bytes({from.width(), 1});
+  share_rows(from.height(), share_count(from.size()), 1, [&](int /*share*/, int first, int end) {
+    std::memcpy(to.view().row(first), from.view().row(first),
+                row_bytes * static_cast<std::size_t>(end - first));
+  });
+}
+
+class CpuBackend final : public Backend {
+ public:
+  [[nodiscard]] const Device& device() const override { return device_; }
+
+  void load(std::shared_ptr<const Image> source) override {
+    source_ = std::move(source);
+    info_ = describe(*source_);
+    result_ = {};
+    between_ = {};
+  }
+
+  [[nodiscard]] Plan plan(const Settings& settings) const override {
+    return plan_for_cpu(settings, info_);
+  }
+
+  // A run is over too soon to be worth cancelling half-way.
+  std::optional<Report> run(const Plan& plan, const std::atomic<bool>& cancel) override {
+    if (cancel) return std::nullopt;
+    result_.reshape(plan.result_size());
+    return run_passes(plan, *source_, result_);
+  }
+
+  const Image& result() override { return result_; }
+
+  float time_copy() override {
+    result_.reshape(info_.size);
+    const Stopwatch watch;
+    copy_pixels(*source_, result_);
+    return watch.milliseconds();
+  }
+
+  std::vector<float> measure(const std::optional<Plan>& plan) override {
+    if (!plan) return measure_cpu_work(*source_, info_.size, copy_pixels);
+    return measure_cpu_work(*source_, plan->result_size(),
+                            [&](const Image& in, Image& out) { run_passes(*plan, in, out); });
+  }
+
+  [[nodiscard]] std::size_t memory_bytes() const override {
+    return source_->capacity() + result_.capacity() + between_[0].capacity() +
+           between_[1].capacity() + scratch_.capacity();
+  }
+
+ private:
+  Report run_passes(const Plan& plan, const Image& source, Image& result) {
+    Report report;
+    const auto passes = plan.passes();
+    const void* in = source.view().data;
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+      const Pass& pass = passes[i];
+      void* const out =
+          i + 1 == passes.size()
+              ? result.view().data
+              : between_[i % 2].reserve(padded_bytes(pass.out, bytes_per_pixel(pass.out_format)));
+      const Stopwatch watch;
+      run_pass(pass, in, out);
+      report.pass_ms[i] = watch.milliseconds();
+      report.total_ms += report.pass_ms[i];
+      in = out;
+    }
+    return report;
+  }
+
+  void run_pass(const Pass& pass, const void* in, void* out) {
+    auto kernel = pass.transposes ? transpose_rows : point_rows;
+    if (pass.operation == Operation::kBlur) kernel = blur_rows;
+    if (pass.operation == Operation::kPool) kernel = pool_rows;
+    const int shares = share_count(pass.in);
+    const std::size_t words = scratch_words(pass);
+    auto* const scratch =
+        static_cast<i32*>(scratch_.reserve(static_cast<std::size_t>(shares) * words * sizeof(i32)));
+    share_rows(pass.out.height, shares, pass.transposes ? kCpuTile : 1,
+               [&](int share, int first, int end) {
+                 kernel(pass, {in, out, first, end, scratch + (static_cast<std::size_t>(share) * words)});
+               });
+  }
+
+  Device device_ = describe_cpu();
+  std::shared_ptr<const Image> source_;
+  ImageInfo info_;
+  Image result_;
+  std::array<HostBuffer, 2> between_;
+  HostBuffer scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
+
+int cpu_threads() { return omp_get_max_threads(); }
+
+std::vector<float> measure_cpu_work(const Image& source, Size result,
+                                    const std::function<void(const Image&, Image&)>& work) {
+  std::vector<std::pair<Image, Image>> rotation(rotation_length(source.size(), cache_bytes()));
+  std::size_t turn = 0;
+  const auto time_one = [&] {
+    auto& [in, out] = rotation[turn++ % rotation.size()];
+    const Stopwatch watch;
+    work(in, out);
+    return watch.milliseconds();
+  };
+  for (auto& [in, out] : rotation) {
+    in = source.clone();
+    out.reshape(result);
+    time_one();
+  }
+  std::vector<float> times(sample_count(time_one()));
+  std::ranges::generate(times, time_one);
+  return times;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,35 @@
+// The CPU's kernels. Each does one thread's share of a pass.
+#pragma once
+
+#include "gpu/core/plan.hpp"
+
+namespace gridlens {
+
+struct Share {
+  const void* in = nullptr;
+  void* out = nullptr;
+  int first_row = 0;  ///< Of the output.
+  int end_row = 0;
+  i32* scratch = nullptr;  ///< This thread's own: scratch_words(pass), aligned.
+};
+
+/// The transpose moves tiles of this side, so its shares begin at multiples of it.
+constexpr int kCpuTile = 64;
+
+/// The most that a window can reach outside a row, rounded up to keep rows of sums aligned.
+constexpr int kSumsMargin = round_up(kMaxRadius + 1, kRowAlignment);
+
+/// Words from one plane of sums to the next.
+constexpr int sums_pitch(int width) { return round_up(width, kRowAlignment) + (2 * kSumsMargin); }
+
+/// Room for seven planes of sums, and for two more rows.
+constexpr std::size_t scratch_words(const Pass& pass) {
+  return 9 * static_cast<std::size_t>(sums_pitch(pass.in.width));
+}
+
+void point_rows(const Pass& pass, const Share& share);
+void transpose_rows(const Pass& pass, const Share& share);
+void blur_rows(const Pass& pass, const Share& share);
+void pool_rows(const Pass& pass, const Share& share);
+
+}  // namespace gridlens

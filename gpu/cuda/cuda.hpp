@@ -1,0 +1,50 @@
+// All that the rest of the program knows of CUDA. A build without nvcc has no_cuda.cpp behind it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gpu/core/backend.hpp"
+
+namespace gridlens {
+
+struct CudaDevice {
+  std::string name;
+  int major = 0;
+  int minor = 0;
+  std::size_t memory_bytes = 0;
+  GpuModel model;
+};
+
+struct CudaInventory {
+  bool built = false;  ///< Whether this build has CUDA at all.
+  int driver = 0;      ///< 1000·major + 10·minor; 0 for none.
+  int runtime = 0;
+  std::vector<CudaDevice> devices;
+};
+
+CudaInventory cuda_inventory();
+
+/// Runs on the first device. Throws a GpuError that says why, if it cannot.
+std::unique_ptr<Backend> make_cuda_backend();
+
+/// An OpenGL texture that CUDA can write. The texture's context must be current for every call,
+/// and `backend` is one from make_cuda_backend.
+class SharedTexture {
+ public:
+  SharedTexture() = default;
+  SharedTexture(const SharedTexture&) = delete;
+  SharedTexture& operator=(const SharedTexture&) = delete;
+  virtual ~SharedTexture() = default;
+
+  /// Runs a tuned plan whose last kernel writes the texture itself.
+  virtual Report run(Backend& backend, const Plan& plan) = 0;
+  /// Copies the back end's last result into the texture, on the device.
+  virtual void copy_result(Backend& backend) = 0;
+};
+
+/// Registers an RGBA8 texture. Throws a GpuError that says why, if it cannot.
+std::unique_ptr<SharedTexture> share_texture(unsigned texture);
+
+}  // namespace gridlens

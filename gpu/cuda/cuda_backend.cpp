@@ -1,0 +1,201 @@
+#include "gpu/cuda/cuda_backend.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "gpu/core/parse.hpp"
+
+namespace gridlens {
+namespace {
+
+const std::atomic<bool> kNeverCancel{false};
+
+/// GRIDLENS_CUDA_FAULT=N makes the Nth run fail for real, so that recovery can be tested.
+int forced_fault() {
+  const char* const run = std::getenv("GRIDLENS_CUDA_FAULT");
+  return run != nullptr ? parse_integer(run, 1, 1'000'000) : 0;
+}
+
+}  // namespace
+
+CudaBackend::CudaBackend(const CudaDevice& device)
+    : device_{"cuda", device.name, device.model, static_cast<std::size_t>(device.model.l2_bytes)},
+      model_(device.model),
+      stream_(make_stream()),
+      runs_until_fault_(forced_fault()) {
+  std::ranges::generate(marks_, make_event);
+}
+
+void CudaBackend::load(std::shared_ptr<const Image> source) {
+  workspace_ = {};
+  host_result_ = {};
+  info_ = describe(*source);
+  const std::size_t bytes = padded_bytes(info_.size);
+  check(cudaMemcpyAsync(workspace_.source.reserve(bytes, stream()), source->view().data, bytes,
+                        cudaMemcpyHostToDevice, stream()),
+        "uploading the picture");
+  check(cudaStreamSynchronize(stream()), "uploading the picture");
+}
+
+Plan CudaBackend::plan(const Settings& settings) const {
+  return plan_for_gpu(settings, info_, model_);
+}
+
+CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
+                                       cudaSurfaceObject_t surface) const {
+  const auto passes = plan.passes();
+  std::array<std::size_t, 2> bytes{};
+  std::array<std::size_t, Plan::kMaxPasses> stage_of{};
+  std::size_t stage = 0;
+  for (std::size_t i = passes.size(); i-- > 0;) {
+    const Pass& pass = passes[i];
+    if (pass.operation == Operation::kBandSums) {
+      workspace.bands.reserve(padded_bytes(band_table_size(pass)), stream());
+      continue;
+    }
+    if (surface == 0 || i + 1 < passes.size()) {
+      bytes[stage] = std::max(bytes[stage], padded_bytes(pass.out, bytes_per_pixel(pass.out_format)));
+    }
+    stage_of[i] = stage;
+    stage = 1 - stage;
+  }
+  workspace.stages[0].reserve(bytes[0], stream());
+  workspace.stages[1].reserve(bytes[1], stream());
+
+  Memory memory;
+  const void* in = workspace.source.data();
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    memory[i] = {in, workspace.stages[stage_of[i]].data(), workspace.bands.data()};
+    if (passes[i].operation != Operation::kBandSums) in = memory[i].out;
+  }
+  memory[passes.size() - 1].surface = surface;
+  return memory;
+}
+
+bool CudaBackend::enqueue(const Pass& pass, const PassMemory& memory,
+                          const std::atomic<bool>& cancel) const {
+  const Launch& launch = pass.launch;
+  if (pass.kernel == Kernel::kNaive) {
+    for (int y = 0; y < launch.grid.height; y += launch.slice.height) {
+      for (int x = 0; x < launch.grid.width; x += launch.slice.width) {
+        // Waiting between slices lets the display have the GPU, and lets newer settings win.
+        if (x + y > 0) check(cudaStreamSynchronize(stream()), "running the filters");
+        if (cancel) return false;
+        const Size blocks{std::min(launch.slice.width, launch.grid.width - x),
+                          std::min(launch.slice.height, launch.grid.height - y)};
+        launch_naive(pass, memory, {x, y}, blocks, stream());
+      }
+    }
+  } else if (pass.operation == Operation::kBlur || pass.operation == Operation::kBandSums) {
+    launch_tuned_blur(pass, memory, stream());
+  } else {
+    launch_tuned(pass, memory, stream());
+  }
+  check(cudaGetLastError(), "launching a kernel");
+  return true;
+}
+
+bool CudaBackend::enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
+                                const std::atomic<bool>& cancel) {
+  if (runs_until_fault_ > 0 && --runs_until_fault_ == 0) launch_fault(stream());
+  const Memory memory = allot(plan, workspace_, surface);
+  record(marks_[0], stream());
+  for (std::size_t i = 0; i < plan.passes().size(); ++i) {
+    if (!enqueue(plan.passes()[i], memory[i], cancel)) return false;
+    record(marks_[i + 1], stream());
+  }
+  return true;
+}
+
+void CudaBackend::start(const Plan& plan, cudaSurfaceObject_t surface) {
+  enqueue_timed(plan, surface, kNeverCancel);
+}
+
+Report CudaBackend::wait(const Plan& plan) {
+  Report report;
+  for (std::size_t i = 0; i < plan.passes().size(); ++i) {
+    report.pass_ms[i] = milliseconds_between(marks_[i], marks_[i + 1]);
+    report.total_ms += report.pass_ms[i];
+  }
+  return report;
+}
+
+std::optional<Report> CudaBackend::run(const Plan& plan, const std::atomic<bool>& cancel) {
+  if (!enqueue_timed(plan, 0, cancel)) return std::nullopt;
+  result_size_ = plan.result_size();
+  return wait(plan);
+}
+
+View<const Rgba> CudaBackend::device_result() const {
+  return view_as<const Rgba>(workspace_.stages[0].data(), result_size_);
+}
+
+const Image& CudaBackend::result() {
+  host_result_.reshape(result_size_);
+  check(cudaMemcpyAsync(host_result_.view().data, device_result().data, padded_bytes(result_size_),
+                        cudaMemcpyDeviceToHost, stream()),
+        "downloading the result");
+  check(cudaStreamSynchronize(stream()), "downloading the result");
+  return host_result_;
+}
+
+void CudaBackend::enqueue_copy(Workspace& workspace) const {
+  const std::size_t bytes = static_cast<std::size_t>(info_.size.area()) * sizeof(Rgba);
+  check(cudaMemcpyAsync(workspace.stages[0].reserve(bytes, stream()), workspace.source.data(),
+                        bytes, cudaMemcpyDeviceToDevice, stream()),
+        "copying the picture");
+}
+
+float CudaBackend::time_copy() {
+  workspace_.stages[0].reserve(padded_bytes(info_.size), stream());
+  record(marks_[0], stream());
+  enqueue_copy(workspace_);
+  record(marks_[1], stream());
+  return milliseconds_between(marks_[0], marks_[1]);
+}
+
+std::vector<float> CudaBackend::measure(const std::optional<Plan>& plan) {
+  if (!plan) return measure_work([&](Workspace& workspace) { enqueue_copy(workspace); });
+  return measure_work([&](Workspace& workspace) {
+    const Memory memory = allot(*plan, workspace, 0);
+    for (std::size_t i = 0; i < plan->passes().size(); ++i) {
+      enqueue(plan->passes()[i], memory[i], kNeverCancel);
+    }
+  });
+}
+
+std::vector<float> CudaBackend::measure_work(const std::function<void(Workspace&)>& enqueue) {
+  const std::size_t bytes = padded_bytes(info_.size);
+  std::vector<Workspace> rotation(rotation_length(info_.size, device_.cache_bytes));
+  for (Workspace& workspace : rotation) {
+    check(cudaMemcpyAsync(workspace.source.reserve(bytes, stream()), workspace_.source.data(),
+                          bytes, cudaMemcpyDeviceToDevice, stream()),
+          "copying the picture");
+    enqueue(workspace);  // Allocates and warms up.
+  }
+
+  // Runs are queued back to back, so that the host's launch calls are not what is timed. The
+  // first round lets the queue fill.
+  const auto time_runs = [&](std::size_t count) {
+    std::vector<Event> marks(count + 1);
+    std::ranges::generate(marks, make_event);
+    for (Workspace& workspace : rotation) enqueue(workspace);
+    record(marks[0], stream());
+    for (std::size_t i = 0; i < count; ++i) {
+      enqueue(rotation[i % rotation.size()]);
+      record(marks[i + 1], stream());
+    }
+    std::vector<float> times(count);
+    check(cudaStreamSynchronize(stream()), "running the benchmark");
+    for (std::size_t i = 0; i < count; ++i) times[i] = milliseconds_between(marks[i], marks[i + 1]);
+    return times;
+  };
+  return time_runs(sample_count(time_runs(1).front()));
+}
+
+std::size_t CudaBackend::memory_bytes() const {
+  return workspace_.source.capacity() + workspace_.stages[0].capacity() +
+         workspace_.stages[1].capacity() + workspace_.bands.capacity();
+}
+
+}  // namespace gridlens

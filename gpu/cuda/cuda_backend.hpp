@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+
+#include "gpu/cuda/cuda.hpp"
+#include "gpu/cuda/handles.hpp"
+#include "gpu/cuda/launchers.hpp"
+
+namespace gridlens {
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(const CudaDevice& device);
+
+  [[nodiscard]] const Device& device() const override { return device_; }
+  void load(std::shared_ptr<const Image> source) override;
+  [[nodiscard]] Plan plan(const Settings& settings) const override;
+  std::optional<Report> run(const Plan& plan, const std::atomic<bool>& cancel) override;
+  const Image& result() override;
+  float time_copy() override;
+  std::vector<float> measure(const std::optional<Plan>& plan) override;
+  [[nodiscard]] std::size_t memory_bytes() const override;
+
+  /// A picture on the device, and the memory in which it is filtered.
+  struct Workspace {
+    DeviceBuffer source;
+    std::array<DeviceBuffer, 2> stages;  ///< Passes write them by turns; the last writes [0].
+    DeviceBuffer bands;
+  };
+
+  /// Times any work as `measure` times a plan, for comparison with other libraries.
+  std::vector<float> measure_work(const std::function<void(Workspace&)>& enqueue);
+
+  // For interop.
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] View<const Rgba> device_result() const;
+  /// Queues a tuned plan whose last kernel writes `surface`; `wait` then gives its report.
+  void start(const Plan& plan, cudaSurfaceObject_t surface);
+  Report wait(const Plan& plan);
+
+ private:
+  using Memory = std::array<PassMemory, Plan::kMaxPasses>;
+
+  Memory allot(const Plan& plan, Workspace& workspace, cudaSurfaceObject_t surface) const;
+  bool enqueue(const Pass& pass, const PassMemory& memory, const std::atomic<bool>& cancel) const;
+  bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface, const std::atomic<bool>& cancel);
+  void enqueue_copy(Workspace& workspace) const;
+
+  Device device_;
+  GpuModel model_;
+  Stream stream_;
+  std::array<Event, Plan::kMaxPasses + 1> marks_;
+  ImageInfo info_;
+  Workspace workspace_;
+  Size result_size_;
+  Image host_result_;
+  int runs_until_fault_;
+};
+
+}  // namespace gridlens

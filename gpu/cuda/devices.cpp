@@ -1,0 +1,57 @@
+// Finds out what there is to run on, and says why not where there is nothing.
+#include <fmt/core.h>
+
+#include "gpu/core/error.hpp"
+#include "gpu/cuda/cuda_backend.hpp"
+
+namespace gridlens {
+namespace {
+
+std::string version_text(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+}  // namespace
+
+CudaInventory cuda_inventory() {
+  CudaInventory inventory;
+  inventory.built = true;
+  inventory.runtime = CUDART_VERSION;
+  cudaDriverGetVersion(&inventory.driver);
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) return inventory;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp p{};
+    if (cudaGetDeviceProperties(&p, index) != cudaSuccess) break;
+    inventory.devices.push_back({p.name, p.major, p.minor, p.totalGlobalMem,
+                                 GpuModel{p.multiProcessorCount, p.maxThreadsPerMultiProcessor,
+                                          static_cast<int>(p.sharedMemPerMultiprocessor),
+                                          static_cast<int>(p.sharedMemPerBlockOptin),
+                                          p.l2CacheSize}});
+  }
+  return inventory;
+}
+
+std::unique_ptr<Backend> make_cuda_backend() {
+  const CudaInventory inventory = cuda_inventory();
+  if (inventory.driver == 0) throw GpuError("no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t found = cudaGetDeviceCount(&count);
+  if (found == cudaErrorInsufficientDriver) {
+    throw GpuError(fmt::format("the NVIDIA driver is too old: it has CUDA {}, this build needs {}",
+                               version_text(inventory.driver), version_text(inventory.runtime)));
+  }
+  if (found != cudaErrorNoDevice) check(found, "looking for a GPU");
+  if (inventory.devices.empty()) throw GpuError("no CUDA device was found");
+
+  const CudaDevice& device = inventory.devices.front();
+  const cudaError_t prepared = prepare_tuned_blur(device.model);
+  if (prepared == cudaErrorNoKernelImageForDevice || prepared == cudaErrorInvalidDeviceFunction) {
+    throw GpuError(fmt::format("this build has no code for the {} (compute capability {}.{})",
+                               device.name, device.major, device.minor));
+  }
+  check(prepared, "loading the kernels");
+  return std::make_unique<CudaBackend>(device);
+}
+
+}  // namespace gridlens

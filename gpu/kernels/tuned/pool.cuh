@@ -1,0 +1,97 @@
+// Pooling, with channels and grey applied as the pixels are loaded.
+#pragma once
+
+#include "gpu/kernels/tuned/rounding.cuh"
+#include "gpu/kernels/tuned/sums.cuh"
+
+namespace gridlens {
+
+// Halving: a thread reads 8×2 pixels and writes four, all in its registers.
+template <bool Opaque>
+__global__ void __launch_bounds__(kPointBlockWidth* kPointBlockHeight)
+    halve_tuned(View<const u32> in, Output<u32> out, PointFunction function, RoundingRule rule) {
+  using Sums = ColumnSums<u32, Opaque, kQuad>;
+  const int x = (blockIdx.x * kPointBlockWidth + threadIdx.x) * kQuad;
+  const int y = blockIdx.y * kPointBlockHeight + threadIdx.y;
+
+  // An edge cell that counts its last row or column twice has the same mean.
+  Quad<u32> quads[2][2];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    quads[i % 2][i / 2] = load_quad(in, 2 * x + i % 2 * kQuad, min(2 * y + i / 2, in.height - 1));
+  }
+  const Divider by_four(4, rule);
+  Quad<u32> result;
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    Sums columns;
+    columns.add(function(quads[half][0]));
+    columns.add(function(quads[half][1]));
+#pragma unroll
+    for (int i = 0; i < 2; ++i) {
+      const bool whole = 2 * (x + 2 * half + i) + 1 < in.width;
+      u32 sums[Sums::kPlanes];
+#pragma unroll
+      for (int p = 0; p < Sums::kPlanes; ++p) {
+        const u32 left = columns.plane[p][2 * i];
+        sums[p] = left + (whole ? columns.plane[p][2 * i + 1] : left);
+      }
+      result[2 * half + i] = mean_pixel<3, Opaque>(sums, by_four, rule);
+    }
+  }
+  out.store(x, y, result);
+}
+
+// Any other cell: each thread sums a quad of columns down one row of cells, then a thread per cell
+// adds up that cell's columns from shared memory.
+template <bool Opaque>
+__global__ void __launch_bounds__(kPoolThreads)
+    pool_tuned(View<const u32> in, Output<u32> out, PointFunction function, RoundingRule rule,
+               int cell, int cells_per_block) {
+  using Sums = ColumnSums<u32, Opaque, kQuad>;
+  constexpr int kColumns = kPoolThreads * kQuad;
+  constexpr int kInFlight = 8;
+  extern __shared__ uint4 shared[];
+  u32* const planes = reinterpret_cast<u32*>(shared);
+  const int thread = threadIdx.x;
+  const int first_cell = blockIdx.x * cells_per_block;
+  const int left = first_cell * cell;
+  const int top = blockIdx.y * cell;
+  const int height = min(cell, in.height - top);
+
+  if (thread * kQuad < cells_per_block * cell) {
+    Sums columns;
+    for (int y = 0; y < height; y += kInFlight) {
+      Quad<u32> rows[kInFlight] = {};
+#pragma unroll
+      for (int i = 0; i < kInFlight; ++i) {
+        if (y + i < height) rows[i] = load_quad(in, left + thread * kQuad, top + y + i);
+      }
+#pragma unroll
+      for (int i = 0; i < kInFlight; ++i) {
+        if (y + i < height) columns.add(function(rows[i]));
+      }
+    }
+    columns.store(planes + thread * kQuad, kColumns);
+  }
+  __syncthreads();
+
+  for (int first = 0; first < cells_per_block; first += kPoolThreads) {
+    const int index = first + thread;
+    const int width = index < cells_per_block ? min(cell, in.width - left - index * cell) : 0;
+    u32 sums[Sums::kPlanes] = {};
+    for (int column = 0; column < width; ++column) {
+#pragma unroll
+      for (int p = 0; p < Sums::kPlanes; ++p) {
+        sums[p] += planes[p * kColumns + index * cell + column];
+      }
+    }
+    const u32 pixel = mean_pixel<3, Opaque>(sums, Divider(max(width, 1) * height, rule), rule);
+    Quad<u32> quad;
+#pragma unroll
+    for (int i = 0; i < kQuad; ++i) quad[i] = __shfl_sync(kAllLanes, pixel, i, kQuad);
+    if (index % kQuad == 0 && width > 0) out.store(first_cell + index, blockIdx.y, quad);
+  }
+}
+
+}  // namespace gridlens

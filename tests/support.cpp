@@ -1,0 +1,84 @@
+#include "tests/support.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/parameters.hpp"
+#include "gpu/cuda/cuda.hpp"
+
+namespace gridlens {
+
+Settings settings_of(const std::string& words) {
+  Settings settings;
+  std::istringstream stream(words);
+  for (std::string word; stream >> word;) {
+    const auto equals = word.find('=');
+    parameter(word.substr(0, equals)).parse(settings, word.substr(equals + 1));
+  }
+  return settings;
+}
+
+Image image_of(Size size, std::initializer_list<Rgba> pixels) {
+  Image image(size);
+  int index = 0;
+  for (const Rgba pixel : pixels) {
+    image(index % size.width, index / size.width) = pixel;
+    ++index;
+  }
+  return image;
+}
+
+Image flat_image(Size size, Rgba colour) {
+  Image image(size);
+  for (int y = 0; y < size.height; ++y) std::ranges::fill(image.row(y), colour);
+  return image;
+}
+
+testing::AssertionResult same_pixels(const Image& actual, const Image& expected) {
+  if (actual.size() != expected.size()) {
+    return testing::AssertionFailure() << actual.size() << " should be " << expected.size();
+  }
+  for (int y = 0; y < actual.height(); ++y) {
+    for (int x = 0; x < actual.width(); ++x) {
+      if (actual(x, y) == expected(x, y)) continue;
+      return testing::AssertionFailure() << "pixel " << x << ", " << y << " is " << actual(x, y)
+                                         << " and should be " << expected(x, y);
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+std::string why_no_cuda() {
+  try {
+    make_cuda_backend();
+    return {};
+  } catch (const GpuError& error) {
+    return error.what();
+  }
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string pattern = std::filesystem::temp_directory_path() / "gridlens-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw Error("cannot make a scratch folder");
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::string read_text(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+void write_text(const std::filesystem::path& path, const std::string& bytes) {
+  std::ofstream(path, std::ios::binary) << bytes;
+}
+
+}  // namespace gridlens
