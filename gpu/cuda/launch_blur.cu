@@ -4,9 +4,6 @@
 namespace gridlens {
 namespace {
 
-/// Up to this radius, a window's sum of colour × alpha and its rounding bias fit in 32 bits.
-constexpr int kMaxNarrowRadius = 127;
-
 template <class Pixel, bool Opaque>
 void launch(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
   const Launch& shape = pass.launch;
@@ -38,7 +35,7 @@ void launch(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
 
 Size band_table_size(const Pass& band_sums) {
   const int planes = sum_planes(band_sums.in_format, band_sums.opaque);
-  return {band_sums.in.width, band_sums.launch.grid.height * planes};
+  return {round_up(band_sums.in.width, kQuad) * planes, band_sums.launch.grid.height};
 }
 
 void launch_tuned_blur(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {

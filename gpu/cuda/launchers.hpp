@@ -18,7 +18,7 @@ inline dim3 to_dim3(Size size) {
   return {static_cast<unsigned>(size.width), static_cast<unsigned>(size.height)};
 }
 
-/// The words that a band-sums pass writes: a row for each plane of each band.
+/// The words that a band-sums pass writes: a row for each band.
 Size band_table_size(const Pass& band_sums);
 
 /// Launches the `blocks` of the grid that begin at block `first`.

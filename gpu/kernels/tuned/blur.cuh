@@ -8,15 +8,24 @@
 //   3. Out. The finished row replaces its sums in shared memory, and leaves in 16-byte stores.
 #pragma once
 
-#include "gpu/kernels/tuned/rounding.cuh"
+#include "gpu/kernels/tuned/dividers.cuh"
 #include "gpu/kernels/tuned/strip.cuh"
-#include "gpu/kernels/tuned/warp.cuh"
 
 #ifndef LAB_REGS
-#define LAB_REGS 128
+#define LAB_REGS 80
+#endif
+#ifndef LAB_GREGS
+#define LAB_GREGS 64
+#endif
+#ifndef LAB_AHEAD
+#define LAB_AHEAD 1
 #endif
 
 namespace gridlens {
+
+/// Up to this radius a window has fewer than 2^16 pixels, and its sum of colour × alpha fits in 32
+/// bits.
+constexpr int kMaxNarrowRadius = 127;
 
 struct BlurArguments {
   int radius;
@@ -36,6 +45,7 @@ template <class Pixel, bool Opaque, class Sum>
 class BlurTile {
   using Columns = Strip<Pixel, Opaque>;
   using Sums = typename Columns::Sums;
+  using Column = typename Sums::Column;
   static constexpr int kPlanes = Sums::kPlanes;
 
  public:
@@ -45,7 +55,7 @@ class BlurTile {
         out_(out),
         a_(arguments),
         shared_(shared),
-        span_(blockDim.x * Columns::kColumns),
+        row_words_(blur_row_words(blockDim.x * Columns::kColumns, kPlanes)),
         left_(blockIdx.x * kBlurWidth),
         top_(blockIdx.y * arguments.tile_height),
         bottom_(min(top_ + arguments.tile_height, in.height)) {}
@@ -55,48 +65,43 @@ class BlurTile {
                           a_.border);
     // Tiles walk down and up by turns, so that two neighbours want the rows that they share at the
     // same moment, and the second finds them in the cache.
-#ifdef LAB_DOWN
-    const int direction = 1;
-#else
     const int direction = a_.band_count > 0 || blockIdx.y % 2 == 0 ? 1 : -1;
-#endif
     const int steps = ceil_div(bottom_ - top_, a_.step_rows);
     const int ahead = direction * a_.radius;
     const int behind = -direction * (a_.radius + 1);
     int y = direction > 0 ? top_ : top_ + steps * a_.step_rows - 1;
 
-    auto entering = columns.template load<kBlurStepRows>(y + ahead, direction, a_.step_rows);
+    for (int i = 0; i < LAB_AHEAD; ++i) columns.prefetch(y + ahead + i * direction * a_.step_rows, direction);
     Sums sums = first_window(columns, y + behind, direction);
-    auto leaving = columns.template load<kBlurStepRows, true>(y + behind, direction, a_.step_rows);
 
     for (int step = 1; step <= steps; ++step) {
+      const int next = y + direction * a_.step_rows;
+      const auto entering = columns.template load<kBlurStepRows>(y + ahead, direction, a_.step_rows);
+      const auto leaving =
+          columns.template load<kBlurStepRows, true>(y + behind, direction, a_.step_rows);
+      if (step + LAB_AHEAD <= steps) {
+        columns.prefetch(y + LAB_AHEAD * direction * a_.step_rows + ahead, direction);
+        if (a_.radius > 16) columns.prefetch(y + LAB_AHEAD * direction * a_.step_rows + behind, direction);
+      }
+      __syncthreads();  // The last step's rows have left shared memory.
+
+      u32* place = shared_ + here(threadIdx.x) * Columns::kColumns * kPlanes;
 #pragma unroll
       for (int i = 0; i < kBlurStepRows; ++i) {
         sums.add(entering.row[i]);
         sums.template add<-1>(leaving.row[i]);
-        if (i < a_.step_rows) sums.store(slot(i) + threadIdx.x * Columns::kColumns, span_);
+        sums.store(place);
+        place += i + 1 < a_.step_rows ? row_words_ : 0;
       }
       __syncthreads();
 
-      // The next step's rows travel while this step's are finished.
-      const int next = y + direction * a_.step_rows;
-      if (step < steps) {
-        entering = columns.template load<kBlurStepRows>(next + ahead, direction, a_.step_rows);
-#ifdef LAB_EARLY
-        leaving = columns.template load<kBlurStepRows, true>(next + behind, direction, a_.step_rows);
-#endif
-      }
-      for (int i = threadIdx.x / kWarpSize; i < a_.step_rows; i += blockDim.x / kWarpSize) {
+#pragma unroll 1
+      for (int i = warp_index(); i < a_.step_rows; i += blockDim.x / kWarpSize) {
         if (y + i * direction < bottom_) finish_row(slot(i), y + i * direction);
       }
-#ifndef LAB_EARLY
-      if (step == steps) leaving = {};
-      else leaving = columns.template load<kBlurStepRows, true>(next + behind, direction, a_.step_rows);
-#endif
-      __syncthreads();
-      if (a_.transposes) {
-        store_columns(min(y, next - direction), direction);
+      if (sizeof(Pixel) == 4 && a_.transposes) {
         __syncthreads();
+        store_columns(min(y, next - direction), direction);
       }
       y = next;
     }
@@ -104,7 +109,7 @@ class BlurTile {
 
  private:
   [[nodiscard]] __device__ u32* slot(int index) const {
-    return shared_ + index * blur_row_words(span_, kPlanes);
+    return shared_ + index * row_words_;
   }
 
   /// The column sums of the 2·radius + 1 rows from `first` on.
@@ -112,73 +117,118 @@ class BlurTile {
                                              int direction) const {
     Sums sums;
 #pragma unroll 4
-    for (int i = 0; i < a_.band_count; ++i) columns.add_band(sums, a_.bands, blockIdx.y + i);
+    for (int i = 0; i < a_.band_count; ++i) columns.add_band(sums, a_.bands.row(blockIdx.y + i));
+    // The bands may fall short of the window, or pass its end.
     const int side = 2 * a_.radius + 1;
     const int covered = a_.band_count * a_.tile_height;
-    columns.accumulate(sums, first + covered, direction, side - covered);
-    columns.template accumulate<-1>(sums, first + side, direction, covered - side);
+    if (covered > side) sums.negate();
+    columns.accumulate(sums, first + min(side, covered), direction, abs(side - covered));
+    if (covered > side) sums.negate();
     return sums;
   }
 
+  /// The sums of the windows of one lane's run of pixels.
+  struct Run {
+    Sum common[kPlanes];
+    u32 own[kBlurRun][kPlanes];
+  };
+
   /// One warp turns a row of column sums into pixels.
   __device__ void finish_row(u32* row, int y) const {
-    const int lane = threadIdx.x % kWarpSize;
-    Sum start[kPlanes];
-    i32 change[kPlanes][kBlurRun];
+    const int lane = here(lane_index());
+    const int radius = a_.radius;
+    const Run run = slide(reinterpret_cast<const Column*>(row) + blur_halo(radius) - radius, lane);
+    __syncwarp();
+
+    const bool clear_of_edges = window_fits(y, radius, in_.height) && left_ >= radius &&
+                                left_ + kBlurWidth + radius <= in_.width;
+    if (radius > 0 && (clear_of_edges || a_.border != Border::kShrink)) {
+      write_means(row, run, lane, [&](int) { return a_.by_area; });
+    } else if (Opaque && radius <= kMaxNarrowRadius) {
+      if constexpr (Opaque) write_edge_means<SmallDivider>(row, run, lane, y);
+    } else {
+      write_edge_means<Divider>(row, run, lane, y);
+    }
+    __syncwarp();
+
+    if (a_.border == Border::kKeep && !clear_of_edges) restore_edges(row, y, lane);
+    if (!a_.transposes) store_row(row, y, lane);
+  }
+
+  /// Slides the window over this lane's run; `columns` begins at the tile's first window.
+  [[nodiscard]] __device__ Run slide(const Column* columns, int lane) const {
+    constexpr u32 kLift = 1U << 29;  // Keeps a run's own part positive as the window darkens.
+    const Column* const trailing = columns + lane * kBlurRun;
+    const Column* const leading = trailing + 2 * a_.radius;
+
+    u32 share[kPlanes] = {};  // Of the columns that the warp's first window starts with.
+#pragma unroll 1
+    for (int i = lane; i < 2 * a_.radius; i += kWarpSize) {
+      const Column column = columns[i];
+#pragma unroll
+      for (int p = 0; p < kPlanes; ++p) share[p] += column[p];
+    }
+
+    Run run;
+    Column leaving{};
+#pragma unroll
+    for (int i = 0; i < kBlurRun; ++i) {
+      const Column entering = leading[i];
+#pragma unroll
+      for (int p = 0; p < kPlanes; ++p) {
+        run.own[i][p] = (i == 0 ? kLift : run.own[i - 1][p]) + entering[p] - leaving[p];
+      }
+      leaving = trailing[i];
+    }
 #pragma unroll
     for (int p = 0; p < kPlanes; ++p) {
-      start[p] = slide(row + p * span_ + blur_halo(a_.radius) - a_.radius, lane, change[p]);
+      const Sum change = Sum{run.own[kBlurRun - 1][p] - leaving[p]} - kLift;
+      run.common[p] = warp_total(Sum{share[p]}) + total_before(change) - kLift;
     }
-    __syncwarp();
+    return run;
+  }
 
-    const auto write_means = [&](auto divider_for) {
+  template <class DividerFor>
+  __device__ void write_means(u32* row, const Run& run, int lane, DividerFor divider_for) const {
 #pragma unroll
-      for (int i = 0; i < kBlurRun; ++i) {
-        Sum window[kPlanes];
+    for (int i = 0; i < kBlurRun; ++i) {
+      Sum window[kPlanes];
 #pragma unroll
-        for (int p = 0; p < kPlanes; ++p) window[p] = start[p] + static_cast<Sum>(change[p][i]);
-        row[lane * kBlurRun + i] =
-            mean_pixel<Sums::kColours, Opaque>(window, divider_for(i), a_.rule);
-      }
-    };
-    const bool clear_of_edges = window_fits(y, a_.radius, in_.height) && left_ >= a_.radius &&
-                                left_ + kBlurWidth + a_.radius <= in_.width;
-    if (a_.radius > 0 && (clear_of_edges || a_.border != Border::kShrink)) {
-      write_means([&](int) { return a_.by_area; });
-    } else {
-      const int rows = positions_inside(y, a_.radius, in_.height);
-      const int x = here(left_ + lane * kBlurRun);
-      write_means([&](int i) {
-        return Divider(rows * positions_inside(x + i, a_.radius, in_.width), a_.rule);
-      });
-    }
-    __syncwarp();
-
-    if (a_.border == Border::kKeep && !clear_of_edges) restore_edges(row, y, here(lane));
-    if (a_.transposes) return;
-#pragma unroll
-    for (int pass = 0; pass < ceil_div(kBlurWidth, kWarpSize * kQuad); ++pass) {
-      const int x = (pass * kWarpSize + lane) * kQuad;
-      if (x < kBlurWidth) store(left_ + x, y, *reinterpret_cast<const Quad<u32>*>(row + x));
+      for (int p = 0; p < kPlanes; ++p) window[p] = run.common[p] + run.own[i][p];
+      row[lane * kBlurRun + i] =
+          masked(mean_pixel<Sums::kColours, Opaque>(window, divider_for(i), a_.rule));
     }
   }
 
-  /// Slides the window over a lane's run of one plane; `sums` begins at the tile's first window.
-  /// The sum for the run's pixel i is the returned value plus change[i].
-  __device__ Sum slide(const u32* sums, int lane, i32 (&change)[kBlurRun]) const {
-    u32 share = 0;
-#pragma unroll 1
-    for (int i = lane; i < 2 * a_.radius; i += kWarpSize) share += sums[i];
+  /// The `shrink` border: a window counts only the pixels that are in the picture.
+  template <class Divide>
+  __device__ void write_edge_means(u32* row, const Run& run, int lane, int y) const {
+    const int rows = positions_inside(y, a_.radius, in_.height);
+    const int x = left_ + lane * kBlurRun;
+    const int most = min(2 * a_.radius + 1, in_.width);
+    const int from_left = x + a_.radius + 1;
+    const int from_right = in_.width - x + a_.radius;
+    write_means(row, run, lane, [&](int i) {
+      return Divide(rows * min(from_left + i, min(from_right - i, most)), a_.rule);
+    });
+  }
 
-    const u32* const trailing = sums + lane * kBlurRun;
-    const u32* const leading = trailing + 2 * a_.radius;
-    i32 running = 0;
-#pragma unroll
-    for (int i = 0; i < kBlurRun; ++i) {
-      change[i] = running + static_cast<i32>(leading[i]);
-      running = change[i] - static_cast<i32>(trailing[i]);
+  __device__ void store_row(const u32* row, int y, int lane) const {
+    constexpr int kStride = kWarpSize * kQuad;
+    const int first = lane * kQuad;
+    const int width = min(kBlurWidth, in_.width - left_) - first;
+    const auto quad = [&](int x) { return *reinterpret_cast<const Quad<u32>*>(row + first + x); };
+    if (out_.surface != 0) {
+#pragma unroll 1
+      for (int x = 0; x < width; x += kStride) out_.store(left_ + first + x, y, quad(x));
+      return;
     }
-    return warp_total(static_cast<Sum>(share)) + total_before(static_cast<Sum>(running), lane);
+    u32* const pixels = &out_.view(left_ + first, y);
+#pragma unroll
+    for (int x = 0; x < kBlurWidth; x += kStride) {
+      const Quad<u32> ready = quad(x);
+      if (x < width) stream_quad(pixels + x, ready);
+    }
   }
 
   /// The `keep` border: pixels whose window leaves the picture are the source's own.
@@ -195,7 +245,7 @@ class BlurTile {
     }
 #pragma unroll
     for (int i = 0; i < kBlurRun; ++i) {
-      if (kept(left_ + i * kWarpSize + lane)) row[i * kWarpSize + lane] = widen(own[i]);
+      if (kept(left_ + i * kWarpSize + lane)) row[i * kWarpSize + lane] = masked(widen(own[i]));
     }
     __syncwarp();
   }
@@ -203,7 +253,8 @@ class BlurTile {
   /// The fused transpose: a step's rows, from `top` down, leave as short pieces of columns.
   __device__ void store_columns(int top, int direction) const {
     const int pieces = a_.step_rows / kQuad;  // 1 or 2
-    for (int i = threadIdx.x; i < kBlurWidth * pieces; i += blockDim.x) {
+    #pragma unroll 1
+    for (int i = here(threadIdx.x); i < kBlurWidth * pieces; i += blockDim.x) {
       const int x = i >> (pieces - 1);
       const int first = (i & (pieces - 1)) * kQuad;
       Quad<u32> quad;
@@ -211,28 +262,24 @@ class BlurTile {
       for (int k = 0; k < kQuad; ++k) {
         quad[k] = slot(direction > 0 ? first + k : a_.step_rows - 1 - first - k)[x];
       }
-      store(top + first, left_ + x, quad);
+      out_.store(top + first, left_ + x, quad);
     }
   }
 
-  __device__ void store(int x, int y, Quad<u32> quad) const {
-    if constexpr (sizeof(Pixel) == 4) {
-#pragma unroll
-      for (int i = 0; i < kQuad; ++i) quad[i] &= a_.mask;
-    }
-    out_.store(x, y, quad);
+  [[nodiscard]] __device__ u32 masked(u32 pixel) const {
+    return sizeof(Pixel) == 4 ? pixel & a_.mask : pixel;
   }
 
   View<const Pixel> in_;
   Output<u32> out_;
   BlurArguments a_;
   u32* shared_;
-  int span_;  ///< Columns in shared memory: the tile and its halo.
+  int row_words_;
   int left_, top_, bottom_;
 };
 
 template <class Pixel, bool Opaque, class Sum>
-__global__ void __maxnreg__(sizeof(Pixel) == 4 ? (Opaque ? LAB_REGS : 128) : 80)
+__global__ void __maxnreg__(sizeof(Pixel) == 4 ? (Opaque ? LAB_REGS : 128) : (Opaque ? LAB_GREGS : 96))
     blur_tuned(View<const Pixel> in, Output<u32> out, BlurArguments arguments) {
   extern __shared__ uint4 shared[];
   BlurTile<Pixel, Opaque, Sum>(in, out, arguments, reinterpret_cast<u32*>(shared)).run();

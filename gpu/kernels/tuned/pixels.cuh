@@ -9,9 +9,13 @@ namespace gridlens {
 constexpr u32 kAllLanes = 0xFFFFFFFFU;
 constexpr u32 kSolid = 0xFF000000U;
 
+/// Adding 2^23 to a small float rounds it to an integer, which is then the sum's low bits.
+constexpr float kIntegerShift = 8388608.F;
+constexpr u32 kIntegerShiftBits = 0x4B000000U;
+
 /// Values that are loaded or stored by one instruction.
 template <class T, int Count>
-struct alignas(sizeof(T) * Count) Pack {
+struct alignas(sizeof(T) * (Count % 2 == 0 ? Count : 1)) Pack {
   T item[Count];
   __device__ T& operator[](int i) { return item[i]; }
   __device__ const T& operator[](int i) const { return item[i]; }
@@ -23,12 +27,16 @@ using Quad = Pack<Pixel, kQuad>;
 /// Reads a quad that no one will read again, so that it does not crowd the cache.
 __device__ inline Quad<u32> load_quad(View<const u32> in, int x, int y) {
   if (x >= in.width || y >= in.height) return {};
-#ifdef LAB_PLAIN_LOAD
-  const uint4 quad = __ldg(reinterpret_cast<const uint4*>(&in(x, y)));
-#else
   const uint4 quad = __ldcs(reinterpret_cast<const uint4*>(&in(x, y)));
-#endif
   return {{quad.x, quad.y, quad.z, quad.w}};
+}
+
+__device__ inline void stream_quad(u32* pixels, Quad<u32> quad) {
+#ifdef LAB_PLAIN_STORE
+  *reinterpret_cast<Quad<u32>*>(pixels) = quad;
+#else
+  __stcs(reinterpret_cast<uint4*>(pixels), uint4{quad[0], quad[1], quad[2], quad[3]});
+#endif
 }
 
 /// Where a pass puts its pixels: padded memory or, for the last pass, an interop texture.
@@ -40,24 +48,17 @@ struct Output {
   /// `x` is a multiple of four. A quad that begins outside is dropped.
   __device__ void store(int x, int y, Quad<Pixel> quad) const {
     if (x >= view.width || y >= view.height) return;
-    if constexpr (sizeof(Pixel) == 4) {
-      const uint4 words{quad[0], quad[1], quad[2], quad[3]};
-      if (surface == 0) {
-#ifdef LAB_PLAIN_STORE
-        *reinterpret_cast<uint4*>(&view(x, y)) = words;
-#else
-        __stcs(reinterpret_cast<uint4*>(&view(x, y)), words);
-#endif
-      } else if (x + kQuad <= view.width) {
-        surf2Dwrite(words, surface, 4 * x, y);
-      } else {  // A texture has no padding to spill into.
-#pragma unroll
-        for (int i = 0; i < kQuad - 1; ++i) {
-          if (x + i < view.width) surf2Dwrite(quad[i], surface, 4 * (x + i), y);
-        }
-      }
-    } else {
+    if constexpr (sizeof(Pixel) < 4) {
       *reinterpret_cast<Quad<Pixel>*>(&view(x, y)) = quad;
+    } else if (surface == 0) {
+      stream_quad(&view(x, y), quad);
+    } else if (x + kQuad <= view.width) {
+      surf2Dwrite(uint4{quad[0], quad[1], quad[2], quad[3]}, surface, 4 * x, y);
+    } else {  // A texture has no padding to spill into.
+#pragma unroll
+      for (int i = 0; i < kQuad - 1; ++i) {
+        if (x + i < view.width) surf2Dwrite(quad[i], surface, 4 * (x + i), y);
+      }
     }
   }
 };
@@ -71,12 +72,6 @@ __device__ inline int here(int value) {
 
 __device__ inline u32 byte_of(u32 word, int index) { return __byte_perm(word, 0, 0x4440 + index); }
 
-/// The low bytes of four words, as one pixel.
-__device__ inline u32 pack_bytes(u32 r, u32 g, u32 b, u32 a) {
-  return __byte_perm(__byte_perm(r, g, 0x0040), __byte_perm(b, a, 0x0040), 0x5410);
-}
-__device__ inline u32 pack_grey(u32 grey, u32 a) { return __byte_perm(grey, a, 0x4000); }
-
 /// Drops what a narrower format does not store of a grey RGBA pixel.
 template <class Pixel>
 __device__ Pixel narrow(u32 rgba) {
@@ -86,7 +81,7 @@ __device__ Pixel narrow(u32 rgba) {
 template <class Pixel>
 __device__ u32 widen(Pixel pixel) {
   if constexpr (sizeof(Pixel) == 4) return pixel;
-  return pack_grey(pixel, sizeof(Pixel) == 2 ? pixel >> 8 : 255);
+  return __byte_perm(pixel, 255, sizeof(Pixel) == 2 ? 0x1000 : 0x4000);
 }
 
 }  // namespace gridlens

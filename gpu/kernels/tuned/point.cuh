@@ -1,7 +1,7 @@
 // Channels, grey and transpose, at the speed of a copy.
 #pragma once
 
-#include "gpu/kernels/tuned/rounding.cuh"
+#include "gpu/kernels/tuned/point_function.cuh"
 
 namespace gridlens {
 

@@ -1,7 +1,8 @@
 // Pooling, with channels and grey applied as the pixels are loaded.
 #pragma once
 
-#include "gpu/kernels/tuned/rounding.cuh"
+#include "gpu/kernels/tuned/dividers.cuh"
+#include "gpu/kernels/tuned/point_function.cuh"
 #include "gpu/kernels/tuned/sums.cuh"
 
 namespace gridlens {
@@ -29,12 +30,12 @@ __global__ void __launch_bounds__(kPointBlockWidth* kPointBlockHeight)
     columns.add(function(quads[half][1]));
 #pragma unroll
     for (int i = 0; i < 2; ++i) {
-      const bool whole = 2 * (x + 2 * half + i) + 1 < in.width;
+      const bool paired = 2 * (x + 2 * half + i) + 1 < in.width;
       u32 sums[Sums::kPlanes];
 #pragma unroll
       for (int p = 0; p < Sums::kPlanes; ++p) {
-        const u32 left = columns.plane[p][2 * i];
-        sums[p] = left + (whole ? columns.plane[p][2 * i + 1] : left);
+        const u32 left = columns.sum[2 * i][p];
+        sums[p] = left + (paired ? columns.sum[2 * i + 1][p] : left);
       }
       result[2 * half + i] = mean_pixel<3, Opaque>(sums, by_four, rule);
     }
@@ -49,10 +50,8 @@ __global__ void __launch_bounds__(kPoolThreads)
     pool_tuned(View<const u32> in, Output<u32> out, PointFunction function, RoundingRule rule,
                int cell, int cells_per_block) {
   using Sums = ColumnSums<u32, Opaque, kQuad>;
-  constexpr int kColumns = kPoolThreads * kQuad;
   constexpr int kInFlight = 8;
   extern __shared__ uint4 shared[];
-  u32* const planes = reinterpret_cast<u32*>(shared);
   const int thread = threadIdx.x;
   const int first_cell = blockIdx.x * cells_per_block;
   const int left = first_cell * cell;
@@ -72,7 +71,7 @@ __global__ void __launch_bounds__(kPoolThreads)
         if (y + i < height) columns.add(function(rows[i]));
       }
     }
-    columns.store(planes + thread * kQuad, kColumns);
+    columns.store(reinterpret_cast<u32*>(shared) + thread * kQuad * Sums::kPlanes);
   }
   __syncthreads();
 
@@ -81,10 +80,9 @@ __global__ void __launch_bounds__(kPoolThreads)
     const int width = index < cells_per_block ? min(cell, in.width - left - index * cell) : 0;
     u32 sums[Sums::kPlanes] = {};
     for (int column = 0; column < width; ++column) {
+      const auto part = reinterpret_cast<const typename Sums::Column*>(shared)[index * cell + column];
 #pragma unroll
-      for (int p = 0; p < Sums::kPlanes; ++p) {
-        sums[p] += planes[p * kColumns + index * cell + column];
-      }
+      for (int p = 0; p < Sums::kPlanes; ++p) sums[p] += part[p];
     }
     const u32 pixel = mean_pixel<3, Opaque>(sums, Divider(max(width, 1) * height, rule), rule);
     Quad<u32> quad;

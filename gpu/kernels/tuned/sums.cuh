@@ -13,10 +13,12 @@ struct ColumnSums {
   static constexpr int kPlanes = kColours + (Opaque ? 0 : 1);
   static constexpr int kWords = Count * sizeof(Pixel) / 4;
 
+  /// One column's sums, as `store` lays them out.
+  using Column = Pack<u32, kPlanes>;
   /// One row of these columns, as it lies in memory.
   using Row = Pack<u32, kWords>;
 
-  Pack<u32, Count> plane[kPlanes] = {};
+  u32 sum[Count][kPlanes] = {};
 
   /// Adds a row, or with a `Sign` of −1 takes it away.
   template <int Sign = 1>
@@ -27,21 +29,31 @@ struct ColumnSums {
       const int first = column * sizeof(Pixel) % 4;
       if constexpr (Opaque) {
 #pragma unroll
-        for (int c = 0; c < kColours; ++c) add_byte<Sign>(plane[c][column], word, first + c);
+        for (int c = 0; c < kColours; ++c) add_byte<Sign>(sum[column][c], word, first + c);
       } else {
         const u32 weight = static_cast<u32>(Sign) * byte_of(word, first + kColours);
 #pragma unroll
-        for (int c = 0; c < kColours; ++c) plane[c][column] += byte_of(word, first + c) * weight;
-        plane[kColours][column] += weight;
+        for (int c = 0; c < kColours; ++c) sum[column][c] += byte_of(word, first + c) * weight;
+        sum[column][kColours] += weight;
       }
     }
   }
 
-  /// Writes the planes, `stride` words apart.
-  __device__ void store(u32* first, int stride) const {
+  __device__ void negate() {
 #pragma unroll
-    for (int p = 0; p < kPlanes; ++p) {
-      *reinterpret_cast<Pack<u32, Count>*>(first + p * stride) = plane[p];
+    for (int i = 0; i < Count * kPlanes; ++i) sum[i / kPlanes][i % kPlanes] *= ~0U;
+  }
+
+  /// Writes the sums, column after column.
+  __device__ void store(u32* place) const {
+    constexpr int kWidth = Count * kPlanes % kQuad == 0 ? kQuad : 2;
+    auto* const packs = reinterpret_cast<Pack<u32, kWidth>*>(place);
+#pragma unroll
+    for (int first = 0; first < Count * kPlanes; first += kWidth) {
+      Pack<u32, kWidth> pack;
+#pragma unroll
+      for (int i = 0; i < kWidth; ++i) pack[i] = sum[(first + i) / kPlanes][(first + i) % kPlanes];
+      packs[first / kWidth] = pack;
     }
   }
 

@@ -5,6 +5,11 @@
 
 namespace gridlens {
 
+/// For one-dimensional blocks.
+__device__ inline int lane_index() { return threadIdx.x % kWarpSize; }
+/// The shuffle tells the compiler that all lanes agree on it.
+__device__ inline int warp_index() { return __shfl_sync(kAllLanes, threadIdx.x / kWarpSize, 0); }
+
 template <class Sum>
 __device__ Sum warp_total(Sum value) {
 #pragma unroll
@@ -20,12 +25,21 @@ __device__ inline u32 warp_total(u32 value) { return __reduce_add_sync(kAllLanes
 
 /// The total of the lanes below this one.
 template <class Sum>
-__device__ Sum total_before(Sum value, int lane) {
+__device__ Sum total_before(Sum value) {
   Sum total = value;
 #pragma unroll
   for (int distance = 1; distance < kWarpSize; distance *= 2) {
-    const Sum below = __shfl_up_sync(kAllLanes, total, distance);
-    if (lane >= distance) total += below;
+    if constexpr (sizeof(Sum) == 4) {  // The shuffle itself says whether there is such a lane.
+      asm volatile(
+          "{ .reg .u32 below; .reg .pred exists;"
+          "  shfl.sync.up.b32 below|exists, %0, %1, 0, -1;"
+          "  @exists add.u32 %0, %0, below; }"
+          : "+r"(total)
+          : "r"(distance));
+    } else {
+      const Sum below = __shfl_up_sync(kAllLanes, total, distance);
+      if (lane_index() >= distance) total += below;
+    }
   }
   return total - value;
 }
