@@ -28,6 +28,8 @@ if(GRIDLENS_WERROR)
 endif()
 
 add_subdirectory(gpu)
+add_subdirectory(ui)
+add_subdirectory(app)
 
 if(GRIDLENS_TESTS)
   enable_testing()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -29,6 +30,7 @@ struct Launch {
   int shared_bytes = 0;
   Size tile;    ///< The pixels that one block answers for.
   Size domain;  ///< The pixels that the grid has to cover.
+  int top = 0;  ///< The row at which the grid begins; band sums begin above the picture.
   Size slice;   ///< The blocks sent at a time: the whole grid, unless that would take too long.
 
   int step_rows = 0;  ///< Tuned blur: the rows that a block holds in shared memory at once.
@@ -38,7 +40,7 @@ struct Launch {
   [[nodiscard]] i64 slices() const { return slice == grid ? 1 : tiles_over(grid, slice).area(); }
   /// The columns and rows by which the grid reaches past the domain.
   [[nodiscard]] Size overhang() const {
-    return {(grid.width * tile.width) - domain.width, (grid.height * tile.height) - domain.height};
+    return {(grid.width * tile.width) - domain.width, std::max(top + (grid.height * tile.height) - domain.height, 0)};
   }
   bool operator==(const Launch&) const = default;
 };

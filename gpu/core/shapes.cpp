@@ -97,6 +97,7 @@ Pass band_sums_for(const Pass& blur) {
                          {kBandThreads, 1});
   // The last tile's window reaches into bands below the picture.
   pass.launch.grid.height += blur.launch.bands - 1;
+  pass.launch.top = -blur.radius - 1;
   pass.launch.slice = pass.launch.grid;
   return pass;
 }

@@ -18,13 +18,16 @@ struct CudaDevice {
 };
 
 struct CudaInventory {
-  bool built = false;  ///< Whether this build has CUDA at all.
-  int driver = 0;      ///< 1000·major + 10·minor; 0 for none.
-  int runtime = 0;
+  int driver = 0;   ///< 1000·major + 10·minor; 0 for none.
+  int runtime = 0;  ///< Likewise; 0 in a build without CUDA.
   std::vector<CudaDevice> devices;
 };
 
 CudaInventory cuda_inventory();
+
+inline std::string cuda_version_text(int version) {
+  return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
+}
 
 /// Runs on the first device. Throws a GpuError that says why, if it cannot.
 std::unique_ptr<Backend> make_cuda_backend();

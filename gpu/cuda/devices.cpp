@@ -5,17 +5,9 @@
 #include "gpu/cuda/cuda_backend.hpp"
 
 namespace gridlens {
-namespace {
-
-std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
-}  // namespace
 
 CudaInventory cuda_inventory() {
   CudaInventory inventory;
-  inventory.built = true;
   inventory.runtime = CUDART_VERSION;
   cudaDriverGetVersion(&inventory.driver);
   int count = 0;
@@ -39,7 +31,7 @@ std::unique_ptr<Backend> make_cuda_backend() {
   const cudaError_t found = cudaGetDeviceCount(&count);
   if (found == cudaErrorInsufficientDriver) {
     throw GpuError(fmt::format("the NVIDIA driver is too old: it has CUDA {}, this build needs {}",
-                               version_text(inventory.driver), version_text(inventory.runtime)));
+                               cuda_version_text(inventory.driver), cuda_version_text(inventory.runtime)));
   }
   if (found != cudaErrorNoDevice) check(found, "looking for a GPU");
   if (inventory.devices.empty()) throw GpuError("no CUDA device was found");

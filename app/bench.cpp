@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdio>
+
+#include "app/commands.hpp"
+#include "app/io/files.hpp"
+#include "app/io/pictures.hpp"
+#include "app/json.hpp"
+#include "gpu/core/error.hpp"
+#include "gpu/core/parameters.hpp"
+
+namespace gridlens {
+namespace {
+
+constexpr Size k4K{3840, 2160};
+
+/// A float as the decimal that it stands for, without a double's spurious digits.
+double tidy(double value) { return std::round(value * 1e6) / 1e6; }
+
+Json to_json(const std::vector<NamedTime>& times) {
+  Json object = Json::object();
+  for (const auto& [name, time] : times) {
+    object[name] = {{"median_ms", tidy(time.median)}, {"spread_ms", tidy(time.spread)}};
+  }
+  return object;
+}
+
+Json to_json(const Measurement& m) {
+  return {{"flags", to_flags(m.settings)},
+          {"width", m.image.size.width},
+          {"height", m.image.size.height},
+          {"opaque", m.image.opaque},
+          {"median_ms", tidy(m.time.median)},
+          {"spread_ms", tidy(m.time.spread)},
+          {"gb_per_s", tidy(m.rate())},
+          {"copy_ms", tidy(m.copy_ms)},
+          {"copy_multiple", tidy(m.copy_multiple())},
+          {"samples", m.samples},
+          {"cache_cold", m.cold},
+          {"memory_multiple", tidy(m.memory_multiple)},
+          {"peers", to_json(m.peers)},
+          {"texture", to_json(m.texture)}};
+}
+
+void print_heading(const Measurement& m) {
+  fmt::print("\n{}×{}, {}; a copy takes {:.4f} ms{}\n", m.image.size.width, m.image.size.height,
+             m.image.opaque ? "opaque" : "with alpha", m.copy_ms,
+             m.cold ? "" : " (so small that launch cost and the cache are what is measured)");
+  fmt::print("  {:>10} {:>10} {:>7} {:>7}  {}\n", "median ms", "spread ms", "GB/s", "× copy", "chain");
+}
+
+void print_row(const Measurement& m) {
+  const std::string flags = to_flags(m.settings);
+  std::string line = fmt::format("  {:10.4f} {:10.4f} {:7.1f} {:7.2f}  {:{}}", m.time.median, m.time.spread,
+                                 m.rate(), m.copy_multiple(), flags.empty() ? "no filter" : flags, m.peers.empty() ? 1 : 36);
+  for (const auto& [name, time] : m.peers) {
+    line += fmt::format(" {} {:.4f} ms, {:.1f}× ours", name, time.median, time.median / m.time.median);
+  }
+  fmt::print("{}\n", line);
+  for (const auto& [name, time] : m.texture) {
+    fmt::print("  {:10.4f} {:10.4f} {:15}  from settings to texture, by {}\n", time.median, time.spread, "", name);
+  }
+  std::fflush(stdout);
+}
+
+void check_usage(const Job& job, const BenchOptions& options) {
+  if (!job.inputs.empty() && (options.size || options.alpha)) {
+    throw UsageError("--size and --alpha describe random pixels, and cannot go with a picture");
+  }
+  if (job.names_filters && options.table != Table::kStandard) {
+    throw UsageError("--table chooses its own filters, and cannot go with filter flags");
+  }
+  if (options.plot && options.table != Table::kRadii) throw UsageError("--plot needs --table radii");
+  if (options.texture && !job.names_filters) throw UsageError("--texture needs filter flags, such as --blur 5");
+}
+
+/// Calls `use` with each picture to time, so that only one is in memory at once.
+void for_each_picture(const Job& job, const BenchOptions& options,
+                      const std::function<void(std::shared_ptr<const Image>)>& use) {
+  if (!job.inputs.empty()) {
+    use(load_picture(job.inputs.front()).image);
+    return;
+  }
+  std::vector<Size> sizes{options.size.value_or(k4K)};
+  if (!job.names_filters && !options.size && options.table == Table::kStandard) {
+    sizes = {{1920, 1080}, k4K, {7680, 4320}, {4001, 3001}};
+  }
+  for (const Size size : sizes) {
+    if (!options.alpha) use(std::make_shared<const Image>(random_image(size, false, 1)));
+    if (options.alpha || !job.names_filters) use(std::make_shared<const Image>(random_image(size, true, 1)));
+  }
+}
+
+}  // namespace
+
+int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers) {
+  check_usage(job, options);
+  const auto [backend, why] = choose_backend(job.backend);
+  const Device& device = backend->device();
+  if (!device.gpu && job.settings != job.settings.tuned()) {
+    tell("the CPU has no naive kernels: these are the times of its own");
+  }
+
+  const std::vector<Settings> chains = job.names_filters ? std::vector{job.settings} : chains_of(options.table);
+  std::vector<Measurement> rows;
+  for_each_picture(job, options, [&, &timed = *backend, &reason = why](std::shared_ptr<const Image> image) {
+    if (!options.json && rows.empty()) {
+      fmt::print("{}\n", device.gpu ? "CUDA on " + device.name : fmt::format("CPU ({}): {}", device.name, reason));
+    }
+    Benchmark benchmark(timed, std::move(image), options.table == Table::kStandard ? peers : std::span<const Peer>());
+    for (const Settings& chain : chains) {
+      Measurement& row = rows.emplace_back(benchmark.measure(chain));
+      if (options.texture) row.texture = measure_texture(timed, chain);
+      if (options.json) continue;
+      if (&chain == chains.data()) print_heading(row);
+      print_row(row);
+    }
+  });
+
+  if (options.json) {
+    Json report{{"backend", device.backend}, {"device", device.name}};
+    if (job.names_filters) {
+      report.update(to_json(rows.front()));
+    } else {
+      for (const Measurement& row : rows) report["rows"].push_back(to_json(row));
+    }
+    fmt::print("{}", to_text(report));
+  }
+  if (options.plot) {
+    naming("save", *options.plot, [&] { write_file(*options.plot, plot_radii(rows, device)); });
+  }
+  return 0;
+}
+
+}  // namespace gridlens

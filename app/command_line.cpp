@@ -1,0 +1,193 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <map>
+
+#include "app/commands.hpp"
+#include "gpu/core/error.hpp"
+#include "gpu/core/parameters.hpp"
+#include "gpu/core/parse.hpp"
+
+namespace gridlens {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kWrongUsage = 2;
+
+constexpr const char* kExamples = R"(Examples:
+  gridlens photo.jpg --grey bt709 --blur 5
+  gridlens sample:chart --blur 2 --block 32x8
+  gridlens render photo.jpg -o small.png --pool 4
+  gridlens bench --blur 16 --size 3840x2160
+
+Samples: sample:balloons, sample:chart, sample:4k, sample:8k)";
+
+using Apply = std::function<void(const std::string&)>;
+
+/// Adds an option whose value `apply` checks and stores. Its errors get the flag's name.
+CLI::Option* add_value(CLI::App& command, const std::string& flags, const std::string& value_name,
+                       const std::string& help, Apply apply) {
+  const auto named = [name = flags.substr(0, flags.find(',')), apply = std::move(apply)](const std::string& text) {
+    try {
+      apply(text);
+    } catch (const Error& error) {
+      throw UsageError(fmt::format("{}: {}", name, error.what()));
+    }
+  };
+  return command.add_option_function<std::string>(flags, named, help)
+      ->type_name(value_name)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+template <class Enum>
+Apply choose(Enum& choice, std::span<const char* const> names) {
+  return [&choice, names](const std::string& text) {
+    choice = static_cast<Enum>(parse_choice(text, names));
+  };
+}
+
+/// CLI11 applies options in the order in which they are added, as parameters() wants.
+void add_job(CLI::App& command, Job& job) {
+  for (const Parameter& p : parameters()) {
+    std::string flags = fmt::format("--{}", p.name);
+    if (p.alias != nullptr) flags += fmt::format(",--{}", p.alias);
+    const auto apply = [&job, &p](const std::string& text) {
+      p.parse(job.settings, text);
+      job.names_filters = true;
+    };
+    CLI::Option* const option = p.value_name != nullptr
+                                    ? add_value(command, flags, p.value_name, p.help, apply)
+                                    : command.add_flag_callback(flags, [apply] { apply({}); }, p.help);
+    option->group(p.filters ? "Filters, in the order in which they run" : "How they run");
+  }
+  add_value(command, "--backend", "NAME", "auto (CUDA where it works, else the CPU), cuda or cpu",
+            choose(job.backend, kBackendNames))
+      ->group("How they run");
+}
+
+void choose_overlays(ViewOptions& options, const std::string& text) {
+  constexpr std::array kNames{"timing", "grid", "none"};
+  options.timing_overlay = options.grid_overlay = false;
+  for (const std::string& name : split(text, ",")) {
+    const std::size_t index = parse_choice(name, kNames);
+    options.timing_overlay = options.timing_overlay || index == 0;
+    options.grid_overlay = options.grid_overlay || index == 1;
+  }
+}
+
+Size window_size(const std::string& text) {
+  const Size size = parse_size(text);
+  if (std::min(size.width, size.height) < 200 || std::max(size.width, size.height) > 16384) {
+    throw UsageError(fmt::format("'{}' is not from 200 to 16,384 pixels a side", text));
+  }
+  return size;
+}
+
+void add_view_options(CLI::App& app, ViewOptions& options) {
+  const std::array added{
+      add_value(app, "--window", "WxH", "The window's size in pixels",
+                [&](const std::string& text) { options.window = window_size(text); }),
+      add_value(app, "--scale", "FACTOR", "The size of text and controls, 0.5 to 4 (default: the monitor's)",
+                [&](const std::string& text) { options.scale = parse_decimal(text, 0.5F, 4); }),
+      add_value(app, "--screenshot", "FILE", "Save the window once the result is on it, then exit",
+                [&](const std::string& text) { options.screenshot = text; }),
+      add_value(app, "--overlays", "NAMES", "timing, grid, both (timing,grid: the default) or none",
+                [&](const std::string& text) { choose_overlays(options, text); }),
+      add_value(app, "--run", "WHEN", "every-frame (CUDA's default) or on-change (the CPU's)",
+                [&](const std::string& text) {
+                  options.every_frame = parse_choice(text, std::array{"every-frame", "on-change"}) == 0;
+                }),
+      add_value(app, "--display", "PATH",
+                "How CUDA's result reaches the screen: interop (the last kernel writes the "
+                "texture), copy (into it, on the GPU) or host",
+                choose(options.display, kDisplayNames)),
+  };
+  for (CLI::Option* const option : added) option->group("The window");
+}
+
+void add_bench_options(CLI::App& command, BenchOptions& options) {
+  add_value(command, "--size", "WxH", "Time random pixels of this size (default 3840x2160)",
+            [&](const std::string& text) {
+              const Size size = parse_size(text);
+              options.size = checked_size(size.width, size.height);
+            });
+  command.add_flag("--alpha", options.alpha, "Give the random pixels random alpha");
+  add_value(command, "--table", "NAME",
+            "With no filter flags: standard, modes (every border and rounding) or radii (0 to 255)",
+            choose(options.table, kTableNames));
+  add_value(command, "--plot", "FILE.svg", "Also draw the radii table",
+            [&](const std::string& text) { options.plot = text; });
+  command.add_flag("--texture", options.texture,
+                   "Also time the way from settings to a finished OpenGL texture; needs a display");
+  command.add_flag("--json", options.json, "Print JSON");
+}
+
+int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
+  CLI::App app("An image viewer with live GPU filters. With no command, it opens the window.", "gridlens");
+  app.set_version_flag("--version", "gridlens " GRIDLENS_VERSION);
+  app.require_subcommand(0, 1);
+  Job job;
+
+  std::string output;
+  CLI::App& render_command = *app.add_subcommand("render", "Filter files at full size, with no display");
+  render_command.add_option("inputs", job.inputs, "Pictures, or sample:NAME")->required()->type_name("FILE");
+  render_command.add_option("-o,--output", output, "A .png, .jpg, .bmp or .ppm file, or a folder")
+      ->required()
+      ->type_name("PATH");
+  add_job(render_command, job);
+
+  std::optional<std::string> described;
+  bool json = false;
+  CLI::App& info_command = *app.add_subcommand("info", "Describe a file or, with none, the devices");
+  add_value(info_command, "file", "FILE", "A picture, or sample:NAME", [&](const std::string& name) { described = name; })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  info_command.add_flag("--json", json, "Print JSON");
+
+  BenchOptions bench_options;
+  CLI::App& bench_command = *app.add_subcommand("bench", "Time a chain of filters or, with none, a table of them");
+  bench_command.add_option("input", job.inputs, "A picture to time in place of random pixels")
+      ->expected(1)
+      ->type_name("FILE");
+  add_bench_options(bench_command, bench_options);
+  add_job(bench_command, job);
+
+  ViewOptions view_options;
+  app.add_option("files", job.inputs, "A picture, sample:NAME, or a folder to choose from")->type_name("FILE");
+  add_job(app, job);
+  add_view_options(app, view_options);
+  app.footer(kExamples);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{} (see --help)", error.what()));
+  }
+  if (render_command.parsed()) return render(job, output);
+  if (info_command.parsed()) return info(described, json);
+  if (bench_command.parsed()) return bench(job, bench_options, peers);
+  return view(job, view_options);
+}
+
+}  // namespace
+
+void tell(std::string_view message) { fmt::print(stderr, "gridlens: {}\n", message); }
+
+int run_command_line(int argc, char** argv, std::span<const Peer> peers) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then a failed save like any other.
+  try {
+    return parse_and_run(argc, argv, peers);
+  } catch (const UsageError& error) {
+    tell(error.what());
+    return kWrongUsage;
+  } catch (const std::bad_alloc&) {
+    tell("there is not enough memory");
+  } catch (const std::exception& error) {
+    tell(error.what());
+  }
+  return kFailure;
+}
+
+}  // namespace gridlens

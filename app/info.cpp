@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include "app/commands.hpp"
+#include "app/io/pictures.hpp"
+#include "app/json.hpp"
+#include "gpu/cpu/cpu.hpp"
+#include "gpu/cuda/cuda.hpp"
+
+namespace gridlens {
+namespace {
+
+void describe_file(const std::string& name, bool json) {
+  const Picture picture = load_picture(name);
+  const auto [size, opaque] = describe(*picture.image);
+  if (json) {
+    fmt::print("{}", to_text({{"file", name},
+                              {"width", size.width},
+                              {"height", size.height},
+                              {"layers", 1},
+                              {"format", picture.format},
+                              {"depth", picture.depth},
+                              {"opaque", opaque}}));
+    return;
+  }
+  fmt::print("{}: {}×{}, {}, {} bits, {}\n", name, size.width, size.height, picture.format,
+             picture.depth, opaque ? "opaque" : "with transparency");
+}
+
+void describe_devices(bool json) {
+  const CudaInventory cuda = cuda_inventory();
+  const auto [backend, why] = choose_backend(BackendChoice::kAuto);
+  const std::string reason = why.empty() ? "a CUDA device is ready" : why;
+  const std::string cpu = make_cpu_backend()->device().name;
+  if (!json) {
+    fmt::print("Back end  {}: {}\nCPU       {}\n", backend->device().backend, reason, cpu);
+    fmt::print("Build     {}\n", cuda.runtime != 0 ? "CUDA " + cuda_version_text(cuda.runtime) : "no CUDA");
+    if (cuda.driver != 0) fmt::print("Driver    for CUDA {}\n", cuda_version_text(cuda.driver));
+    for (const CudaDevice& d : cuda.devices) {
+      fmt::print("GPU       {}, compute capability {}.{}, {} SMs, {} MiB, {} MiB of L2\n", d.name,
+                 d.major, d.minor, d.model.sms, d.memory_bytes >> 20, d.model.l2_bytes / 1048576.);
+    }
+    return;
+  }
+  Json devices = Json::array();
+  for (const CudaDevice& d : cuda.devices) {
+    devices.push_back({{"name", d.name},
+                       {"compute_capability", fmt::format("{}.{}", d.major, d.minor)},
+                       {"sms", d.model.sms},
+                       {"memory_bytes", d.memory_bytes},
+                       {"l2_bytes", d.model.l2_bytes}});
+  }
+  const auto version = [](int number) { return number != 0 ? Json(cuda_version_text(number)) : Json(); };
+  fmt::print("{}", to_text({{"version", GRIDLENS_VERSION},
+                            {"backend", backend->device().backend},
+                            {"reason", reason},
+                            {"cpu", cpu},
+                            {"cuda", version(cuda.runtime)},
+                            {"driver", version(cuda.driver)},
+                            {"devices", devices}}));
+}
+
+}  // namespace
+
+int info(const std::optional<std::string>& file, bool json) {
+  file ? describe_file(*file, json) : describe_devices(json);
+  return 0;
+}
+
+}  // namespace gridlens

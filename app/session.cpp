@@ -1,0 +1,195 @@
+#include "app/session.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/commands.hpp"
+#include "gpu/cpu/cpu.hpp"
+
+namespace gridlens {
+namespace {
+
+/// What a frame may spend waiting for a run, and again uploading its result.
+constexpr std::chrono::milliseconds kFrameShare{8};
+
+}  // namespace
+
+Session::Session(ui::State& state, ui::Texture& texture, ChosenBackend backend, Picture picture)
+    : state_(&state), texture_(&texture), chosen_(std::move(backend)) {
+  open(std::move(picture));
+}
+
+void Session::open(Picture picture) {
+  stop();
+  picture_ = std::move(picture);
+  info_ = describe(*picture_.image);
+  state_->name = std::filesystem::path(picture_.name).filename();
+  state_->source = info_.size;
+  state_->view.fitted = true;
+  // The GPU may only have lacked the memory for the last picture.
+  const bool retry = std::exchange(fell_back_, false);
+  use(retry ? choose_backend(BackendChoice::kAuto) : std::move(chosen_));
+}
+
+void Session::switch_backend() {
+  const BackendChoice wanted = state_->backend;
+  state_->backend = state_->device.gpu ? BackendChoice::kCuda : BackendChoice::kCpu;
+  ChosenBackend backend = choose_backend(wanted);
+  stop();
+  fell_back_ = false;
+  use(std::move(backend));
+}
+
+void Session::stop() {
+  worker_.abandon();
+  flying_ = failed_ = false;
+  tried_.reset();
+}
+
+void Session::use(ChosenBackend backend) {
+  presenter_.reset();
+  chosen_ = std::move(backend);
+  Backend& in_use = *chosen_.backend;
+  std::array<float, 9> copies{};
+  try {
+    in_use.load(picture_.image);
+    std::ranges::generate(copies, [&] { return in_use.time_copy(); });
+  } catch (const GpuError& error) {
+    fall_back(error);
+    return;
+  } catch (const Error& error) {
+    state_->notices.error(error.what());
+  }
+  presenter_ = std::make_unique<Presenter>(*texture_, in_use, state_->display);
+
+  const Device& device = in_use.device();
+  if (device.backend != state_->device.backend) state_->every_frame = device.gpu.has_value();
+  state_->device = device;
+  state_->backend = device.gpu ? BackendChoice::kCuda : BackendChoice::kCpu;
+  state_->why = device.gpu ? presenter_->why() : chosen_.why;
+  state_->path = presenter_->path();
+  state_->timings = {};
+  state_->timings.copy_ms = summarise(copies).median;
+}
+
+void Session::fall_back(const GpuError& error) {
+  const std::string message = fmt::format("{}. The CPU has taken over.", error.what());
+  tell(message);
+  state_->notices.error(message);
+  stop();
+  fell_back_ = true;
+  use({make_cpu_backend(), error.what()});
+}
+
+bool Session::wants_run() const {
+  if (tried_ != state_->settings) return true;
+  return state_->every_frame && !failed_ && !state_->plan.sliced();
+}
+
+bool Session::active() const { return flying_ || wants_run(); }
+
+void Session::advance() {
+  try {
+    if (!flying_ && wants_run()) launch();
+    if (worker_.busy()) collect();
+    if (flying_ && flight_.pixels != nullptr) upload();
+  } catch (const GpuError& error) {
+    fall_back(error);
+  } catch (const Error& error) {
+    stop();
+    tried_ = state_->settings;
+    failed_ = true;
+    state_->notices.error(error.what());
+  }
+  state_->working_ms = flying_ ? flight_.since.milliseconds() : 0;
+  state_->up_to_date = !failed_ && tried_ == state_->settings;
+}
+
+void Session::launch() {
+  flight_ = {};
+  flight_.settings = state_->settings;
+  flight_.plan = chosen_.backend->plan(flight_.settings);
+  flying_ = true;
+
+  // Tuned kernels are done within a frame, so they need no second thread.
+  if (presenter_->path() != DisplayPath::kHost && flight_.plan.all_tuned()) {
+    presenter_->resize(flight_.plan.result_size());
+    if (presenter_->path() != DisplayPath::kHost) {
+      flight_.report = presenter_->run(flight_.plan);
+      flight_.display_ms = flight_.since.milliseconds() - flight_.report.total_ms;
+      land();
+      return;
+    }
+  }
+  worker_.start(*chosen_.backend, flight_.plan, presenter_->path() == DisplayPath::kHost);
+}
+
+void Session::collect() {
+  // A short run is left to finish, or a dragged slider would never show anything.
+  if (flight_.plan.sliced() && flight_.settings != state_->settings) worker_.cancel();
+  const std::optional<Worker::Outcome> outcome = worker_.finish(kFrameShare);
+  if (!outcome) return;
+  if (!outcome->report) {
+    flying_ = false;
+    return;
+  }
+  flight_.report = *outcome->report;
+  const Stopwatch watch;
+  const Size size = flight_.plan.result_size();
+  const bool resized = size != texture_->size();
+  presenter_->resize(size);
+  if (presenter_->path() == DisplayPath::kHost) {
+    flight_.pixels = outcome->pixels != nullptr ? outcome->pixels : &chosen_.backend->result();
+    if (resized) {  // There are no old rows to show while new ones trickle in.
+      texture_->upload(*flight_.pixels, 0, size.height);
+      flight_.next_row = size.height;
+    }
+  } else {
+    presenter_->copy_result();
+  }
+  flight_.display_ms = outcome->download_ms + watch.milliseconds();
+  if (flight_.pixels == nullptr) land();
+}
+
+void Session::upload() {
+  constexpr int kPixelsAtOnce = 1 << 20;
+  const Size size = flight_.pixels->size();
+  const Stopwatch watch;
+  while (flight_.next_row < size.height && watch.milliseconds() < kFrameShare.count()) {
+    const int rows = std::min(ceil_div(kPixelsAtOnce, size.width), size.height - flight_.next_row);
+    texture_->upload(*flight_.pixels, flight_.next_row, rows);
+    flight_.next_row += rows;
+  }
+  flight_.display_ms += watch.milliseconds();
+  if (flight_.next_row == size.height) land();
+}
+
+void Session::land() {
+  ui::State& state = *state_;
+  if (tried_ != flight_.settings || failed_) {
+    state.timings.restart();
+    state.plan = flight_.plan;
+    state.launches = state.device.gpu ? flight_.plan : plan_for_gpu(flight_.settings, info_, kH100);
+    ++state.revision;
+  }
+  state.timings.add(flight_.report, flight_.display_ms);
+  if (state.path != presenter_->path()) {
+    state.path = presenter_->path();
+    state.why = presenter_->why();
+  }
+  tried_ = flight_.settings;
+  flying_ = failed_ = false;
+}
+
+const Image& Session::result() {
+  stop();
+  try {
+    return chosen_.backend->filter(state_->settings.tuned());
+  } catch (const GpuError& error) {
+    fall_back(error);
+    return chosen_.backend->filter(state_->settings);
+  }
+}
+
+}  // namespace gridlens

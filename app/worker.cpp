@@ -1,0 +1,58 @@
+#include "app/worker.hpp"
+
+#include <utility>
+
+#include "gpu/core/stopwatch.hpp"
+
+namespace gridlens {
+
+Worker::Worker() : thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+Worker::~Worker() { cancel(); }
+
+void Worker::start(Backend& backend, const Plan& plan, bool to_host) {
+  const std::scoped_lock lock(mutex_);
+  busy_ = true;
+  cancel_ = false;
+  backend_ = &backend;
+  plan_ = plan;
+  to_host_ = to_host;
+  changed_.notify_all();
+}
+
+std::optional<Worker::Outcome> Worker::finish(std::chrono::milliseconds patience) {
+  std::unique_lock lock(mutex_);
+  if (!changed_.wait_for(lock, patience, [&] { return backend_ == nullptr; })) return std::nullopt;
+  busy_ = false;
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  return outcome_;
+}
+
+void Worker::abandon() {
+  cancel();
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return backend_ == nullptr; });
+  busy_ = false;
+  failure_ = nullptr;
+}
+
+void Worker::serve(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [&] { return backend_ != nullptr; })) {
+    lock.unlock();
+    outcome_ = {};
+    try {
+      outcome_.report = backend_->run(plan_, cancel_);
+      const Stopwatch download;
+      if (outcome_.report && to_host_) outcome_.pixels = &backend_->result();
+      outcome_.download_ms = download.milliseconds();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    lock.lock();
+    backend_ = nullptr;
+    changed_.notify_all();
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include "gpu/core/backend.hpp"
+
+namespace gridlens {
+
+/// Runs one plan at a time off the window's thread.
+class Worker {
+ public:
+  struct Outcome {
+    std::optional<Report> report;   ///< Nothing if it was cancelled.
+    const Image* pixels = nullptr;  ///< The result on the host, if that was asked for.
+    float download_ms = 0;
+  };
+
+  Worker();
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker();
+
+  /// The back end is the worker's until `finish` has given an outcome, or `abandon` returns.
+  void start(Backend& backend, const Plan& plan, bool to_host);
+  [[nodiscard]] bool busy() const { return busy_; }
+  void cancel() { cancel_ = true; }
+
+  /// Waits at most `patience` for the outcome, and throws what the run threw.
+  std::optional<Outcome> finish(std::chrono::milliseconds patience);
+
+  /// Cancels any run, waits for it and forgets it.
+  void abandon();
+
+ private:
+  void serve(const std::stop_token& stop);
+
+  bool busy_ = false;  ///< The caller's own view: started, and not yet collected.
+  std::atomic<bool> cancel_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  Backend* backend_ = nullptr;  ///< Set while there is a run to do.
+  Plan plan_;
+  bool to_host_ = false;
+  Outcome outcome_;
+  std::exception_ptr failure_;
+
+  std::jthread thread_;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,21 @@
+// Choices that both flags and the window offer, beside the filter settings.
+#pragma once
+
+#include <array>
+
+#include "gpu/core/view.hpp"
+
+namespace gridlens {
+
+enum class BackendChoice : u8 { kAuto, kCuda, kCpu };
+inline constexpr std::array kBackendNames{"auto", "cuda", "cpu"};
+
+/// How a result reaches the texture.
+enum class DisplayPath : u8 {
+  kInterop,  ///< The last kernel writes it. Naive kernels' results are copied.
+  kCopy,     ///< It is copied there on the GPU.
+  kHost,     ///< It is uploaded from the host.
+};
+inline constexpr std::array kDisplayNames{"interop", "copy", "host"};
+
+}  // namespace gridlens

@@ -1,0 +1,176 @@
+#include "ui/file_dialog.hpp"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "gpu/core/parse.hpp"
+#include "ui/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPopup = "###files";
+
+bool looks_like_picture(const fs::path& path) {
+  constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".ppm", ".pgm", ".pbm", ".pnm"};
+  return std::ranges::count(kExtensions, normalised(path.extension().string())) > 0;
+}
+
+fs::path home() {
+  const char* const folder = std::getenv("HOME");
+  return folder != nullptr ? folder : "/";
+}
+
+/// A path as people type or paste it: with ~ for home, or in a file manager's quotes.
+fs::path typed_path(const fs::path& folder, std::string_view text) {
+  std::error_code ignored;
+  if (fs::exists(folder / text, ignored)) return folder / text;
+  const auto first = text.find_first_not_of(" \t\"'");
+  text = first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t\"'") + 1 - first);
+  if (text == "~") return home();
+  return text.starts_with("~/") ? home() / text.substr(2) : folder / text;
+}
+
+}  // namespace
+
+void FileDialog::follow(const fs::path& picture) {
+  if (picture.has_parent_path()) folder_ = picture.parent_path();
+  suggestion_ = picture.stem().string() + "-filtered.png";
+}
+
+void FileDialog::ask_to_open() { start(Mode::kOpen, ""); }
+void FileDialog::ask_to_save() { start(Mode::kSave, suggestion_); }
+
+void FileDialog::choose_in(const fs::path& folder) {
+  folder_ = folder;
+  ask_to_open();
+}
+
+void FileDialog::start(Mode mode, std::string name) {
+  mode_ = mode;
+  name_ = std::move(name);
+  enter(folder_);
+}
+
+void FileDialog::enter(const fs::path& folder) {
+  confirming_ = false;
+  focus_ = true;
+  std::error_code error;
+  fs::path real = fs::canonical(folder, error);
+  fs::directory_iterator next = error ? fs::directory_iterator() : fs::directory_iterator(real, error);
+  problem_ = error ? fmt::format("cannot read '{}': {}", folder.string(), error.message()) : "";
+  if (error) return;
+
+  folder_ = std::move(real);
+  entries_.clear();
+  for (; next != fs::directory_iterator(); next.increment(error)) {
+    const Entry entry{next->path().filename(), next->is_directory(error)};
+    if (!entry.name.starts_with('.') && (entry.folder || looks_like_picture(entry.name))) entries_.push_back(entry);
+  }
+  std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
+    if (a.folder != b.folder) return a.folder;
+    return strverscmp(normalised(a.name).c_str(), normalised(b.name).c_str()) < 0;
+  });
+}
+
+void FileDialog::accept(State& state, bool may_replace) {
+  fs::path path = typed_path(folder_, name_);
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) {
+    name_ = mode_ == Mode::kSave ? suggestion_ : "";
+    enter(path);
+    return;
+  }
+  if (mode_ == Mode::kSave) {
+    if (!path.has_extension()) path += ".png";
+    confirming_ = !may_replace && fs::exists(path, ignored);
+    if (confirming_) return;
+  }
+  (mode_ == Mode::kSave ? state.requests.save : state.requests.open) = path;
+  mode_ = Mode::kClosed;
+}
+
+void FileDialog::draw_entries(State& state) {
+  const float below = (2 * ImGui::GetFrameHeightWithSpacing()) + (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
+  ImGui::BeginChild("entries", {0, -below}, 1);
+  if (entries_.empty()) coloured(kQuiet, "No pictures or folders here.");
+  bool chosen = false;
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(entries_.size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const Entry& entry = entries_[static_cast<std::size_t>(i)];
+      const ImVec2 at = ImGui::GetCursorScreenPos();
+      ImGui::PushID(i);
+      if (ImGui::Selectable("##entry", entry.name == name_, ImGuiSelectableFlags_AllowDoubleClick)) {
+        name_ = entry.name;
+        confirming_ = false;
+        chosen = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+        focus_ = true;
+      }
+      ImGui::PopID();
+      if (i == 0) mark(state, "first entry");
+      ImGui::GetWindowDrawList()->AddText(at, entry.folder ? kAccent : ImGui::GetColorU32(ImGuiCol_Text),
+                                          Text("{}{}", entry.name, entry.folder ? "/" : ""));
+    }
+  }
+  ImGui::EndChild();
+  if (chosen) accept(state, false);
+}
+
+void FileDialog::draw_buttons(State& state) {
+  const ImVec2 size{em(5.5F), 0};
+  const float room = ImGui::GetContentRegionAvail().x - (2 * (size.x + ImGui::GetStyle().ItemSpacing.x));
+  const float left = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  if (confirming_) {
+    elided("A file of that name exists. Replace it?", room, kWarning);
+  } else {
+    elided(mode_ == Mode::kSave ? "The ending picks the format: .png, .jpg, .bmp or .ppm" : "PNG, JPEG, BMP or PPM. A path can be typed.", room, kQuiet);
+  }
+  ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
+  if (ImGui::Button("Cancel", size)) cancel();
+  ImGui::SameLine();
+  const char* const verb = mode_ == Mode::kSave ? "Save" : "Open";
+  const char* const title = confirming_ ? "Replace" : verb;
+  if (choice_button(title, true, size.x)) accept(state, confirming_);
+  mark(state, title);
+}
+
+void FileDialog::draw(State& state) {
+  if (is_open() && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
+  if (!ImGui::IsPopupOpen(kPopup)) return;
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({std::min(em(40), window.x - em(1)), std::min(em(30), window.y - em(1))});
+  const Text title("{}{}", mode_ == Mode::kSave ? "Save the filtered picture at full size" : "Open a picture", kPopup);
+  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
+
+  if (ImGui::Button("↑ Up")) enter(folder_.parent_path());
+  ImGui::SameLine();
+  if (ImGui::Button("Home")) enter(home());
+  ImGui::SameLine();
+  elided(folder_.c_str(), ImGui::GetContentRegionAvail().x, kQuiet);
+  draw_entries(state);
+  if (!problem_.empty()) elided(problem_.c_str(), ImGui::GetContentRegionAvail().x, kWarning);
+
+  label("Name");
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
+  const bool entered = ImGui::InputText("##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (ImGui::IsItemActive()) mark(state, "name");
+  if (ImGui::IsItemEdited()) confirming_ = false;
+  if (entered) accept(state, false);
+  draw_buttons(state);
+
+  if (!is_open()) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+}  // namespace gridlens::ui

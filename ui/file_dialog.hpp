@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace gridlens::ui {
+
+struct State;
+
+/// Lets the user pick a file to open or name one to save, and puts it in the state's requests.
+class FileDialog {
+ public:
+  /// Starts later dialogs beside this picture, and suggests a name after it.
+  void follow(const std::filesystem::path& picture);
+
+  void ask_to_open();
+  void ask_to_save();
+  void choose_in(const std::filesystem::path& folder);
+  void cancel() { mode_ = Mode::kClosed; }
+  [[nodiscard]] bool is_open() const { return mode_ != Mode::kClosed; }
+
+  void draw(State& state);
+
+ private:
+  enum class Mode : unsigned char { kClosed, kOpen, kSave };
+
+  struct Entry {
+    std::string name;
+    bool folder = false;
+  };
+
+  void start(Mode mode, std::string name);
+  void enter(const std::filesystem::path& folder);
+  void accept(State& state, bool may_replace);
+  void draw_entries(State& state);
+  void draw_buttons(State& state);
+
+  Mode mode_ = Mode::kClosed;
+  std::filesystem::path folder_ = ".";
+  std::string suggestion_;
+  std::vector<Entry> entries_;
+  std::string name_;
+  std::string problem_;
+  bool confirming_ = false;  ///< The named file exists, and the user is asked about it.
+  bool focus_ = false;
+};
+
+}  // namespace gridlens::ui

@@ -1,0 +1,101 @@
+// The controls for how the filters run. None of them changes the result.
+#include <algorithm>
+
+#include "gpu/core/parameters.hpp"
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+void draw_kernel_choice(State& state) {
+  constexpr std::array kTitles{"Tuned", "Naive"};
+  constexpr std::array kHelp{"Fused kernels that choose their own block shapes.",
+                             "The textbook's kernels: one for each stage, with one thread per pixel."};
+  auto& kernels = state.settings.kernels;
+  label("Kernel");
+  const float width = share_of_line(kTitles.size());
+  for (std::size_t i = 0; i < kTitles.size(); ++i) {
+    const auto kernel = static_cast<Kernel>(i);
+    if (i > 0) ImGui::SameLine();
+    if (choice_button(kTitles[i], std::ranges::count(kernels, kernel) == std::ssize(kernels), width)) kernels.fill(kernel);
+    mark(state, kKernelNames[i]);
+    explain(kHelp[i]);
+  }
+}
+
+void draw_block(State& state) {
+  constexpr std::array kShapes{Size{8, 8}, Size{16, 16}, Size{32, 8}, Size{32, 32}, Size{256, 1}};
+  constexpr int kLargestTyped = 99999;
+  Settings& settings = state.settings;
+  Size& typed = state.typed_block;
+
+  label("Block");
+  bool changed = integer_field(state, "Block width", typed.width, 0, kLargestTyped);
+  explain("blockDim.x of the naive kernels, in threads.");
+  ImGui::SameLine();
+  ImGui::TextUnformatted("×");
+  ImGui::SameLine();
+  changed = integer_field(state, "Block height", typed.height, 0, kLargestTyped) || changed;
+  explain("blockDim.y of the naive kernels, in threads.");
+
+  const bool all_tuned = settings == settings.tuned();
+  const float width = share_of_line(kShapes.size());
+  for (const Size& shape : kShapes) {
+    if (&shape != kShapes.data()) ImGui::SameLine();
+    if (choice_button(Text("{}×{}", shape.width, shape.height), !all_tuned && typed == shape, width)) {
+      typed = shape;
+      changed = true;
+    }
+    explain("Run the naive kernels with this block.");
+  }
+
+  if (changed) state.block_problem = block_problem(typed).value_or("");
+  if (!state.block_problem.empty()) {
+    paragraph(kWarning, Text("Not launched: {}. The block is still {}×{}.", state.block_problem, settings.block.width, settings.block.height));
+  } else if (changed) {
+    settings.block = typed;
+    if (all_tuned) settings.kernels.fill(Kernel::kNaive);
+  }
+}
+
+void draw_more(State& state) {
+  const bool open = ImGui::CollapsingHeader("Device, kernels by stage");
+  mark(state, "device");
+  if (!open) return;
+
+  label("Run on");
+  const float width = share_of_line(2);
+  for (const BackendChoice choice : {BackendChoice::kCuda, BackendChoice::kCpu}) {
+    if (choice == BackendChoice::kCpu) ImGui::SameLine();
+    const char* const title = choice == BackendChoice::kCpu ? "CPU" : "CUDA";
+    if (choice_button(title, state.backend == choice, width) && state.backend != choice) {
+      state.backend = choice;
+      state.requests.switch_backend = true;
+    }
+    mark(state, title);
+  }
+  if (state.device.gpu) {
+    label("Display");
+    if (combo("##display", state.display, kDisplayNames)) state.requests.switch_backend = true;
+    explain("How the result reaches the screen: interop (the last kernel writes the texture), copy (it is copied there on the GPU) or host (down and up again).");
+  }
+  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    label(kStageNames[stage]);
+    combo(Text("##{}", kStageNames[stage]), state.settings.kernels[stage], kKernelNames);
+  }
+}
+
+}  // namespace
+
+void draw_kernel_controls(State& state) {
+  heading("KERNEL");
+  draw_kernel_choice(state);
+  draw_block(state);
+  ImGui::Checkbox("Run every frame", &state.every_frame);
+  mark(state, "every frame");
+  explain("Run the filters again for each frame, which keeps the timing live. Otherwise they run only when something changes, and the window rests.");
+  draw_more(state);
+}
+
+}  // namespace gridlens::ui

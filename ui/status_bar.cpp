@@ -1,0 +1,69 @@
+// The status line, and the notices above it.
+#include <algorithm>
+
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+Text picture_text(const State& state) {
+  const Size result = state.revision > 0 ? state.plan.result_size() : state.source;
+  const Text size = result == state.source ? by(result) : Text("{} → {}", by(state.source), by(result));
+  const double percent = state.view.zoom * 100;
+  const Text view("{} · {:.{}f}%", size, percent, percent < 10 ? 1 : 0);
+  if (!state.readout) return view;
+  const auto& [x, y, c, revision] = *state.readout;
+  return Text("{} · ({}, {})  RGBA {} {} {} {}", view, x, y, c.r, c.g, c.b, c.a);
+}
+
+}  // namespace
+
+Text path_text(const State& state) {
+  const std::string& name = state.device.name;
+  if (!state.device.gpu) return Text("CPU ({}): {}", name, state.why);
+  if (state.path == DisplayPath::kHost) return Text("CUDA on {}, through the host: {}", name, state.why);
+  const bool direct = state.path == DisplayPath::kInterop && state.plan.all_tuned();
+  return Text("CUDA on {}, interop{}", name, direct ? "" : " by device copy");
+}
+
+void draw_status(const State& state) {
+  const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
+  const float line = ImGui::GetContentRegionAvail().x;
+  const float right = ImGui::GetCursorPosX() + line;
+  elided(state.name.c_str(), line / 5, plain);
+  ImGui::SameLine(0, em(0.8F));
+  elided(picture_text(state), ImGui::GetContentRegionAvail().x - em(4), kQuiet);
+  ImGui::SameLine(0, em(1));
+  const Text path = path_text(state);
+  const float room = ImGui::GetContentRegionAvail().x;
+  ImGui::SetCursorPosX(right - std::min(room, ImGui::CalcTextSize(path).x));
+  elided(path, room, plain);
+}
+
+void draw_notices(State& state) {
+  Notices& notices = state.notices;
+  notices.expire();
+  const std::string& error = notices.current_error();
+  const std::string& remark = notices.current_remark();
+  if (state.posing || (error.empty() && remark.empty())) return;
+
+  const Rect& canvas = state.view.canvas;
+  ImGui::SetNextWindowPos(to_vec({canvas.centre().x, canvas.bottom - em(1)}), ImGuiCond_Always, {0.5F, 1});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::PushStyleColor(ImGuiCol_Border, error.empty() ? kAccent : kWarning);
+  ImGui::Begin("notices", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PushTextWrapPos(std::clamp(static_cast<float>(canvas.width()) - em(3), em(8), em(40)));
+  if (!remark.empty()) ImGui::TextUnformatted(remark.c_str());
+  if (!error.empty()) {
+    ImGui::TextUnformatted(error.c_str());
+    if (ImGui::Button("Dismiss (Esc)")) notices.dismiss_error();
+  }
+  ImGui::PopTextWrapPos();
+  ImGui::End();
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar(2);
+}
+
+}  // namespace gridlens::ui

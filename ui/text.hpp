@@ -1,0 +1,48 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "gpu/core/view.hpp"
+
+namespace gridlens::ui {
+
+/// Formatted text on the stack, so that drawing a frame allocates nothing. It is cut if too long.
+class Text {
+ public:
+  template <class... Arguments>
+  explicit Text(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    *fmt::format_to_n(letters_.data(), letters_.size() - 1, format, std::forward<Arguments>(arguments)...).out = '\0';
+  }
+  [[nodiscard]] const char* c_str() const { return letters_.data(); }
+  operator const char*() const { return c_str(); }  // NOLINT: it stands in for a literal.
+
+ private:
+  std::array<char, 400> letters_{};
+};
+
+/// 1,234,567
+inline Text grouped(i64 count) {
+  return count < 1000 ? Text("{}", count) : Text("{},{:03}", grouped(count / 1000).c_str(), count % 1000);
+}
+
+/// To three digits or so: 0.0471, 1.80, 27.4, 1,410.
+inline Text figure(double value) {
+  if (!std::isfinite(value)) return Text("–");
+  if (value >= 100) return grouped(std::llround(value));
+  const int decimals = 1 + (value < 10 ? 1 : 0) + (value < 1 ? 1 : 0) + (value < 0.1 ? 1 : 0);
+  return Text("{:.{}f}", value, decimals);
+}
+
+inline Text by(Size size) { return Text("{} × {}", size.width, size.height); }
+
+}  // namespace gridlens::ui
+
+template <>
+struct fmt::formatter<gridlens::ui::Text> : fmt::formatter<fmt::string_view> {
+  auto format(const gridlens::ui::Text& text, format_context& context) const {
+    return formatter<string_view>::format(text.c_str(), context);
+  }
+};

@@ -1,0 +1,61 @@
+#include "ui/texture.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include "gpu/core/error.hpp"
+
+namespace gridlens::ui {
+
+Texture::Texture() {
+  glGenFramebuffers(1, &framebuffer_);
+  glGenTextures(1, &texture_);
+  glBindTexture(GL_TEXTURE_2D, texture_);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  resize({1, 1});
+}
+
+Texture::~Texture() {
+  glDeleteFramebuffers(1, &framebuffer_);
+  glDeleteTextures(1, &texture_);
+}
+
+int Texture::max_side() {
+  int side = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &side);
+  return side;
+}
+
+void Texture::finish() { glFinish(); }
+
+void Texture::resize(Size size) {
+  glBindTexture(GL_TEXTURE_2D, texture_);
+  glGetError();
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  size_ = glGetError() == GL_NO_ERROR ? size : Size{};
+  if (size_ != size) {
+    throw Error(fmt::format("OpenGL has no room for a picture of {}×{}", size.width, size.height));
+  }
+}
+
+void Texture::upload(const Image& image, int first_row, int rows) const {
+  glBindTexture(GL_TEXTURE_2D, texture_);
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, image.view().pitch);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first_row, size_.width, rows, GL_RGBA, GL_UNSIGNED_BYTE, image.view().row(first_row));
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+Rgba Texture::read(int x, int y) const {
+  Rgba pixel{};
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
+  glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  return pixel;
+}
+
+}  // namespace gridlens::ui

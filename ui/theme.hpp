@@ -1,0 +1,25 @@
+#pragma once
+
+#include <imgui.h>
+
+namespace gridlens::ui {
+
+// The accent and the overlay colours are from Okabe and Ito's colour-blind-safe set.
+inline constexpr ImU32 kAccent = IM_COL32(86, 180, 233, 255);
+inline constexpr ImU32 kWarning = IM_COL32(230, 159, 0, 255);
+inline constexpr ImU32 kHighlight = IM_COL32(240, 228, 66, 255);
+inline constexpr ImU32 kQuiet = IM_COL32(158, 163, 172, 255);
+inline constexpr ImU32 kCanvas = IM_COL32(20, 21, 24, 255);
+inline constexpr ImU32 kCard = IM_COL32(32, 34, 38, 235);
+
+constexpr ImU32 with_alpha(ImU32 colour, ImU32 alpha) {
+  return (colour & ~IM_COL32_A_MASK) | (alpha << IM_COL32_A_SHIFT);
+}
+
+/// Loads the font and sets colours and sizes.
+void apply_theme(float scale);
+
+/// Lengths are in font sizes, so that they follow the scale.
+inline float em(float count) { return count * ImGui::GetFontSize(); }
+
+}  // namespace gridlens::ui

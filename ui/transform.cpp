@@ -1,0 +1,70 @@
+#include "ui/transform.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gridlens::ui {
+namespace {
+
+/// The picture's corner is on a whole screen pixel, so that 100% shows every pixel as it is.
+Point corner_of(const Transform& view) {
+  const Point centre = view.canvas.centre();
+  return {std::round(centre.x - (view.middle.x * view.zoom)), std::round(centre.y - (view.middle.y * view.zoom))};
+}
+
+}  // namespace
+
+Point Transform::to_screen(Point in_picture) const {
+  const Point corner = corner_of(*this);
+  return {corner.x + (in_picture.x * zoom), corner.y + (in_picture.y * zoom)};
+}
+
+Point Transform::to_picture(Point on_screen) const {
+  const Point corner = corner_of(*this);
+  return {(on_screen.x - corner.x) / zoom, (on_screen.y - corner.y) / zoom};
+}
+
+Rect Transform::picture() const {
+  const Point corner = corner_of(*this);
+  return {corner.x, corner.y, corner.x + (size.width * zoom), corner.y + (size.height * zoom)};
+}
+
+void Transform::fit(Rect part, double margin) {
+  zoom = std::clamp(std::min((canvas.width() - (2 * margin)) / part.width(), (canvas.height() - (2 * margin)) / part.height()),
+                    kMinZoom, kMaxZoom);
+  middle = part.centre();
+  fitted = true;
+}
+
+void Transform::zoom_about(Point anchor, double new_zoom) {
+  new_zoom = std::clamp(new_zoom, kMinZoom, kMaxZoom);
+  const Point held = to_picture(anchor);
+  const Point centre = canvas.centre();
+  zoom = new_zoom;
+  middle = held;
+  pan({anchor.x - centre.x, anchor.y - centre.y});
+}
+
+void Transform::pan(Point screen_distance) {
+  // Some of the picture always stays in sight.
+  constexpr double kReach = 0.45;
+  const auto moved = [&](double at, double distance, int length, double room) {
+    const double slack = room * kReach / zoom;
+    return std::clamp(at - (distance / zoom), -slack, length + slack);
+  };
+  middle = {moved(middle.x, screen_distance.x, size.width, canvas.width()),
+            moved(middle.y, screen_distance.y, size.height, canvas.height())};
+  fitted = false;
+}
+
+void Transform::resize(Size new_size) {
+  if (new_size == size) return;
+  if (new_size == size.transposed()) {
+    middle = {middle.y, middle.x};
+  } else if (size.area() > 0) {
+    middle = {middle.x * new_size.width / size.width, middle.y * new_size.height / size.height};
+  }
+  size = new_size;
+}
+
+}  // namespace gridlens::ui

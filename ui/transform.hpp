@@ -1,0 +1,48 @@
+// The one mapping between the picture's pixels and the screen's.
+#pragma once
+
+#include "gpu/core/view.hpp"
+
+namespace gridlens::ui {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+struct Rect {
+  double left = 0;
+  double top = 0;
+  double right = 0;
+  double bottom = 0;
+
+  [[nodiscard]] double width() const { return right - left; }
+  [[nodiscard]] double height() const { return bottom - top; }
+  [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
+};
+
+struct Transform {
+  static constexpr double kMinZoom = 1. / 256;
+  static constexpr double kMaxZoom = 256;
+
+  Rect canvas;         ///< On the screen.
+  Size size;           ///< Of the picture.
+  Point middle;        ///< The point of the picture that is at the canvas's centre.
+  double zoom = 1;     ///< Screen pixels for each of the picture's.
+  bool fitted = true;  ///< Whether it follows the canvas and the picture.
+
+  [[nodiscard]] Point to_screen(Point in_picture) const;
+  [[nodiscard]] Point to_picture(Point on_screen) const;
+  /// The picture's place on the screen.
+  [[nodiscard]] Rect picture() const;
+
+  /// Shows a part of the picture's plane as large as the canvas, less a margin, allows.
+  void fit(Rect part, double margin);
+  /// Keeps what is at `anchor` on the screen where it is.
+  void zoom_about(Point anchor, double new_zoom);
+  void pan(Point screen_distance);
+  /// Stays on the same part of a picture whose size has changed.
+  void resize(Size new_size);
+};
+
+}  // namespace gridlens::ui

@@ -1,0 +1,138 @@
+#include "ui/widgets.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/parse.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+/// Shows a value, and hands `commit` what was typed over it when the field is left.
+template <class Commit>
+bool field(State& state, const char* name, std::string_view shown, Commit commit) {
+  decltype(state.typing) letters{};
+  shown.copy(letters.data(), letters.size() - 1);
+  ImGui::SetNextItemWidth(field_width());
+  ImGui::PushID(name);
+  if (ImGui::InputText("##field", letters.data(), letters.size(), ImGuiInputTextFlags_AutoSelectAll)) {
+    state.typing = letters;
+  }
+  ImGui::PopID();
+  mark(state, name);
+  if (!ImGui::IsItemDeactivatedAfterEdit() || shown == state.typing.data()) return false;
+  try {
+    commit(state.typing.data());
+    state.notices.dismiss_error();
+    return true;
+  } catch (const UsageError& error) {
+    state.notices.error(fmt::format("{}: {}", name, error.what()));
+    return false;
+  }
+}
+
+}  // namespace
+
+void heading(const char* title) {
+  if (ImGui::GetCursorPosY() > em(1.5F)) ImGui::Dummy({0, em(0.2F)});
+  coloured(kAccent, title);
+  ImGui::Separator();
+}
+
+void coloured(ImU32 colour, const char* text) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  ImGui::TextUnformatted(text);
+  ImGui::PopStyleColor();
+}
+
+void paragraph(ImU32 colour, const char* text) {
+  ImGui::PushTextWrapPos(0);
+  coloured(colour, text);
+  ImGui::PopTextWrapPos();
+}
+
+void elided(const char* text, float width, ImU32 colour) {
+  if (ImGui::CalcTextSize(text).x <= width) {
+    coloured(colour, text);
+    return;
+  }
+  const char* end = text;
+  ImGui::GetFont()->CalcTextSizeA(em(1), std::max(width - em(1), 1.F), 0, text, nullptr, &end);
+  coloured(colour, Text("{}…", std::string_view(text, end)));
+  explain(text);
+}
+
+void explain(const char* text) {
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(em(22));
+  ImGui::TextUnformatted(text);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+void mark(State& state, const char* name) {
+  const ImVec2 first = ImGui::GetItemRectMin();
+  const ImVec2 last = ImGui::GetItemRectMax();
+  state.landmarks.push_back({name, {first.x, first.y, last.x, last.y}});
+}
+
+void fact(const char* name, const char* value, const char* meaning) {
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  const float value_width = ImGui::CalcTextSize(value).x;
+  const bool fits = ImGui::CalcTextSize(name).x + em(0.5F) + value_width <= ImGui::GetContentRegionAvail().x;
+  ImGui::BeginGroup();
+  coloured(kQuiet, name);
+  if (fits) ImGui::SameLine();
+  ImGui::SetCursorPosX(right - value_width);
+  ImGui::TextUnformatted(value);
+  ImGui::EndGroup();
+  explain(meaning);
+}
+
+void label(const char* name, float spare) {
+  const float left = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  coloured(kQuiet, name);
+  ImGui::SameLine(left + em(4.4F));
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - spare);
+}
+
+bool choice_button(const char* title, bool chosen, float width) {
+  const ImVec4* const colours = ImGui::GetStyle().Colors;
+  ImGui::PushStyleColor(ImGuiCol_Button, colours[chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colours[chosen ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered]);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  const bool pressed = ImGui::Button(title, {width, 0});
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+float share_of_line(int count) {
+  const float gaps = ImGui::GetStyle().ItemSpacing.x * static_cast<float>(count - 1);
+  return std::floor((ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count));
+}
+
+float field_width() { return em(3.9F); }
+
+bool integer_field(State& state, const char* name, int& value, int least, int most) {
+  return field(state, name, Text("{}", value).c_str(),
+               [&](const char* typed) { value = parse_integer(typed, least, most); });
+}
+
+bool decimal_field(State& state, const char* name, float& value, float least, float most) {
+  return field(state, name, Text("{:.4g}", value).c_str(),
+               [&](const char* typed) { value = parse_decimal(typed, least, most); });
+}
+
+bool combo(const char* id, std::size_t& index, std::span<const char* const> names) {
+  int chosen = static_cast<int>(index);
+  const bool changed = ImGui::Combo(id, &chosen, names.data(), static_cast<int>(names.size()));
+  index = static_cast<std::size_t>(chosen);
+  return changed;
+}
+
+}  // namespace gridlens::ui

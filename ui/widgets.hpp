@@ -1,0 +1,54 @@
+// The small pieces that panels are made of. Text is always drawn as it is, never as a format.
+#pragma once
+
+#include <span>
+
+#include "ui/state.hpp"
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace gridlens::ui {
+
+inline ImVec2 to_vec(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
+inline Point to_point(ImVec2 vec) { return {vec.x, vec.y}; }
+
+void heading(const char* title);
+void coloured(ImU32 colour, const char* text);
+/// Wrapped at the panel's edge.
+void paragraph(ImU32 colour, const char* text);
+/// Cut with an ellipsis if it is wider than `width`, and then whole in a tooltip.
+void elided(const char* text, float width, ImU32 colour);
+
+/// A tooltip for the last item.
+void explain(const char* text);
+/// Notes where the last item is.
+void mark(State& state, const char* name);
+
+/// A line of a list of figures: the name at the left, the value at the right.
+void fact(const char* name, const char* value, const char* meaning);
+
+/// A name in the column left of a control. The control that follows fills the line, less `spare`.
+void label(const char* name, float spare = 0);
+
+/// A button that stays lit while it is the choice.
+bool choice_button(const char* title, bool chosen, float width);
+/// The width at which so many buttons fill the line.
+float share_of_line(int count);
+
+/// Fields for typing a number. They return true, with the value changed, once it is committed and
+/// valid; an invalid one becomes an error notice.
+bool integer_field(State& state, const char* name, int& value, int least, int most);
+bool decimal_field(State& state, const char* name, float& value, float least, float most);
+float field_width();
+
+bool combo(const char* id, std::size_t& index, std::span<const char* const> names);
+
+template <class Enum>
+bool combo(const char* id, Enum& value, std::span<const char* const> names) {
+  auto index = static_cast<std::size_t>(value);
+  const bool changed = combo(id, index, names);
+  value = static_cast<Enum>(index);
+  return changed;
+}
+
+}  // namespace gridlens::ui

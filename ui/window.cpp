@@ -1,0 +1,222 @@
+#include "ui/window.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+// glad must come first.
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "gpu/core/error.hpp"
+#include "ui/theme.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+[[noreturn]] void fail(std::string_view what) {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  throw Error(fmt::format("{} ({}). To filter pictures without a window, use: gridlens render IN -o OUT", what,
+                          cause != nullptr ? cause : "no reason was given"));
+}
+
+Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+
+/// 1280×720 at the scale in use, or more where the monitor has room.
+Size default_size(GLFWmonitor* monitor, float scale) {
+  Size room{1280, 720};
+  if (monitor != nullptr) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+  return {std::min(room.width, static_cast<int>(1440 * scale)), std::min(room.height, static_cast<int>(810 * scale))};
+}
+
+std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
+  if (key == GLFW_KEY_ESCAPE) return Key{Key::kEscape};
+  if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;  // Those come as characters.
+  const char* const name = glfwGetKeyName(key, scancode);
+  if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true};
+  // On a layout with no Latin letters, the key's place decides.
+  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true};
+  return std::nullopt;
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  if (glfwInit() == GLFW_FALSE) fail("there is no display");
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+Window::Window(const WindowOptions& options) {
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  float scale = 1;
+  if (monitor != nullptr) {
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    const GLFWvidmode* const mode = glfwGetVideoMode(monitor);
+    if (mode != nullptr && mode->refreshRate > 0) refresh_seconds_ = 1. / mode->refreshRate;
+  }
+  scale = options.scale.value_or(scale);
+  const Size size = options.size.value_or(default_size(monitor, scale));
+
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_VISIBLE, options.visible ? GLFW_TRUE : GLFW_FALSE);
+  window_ = glfwCreateWindow(size.width, size.height, "gridlens", nullptr, nullptr);
+  if (window_ == nullptr) fail("cannot open a window with OpenGL 3.3");
+  glfwMakeContextCurrent(window_);
+  if (gladLoadGL(glfwGetProcAddress) == 0) fail("cannot load OpenGL");
+  glfwSwapInterval(1);
+
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().ConfigInputTextCursorBlink = false;  // It would keep an idle window drawing.
+  apply_theme(scale);
+  listen();
+  ImGui_ImplGlfw_InitForOpenGL(window_, false);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Window::~Window() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+template <auto Forward, class... Arguments>
+void Window::stir(GLFWwindow* window, Arguments... arguments) {
+  owner(window).stirred_ = true;
+  if constexpr (!std::is_null_pointer_v<decltype(Forward)>) Forward(window, arguments...);
+}
+
+void Window::listen() {
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetWindowRefreshCallback(window_, stir<nullptr>);
+  glfwSetFramebufferSizeCallback(window_, stir<nullptr>);
+  glfwSetWindowIconifyCallback(window_, stir<nullptr>);
+  glfwSetKeyCallback(window_, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
+    owner(w).keystrokes_.push_back({key, scancode, action, modifiers});
+  });
+  glfwSetCharCallback(window_, [](GLFWwindow* w, unsigned letter) {
+    owner(w).keystrokes_.push_back({.letter = letter});
+  });
+  glfwSetDropCallback(window_, [](GLFWwindow* w, int count, const char** paths) {
+    if (count > 0) owner(w).dropped_ = *paths;
+  });
+  glfwSetMouseButtonCallback(window_, stir<ImGui_ImplGlfw_MouseButtonCallback>);
+  glfwSetScrollCallback(window_, stir<ImGui_ImplGlfw_ScrollCallback>);
+  glfwSetCursorEnterCallback(window_, stir<ImGui_ImplGlfw_CursorEnterCallback>);
+  glfwSetWindowFocusCallback(window_, stir<ImGui_ImplGlfw_WindowFocusCallback>);
+#if IMGUI_VERSION_NUM >= 18700
+  glfwSetCursorPosCallback(window_, stir<ImGui_ImplGlfw_CursorPosCallback>);
+#else
+  glfwSetCursorPosCallback(window_, stir<nullptr>);
+#endif
+}
+
+bool Window::closing() const { return glfwWindowShouldClose(window_) != GLFW_FALSE; }
+
+bool Window::minimised() const {
+  return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != GLFW_FALSE || size().area() == 0;
+}
+
+Size Window::size() const {
+  Size size;
+  glfwGetFramebufferSize(window_, &size.width, &size.height);
+  return size;
+}
+
+void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
+
+bool Window::wait(std::optional<double> seconds) {
+  const Stopwatch waited;
+  const auto news = [&] { return stirred_ || !keystrokes_.empty() || dropped_ || closing(); };
+  glfwPollEvents();
+  // GLFW also wakes for events that mean nothing to the window.
+  while (!news()) {
+    if (!seconds) {
+      glfwWaitEvents();
+      continue;
+    }
+    const double left = *seconds - (waited.milliseconds() / 1000.);
+    if (left <= 0) return false;
+    glfwWaitEventsTimeout(left);
+  }
+  stirred_ = false;
+  if (minimised()) keystrokes_.clear();
+  return true;
+}
+
+double Window::until_next_refresh() const {
+  // A little early, so that a swap that does wait still catches its refresh.
+  return (0.9 * refresh_seconds_) - (since_frame_.milliseconds() / 1000.);
+}
+
+// Dear ImGui 1.86 looks at the keyboard once a frame, and would miss a key that went down and up
+// between two. So a frame gets keystrokes only up to the next that is not plain typing.
+void Window::feed_keystrokes() {
+  keys_.clear();
+  bool typed = false;
+  while (!keystrokes_.empty()) {
+    const Keystroke stroke = keystrokes_.front();
+    const bool command = stroke.letter == 0 && stroke.action == GLFW_PRESS &&
+                         (stroke.key >= GLFW_KEY_ESCAPE || (stroke.modifiers & GLFW_MOD_CONTROL) != 0);
+    if (command && typed) return;
+    keystrokes_.pop_front();
+    if (stroke.letter != 0) {
+      ImGui_ImplGlfw_CharCallback(window_, stroke.letter);
+      if (stroke.letter < 128) keys_.push_back({static_cast<char>(std::tolower(static_cast<int>(stroke.letter)))});
+      typed = true;
+      continue;
+    }
+    ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action, stroke.modifiers);
+    if (!command) continue;
+    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers)) keys_.push_back(*key);
+    return;
+  }
+}
+
+void Window::begin_frame() {
+  since_frame_ = {};
+  feed_keystrokes();
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+}
+
+std::optional<std::string> Window::take_dropped() { return std::exchange(dropped_, {}); }
+
+void Window::clear() const {
+  const Size pixels = size();
+  const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(kCanvas);
+  glViewport(0, 0, pixels.width, pixels.height);
+  glClearColor(colour.x, colour.y, colour.z, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+}
+
+void Window::draw_interface() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+Image Window::capture() const {
+  Image image(size());
+  glPixelStorei(GL_PACK_ROW_LENGTH, image.view().pitch);
+  glReadPixels(0, 0, image.width(), image.height(), GL_RGBA, GL_UNSIGNED_BYTE, image.view().data);
+  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+  for (int y = 0; y < image.height(); ++y) {
+    if (y < image.height() / 2) std::ranges::swap_ranges(image.row(y), image.row(image.height() - 1 - y));
+    for (Rgba& pixel : image.row(y)) pixel.a = 255;
+  }
+  return image;
+}
+
+void Window::swap() { glfwSwapBuffers(window_); }
+
+}  // namespace gridlens::ui

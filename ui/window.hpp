@@ -1,0 +1,94 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpu/core/image.hpp"
+#include "gpu/core/stopwatch.hpp"
+
+struct GLFWwindow;
+
+namespace gridlens::ui {
+
+/// A key by the character that the user's layout gives it, in lower case.
+struct Key {
+  static constexpr char kEscape = '\x1B';
+  char letter = 0;
+  bool control = false;
+  bool operator==(const Key&) const = default;
+};
+
+struct WindowOptions {
+  std::optional<Size> size;
+  std::optional<float> scale;
+  bool visible = true;
+};
+
+/// The GLFW window with its OpenGL context and Dear ImGui. There can be one at a time.
+class Window {
+ public:
+  /// Throws an Error that points to `render` if there is no display.
+  explicit Window(const WindowOptions& options);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  [[nodiscard]] bool closing() const;
+  [[nodiscard]] bool minimised() const;
+  /// In pixels.
+  [[nodiscard]] Size size() const;
+  void set_title(const std::string& title);
+
+  /// Sleeps until an event, or for at most so many seconds. Returns whether one came.
+  bool wait(std::optional<double> seconds);
+  /// The seconds to sleep so as not to outrun the monitor where swapping does not wait for it.
+  [[nodiscard]] double until_next_refresh() const;
+
+  void begin_frame();
+  /// The keys pressed for this frame.
+  [[nodiscard]] std::span<const Key> keys() const { return keys_; }
+  std::optional<std::string> take_dropped();
+
+  void clear() const;
+  static void draw_interface();
+  /// What has been drawn and not yet swapped, top row first.
+  [[nodiscard]] Image capture() const;
+  void swap();
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+
+  /// A key going down or up or, with a `letter`, a character.
+  struct Keystroke {
+    int key = 0;
+    int scancode = 0;
+    int action = 0;
+    int modifiers = 0;
+    unsigned letter = 0;
+  };
+
+  template <auto Forward, class... Arguments>
+  static void stir(GLFWwindow* window, Arguments... arguments);
+  void listen();
+  void feed_keystrokes();
+
+  Library library_;  ///< Ending it destroys the window too.
+  GLFWwindow* window_ = nullptr;
+  double refresh_seconds_ = 1. / 60;
+  Stopwatch since_frame_;
+  bool stirred_ = false;
+  std::deque<Keystroke> keystrokes_;
+  std::vector<Key> keys_;
+  std::optional<std::string> dropped_;
+};
+
+}  // namespace gridlens::ui
