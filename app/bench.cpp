@@ -47,19 +47,23 @@ void print_heading(const Measurement& m) {
   fmt::print("\n{}×{}, {}; a copy takes {:.4f} ms{}\n", m.image.size.width, m.image.size.height,
              m.image.opaque ? "opaque" : "with alpha", m.copy_ms,
              m.cold ? "" : " (so small that launch cost and the cache are what is measured)");
-  fmt::print("  {:>10} {:>10} {:>7} {:>7}  {}\n", "median ms", "spread ms", "GB/s", "× copy", "chain");
+  fmt::print("  {:>10} {:>10} {:>7} {:>7}  {}\n", "median ms", "spread ms", "GB/s", "× copy",
+             "chain");
 }
 
 void print_row(const Measurement& m) {
   const std::string flags = to_flags(m.settings);
-  std::string line = fmt::format("  {:10.4f} {:10.4f} {:7.1f} {:7.2f}  {:{}}", m.time.median, m.time.spread,
-                                 m.rate(), m.copy_multiple(), flags.empty() ? "no filter" : flags, m.peers.empty() ? 1 : 36);
+  std::string line = fmt::format("  {:10.4f} {:10.4f} {:7.1f} {:7.2f}  {:{}}", m.time.median,
+                                 m.time.spread, m.rate(), m.copy_multiple(),
+                                 flags.empty() ? "no filter" : flags, m.peers.empty() ? 1 : 36);
   for (const auto& [name, time] : m.peers) {
-    line += fmt::format(" {} {:.4f} ms, {:.1f}× ours", name, time.median, time.median / m.time.median);
+    line +=
+        fmt::format(" {} {:.4f} ms, {:.1f}× ours", name, time.median, time.median / m.time.median);
   }
   fmt::print("{}\n", line);
   for (const auto& [name, time] : m.texture) {
-    fmt::print("  {:10.4f} {:10.4f} {:15}  from settings to texture, by {}\n", time.median, time.spread, "", name);
+    fmt::print("  {:10.4f} {:10.4f} {:15}  from settings to texture, by {}\n", time.median,
+               time.spread, "", name);
   }
   std::fflush(stdout);
 }
@@ -71,8 +75,10 @@ void check_usage(const Job& job, const BenchOptions& options) {
   if (job.names_filters && options.table != Table::kStandard) {
     throw UsageError("--table chooses its own filters, and cannot go with filter flags");
   }
-  if (options.plot && options.table != Table::kRadii) throw UsageError("--plot needs --table radii");
-  if (options.texture && !job.names_filters) throw UsageError("--texture needs filter flags, such as --blur 5");
+  if (options.plot && options.table != Table::kRadii)
+    throw UsageError("--plot needs --table radii");
+  if (options.texture && !job.names_filters)
+    throw UsageError("--texture needs filter flags, such as --blur 5");
 }
 
 /// Calls `use` with each picture to time, so that only one is in memory at once.
@@ -88,7 +94,8 @@ void for_each_picture(const Job& job, const BenchOptions& options,
   }
   for (const Size size : sizes) {
     if (!options.alpha) use(std::make_shared<const Image>(random_image(size, false, 1)));
-    if (options.alpha || !job.names_filters) use(std::make_shared<const Image>(random_image(size, true, 1)));
+    if (options.alpha || !job.names_filters)
+      use(std::make_shared<const Image>(random_image(size, true, 1)));
   }
 }
 
@@ -102,21 +109,25 @@ int bench(const Job& job, const BenchOptions& options, std::span<const Peer> pee
     tell("the CPU has no naive kernels: these are the times of its own");
   }
 
-  const std::vector<Settings> chains = job.names_filters ? std::vector{job.settings} : chains_of(options.table);
+  const std::vector<Settings> chains =
+      job.names_filters ? std::vector{job.settings} : chains_of(options.table);
   std::vector<Measurement> rows;
-  for_each_picture(job, options, [&, &timed = *backend, &reason = why](std::shared_ptr<const Image> image) {
-    if (!options.json && rows.empty()) {
-      fmt::print("{}\n", device.gpu ? "CUDA on " + device.name : fmt::format("CPU ({}): {}", device.name, reason));
-    }
-    Benchmark benchmark(timed, std::move(image), options.table == Table::kStandard ? peers : std::span<const Peer>());
-    for (const Settings& chain : chains) {
-      Measurement& row = rows.emplace_back(benchmark.measure(chain));
-      if (options.texture) row.texture = measure_texture(timed, chain);
-      if (options.json) continue;
-      if (&chain == chains.data()) print_heading(row);
-      print_row(row);
-    }
-  });
+  for_each_picture(
+      job, options, [&, &timed = *backend, &reason = why](std::shared_ptr<const Image> image) {
+        if (!options.json && rows.empty()) {
+          fmt::print("{}\n", device.gpu ? "CUDA on " + device.name
+                                        : fmt::format("CPU ({}): {}", device.name, reason));
+        }
+        Benchmark benchmark(timed, std::move(image),
+                            options.table == Table::kStandard ? peers : std::span<const Peer>());
+        for (const Settings& chain : chains) {
+          Measurement& row = rows.emplace_back(benchmark.measure(chain));
+          if (options.texture) row.texture = measure_texture(timed, chain);
+          if (options.json) continue;
+          if (&chain == chains.data()) print_heading(row);
+          print_row(row);
+        }
+      });
 
   if (options.json) {
     Json report{{"backend", device.backend}, {"device", device.name}};

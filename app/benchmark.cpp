@@ -64,13 +64,19 @@ std::vector<Settings> chains_of(Table table) {
   if (table == Table::kModes) return mode_chains();
   std::vector<Settings> chains;
   for (const bool grey_and_transpose : {false, true}) {
-    for (int radius = 0; radius <= kMaxRadius; ++radius) chains.push_back(blur(radius, grey_and_transpose));
+    for (int radius = 0; radius <= kMaxRadius; ++radius)
+      chains.push_back(blur(radius, grey_and_transpose));
   }
   return chains;
 }
 
-Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source, std::span<const Peer> peers)
-    : backend_(&backend), source_(std::move(source)), info_(describe(*source_)), peers_(peers), cpu_(make_cpu_backend()) {
+Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
+                     std::span<const Peer> peers)
+    : backend_(&backend),
+      source_(std::move(source)),
+      info_(describe(*source_)),
+      peers_(peers),
+      cpu_(make_cpu_backend()) {
   cpu_->load(source_);
   backend_->load(source_);
   copy_ms_ = summary_of(backend_->measure(std::nullopt)).median;
@@ -81,7 +87,9 @@ void Benchmark::verify(const Settings& settings) {
   const Image& result = backend_->filter(settings);
   const bool right = Reference(*source_, settings).agrees_with(result, kReferenceReads) &&
                      (!backend_->device().gpu || result == cpu_->filter(settings));
-  if (!right) throw Error(fmt::format("the result of '{}' is wrong, so it was not timed", to_flags(settings)));
+  if (!right)
+    throw Error(
+        fmt::format("the result of '{}' is wrong, so it was not timed", to_flags(settings)));
 }
 
 void Benchmark::add_peers(Measurement& measurement) {
@@ -92,7 +100,8 @@ void Benchmark::add_peers(Measurement& measurement) {
     if (peer.backend != backend_->device().backend) continue;
     const std::optional<PeerRun> run = peer.run(*backend_, *source_, measurement.settings);
     if (!run) continue;
-    const bool comparable = info_.opaque && (!theirs.pool || (info_.size.width % 2 == 0 && info_.size.height % 2 == 0));
+    const bool comparable =
+        info_.opaque && (!theirs.pool || (info_.size.width % 2 == 0 && info_.size.height % 2 == 0));
     if (comparable && !nearly_same_colours(run->result, cpu_->filter(theirs))) {
       throw Error(fmt::format("{} gives another picture for '{}'", peer.name, to_flags(theirs)));
     }
@@ -112,7 +121,8 @@ Measurement Benchmark::measure(const Settings& settings) {
   measurement.samples = times.size();
   measurement.copy_ms = copy_ms_;
   measurement.cold = rotation_length(info_.size, cache) * bytes > 2 * cache;
-  measurement.memory_multiple = static_cast<double>(backend_->memory_bytes()) / static_cast<double>(bytes);
+  measurement.memory_multiple =
+      static_cast<double>(backend_->memory_bytes()) / static_cast<double>(bytes);
   add_peers(measurement);
   return measurement;
 }

@@ -28,7 +28,8 @@ using Apply = std::function<void(const std::string&)>;
 /// Adds an option whose value `apply` checks and stores. Its errors get the flag's name.
 CLI::Option* add_value(CLI::App& command, const std::string& flags, const std::string& value_name,
                        const std::string& help, Apply apply) {
-  const auto named = [name = flags.substr(0, flags.find(',')), apply = std::move(apply)](const std::string& text) {
+  const auto named = [name = flags.substr(0, flags.find(',')),
+                      apply = std::move(apply)](const std::string& text) {
     try {
       apply(text);
     } catch (const Error& error) {
@@ -56,9 +57,9 @@ void add_job(CLI::App& command, Job& job) {
       p.parse(job.settings, text);
       job.names_filters = true;
     };
-    CLI::Option* const option = p.value_name != nullptr
-                                    ? add_value(command, flags, p.value_name, p.help, apply)
-                                    : command.add_flag_callback(flags, [apply] { apply({}); }, p.help);
+    CLI::Option* const option =
+        p.value_name != nullptr ? add_value(command, flags, p.value_name, p.help, apply)
+                                : command.add_flag_callback(flags, [apply] { apply({}); }, p.help);
     option->group(p.filters ? "Filters, in the order in which they run" : "How they run");
   }
   add_value(command, "--backend", "NAME", "auto (CUDA where it works, else the CPU), cuda or cpu",
@@ -88,7 +89,8 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
   const std::array added{
       add_value(app, "--window", "WxH", "The window's size in pixels",
                 [&](const std::string& text) { options.window = window_size(text); }),
-      add_value(app, "--scale", "FACTOR", "The size of text and controls, 0.5 to 4 (default: the monitor's)",
+      add_value(app, "--scale", "FACTOR",
+                "The size of text and controls, 0.5 to 4 (default: the monitor's)",
                 [&](const std::string& text) { options.scale = parse_decimal(text, 0.5F, 4); }),
       add_value(app, "--screenshot", "FILE", "Save the window once the result is on it, then exit",
                 [&](const std::string& text) { options.screenshot = text; }),
@@ -96,7 +98,8 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
                 [&](const std::string& text) { choose_overlays(options, text); }),
       add_value(app, "--run", "WHEN", "every-frame (CUDA's default) or on-change (the CPU's)",
                 [&](const std::string& text) {
-                  options.every_frame = parse_choice(text, std::array{"every-frame", "on-change"}) == 0;
+                  options.every_frame =
+                      parse_choice(text, std::array{"every-frame", "on-change"}) == 0;
                 }),
       add_value(app, "--display", "PATH",
                 "How CUDA's result reaches the screen: interop (the last kernel writes the "
@@ -124,14 +127,18 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
 }
 
 int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
-  CLI::App app("An image viewer with live GPU filters. With no command, it opens the window.", "gridlens");
+  CLI::App app("An image viewer with live GPU filters. With no command, it opens the window.",
+               "gridlens");
   app.set_version_flag("--version", "gridlens " GRIDLENS_VERSION);
   app.require_subcommand(0, 1);
   Job job;
 
   std::string output;
-  CLI::App& render_command = *app.add_subcommand("render", "Filter files at full size, with no display");
-  render_command.add_option("inputs", job.inputs, "Pictures, or sample:NAME")->required()->type_name("FILE");
+  CLI::App& render_command =
+      *app.add_subcommand("render", "Filter files at full size, with no display");
+  render_command.add_option("inputs", job.inputs, "Pictures, or sample:NAME")
+      ->required()
+      ->type_name("FILE");
   render_command.add_option("-o,--output", output, "A .png, .jpg, .bmp or .ppm file, or a folder")
       ->required()
       ->type_name("PATH");
@@ -139,13 +146,16 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
 
   std::optional<std::string> described;
   bool json = false;
-  CLI::App& info_command = *app.add_subcommand("info", "Describe a file or, with none, the devices");
-  add_value(info_command, "file", "FILE", "A picture, or sample:NAME", [&](const std::string& name) { described = name; })
+  CLI::App& info_command =
+      *app.add_subcommand("info", "Describe a file or, with none, the devices");
+  add_value(info_command, "file", "FILE", "A picture, or sample:NAME",
+            [&](const std::string& name) { described = name; })
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   info_command.add_flag("--json", json, "Print JSON");
 
   BenchOptions bench_options;
-  CLI::App& bench_command = *app.add_subcommand("bench", "Time a chain of filters or, with none, a table of them");
+  CLI::App& bench_command =
+      *app.add_subcommand("bench", "Time a chain of filters or, with none, a table of them");
   bench_command.add_option("input", job.inputs, "A picture to time in place of random pixels")
       ->expected(1)
       ->type_name("FILE");
@@ -153,7 +163,8 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   add_job(bench_command, job);
 
   ViewOptions view_options;
-  app.add_option("files", job.inputs, "A picture, sample:NAME, or a folder to choose from")->type_name("FILE");
+  app.add_option("files", job.inputs, "A picture, sample:NAME, or a folder to choose from")
+      ->type_name("FILE");
   add_job(app, job);
   add_view_options(app, view_options);
   app.footer(kExamples);

@@ -33,7 +33,8 @@ void describe_devices(bool json) {
   const std::string cpu = make_cpu_backend()->device().name;
   if (!json) {
     fmt::print("Back end  {}: {}\nCPU       {}\n", backend->device().backend, reason, cpu);
-    fmt::print("Build     {}\n", cuda.runtime != 0 ? "CUDA " + cuda_version_text(cuda.runtime) : "no CUDA");
+    fmt::print("Build     {}\n",
+               cuda.runtime != 0 ? "CUDA " + cuda_version_text(cuda.runtime) : "no CUDA");
     if (cuda.driver != 0) fmt::print("Driver    for CUDA {}\n", cuda_version_text(cuda.driver));
     for (const CudaDevice& d : cuda.devices) {
       fmt::print("GPU       {}, compute capability {}.{}, {} SMs, {} MiB, {} MiB of L2\n", d.name,
@@ -49,7 +50,9 @@ void describe_devices(bool json) {
                        {"memory_bytes", d.memory_bytes},
                        {"l2_bytes", d.model.l2_bytes}});
   }
-  const auto version = [](int number) { return number != 0 ? Json(cuda_version_text(number)) : Json(); };
+  const auto version = [](int number) {
+    return number != 0 ? Json(cuda_version_text(number)) : Json();
+  };
   fmt::print("{}", to_text({{"version", GRIDLENS_VERSION},
                             {"backend", backend->device().backend},
                             {"reason", reason},

@@ -5,7 +5,9 @@
 namespace gridlens {
 
 Presenter::Presenter(ui::Texture& texture, Backend& backend, DisplayPath wanted)
-    : texture_(&texture), backend_(&backend), wanted_(backend.device().gpu ? wanted : DisplayPath::kHost) {
+    : texture_(&texture),
+      backend_(&backend),
+      wanted_(backend.device().gpu ? wanted : DisplayPath::kHost) {
   share();
 }
 

@@ -12,8 +12,9 @@ Json to_json(Size size) { return {size.width, size.height}; }
 
 }  // namespace
 
-std::string report_state(const ui::State& state) {
+std::string report_state(const ui::State& state, bool resting) {
   Json report{{"frame", state.timings.frame.added()},
+              {"resting", resting},
               {"runs", state.timings.plot.added()},
               {"up_to_date", state.up_to_date},
               {"flags", to_flags(state.settings)},

@@ -47,7 +47,8 @@ class Viewer {
         session_(first_session(job)) {
     state_.every_frame = options.every_frame.value_or(state_.every_frame);
     if (!job.inputs.empty() && is_folder(job.inputs.front())) open(job.inputs.front());
-    if (job.inputs.size() > 1) state_.notices.remark("One picture is open at a time: this is the first.");
+    if (job.inputs.size() > 1)
+      state_.notices.remark("One picture is open at a time: this is the first.");
     opened();
   }
 
@@ -55,6 +56,7 @@ class Viewer {
     while (!window_.closing() && !state_.requests.quit) {
       if (window_.wait(patience())) frames_owed_ = kSettleFrames;
       if (!window_.minimised()) frame();
+      if (state_file_ != nullptr) write_file(state_file_, report_state(state_, resting()));
     }
   }
 
@@ -64,31 +66,38 @@ class Viewer {
     ChosenBackend backend = choose_backend(job.backend);
     std::optional<Picture> picture;
     try {
-      if (!job.inputs.empty() && !is_folder(job.inputs.front())) picture = load_displayable(job.inputs.front());
+      if (!job.inputs.empty() && !is_folder(job.inputs.front()))
+        picture = load_displayable(job.inputs.front());
     } catch (const Error& error) {
       if (screenshot_) throw;
       complain(error);
     }
-    return std::make_unique<Session>(state_, texture_, std::move(backend),
-                                     picture ? *std::move(picture) : load_picture(kSamples.front().name));
+    return std::make_unique<Session>(
+        state_, texture_, std::move(backend),
+        picture ? *std::move(picture) : load_picture(kSamples.front().name));
   }
 
   static Picture load_displayable(const std::string& name) {
     Picture picture = load_picture(name);
     const int most = ui::Texture::max_side();
     if (std::max(picture.image->width(), picture.image->height()) > most) {
-      throw Error(fmt::format("cannot show '{}': OpenGL here takes at most {} pixels a side; 'gridlens render' can still filter it", name, most));
+      throw Error(
+          fmt::format("cannot show '{}': OpenGL here takes at most {} pixels a side; 'gridlens "
+                      "render' can still filter it",
+                      name, most));
     }
     return picture;
   }
 
+  [[nodiscard]] bool resting() const {
+    return window_.minimised() || (frames_owed_ == 0 && !screenshot_ &&
+                                   !state_.requests.screenshot && !session_->active());
+  }
+
   /// How long the window may sleep, in seconds; nothing for until the next event.
   [[nodiscard]] std::optional<double> patience() const {
-    if (window_.minimised()) return std::nullopt;
-    if (frames_owed_ > 0 || screenshot_ || state_.requests.screenshot || session_->active()) {
-      return window_.until_next_refresh();
-    }
-    return state_.notices.until_next_expiry();
+    if (!resting()) return window_.until_next_refresh();
+    return window_.minimised() ? std::nullopt : state_.notices.until_next_expiry();
   }
 
   void frame() {
@@ -111,7 +120,6 @@ class Viewer {
     window_.swap();
 
     frames_owed_ = std::max(frames_owed_ - 1, 0);
-    if (state_file_ != nullptr) write_file(state_file_, report_state(state_));
   }
 
   void serve_requests() {
@@ -156,12 +164,15 @@ class Viewer {
   void save(const std::string& path) {
     const std::string remark = save_image(session_->result(), path);
     state_.notices.dismiss_error();
-    state_.notices.remark(remark.empty() ? fmt::format("Saved {}", path) : fmt::format("Saved. {}", remark));
+    state_.notices.remark(remark.empty() ? fmt::format("Saved {}", path)
+                                         : fmt::format("Saved. {}", remark));
   }
 
   void take_screenshot() {
-    const std::string wanted = fmt::format("gridlens-{:%Y%m%d-%H%M%S}.png", fmt::localtime(std::time(nullptr)));
-    const fs::path path = naming("save", wanted, [&] { return claim_new_file(fs::absolute(wanted)); });
+    const std::string wanted =
+        fmt::format("gridlens-{:%Y%m%d-%H%M%S}.png", fmt::localtime(std::time(nullptr)));
+    const fs::path path =
+        naming("save", wanted, [&] { return claim_new_file(fs::absolute(wanted)); });
     try {
       save_image(window_.capture(), path);
     } catch (const Error&) {
@@ -180,7 +191,8 @@ class Viewer {
       frames_owed_ = kSettleFrames;
       return;
     }
-    const bool gathering = session_->active() && state_.timings.total.count() < kRuns && since_start_.milliseconds() < 3000;
+    const bool gathering = session_->active() && state_.timings.total.count() < kRuns &&
+                           since_start_.milliseconds() < 3000;
     if (frames_owed_ > 1 || gathering || !screenshot_) return;
     save_image(window_.capture(), *screenshot_);
     state_.requests.quit = true;

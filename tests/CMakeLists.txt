@@ -1,7 +1,11 @@
 find_package(GTest REQUIRED)
+find_package(X11 REQUIRED)
 include(GoogleTest)
 
 add_executable(gridlens_tests
-  backend_test.cpp support.cpp)
-target_link_libraries(gridlens_tests PRIVATE gridlens_cpu gridlens_cuda GTest::gmock GTest::gtest_main)
+  backend_test.cpp commands_test.cpp parameters_test.cpp pictures_test.cpp plan_test.cpp
+  reference_test.cpp resources_test.cpp transform_test.cpp window_test.cpp
+  desktop.cpp process.cpp support.cpp viewer.cpp)
+target_link_libraries(gridlens_tests PRIVATE gridlens_app X11::X11 GTest::gmock GTest::gtest_main)
+add_dependencies(gridlens_tests gridlens)
 gtest_discover_tests(gridlens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

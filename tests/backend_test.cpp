@@ -64,7 +64,8 @@ class Chain : public testing::TestWithParam<Implementation> {
     s.weights = kGreyPresets.at(static_cast<std::size_t>(pick(0, 3))).weights;
     if (chance(2)) {
       s.weights = {};
-      for (float& w : s.weights.rgb) w = static_cast<float>(pick(-50, 100)) / (chance(4) ? 50.F : 200.F);
+      for (float& w : s.weights.rgb)
+        w = static_cast<float>(pick(-50, 100)) / (chance(4) ? 50.F : 200.F);
     }
     s.blur = !chance(4);
     s.radius = pick(0, most_radius);
@@ -198,8 +199,9 @@ TEST_P(Chain, MostlyClearPicturesKeepTheirFewColours) {
   Image sparse = flat_image({90, 30}, {200, 100, 50, 0});
   for (int i = 0; i < 12; ++i) sparse(pick(0, 89), pick(0, 29)).a = static_cast<u8>(pick(1, 3));
   load(std::move(sparse));
-  for (const char* const words : {"blur=0", "pool=1", "blur=4 round=up", "grey=pmpp blur=2 border=zero",
-                                  "blur=3 border=keep", "pool=2 round=up", "pool=5"}) {
+  for (const char* const words :
+       {"blur=0", "pool=1", "blur=4 round=up", "grey=pmpp blur=2 border=zero", "blur=3 border=keep",
+        "pool=2 round=up", "pool=5"}) {
     expect_reference(settings_of(words));
   }
 }

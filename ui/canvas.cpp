@@ -16,9 +16,11 @@ bool follow_pointer(Transform& view) {
   ImGui::InvisibleButton("picture", to_vec({view.canvas.width(), view.canvas.height()}),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
   const bool moved = io.MouseDelta.x != 0 || io.MouseDelta.y != 0;
-  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved) view.pan(to_point(io.MouseDelta));
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved)
+    view.pan(to_point(io.MouseDelta));
   if (!ImGui::IsItemHovered()) return false;
-  if (io.MouseWheel != 0) view.zoom_about(to_point(io.MousePos), view.zoom * std::pow(kWheelStep, io.MouseWheel));
+  if (io.MouseWheel != 0)
+    view.zoom_about(to_point(io.MousePos), view.zoom * std::pow(kWheelStep, io.MouseWheel));
   if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
     view.fitted ? view.zoom_about(to_point(io.MousePos), 1) : void(view.fitted = true);
   }
@@ -28,7 +30,8 @@ bool follow_pointer(Transform& view) {
 void update_readout(State& state, const Texture& texture, bool hovered) {
   const ImVec2 pointer = ImGui::GetIO().MousePos;
   const Point at = state.view.to_picture({pointer.x + 0.5, pointer.y + 0.5});
-  if (!hovered || at.x < 0 || at.y < 0 || at.x >= texture.size().width || at.y >= texture.size().height) {
+  if (!hovered || at.x < 0 || at.y < 0 || at.x >= texture.size().width ||
+      at.y >= texture.size().height) {
     state.readout.reset();
     return;
   }
@@ -57,7 +60,8 @@ void draw_headlines(const State& state) {
   const Rect& canvas = state.view.canvas;
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   float top = static_cast<float>(canvas.top) + em(0.5F);
-  if (state.revision > 0 && state.timing_overlay) headline(canvas, top, timing_headline(state), plain);
+  if (state.revision > 0 && state.timing_overlay)
+    headline(canvas, top, timing_headline(state), plain);
   if (state.revision > 0 && state.grid_overlay) headline(canvas, top, grid_headline(state), plain);
   if (state.working_ms > kPatienceMs) {
     headline(canvas, top, Text("Filtering for {:.1f} s…", state.working_ms / 1000), kWarning);
@@ -68,11 +72,13 @@ void draw_headlines(const State& state) {
 
 void draw_canvas(State& state, const Texture& texture) {
   Transform& view = state.view;
-  ImGui::PushClipRect(to_vec({view.canvas.left, view.canvas.top}), to_vec({view.canvas.right, view.canvas.bottom}), false);
+  ImGui::PushClipRect(to_vec({view.canvas.left, view.canvas.top}),
+                      to_vec({view.canvas.right, view.canvas.bottom}), false);
   if (state.revision > 0) {
     view.resize(state.plan.result_size());
     const bool hovered = follow_pointer(view);
-    if (view.fitted) view.fit(grid_extent(state), em(1.25F));
+    const float headlines = (state.timing_overlay ? 1.F : 0.F) + (state.grid_overlay ? 1.F : 0.F);
+    if (view.fitted) view.fit(grid_extent(state), em(1), em(1.6F) * headlines);
     update_readout(state, texture, hovered);
     if (state.grid_overlay) draw_grid(state);
   }

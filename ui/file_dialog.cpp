@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 constexpr const char* kPopup = "###files";
 
 bool looks_like_picture(const fs::path& path) {
-  constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".ppm", ".pgm", ".pbm", ".pnm"};
+  constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif",
+                                   ".bmp", ".ppm", ".pgm",  ".pbm", ".pnm"};
   return std::ranges::count(kExtensions, normalised(path.extension().string())) > 0;
 }
 
@@ -33,7 +34,9 @@ fs::path typed_path(const fs::path& folder, std::string_view text) {
   std::error_code ignored;
   if (fs::exists(folder / text, ignored)) return folder / text;
   const auto first = text.find_first_not_of(" \t\"'");
-  text = first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(" \t\"'") + 1 - first);
+  text = first == std::string_view::npos
+             ? ""
+             : text.substr(first, text.find_last_not_of(" \t\"'") + 1 - first);
   if (text == "~") return home();
   return text.starts_with("~/") ? home() / text.substr(2) : folder / text;
 }
@@ -64,7 +67,8 @@ void FileDialog::enter(const fs::path& folder) {
   focus_ = true;
   std::error_code error;
   fs::path real = fs::canonical(folder, error);
-  fs::directory_iterator next = error ? fs::directory_iterator() : fs::directory_iterator(real, error);
+  fs::directory_iterator next =
+      error ? fs::directory_iterator() : fs::directory_iterator(real, error);
   problem_ = error ? fmt::format("cannot read '{}': {}", folder.string(), error.message()) : "";
   if (error) return;
 
@@ -72,7 +76,8 @@ void FileDialog::enter(const fs::path& folder) {
   entries_.clear();
   for (; next != fs::directory_iterator(); next.increment(error)) {
     const Entry entry{next->path().filename(), next->is_directory(error)};
-    if (!entry.name.starts_with('.') && (entry.folder || looks_like_picture(entry.name))) entries_.push_back(entry);
+    if (!entry.name.starts_with('.') && (entry.folder || looks_like_picture(entry.name)))
+      entries_.push_back(entry);
   }
   std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
     if (a.folder != b.folder) return a.folder;
@@ -98,7 +103,8 @@ void FileDialog::accept(State& state, bool may_replace) {
 }
 
 void FileDialog::draw_entries(State& state) {
-  const float below = (2 * ImGui::GetFrameHeightWithSpacing()) + (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
+  const float below = (2 * ImGui::GetFrameHeightWithSpacing()) +
+                      (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
   ImGui::BeginChild("entries", {0, -below}, 1);
   if (entries_.empty()) coloured(kQuiet, "No pictures or folders here.");
   bool chosen = false;
@@ -109,7 +115,8 @@ void FileDialog::draw_entries(State& state) {
       const Entry& entry = entries_[static_cast<std::size_t>(i)];
       const ImVec2 at = ImGui::GetCursorScreenPos();
       ImGui::PushID(i);
-      if (ImGui::Selectable("##entry", entry.name == name_, ImGuiSelectableFlags_AllowDoubleClick)) {
+      if (ImGui::Selectable("##entry", entry.name == name_,
+                            ImGuiSelectableFlags_AllowDoubleClick)) {
         name_ = entry.name;
         confirming_ = false;
         chosen = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
@@ -117,8 +124,9 @@ void FileDialog::draw_entries(State& state) {
       }
       ImGui::PopID();
       if (i == 0) mark(state, "first entry");
-      ImGui::GetWindowDrawList()->AddText(at, entry.folder ? kAccent : ImGui::GetColorU32(ImGuiCol_Text),
-                                          Text("{}{}", entry.name, entry.folder ? "/" : ""));
+      ImGui::GetWindowDrawList()->AddText(
+          at, entry.folder ? kAccent : ImGui::GetColorU32(ImGuiCol_Text),
+          Text("{}{}", entry.name, entry.folder ? "/" : ""));
     }
   }
   ImGui::EndChild();
@@ -127,13 +135,16 @@ void FileDialog::draw_entries(State& state) {
 
 void FileDialog::draw_buttons(State& state) {
   const ImVec2 size{em(5.5F), 0};
-  const float room = ImGui::GetContentRegionAvail().x - (2 * (size.x + ImGui::GetStyle().ItemSpacing.x));
+  const float room =
+      ImGui::GetContentRegionAvail().x - (2 * (size.x + ImGui::GetStyle().ItemSpacing.x));
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
   if (confirming_) {
     elided("A file of that name exists. Replace it?", room, kWarning);
   } else {
-    elided(mode_ == Mode::kSave ? "The ending picks the format: .png, .jpg, .bmp or .ppm" : "PNG, JPEG, BMP or PPM. A path can be typed.", room, kQuiet);
+    elided(mode_ == Mode::kSave ? "The ending picks the format: .png, .jpg, .bmp or .ppm"
+                                : "PNG, JPEG, BMP or PPM. A path can be typed.",
+           room, kQuiet);
   }
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
   if (ImGui::Button("Cancel", size)) cancel();
@@ -149,9 +160,13 @@ void FileDialog::draw(State& state) {
   if (!ImGui::IsPopupOpen(kPopup)) return;
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({std::min(em(40), window.x - em(1)), std::min(em(30), window.y - em(1))});
-  const Text title("{}{}", mode_ == Mode::kSave ? "Save the filtered picture at full size" : "Open a picture", kPopup);
-  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
+  ImGui::SetNextWindowSize(
+      {std::min(em(40), window.x - em(1)), std::min(em(30), window.y - em(1))});
+  const Text title(
+      "{}{}", mode_ == Mode::kSave ? "Save the filtered picture at full size" : "Open a picture",
+      kPopup);
+  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+    return;
 
   if (ImGui::Button("↑ Up")) enter(folder_.parent_path());
   ImGui::SameLine();
@@ -162,8 +177,10 @@ void FileDialog::draw(State& state) {
   if (!problem_.empty()) elided(problem_.c_str(), ImGui::GetContentRegionAvail().x, kWarning);
 
   label("Name");
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(focus_, false)) ImGui::SetKeyboardFocusHere();
-  const bool entered = ImGui::InputText("##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(focus_, false))
+    ImGui::SetKeyboardFocusHere();
+  const bool entered = ImGui::InputText(
+      "##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemActive()) mark(state, "name");
   if (ImGui::IsItemEdited()) confirming_ = false;
   if (entered) accept(state, false);

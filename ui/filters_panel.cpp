@@ -19,7 +19,8 @@ void stage_switch(State& state, const char* title, const char* name, bool& on, c
 bool slider(State& state, const char* title, const char* name, float& position, const char* help) {
   label(title, field_width() + ImGui::GetStyle().ItemSpacing.x);
   ImGui::PushID(name);
-  const bool moved = ImGui::SliderFloat("##slider", &position, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  const bool moved = ImGui::SliderFloat(
+      "##slider", &position, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
   ImGui::PopID();
   mark(state, name);
   explain(help);
@@ -51,7 +52,8 @@ bool weight_control(State& state, std::size_t channel) {
   float& weight = state.settings.weights.rgb[channel];
   float position = std::clamp(weight, 0.F, 1.F);
   const bool moved = slider(state, kTitles[channel], kSliders[channel], position,
-                            "How much this channel counts in the grey. The slider goes from 0 to 1; any weight from −2 to 2 can be typed.");
+                            "How much this channel counts in the grey. The slider goes from 0 to "
+                            "1; any weight from −2 to 2 can be typed.");
   if (moved) weight = std::round(position * 1000) / 1000;
   return decimal_field(state, kFields[channel], weight, -kMaxWeight, kMaxWeight) || moved;
 }
@@ -65,14 +67,16 @@ bool sum_control(State& state) {
   coloured(unit ? ImGui::GetColorU32(ImGuiCol_Text) : kWarning, Text("{:.4f}", sum));
   explain("White stays white only when the weights add up to 1.");
 
-  const bool possible = std::ranges::all_of(rgb, [&](float w) { return std::abs(w / sum) <= kMaxWeight; });
+  const bool possible =
+      std::ranges::all_of(rgb, [&](float w) { return std::abs(w / sum) <= kMaxWeight; });
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - em(5.5F));
   ImGui::BeginDisabled(unit || !possible);
   const bool pressed = ImGui::Button("Normalise", {em(5.5F), 0});
   ImGui::EndDisabled();
   mark(state, "normalise");
-  explain(possible ? "Divide each weight by the sum." : "The sum is so near 0 that dividing by it would take a weight past ±2.");
+  explain(possible ? "Divide each weight by the sum."
+                   : "The sum is so near 0 that dividing by it would take a weight past ±2.");
   if (pressed) {
     for (float& weight : rgb) weight /= sum;
   }
@@ -81,7 +85,8 @@ bool sum_control(State& state) {
 
 void draw_grey(State& state) {
   Settings& settings = state.settings;
-  stage_switch(state, "Grey", "grey", settings.grey, "Set all three colours to a weighted sum of them.");
+  stage_switch(state, "Grey", "grey", settings.grey,
+               "Set all three colours to a weighted sum of them.");
   const float width = share_of_line(kGreyPresets.size());
   for (const GreyPreset& preset : kGreyPresets) {
     if (&preset != kGreyPresets.data()) ImGui::SameLine();
@@ -93,7 +98,8 @@ void draw_grey(State& state) {
     explain(Text("Weights of {:.4g}", fmt::join(preset.weights.rgb, ", ")));
   }
   bool changed = false;
-  for (std::size_t channel = 0; channel < 3; ++channel) changed = weight_control(state, channel) || changed;
+  for (std::size_t channel = 0; channel < 3; ++channel)
+    changed = weight_control(state, channel) || changed;
   if (sum_control(state) || changed) {
     settings.weights.mean = false;
     settings.grey = true;
@@ -101,7 +107,9 @@ void draw_grey(State& state) {
 }
 
 void draw_blur(State& state) {
-  constexpr SizeControl kRadius{"Radius", "radius slider", "Radius", "In pixels. The window is 2 × radius + 1 pixels a side.", 0, kMaxRadius};
+  constexpr SizeControl kRadius{"Radius", "radius slider",
+                                "Radius", "In pixels. The window is 2 × radius + 1 pixels a side.",
+                                0,        kMaxRadius};
   Settings& settings = state.settings;
   stage_switch(state, "Blur", "blur", settings.blur, parameter("blur").help);
   if (size_control(state, kRadius, settings.radius)) settings.blur = true;
@@ -112,10 +120,13 @@ void draw_blur(State& state) {
 }
 
 void draw_more(State& state) {
-  constexpr SizeControl kCell{"Cell", "cell slider", "Cell", "The side of a cell, in pixels.", 1, kMaxPool};
+  constexpr SizeControl kCell{"Cell", "cell slider", "Cell", "The side of a cell, in pixels.",
+                              1,      kMaxPool};
   Settings& settings = state.settings;
   // A stage that is on must not be out of sight from the start.
-  ImGui::SetNextItemOpen(settings.pool || settings.drops_channels() || settings.rounding != Rounding::kNearest, ImGuiCond_Once);
+  ImGui::SetNextItemOpen(
+      settings.pool || settings.drops_channels() || settings.rounding != Rounding::kNearest,
+      ImGuiCond_Once);
   const bool open = ImGui::CollapsingHeader("Channels, pool, rounding");
   mark(state, "more");
   if (!open) return;
@@ -124,7 +135,8 @@ void draw_more(State& state) {
   constexpr std::array kLetters{"R", "G", "B"};
   for (std::size_t channel = 0; channel < 3; ++channel) {
     if (channel > 0) ImGui::SameLine(0, em(0.8F));
-    stage_switch(state, kLetters[channel], kLetters[channel], settings.channels[channel], "A channel that is not ticked becomes zero, before any other filter.");
+    stage_switch(state, kLetters[channel], kLetters[channel], settings.channels[channel],
+                 "A channel that is not ticked becomes zero, before any other filter.");
   }
   stage_switch(state, "Pool", "pool", settings.pool, parameter("pool").help);
   if (size_control(state, kCell, settings.cell)) settings.pool = true;
@@ -142,7 +154,8 @@ void draw_filters(State& state) {
   ImGui::Spacing();
   draw_blur(state);
   ImGui::Spacing();
-  stage_switch(state, "Transpose", "transpose", state.settings.transpose, parameter("transpose").help);
+  stage_switch(state, "Transpose", "transpose", state.settings.transpose,
+               parameter("transpose").help);
   draw_more(state);
 }
 

@@ -36,7 +36,8 @@ struct Axis {
   /// Every how many blocks a line is drawn, so that lines stay apart on the screen.
   [[nodiscard]] int stride(double zoom) const {
     constexpr double kClosest = 5;
-    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(kClosest / (step * zoom)))));
+    return static_cast<int>(
+        std::bit_ceil(static_cast<unsigned>(std::ceil(kClosest / (step * zoom)))));
   }
 };
 
@@ -51,7 +52,8 @@ Placed place(const State& state) {
   const auto [transposed, shrink] = state.launches.placement(index);
   const double scale = 1. / shrink;
   const Axis across{0, launch.tile.width * scale, launch.grid.width, launch.domain.width * scale};
-  const Axis down{launch.top * scale, launch.tile.height * scale, launch.grid.height, launch.domain.height * scale};
+  const Axis down{launch.top * scale, launch.tile.height * scale, launch.grid.height,
+                  launch.domain.height * scale};
   return transposed ? Placed{down, across, true} : Placed{across, down, false};
 }
 
@@ -61,7 +63,8 @@ class Painter {
 
   void fill(const Rect& rect, ImU32 colour) const {
     if (rect.width() <= 0 || rect.height() <= 0) return;
-    draw_->AddRectFilled(on_screen({rect.left, rect.top}), on_screen({rect.right, rect.bottom}), colour);
+    draw_->AddRectFilled(on_screen({rect.left, rect.top}), on_screen({rect.right, rect.bottom}),
+                         colour);
   }
 
   /// A line along one axis, with a shadow that shows it on light pictures.
@@ -70,15 +73,18 @@ class Painter {
     const ImVec2 b = on_screen(to);
     const ImVec2 aside = from.x == to.x ? ImVec2{1, 0} : ImVec2{0, 1};
     const auto faded = [&](ImU32 colour) {
-      return with_alpha(colour, static_cast<ImU32>(static_cast<float>(colour >> IM_COL32_A_SHIFT) * strength));
+      return with_alpha(
+          colour, static_cast<ImU32>(static_cast<float>(colour >> IM_COL32_A_SHIFT) * strength));
     };
-    draw_->AddRectFilled({a.x + aside.x, a.y + aside.y}, {b.x + (2 * aside.x), b.y + (2 * aside.y)}, faded(kLineShadow));
+    draw_->AddRectFilled({a.x + aside.x, a.y + aside.y}, {b.x + (2 * aside.x), b.y + (2 * aside.y)},
+                         faded(kLineShadow));
     draw_->AddRectFilled(a, {b.x + aside.x, b.y + aside.y}, faded(kLine));
   }
 
   void outline(const Rect& rect, ImU32 colour) const {
     const ImVec2 last = on_screen({rect.right, rect.bottom});
-    draw_->AddRect(on_screen({rect.left, rect.top}), {last.x + 1, last.y + 1}, colour, 0, 0, em(0.125F));
+    draw_->AddRect(on_screen({rect.left, rect.top}), {last.x + 1, last.y + 1}, colour, 0, 0,
+                   em(0.125F));
   }
 
  private:
@@ -114,7 +120,8 @@ std::optional<Size> hovered_block(const State& state, const Placed& grid) {
 
 void legend(ImU32 colour, const char* meaning) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + em(0.2F)}, {at.x + em(0.65F), at.y + em(0.85F)}, colour);
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + em(0.2F)},
+                                            {at.x + em(0.65F), at.y + em(0.85F)}, colour);
   ImGui::Dummy({em(0.65F), em(1)});
   ImGui::SameLine(0, em(0.3F));
   coloured(kQuiet, meaning);
@@ -134,19 +141,29 @@ void draw_pass_choice(State& state) {
 
 void draw_numbers(const State& state, const Launch& launch, const Placed& grid) {
   const Size overhang = launch.overhang();
-  fact("Grid", Text("{} blocks", by(launch.grid)), "gridDim: the blocks along x and y, rounded up so that they cover every pixel.");
-  fact("Block", Text("{} threads", by(launch.block)), "blockDim: the threads of one block along x and y.");
-  fact("A block covers", Text("{} pixels", by(launch.tile)), "A naive kernel has one thread per pixel. In a tuned one each thread handles many.");
+  fact("Grid", Text("{} blocks", by(launch.grid)),
+       "gridDim: the blocks along x and y, rounded up so that they cover every pixel.");
+  fact("Block", Text("{} threads", by(launch.block)),
+       "blockDim: the threads of one block along x and y.");
+  fact("A block covers", Text("{} pixels", by(launch.tile)),
+       "A naive kernel has one thread per pixel. In a tuned one each thread handles many.");
   fact("Blocks", grouped(launch.grid.area()), "All the blocks of the grid.");
   fact("Threads", grouped(launch.threads()), "Blocks × threads per block.");
-  fact("Overhang", Text("{} columns, {} rows", overhang.width, overhang.height), "How far the grid reaches past the pixels, in the kernel's own x and y. A bounds check keeps threads there idle.");
-  if (launch.shared_bytes > 0) fact("Shared memory", Text("{} bytes", grouped(launch.shared_bytes)), "For each block.");
+  fact("Overhang", Text("{} columns, {} rows", overhang.width, overhang.height),
+       "How far the grid reaches past the pixels, in the kernel's own x and y. A bounds check "
+       "keeps threads there idle.");
+  if (launch.shared_bytes > 0)
+    fact("Shared memory", Text("{} bytes", grouped(launch.shared_bytes)), "For each block.");
   if (launch.slices() > 1) {
-    fact("Sent in", Text("{} slices", grouped(launch.slices())), "One launch of this grid could hold the GPU for seconds, so it goes a part at a time.");
+    fact("Sent in", Text("{} slices", grouped(launch.slices())),
+         "One launch of this grid could hold the GPU for seconds, so it goes a part at a time.");
   }
   const std::optional<Size> hovered = hovered_block(state, grid);
-  const Size block = grid.transposed ? hovered.value_or(Size{}).transposed() : hovered.value_or(Size{});
-  fact("blockIdx", hovered ? Text("({}, {})", block.width, block.height) : Text("point at the picture"), "The block under the pointer.");
+  const Size block =
+      grid.transposed ? hovered.value_or(Size{}).transposed() : hovered.value_or(Size{});
+  fact("blockIdx",
+       hovered ? Text("({}, {})", block.width, block.height) : Text("point at the picture"),
+       "The block under the pointer.");
 }
 
 }  // namespace
@@ -154,7 +171,8 @@ void draw_numbers(const State& state, const Launch& launch, const Placed& grid) 
 Text grid_headline(const State& state) {
   const Pass& pass = state.launches.passes()[shown_pass(state)];
   return Text("{}{} {} · grid {} · block {}", state.device.gpu ? "" : "CUDA would launch: ",
-              kKernelNames.at(static_cast<std::size_t>(pass.kernel)), pass.name(), by(pass.launch.grid), by(pass.launch.block));
+              kKernelNames.at(static_cast<std::size_t>(pass.kernel)), pass.name(),
+              by(pass.launch.grid), by(pass.launch.block));
 }
 
 Rect grid_extent(const State& state) {
@@ -179,16 +197,23 @@ void draw_grid(const State& state) {
 
   const Point first = view.to_picture({view.canvas.left, view.canvas.top});
   const Point last = view.to_picture({view.canvas.right, view.canvas.bottom});
-  for_each_edge(x, first.x, last.x, view.zoom, [&](double at, float strength) { painter.line({at, y.start}, {at, y.end()}, strength); });
-  for_each_edge(y, first.y, last.y, view.zoom, [&](double at, float strength) { painter.line({x.start, at}, {x.end(), at}, strength); });
+  for_each_edge(x, first.x, last.x, view.zoom, [&](double at, float strength) {
+    painter.line({at, y.start}, {at, y.end()}, strength);
+  });
+  for_each_edge(y, first.y, last.y, view.zoom, [&](double at, float strength) {
+    painter.line({x.start, at}, {x.end(), at}, strength);
+  });
   if (const auto block = hovered_block(state, grid)) {
-    painter.outline({x.edge(block->width), y.edge(block->height), x.edge(block->width + 1), y.edge(block->height + 1)}, kHighlight);
+    painter.outline({x.edge(block->width), y.edge(block->height), x.edge(block->width + 1),
+                     y.edge(block->height + 1)},
+                    kHighlight);
   }
 }
 
 void draw_launch(State& state) {
   heading("LAUNCH");
-  if (!state.device.gpu) paragraph(kWarning, "No GPU is in use. This is the launch that CUDA would make on an H100.");
+  if (!state.device.gpu)
+    paragraph(kWarning, "No GPU is in use. This is the launch that CUDA would make on an H100.");
   draw_pass_choice(state);
   const Placed grid = place(state);
   draw_numbers(state, state.launches.passes()[shown_pass(state)].launch, grid);
@@ -199,8 +224,10 @@ void draw_launch(State& state) {
   ImGui::SameLine(0, em(0.7F));
   legend(kHighlight, "pointer");
   const Size stride{grid.x.stride(state.view.zoom), grid.y.stride(state.view.zoom)};
-  if (stride.area() > 1) paragraph(kQuiet, Text("At this zoom, each drawn cell is {} blocks.", by(stride)));
-  if (grid.transposed) paragraph(kQuiet, "The grid is transposed with the picture: its x runs down the screen.");
+  if (stride.area() > 1)
+    paragraph(kQuiet, Text("At this zoom, each drawn cell is {} blocks.", by(stride)));
+  if (grid.transposed)
+    paragraph(kQuiet, "The grid is transposed with the picture: its x runs down the screen.");
 }
 
 }  // namespace gridlens::ui

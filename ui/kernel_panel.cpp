@@ -10,15 +10,18 @@ namespace {
 
 void draw_kernel_choice(State& state) {
   constexpr std::array kTitles{"Tuned", "Naive"};
-  constexpr std::array kHelp{"Fused kernels that choose their own block shapes.",
-                             "The textbook's kernels: one for each stage, with one thread per pixel."};
+  constexpr std::array kHelp{
+      "Fused kernels that choose their own block shapes.",
+      "The textbook's kernels: one for each stage, with one thread per pixel."};
   auto& kernels = state.settings.kernels;
   label("Kernel");
   const float width = share_of_line(kTitles.size());
   for (std::size_t i = 0; i < kTitles.size(); ++i) {
     const auto kernel = static_cast<Kernel>(i);
     if (i > 0) ImGui::SameLine();
-    if (choice_button(kTitles[i], std::ranges::count(kernels, kernel) == std::ssize(kernels), width)) kernels.fill(kernel);
+    if (choice_button(kTitles[i], std::ranges::count(kernels, kernel) == std::ssize(kernels),
+                      width))
+      kernels.fill(kernel);
     mark(state, kKernelNames[i]);
     explain(kHelp[i]);
   }
@@ -43,7 +46,8 @@ void draw_block(State& state) {
   const float width = share_of_line(kShapes.size());
   for (const Size& shape : kShapes) {
     if (&shape != kShapes.data()) ImGui::SameLine();
-    if (choice_button(Text("{}×{}", shape.width, shape.height), !all_tuned && typed == shape, width)) {
+    if (choice_button(Text("{}×{}", shape.width, shape.height), !all_tuned && typed == shape,
+                      width)) {
       typed = shape;
       changed = true;
     }
@@ -52,7 +56,8 @@ void draw_block(State& state) {
 
   if (changed) state.block_problem = block_problem(typed).value_or("");
   if (!state.block_problem.empty()) {
-    paragraph(kWarning, Text("Not launched: {}. The block is still {}×{}.", state.block_problem, settings.block.width, settings.block.height));
+    paragraph(kWarning, Text("Not launched: {}. The block is still {}×{}.", state.block_problem,
+                             settings.block.width, settings.block.height));
   } else if (changed) {
     settings.block = typed;
     if (all_tuned) settings.kernels.fill(Kernel::kNaive);
@@ -78,7 +83,9 @@ void draw_more(State& state) {
   if (state.device.gpu) {
     label("Display");
     if (combo("##display", state.display, kDisplayNames)) state.requests.switch_backend = true;
-    explain("How the result reaches the screen: interop (the last kernel writes the texture), copy (it is copied there on the GPU) or host (down and up again).");
+    explain(
+        "How the result reaches the screen: interop (the last kernel writes the texture), copy (it "
+        "is copied there on the GPU) or host (down and up again).");
   }
   for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
     label(kStageNames[stage]);
@@ -94,7 +101,9 @@ void draw_kernel_controls(State& state) {
   draw_block(state);
   ImGui::Checkbox("Run every frame", &state.every_frame);
   mark(state, "every frame");
-  explain("Run the filters again for each frame, which keeps the timing live. Otherwise they run only when something changes, and the window rests.");
+  explain(
+      "Run the filters again for each frame, which keeps the timing live. Otherwise they run only "
+      "when something changes, and the window rests.");
   draw_more(state);
 }
 

@@ -15,9 +15,13 @@ Layout lay_out(const State& state) {
   const double bottom = std::round(window.y - em(1.7F));
   const double left = std::round(std::min(em(17), window.x * 0.6F));
   // A narrow window gives up the inspector before it gives up the picture.
-  const bool inspector = state.inspector && (state.timing_overlay || state.grid_overlay) && window.x >= em(54);
+  const bool inspector =
+      state.inspector && (state.timing_overlay || state.grid_overlay) && window.x >= em(54);
   const double right = std::round(inspector ? window.x - em(17.5F) : window.x);
-  return {{0, top, left, bottom}, {left, top, right, bottom}, {right, top, window.x, bottom}, {0, bottom, window.x, window.y}};
+  return {{0, top, left, bottom},
+          {left, top, right, bottom},
+          {right, top, window.x, bottom},
+          {0, bottom, window.x, window.y}};
 }
 
 template <class Contents>
@@ -26,14 +30,16 @@ void panel(const char* name, const Rect& rect, ImGuiWindowFlags flags, Contents 
   ImGui::SetNextWindowPos(to_vec({rect.left, rect.top}));
   ImGui::SetNextWindowSize(to_vec({rect.width(), rect.height()}));
   if (ImGui::Begin(name, nullptr,
-                   flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                       ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing)) {
+                   flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                       ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                       ImGuiWindowFlags_NoFocusOnAppearing)) {
     contents();
   }
   ImGui::End();
 }
 
-constexpr ImGuiWindowFlags kFixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+constexpr ImGuiWindowFlags kFixed =
+    ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 }  // namespace
 
@@ -51,7 +57,8 @@ void draw_views(State& state, const Texture& texture) {
   const Layout layout = lay_out(state);
   const bool shown = state.revision > 0;
   state.view.canvas = layout.canvas;
-  panel("canvas", layout.canvas, kFixed | ImGuiWindowFlags_NoBackground, [&] { draw_canvas(state, texture); });
+  panel("canvas", layout.canvas, kFixed | ImGuiWindowFlags_NoBackground,
+        [&] { draw_canvas(state, texture); });
   panel("inspector", layout.inspector, 0, [&] {
     if (shown && state.timing_overlay) draw_timing(state);
     if (shown && state.grid_overlay) draw_launch(state);

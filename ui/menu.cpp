@@ -18,12 +18,21 @@ struct Action {
 
 template <bool State::* Flag>
 constexpr Action toggle(const char* title, const char* shortcut, char letter) {
-  return {"View", title, shortcut, {letter}, [](State& s) { s.*Flag = !(s.*Flag); }, [](const State& s) { return s.*Flag; }};
+  return {"View",
+          title,
+          shortcut,
+          {letter},
+          [](State& s) { s.*Flag = !(s.*Flag); },
+          [](const State& s) { return s.*Flag; }};
 }
 
 template <bool Settings::* Flag>
 constexpr Action stage(const char* title, const char* shortcut, char letter) {
-  return {"Filters", title, shortcut, {letter}, [](State& s) { s.settings.*Flag = !(s.settings.*Flag); },
+  return {"Filters",
+          title,
+          shortcut,
+          {letter},
+          [](State& s) { s.settings.*Flag = !(s.settings.*Flag); },
           [](const State& s) { return s.settings.*Flag; }};
 }
 
@@ -38,7 +47,11 @@ constexpr std::array kMenus{"File", "View", "Filters"};
 
 constexpr std::array kActions{
     Action{"File", "Open…", "Ctrl+O", {'o', true}, [](State& s) { s.dialog.ask_to_open(); }},
-    Action{"File", "Save filtered picture…", "Ctrl+S", {'s', true}, [](State& s) { s.dialog.ask_to_save(); }},
+    Action{"File",
+           "Save filtered picture…",
+           "Ctrl+S",
+           {'s', true},
+           [](State& s) { s.dialog.ask_to_save(); }},
     Action{"File", "Screenshot", "S", {'s'}, [](State& s) { s.requests.screenshot = true; }},
     Action{"File", "Quit", "Ctrl+Q", {'q', true}, [](State& s) { s.requests.quit = true; }},
     Action{"View", "Fit", "F", {'f'}, [](State& s) { s.view.fitted = true; }},
@@ -69,7 +82,8 @@ void draw_samples(State& state) {
 
 void handle_keys(State& state, std::span<const Key> keys) {
   for (Key key : keys) {
-    if (key.letter == Key::kEscape) state.dialog.is_open() ? state.dialog.cancel() : state.notices.dismiss_error();
+    if (key.letter == Key::kEscape)
+      state.dialog.is_open() ? state.dialog.cancel() : state.notices.dismiss_error();
     if (!key.control && (ImGui::GetIO().WantTextInput || state.dialog.is_open())) continue;
     if (key.letter == '=') key.letter = '+';
     const auto* const action = std::ranges::find(kActions, key, &Action::key);
@@ -87,7 +101,8 @@ void draw_menu(State& state) {
     }
     for (const Action& action : kActions) {
       if (std::string_view(action.menu) != menu) continue;
-      if (ImGui::MenuItem(action.title, action.shortcut, action.checked != nullptr && action.checked(state))) {
+      if (ImGui::MenuItem(action.title, action.shortcut,
+                          action.checked != nullptr && action.checked(state))) {
         action.run(state);
       }
       if (&action == kActions.data()) draw_samples(state);

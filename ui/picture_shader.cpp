@@ -84,7 +84,8 @@ void PictureShader::draw(const Texture& texture, const Transform& view, Size win
   const double right = std::ceil(std::min(picture.right, view.canvas.right) - 1e-3);
   const double bottom = std::ceil(std::min(picture.bottom, view.canvas.bottom) - 1e-3);
   if (left >= right || top >= bottom) return;
-  glViewport(static_cast<int>(left), window.height - static_cast<int>(bottom), static_cast<int>(right - left), static_cast<int>(bottom - top));
+  glViewport(static_cast<int>(left), window.height - static_cast<int>(bottom),
+             static_cast<int>(right - left), static_cast<int>(bottom - top));
 
   // From 200% on, and at 100%, every screen pixel shows one of the picture's. A bilinear sample
   // covers two.

@@ -61,9 +61,9 @@ struct State {
   std::vector<SampleEntry> samples;
   Device device;
   DisplayPath path = DisplayPath::kHost;
-  std::string why;  ///< Why the CPU runs, or why CUDA's frames go through the host.
-  Plan plan;        ///< What made the picture on the screen.
-  Plan launches;    ///< The same or, on the CPU, what CUDA would launch.
+  std::string why;   ///< Why the CPU runs, or why CUDA's frames go through the host.
+  Plan plan;         ///< What made the picture on the screen.
+  Plan launches;     ///< The same or, on the CPU, what CUDA would launch.
   u64 revision = 0;  ///< Counts changes of the picture on the screen; 0 before the first.
   bool up_to_date = false;
   float working_ms = 0;  ///< How long the run in progress has taken so far.

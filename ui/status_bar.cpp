@@ -9,7 +9,8 @@ namespace {
 
 Text picture_text(const State& state) {
   const Size result = state.revision > 0 ? state.plan.result_size() : state.source;
-  const Text size = result == state.source ? by(result) : Text("{} → {}", by(state.source), by(result));
+  const Text size =
+      result == state.source ? by(result) : Text("{} → {}", by(state.source), by(result));
   const double percent = state.view.zoom * 100;
   const Text view("{} · {:.{}f}%", size, percent, percent < 10 ? 1 : 0);
   if (!state.readout) return view;
@@ -22,7 +23,8 @@ Text picture_text(const State& state) {
 Text path_text(const State& state) {
   const std::string& name = state.device.name;
   if (!state.device.gpu) return Text("CPU ({}): {}", name, state.why);
-  if (state.path == DisplayPath::kHost) return Text("CUDA on {}, through the host: {}", name, state.why);
+  if (state.path == DisplayPath::kHost)
+    return Text("CUDA on {}, through the host: {}", name, state.why);
   const bool direct = state.path == DisplayPath::kInterop && state.plan.all_tuned();
   return Text("CUDA on {}, interop{}", name, direct ? "" : " by device copy");
 }
@@ -49,11 +51,14 @@ void draw_notices(State& state) {
   if (state.posing || (error.empty() && remark.empty())) return;
 
   const Rect& canvas = state.view.canvas;
-  ImGui::SetNextWindowPos(to_vec({canvas.centre().x, canvas.bottom - em(1)}), ImGuiCond_Always, {0.5F, 1});
+  ImGui::SetNextWindowPos(to_vec({canvas.centre().x, canvas.bottom - em(1)}), ImGuiCond_Always,
+                          {0.5F, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
   ImGui::PushStyleColor(ImGuiCol_Border, error.empty() ? kAccent : kWarning);
-  ImGui::Begin("notices", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::Begin("notices", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PushTextWrapPos(std::clamp(static_cast<float>(canvas.width()) - em(3), em(8), em(40)));
   if (!remark.empty()) ImGui::TextUnformatted(remark.c_str());
   if (!error.empty()) {

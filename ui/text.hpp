@@ -14,7 +14,9 @@ class Text {
  public:
   template <class... Arguments>
   explicit Text(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    *fmt::format_to_n(letters_.data(), letters_.size() - 1, format, std::forward<Arguments>(arguments)...).out = '\0';
+    *fmt::format_to_n(letters_.data(), letters_.size() - 1, format,
+                      std::forward<Arguments>(arguments)...)
+         .out = '\0';
   }
   [[nodiscard]] const char* c_str() const { return letters_.data(); }
   operator const char*() const { return c_str(); }  // NOLINT: it stands in for a literal.
@@ -25,7 +27,8 @@ class Text {
 
 /// 1,234,567
 inline Text grouped(i64 count) {
-  return count < 1000 ? Text("{}", count) : Text("{},{:03}", grouped(count / 1000).c_str(), count % 1000);
+  return count < 1000 ? Text("{}", count)
+                      : Text("{},{:03}", grouped(count / 1000).c_str(), count % 1000);
 }
 
 /// To three digits or so: 0.0471, 1.80, 27.4, 1,410.

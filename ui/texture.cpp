@@ -34,7 +34,8 @@ void Texture::finish() { glFinish(); }
 void Texture::resize(Size size) {
   glBindTexture(GL_TEXTURE_2D, texture_);
   glGetError();
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+               nullptr);
   size_ = glGetError() == GL_NO_ERROR ? size : Size{};
   if (size_ != size) {
     throw Error(fmt::format("OpenGL has no room for a picture of {}×{}", size.width, size.height));
@@ -44,7 +45,8 @@ void Texture::resize(Size size) {
 void Texture::upload(const Image& image, int first_row, int rows) const {
   glBindTexture(GL_TEXTURE_2D, texture_);
   glPixelStorei(GL_UNPACK_ROW_LENGTH, image.view().pitch);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first_row, size_.width, rows, GL_RGBA, GL_UNSIGNED_BYTE, image.view().row(first_row));
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first_row, size_.width, rows, GL_RGBA, GL_UNSIGNED_BYTE,
+                  image.view().row(first_row));
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 

@@ -16,7 +16,8 @@ constexpr std::array<ImWchar, 13> kGlyphs{0x0020, 0x024F, 0x0370, 0x052F, 0x1E00
                                           0x2044, 0x2190, 0x2193, 0x2212, 0x2212, 0};
 
 void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
-  for (const ImGuiCol part : parts) ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  for (const ImGuiCol part : parts)
+    ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
 }
 
 }  // namespace
@@ -26,17 +27,23 @@ void apply_theme(float scale) {
   font.FontDataOwnedByAtlas = false;
   font.OversampleH = 2;
   font.RasterizerMultiply = 1.15F;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(&gridlens_font, gridlens_font_size, std::round(16 * scale), &font, kGlyphs.data());
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(&gridlens_font, gridlens_font_size,
+                                             std::round(16 * scale), &font, kGlyphs.data());
 
   ImGui::StyleColorsDark();
   paint(IM_COL32(228, 230, 234, 255), {ImGuiCol_Text});
   paint(kQuiet, {ImGuiCol_TextDisabled});
   paint(IM_COL32(32, 34, 38, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
   paint(IM_COL32(41, 43, 49, 255), {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg});
-  paint(IM_COL32(54, 57, 65, 255), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_Header});
-  paint(IM_COL32(68, 72, 82, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_Separator, ImGuiCol_Border});
-  paint(IM_COL32(40, 98, 134, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
-  paint(kAccent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines});
+  paint(IM_COL32(54, 57, 65, 255), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TitleBg,
+                                    ImGuiCol_TitleBgActive, ImGuiCol_Header});
+  paint(IM_COL32(68, 72, 82, 255),
+        {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+         ImGuiCol_HeaderHovered, ImGuiCol_Separator, ImGuiCol_Border});
+  paint(IM_COL32(40, 98, 134, 255),
+        {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
+  paint(kAccent,
+        {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines});
   paint(IM_COL32(0, 0, 0, 130), {ImGuiCol_ModalWindowDimBg});
 
   ImGuiStyle& style = ImGui::GetStyle();

@@ -14,10 +14,13 @@ Text with_spread(const History& history) {
 }
 
 double rate(const State& state) {
-  return gigabytes_per_second(state.plan.passes().front().in, state.plan.result_size(), state.timings.total.summary().median);
+  return gigabytes_per_second(state.plan.passes().front().in, state.plan.result_size(),
+                              state.timings.total.summary().median);
 }
 
-double copy_multiple(const State& state) { return state.timings.total.summary().median / state.timings.copy_ms; }
+double copy_multiple(const State& state) {
+  return state.timings.total.summary().median / state.timings.copy_ms;
+}
 
 /// The latest runs as bars from zero, the newest at the right.
 void draw_plot(const History& history) {
@@ -27,7 +30,8 @@ void draw_plot(const History& history) {
   const ImVec2 first = ImGui::GetCursorScreenPos();
   const ImVec2 last{first.x + size.x, first.y + size.y};
   ImGui::Dummy(size);
-  explain("The total time of each of the latest 120 runs, from zero up; the newest is at the right.");
+  explain(
+      "The total time of each of the latest 120 runs, from zero up; the newest is at the right.");
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(first, last, kCanvas, em(0.25F));
@@ -37,17 +41,21 @@ void draw_plot(const History& history) {
     const float height = std::max((size.y - em(1.3F)) * history.at(i) / most, 1.F);
     draw.AddRectFilled({left, last.y - height}, {left + step, last.y}, with_alpha(kAccent, 200));
   }
-  draw.AddText({first.x + em(0.3F), first.y + em(0.1F)}, kQuiet, Text("latest runs, 0 to {} ms", figure(most)));
+  draw.AddText({first.x + em(0.3F), first.y + em(0.1F)}, kQuiet,
+               Text("latest runs, 0 to {} ms", figure(most)));
 }
 
 /// What the figures mean when they are not the memory's speed; null if they are.
 const char* caveat(const State& state) {
   constexpr float kLaunchCostMs = 0.012F;
-  if (state.device.gpu && state.timings.copy_ms < kLaunchCostMs && state.timings.total.summary().median < 4 * kLaunchCostMs) {
-    return "The picture is so small that this mostly measures launch cost. The 8K sample shows the memory's speed.";
+  if (state.device.gpu && state.timings.copy_ms < kLaunchCostMs &&
+      state.timings.total.summary().median < 4 * kLaunchCostMs) {
+    return "The picture is so small that this mostly measures launch cost. The 8K sample shows the "
+           "memory's speed.";
   }
   if (2 * padded_bytes(state.source) <= state.device.cache_bytes) {
-    return "The picture fits in the cache, so this measures the cache. The 8K sample shows the memory's speed.";
+    return "The picture fits in the cache, so this measures the cache. The 8K sample shows the "
+           "memory's speed.";
   }
   return nullptr;
 }
@@ -55,26 +63,36 @@ const char* caveat(const State& state) {
 }  // namespace
 
 Text timing_headline(const State& state) {
-  return Text("{} {} ms · {} GB/s · {}× a copy", state.device.gpu ? "GPU" : "CPU", figure(state.timings.total.summary().median),
-              figure(rate(state)), figure(copy_multiple(state)));
+  return Text("{} {} ms · {} GB/s · {}× a copy", state.device.gpu ? "GPU" : "CPU",
+              figure(state.timings.total.summary().median), figure(rate(state)),
+              figure(copy_multiple(state)));
 }
 
 void draw_timing(const State& state) {
   const Timings& timings = state.timings;
   heading(state.device.gpu ? "TIMING, BY CUDA EVENTS" : "TIMING, ON THE CPU");
-  const Text spread("The median of the latest {} with these settings, ± half the interquartile range.",
-                    timings.total.count() == 1 ? Text("run") : Text("{} runs", timings.total.count()));
+  const Text spread(
+      "The median of the latest {} with these settings, ± half the interquartile range.",
+      timings.total.count() == 1 ? Text("run") : Text("{} runs", timings.total.count()));
   const auto passes = state.plan.passes();
-  for (std::size_t i = 0; i < passes.size(); ++i) fact(passes[i].name(), with_spread(timings.passes[i]), spread);
+  for (std::size_t i = 0; i < passes.size(); ++i)
+    fact(passes[i].name(), with_spread(timings.passes[i]), spread);
   if (passes.size() > 1) fact("all passes", with_spread(timings.total), spread);
   draw_plot(timings.plot);
-  fact("Throughput", Text("{} GB/s", figure(rate(state))), "The source read once and the result written once, over the time of all passes.");
-  fact("Against a copy", Text("{}× {} ms", figure(copy_multiple(state)), figure(timings.copy_ms)),
-       "The time of all passes as a multiple of a plain copy of the source on the same device, which is about the least that a filter can take.");
-  fact("Display", with_spread(timings.display), "Getting the result into the OpenGL texture, apart from the filters: mapping and unmapping, copying or uploading.");
-  fact("Frame", with_spread(timings.frame), "All that the window's thread does for a frame, without the wait for the monitor.");
+  fact("Throughput", Text("{} GB/s", figure(rate(state))),
+       "The source read once and the result written once, over the time of all passes.");
+  fact("Against a copy",
+       Text("{}× (copy: {} ms)", figure(copy_multiple(state)), figure(timings.copy_ms)),
+       "The time of all passes as a multiple of a plain copy of the source on the same device, "
+       "which is about the least that a filter can take.");
+  fact("Display", with_spread(timings.display),
+       "Getting the result into the OpenGL texture, apart from the filters: mapping and unmapping, "
+       "copying or uploading.");
+  fact("Frame", with_spread(timings.frame),
+       "All that the window's thread does for a frame, without the wait for the monitor.");
   if (const char* const text = caveat(state)) paragraph(kQuiet, text);
-  if (state.plan.sliced() && state.every_frame) paragraph(kQuiet, "This blur takes so long that it runs only when something changes.");
+  if (state.plan.sliced() && state.every_frame)
+    paragraph(kQuiet, "This blur takes so long that it runs only when something changes.");
 }
 
 }  // namespace gridlens::ui

@@ -9,7 +9,8 @@ namespace {
 /// The picture's corner is on a whole screen pixel, so that 100% shows every pixel as it is.
 Point corner_of(const Transform& view) {
   const Point centre = view.canvas.centre();
-  return {std::round(centre.x - (view.middle.x * view.zoom)), std::round(centre.y - (view.middle.y * view.zoom))};
+  return {std::round(centre.x - (view.middle.x * view.zoom)),
+          std::round(centre.y - (view.middle.y * view.zoom))};
 }
 
 }  // namespace
@@ -29,10 +30,11 @@ Rect Transform::picture() const {
   return {corner.x, corner.y, corner.x + (size.width * zoom), corner.y + (size.height * zoom)};
 }
 
-void Transform::fit(Rect part, double margin) {
-  zoom = std::clamp(std::min((canvas.width() - (2 * margin)) / part.width(), (canvas.height() - (2 * margin)) / part.height()),
+void Transform::fit(Rect part, double margin, double headroom) {
+  zoom = std::clamp(std::min((canvas.width() - (2 * margin)) / part.width(),
+                             (canvas.height() - (2 * margin) - headroom) / part.height()),
                     kMinZoom, kMaxZoom);
-  middle = part.centre();
+  middle = {part.centre().x, part.centre().y - (headroom / 2 / zoom)};
   fitted = true;
 }
 

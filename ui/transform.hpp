@@ -36,8 +36,9 @@ struct Transform {
   /// The picture's place on the screen.
   [[nodiscard]] Rect picture() const;
 
-  /// Shows a part of the picture's plane as large as the canvas, less a margin, allows.
-  void fit(Rect part, double margin);
+  /// Shows a part of the picture's plane as large as the canvas allows, less a margin all round and
+  /// some more room at the top.
+  void fit(Rect part, double margin, double headroom);
   /// Keeps what is at `anchor` on the screen where it is.
   void zoom_about(Point anchor, double new_zoom);
   void pan(Point screen_distance);

@@ -17,7 +17,8 @@ bool field(State& state, const char* name, std::string_view shown, Commit commit
   shown.copy(letters.data(), letters.size() - 1);
   ImGui::SetNextItemWidth(field_width());
   ImGui::PushID(name);
-  if (ImGui::InputText("##field", letters.data(), letters.size(), ImGuiInputTextFlags_AutoSelectAll)) {
+  if (ImGui::InputText("##field", letters.data(), letters.size(),
+                       ImGuiInputTextFlags_AutoSelectAll)) {
     state.typing = letters;
   }
   ImGui::PopID();
@@ -65,7 +66,8 @@ void elided(const char* text, float width, ImU32 colour) {
 }
 
 void explain(const char* text) {
-  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
+    return;
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));
   ImGui::TextUnformatted(text);
@@ -82,7 +84,8 @@ void mark(State& state, const char* name) {
 void fact(const char* name, const char* value, const char* meaning) {
   const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
   const float value_width = ImGui::CalcTextSize(value).x;
-  const bool fits = ImGui::CalcTextSize(name).x + em(0.5F) + value_width <= ImGui::GetContentRegionAvail().x;
+  const bool fits =
+      ImGui::CalcTextSize(name).x + em(0.5F) + value_width <= ImGui::GetContentRegionAvail().x;
   ImGui::BeginGroup();
   coloured(kQuiet, name);
   if (fits) ImGui::SameLine();
@@ -103,7 +106,8 @@ void label(const char* name, float spare) {
 bool choice_button(const char* title, bool chosen, float width) {
   const ImVec4* const colours = ImGui::GetStyle().Colors;
   ImGui::PushStyleColor(ImGuiCol_Button, colours[chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
-  ImGui::PushStyleColor(ImGuiCol_ButtonHovered, colours[chosen ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered]);
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                        colours[chosen ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered]);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
   const bool pressed = ImGui::Button(title, {width, 0});
   ImGui::PopStyleVar();

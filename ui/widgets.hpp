@@ -9,7 +9,9 @@
 
 namespace gridlens::ui {
 
-inline ImVec2 to_vec(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
+inline ImVec2 to_vec(Point point) {
+  return {static_cast<float>(point.x), static_cast<float>(point.y)};
+}
 inline Point to_point(ImVec2 vec) { return {vec.x, vec.y}; }
 
 void heading(const char* title);

@@ -20,17 +20,22 @@ namespace {
 [[noreturn]] void fail(std::string_view what) {
   const char* cause = nullptr;
   glfwGetError(&cause);
-  throw Error(fmt::format("{} ({}). To filter pictures without a window, use: gridlens render IN -o OUT", what,
-                          cause != nullptr ? cause : "no reason was given"));
+  throw Error(
+      fmt::format("{} ({}). To filter pictures without a window, use: gridlens render IN -o OUT",
+                  what, cause != nullptr ? cause : "no reason was given"));
 }
 
-Window& owner(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+Window& owner(GLFWwindow* window) {
+  return *static_cast<Window*>(glfwGetWindowUserPointer(window));
+}
 
 /// 1280×720 at the scale in use, or more where the monitor has room.
 Size default_size(GLFWmonitor* monitor, float scale) {
   Size room{1280, 720};
-  if (monitor != nullptr) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
-  return {std::min(room.width, static_cast<int>(1440 * scale)), std::min(room.height, static_cast<int>(810 * scale))};
+  if (monitor != nullptr)
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+  return {std::min(room.width, static_cast<int>(1440 * scale)),
+          std::min(room.height, static_cast<int>(810 * scale))};
 }
 
 std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
@@ -39,7 +44,8 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   const char* const name = glfwGetKeyName(key, scancode);
   if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true};
   // On a layout with no Latin letters, the key's place decides.
-  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true};
+  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z)
+    return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true};
   return std::nullopt;
 }
 
@@ -165,19 +171,23 @@ void Window::feed_keystrokes() {
   bool typed = false;
   while (!keystrokes_.empty()) {
     const Keystroke stroke = keystrokes_.front();
-    const bool command = stroke.letter == 0 && stroke.action == GLFW_PRESS &&
-                         (stroke.key >= GLFW_KEY_ESCAPE || (stroke.modifiers & GLFW_MOD_CONTROL) != 0);
+    const bool command =
+        stroke.letter == 0 && stroke.action == GLFW_PRESS &&
+        (stroke.key >= GLFW_KEY_ESCAPE || (stroke.modifiers & GLFW_MOD_CONTROL) != 0);
     if (command && typed) return;
     keystrokes_.pop_front();
     if (stroke.letter != 0) {
       ImGui_ImplGlfw_CharCallback(window_, stroke.letter);
-      if (stroke.letter < 128) keys_.push_back({static_cast<char>(std::tolower(static_cast<int>(stroke.letter)))});
+      if (stroke.letter < 128)
+        keys_.push_back({static_cast<char>(std::tolower(static_cast<int>(stroke.letter)))});
       typed = true;
       continue;
     }
-    ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action, stroke.modifiers);
+    ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
+                               stroke.modifiers);
     if (!command) continue;
-    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers)) keys_.push_back(*key);
+    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers))
+      keys_.push_back(*key);
     return;
   }
 }
@@ -211,7 +221,8 @@ Image Window::capture() const {
   glReadPixels(0, 0, image.width(), image.height(), GL_RGBA, GL_UNSIGNED_BYTE, image.view().data);
   glPixelStorei(GL_PACK_ROW_LENGTH, 0);
   for (int y = 0; y < image.height(); ++y) {
-    if (y < image.height() / 2) std::ranges::swap_ranges(image.row(y), image.row(image.height() - 1 - y));
+    if (y < image.height() / 2)
+      std::ranges::swap_ranges(image.row(y), image.row(image.height() - 1 - y));
     for (Rgba& pixel : image.row(y)) pixel.a = 255;
   }
   return image;

@@ -13,7 +13,8 @@ struct Colour {
 };
 
 constexpr Colour rgb(u32 hex) {
-  return {static_cast<float>(hex >> 16), static_cast<float>((hex >> 8) & 255), static_cast<float>(hex & 255)};
+  return {static_cast<float>(hex >> 16), static_cast<float>((hex >> 8) & 255),
+          static_cast<float>(hex & 255)};
 }
 Colour operator*(Colour c, float scale) { return {c.r * scale, c.g * scale, c.b * scale}; }
 Colour mix(Colour a, Colour b, float t) {
@@ -50,7 +51,8 @@ float noise(float x, float y) {
 float rough_noise(float x, float y, int octaves) {
   float sum = 0;
   float weight = 0.5F;
-  for (int i = 0; i < octaves; ++i, x *= 2.1F, y *= 2.1F, weight *= 0.5F) sum += weight * noise(x, y);
+  for (int i = 0; i < octaves; ++i, x *= 2.1F, y *= 2.1F, weight *= 0.5F)
+    sum += weight * noise(x, y);
   return sum;
 }
 
@@ -86,7 +88,9 @@ class Scene {
 
  private:
   /// How much of a pixel is covered, this far inside an edge.
-  [[nodiscard]] float cover(float inside) const { return std::clamp((inside / pixel_) + 0.5F, 0.F, 1.F); }
+  [[nodiscard]] float cover(float inside) const {
+    return std::clamp((inside / pixel_) + 0.5F, 0.F, 1.F);
+  }
 
   [[nodiscard]] Colour sky(float x, float y) const {
     Colour colour = mix(rgb(0x101F5C), rgb(0x3F8BD8), y / 0.3F);
@@ -106,11 +110,13 @@ class Scene {
     return mix(colour, rgb(0xFFFDF0), cover(0.045F - sun));
   }
 
-  [[nodiscard]] Colour hills(Colour colour, float x, float y, const std::array<float, kRidges>& tops) const {
+  [[nodiscard]] Colour hills(Colour colour, float x, float y,
+                             const std::array<float, kRidges>& tops) const {
     constexpr std::array<Colour, kRidges> kColours{rgb(0x7468B4), rgb(0x3F4C8C), rgb(0x164A3C)};
     for (std::size_t i = 0; i < kRidges; ++i) {
       if (y < tops[i] - pixel_) continue;
-      const Colour rock = kColours[i] * (0.8F + (0.4F * rough_noise((x * 70) + (y * 40), y * 50, 3)));
+      const Colour rock =
+          kColours[i] * (0.8F + (0.4F * rough_noise((x * 70) + (y * 40), y * 50, 3)));
       colour = mix(colour, mix(rock, kHaze, (y - tops[i]) * 2.5F), cover(y - tops[i]));
     }
     return colour;
@@ -149,18 +155,24 @@ class Scene {
       const float rope = std::abs(std::abs(u) - std::lerp(0.2F, 0.1F, (v - 1.35F) / 0.25F));
       colour = mix(colour, rgb(0x2B1B17), inside(0.006F - rope));
     }
-    const Colour wicker = rgb(0x8A5A2B) * ((cell_of(u * 40) + cell_of(v * 40)) % 2 == 0 ? 1.F : 0.6F);
-    colour = mix(colour, wicker, inside(std::min(0.12F - std::abs(u), 0.09F - std::abs(v - 1.69F))));
+    const Colour wicker =
+        rgb(0x8A5A2B) * ((cell_of(u * 40) + cell_of(v * 40)) % 2 == 0 ? 1.F : 0.6F);
+    colour =
+        mix(colour, wicker, inside(std::min(0.12F - std::abs(u), 0.09F - std::abs(v - 1.69F))));
 
     // A sphere that runs into a cone.
-    const float half_width = v < 0.6F ? std::sqrt(std::max(1 - (v * v), 1e-4F)) : 1.25F - (0.75F * v);
-    const float edge = v < 0.6F ? 1 - length(u, v) : std::min((half_width - std::abs(u)) * 0.8F, 1.38F - v);
+    const float half_width =
+        v < 0.6F ? std::sqrt(std::max(1 - (v * v), 1e-4F)) : 1.25F - (0.75F * v);
+    const float edge =
+        v < 0.6F ? 1 - length(u, v) : std::min((half_width - std::abs(u)) * 0.8F, 1.38F - v);
     const float turn = std::clamp(u / std::max(half_width, 0.01F), -1.F, 1.F);
     const float gore = (std::asin(turn) * 4.5F) + 16;
     const float seam = std::abs(fraction(gore) - 0.5F) * 2;
     const float ring = (v * 4) + 8 + (0.35F * seam);
-    const Colour cloth = palette(b.first_colour + (b.gore_step * cell_of(gore)) + (b.ring_step * cell_of(ring)));
-    const float light = 0.88F + (0.2F * turn) - (0.22F * turn * turn) - (0.06F * v) - (0.16F * seam * seam * seam);
+    const Colour cloth =
+        palette(b.first_colour + (b.gore_step * cell_of(gore)) + (b.ring_step * cell_of(ring)));
+    const float light =
+        0.88F + (0.2F * turn) - (0.22F * turn * turn) - (0.06F * v) - (0.16F * seam * seam * seam);
     return mix(colour, cloth * (light + 0.12F), inside(edge));
   }
 
@@ -179,7 +191,8 @@ Image paint_balloons(Size size) {
   for (int left = 0; left < size.width; left += kRowAlignment) {
     std::array<std::array<float, kRidges>, kRowAlignment> tops{};
     const int columns = std::min(kRowAlignment, size.width - left);
-    for (int i = 0; i < columns; ++i) tops[static_cast<std::size_t>(i)] = Scene::ridges(centre(left + i));
+    for (int i = 0; i < columns; ++i)
+      tops[static_cast<std::size_t>(i)] = Scene::ridges(centre(left + i));
     for (int y = 0; y < size.height; ++y) {
       for (int i = 0; i < columns; ++i) {
         const Colour c = scene.at(centre(left + i), centre(y), tops[static_cast<std::size_t>(i)]);

@@ -42,7 +42,8 @@ class BmpReader {
   Decoded read() {
     const bool runs = compression_ == kRle8 || compression_ == kRle4;
     Image image = runs ? read_runs() : read_rows();
-    if (bits_ > 8 && !seen_alpha_) {  // Many writers leave the fourth byte zero.
+    // Unless a mask declares it to be alpha, a fourth byte that is always zero is padding.
+    if (bits_ > 8 && !seen_alpha_ && (compression_ == kNone || masks_[3] == 0)) {
       for (int y = 0; y < size_.height; ++y) {
         for (Rgba& pixel : image.row(y)) pixel.a = 255;
       }
@@ -74,7 +75,8 @@ class BmpReader {
     const std::size_t entry = header_ == kCoreHeader ? 3 : 4;
     if (pixels_ < start + entry) throw Error("the BMP palette is missing");
     palette_.fill(kBlack);
-    for (std::size_t i = 0; i < std::min<std::size_t>(1U << bits_, (pixels_ - start) / entry); ++i) {
+    for (std::size_t i = 0; i < std::min<std::size_t>(1U << bits_, (pixels_ - start) / entry);
+         ++i) {
       const auto bgr = std::bit_cast<Rgba>(field(start + (i * entry), 3));
       palette_[i] = {bgr.b, bgr.g, bgr.r, 255};
     }
@@ -107,7 +109,8 @@ class BmpReader {
   /// The colour of the `index`th packed palette index from `offset` on.
   [[nodiscard]] Rgba indexed(std::size_t offset, std::size_t index) const {
     const std::size_t bit = index * bits_;
-    return palette_[(field(offset + (bit / 8), 1) >> (8 - bits_ - (bit % 8))) & ((1U << bits_) - 1)];
+    return palette_[(field(offset + (bit / 8), 1) >> (8 - bits_ - (bit % 8))) &
+                    ((1U << bits_) - 1)];
   }
 
   [[nodiscard]] int row_of(int line) const { return top_down_ ? line : size_.height - 1 - line; }
@@ -115,7 +118,9 @@ class BmpReader {
   Image read_rows() {
     const std::size_t used = ((static_cast<std::size_t>(size_.width) * bits_) + 7) / 8;
     const std::size_t stride = (used + 3) / 4 * 4;
-    const auto start_of = [&](int line) { return pixels_ + (static_cast<std::size_t>(line) * stride); };
+    const auto start_of = [&](int line) {
+      return pixels_ + (static_cast<std::size_t>(line) * stride);
+    };
     if (start_of(size_.height - 1) + used > bytes_.size()) throw Error(kCutShort);
 
     Image image(size_);
@@ -188,7 +193,8 @@ std::string encode_bmp(const Raster& raster) {
   // Room for the header and row padding too, so that nothing throws inside the C library.
   bytes.reserve(raster.samples.size() + (4 * static_cast<std::size_t>(raster.size.height)) + 256);
   const auto append = [](void* text, void* data, int length) {
-    static_cast<std::string*>(text)->append(static_cast<const char*>(data), static_cast<std::size_t>(length));
+    static_cast<std::string*>(text)->append(static_cast<const char*>(data),
+                                            static_cast<std::size_t>(length));
   };
   if (stbi_write_bmp_to_func(append, &bytes, raster.size.width, raster.size.height, raster.channels,
                              raster.samples.data()) == 0) {

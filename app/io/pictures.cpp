@@ -80,8 +80,8 @@ bool can_save_as(const std::filesystem::path& path) { return find_writer(path) !
 
 void require_save_format(const std::filesystem::path& path) {
   if (can_save_as(path)) return;
-  throw UsageError(
-      fmt::format("cannot save '{}': the name must end in .png, .jpg, .bmp or .ppm", path.string()));
+  throw UsageError(fmt::format("cannot save '{}': the name must end in .png, .jpg, .bmp or .ppm",
+                               path.string()));
 }
 
 std::string save_image(const Image& image, const std::filesystem::path& path) {
@@ -94,7 +94,8 @@ std::string save_image(const Image& image, const std::filesystem::path& path) {
     write_file(path, writer.encode({samples, image.size(), alpha ? 4 : 3}));
   });
   if (opaque || alpha) return {};
-  return fmt::format("{} cannot hold transparency, so '{}' is opaque", writer.format, path.string());
+  return fmt::format("{} cannot hold transparency, so '{}' is opaque", writer.format,
+                     path.string());
 }
 
 }  // namespace gridlens

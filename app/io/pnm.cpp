@@ -31,7 +31,8 @@ class PnmReader {
       bit_ = 0;
       for (Rgba& pixel : decoded.image.row(y)) {
         const u8 first = sample();
-        pixel = colours_ == 1 ? Rgba{first, first, first, 255} : Rgba{first, sample(), sample(), 255};
+        pixel =
+            colours_ == 1 ? Rgba{first, first, first, 255} : Rgba{first, sample(), sample(), 255};
       }
     }
     return decoded;
@@ -113,7 +114,8 @@ class PnmReader {
 Decoded decode_pnm(std::string_view bytes) { return PnmReader(bytes).read(); }
 
 std::string encode_ppm(const Raster& raster) {
-  return fmt::format("P6\n{} {}\n255\n", raster.size.width, raster.size.height).append(raster.samples);
+  return fmt::format("P6\n{} {}\n255\n", raster.size.width, raster.size.height)
+      .append(raster.samples);
 }
 
 }  // namespace gridlens

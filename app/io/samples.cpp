@@ -39,12 +39,14 @@ Rgba chart_pixel(int x, int y, Size size) {
   if (y < 2 * band) return colour_bar(x * 8 / size.width);
   if (y < 3 * band) return grey(ramp);
   if (y < 4 * band) {
-    const Rgba primary = colour_bar(std::array{5, 3, 6}.at(static_cast<std::size_t>(y % band * 3 / band)));
+    const Rgba primary =
+        colour_bar(std::array{5, 3, 6}.at(static_cast<std::size_t>(y % band * 3 / band)));
     return {std::min(primary.r, ramp), std::min(primary.g, ramp), std::min(primary.b, ramp), 255};
   }
   if (y < 8 * band) {
     const int index = x * 3 / size.width;
-    return large_pattern(index, x - (((2 * index) + 1) * size.width / 6), y - (6 * band), (2 * band) - 8);
+    return large_pattern(index, x - (((2 * index) + 1) * size.width / 6), y - (6 * band),
+                         (2 * band) - 8);
   }
   const int period = 1 << (x * 5 / size.width);
   return grey(((x / period) + (y < 9 * band ? y / period : 0)) % 2 * 255);

@@ -45,10 +45,11 @@ VImage to_srgb(const VImage& image) {
   const bool cmyk = image.interpretation() == VIPS_INTERPRETATION_CMYK;
   if (image.get_typeof(VIPS_META_ICC_NAME) != 0) {
     try {
-      return image.icc_transform("srgb", VImage::option()
-                                             ->set("embedded", true)
-                                             ->set("intent", VIPS_INTENT_RELATIVE)
-                                             ->set("depth", image.format() == VIPS_FORMAT_USHORT ? 16 : 8));
+      return image.icc_transform("srgb",
+                                 VImage::option()
+                                     ->set("embedded", true)
+                                     ->set("intent", VIPS_INTENT_RELATIVE)
+                                     ->set("depth", image.format() == VIPS_FORMAT_USHORT ? 16 : 8));
     } catch (const vips::VError&) {
       vips_error_clear();  // A broken profile is no reason to refuse the picture.
     }
@@ -59,7 +60,9 @@ VImage to_srgb(const VImage& image) {
 /// Grey or RGB samples, each with or without alpha.
 template <class Sample>
 void fill_from(const Sample* samples, int bands, Image& image) {
-  const auto at = [&](int band) { return to_byte(samples[band], std::numeric_limits<Sample>::max()); };
+  const auto at = [&](int band) {
+    return to_byte(samples[band], std::numeric_limits<Sample>::max());
+  };
   const int step = bands >= 3 ? 1 : 0;
   for (int y = 0; y < image.height(); ++y) {
     for (Rgba& pixel : image.row(y)) {
@@ -84,7 +87,8 @@ Decoded decode(std::string_view bytes, Loader loader, std::string_view damaged) 
 
     std::size_t length = 0;
     const GlibMemory samples(srgb.write_to_memory(&length), g_free);
-    Decoded decoded{Image({srgb.width(), srgb.height()}), file.format() == VIPS_FORMAT_USHORT ? 16 : 8};
+    Decoded decoded{Image({srgb.width(), srgb.height()}),
+                    file.format() == VIPS_FORMAT_USHORT ? 16 : 8};
     if (srgb.format() == VIPS_FORMAT_USHORT) {
       fill_from(static_cast<const u16*>(samples.get()), srgb.bands(), decoded.image);
     } else {

@@ -2,4 +2,6 @@
 #include "app/commands.hpp"
 #include "app/peers/peers.hpp"
 
-int main(int argc, char** argv) { return gridlens::run_command_line(argc, argv, gridlens::peers()); }
+int main(int argc, char** argv) {
+  return gridlens::run_command_line(argc, argv, gridlens::peers());
+}

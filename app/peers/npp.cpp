@@ -55,38 +55,49 @@ class Route {
     result_ = plane(workspace.stages[0], s_.result_size(size_), 4);
     if (s_.pool) halve(now, result_);
     if (s_.grey) now = grey(now, plane(between_[0], size_, 1));
-    if (s_.blur) now = box(now, s_.grey || s_.transpose ? plane(between_[1], size_, now.channels) : result_);
+    if (s_.blur)
+      now = box(now, s_.grey || s_.transpose ? plane(between_[1], size_, now.channels) : result_);
     if (s_.transpose) now = transpose(now, s_.grey ? plane(between_[2], result_.size, 1) : result_);
-    if (s_.grey) succeed(nppiDup_8u_C1C4R_Ctx(now.data, now.step(), result_.data, result_.step(), now.roi(), context_));
+    if (s_.grey)
+      succeed(nppiDup_8u_C1C4R_Ctx(now.data, now.step(), result_.data, result_.step(), now.roi(),
+                                   context_));
   }
 
   /// Runs once more, on memory that is still there afterwards.
   Image result(const Image& source) {
     CudaBackend::Workspace workspace;
     const std::size_t bytes = padded_bytes(size_);
-    check(cudaMemcpyAsync(workspace.source.reserve(bytes, context_.hStream), source.view().data, bytes, cudaMemcpyHostToDevice, context_.hStream), "uploading");
+    check(cudaMemcpyAsync(workspace.source.reserve(bytes, context_.hStream), source.view().data,
+                          bytes, cudaMemcpyHostToDevice, context_.hStream),
+          "uploading");
     (*this)(workspace);
     check(cudaStreamSynchronize(context_.hStream), "running NPP");
     Image image(result_.size);
-    check(cudaMemcpy(image.view().data, result_.data, padded_bytes(result_.size), cudaMemcpyDeviceToHost), "downloading");
+    check(cudaMemcpy(image.view().data, result_.data, padded_bytes(result_.size),
+                     cudaMemcpyDeviceToHost),
+          "downloading");
     return image;
   }
 
  private:
   void halve(Plane in, Plane out) const {
     const NppiRect cells{0, 0, in.size.width / 2, in.size.height / 2};
-    succeed(nppiResize_8u_C4R_Ctx(in.data, in.step(), in.roi(), {0, 0, 2 * cells.width, 2 * cells.height}, out.data, out.step(), out.roi(), cells, NPPI_INTER_SUPER, context_));
+    succeed(nppiResize_8u_C4R_Ctx(in.data, in.step(), in.roi(),
+                                  {0, 0, 2 * cells.width, 2 * cells.height}, out.data, out.step(),
+                                  out.roi(), cells, NPPI_INTER_SUPER, context_));
   }
 
   [[nodiscard]] Plane grey(Plane in, Plane out) const {
-    succeed(nppiColorToGray_8u_AC4C1R_Ctx(in.data, in.step(), out.data, out.step(), in.roi(), s_.weights.rgb.data(), context_));
+    succeed(nppiColorToGray_8u_AC4C1R_Ctx(in.data, in.step(), out.data, out.step(), in.roi(),
+                                          s_.weights.rgb.data(), context_));
     return out;
   }
 
   Plane box(Plane in, Plane out) {
     const NppiSize mask{(2 * s_.radius) + 1, (2 * s_.radius) + 1};
     const auto call = [&](auto filter, auto... scratch) {
-      succeed(filter(in.data, in.step(), in.roi(), {0, 0}, out.data, out.step(), in.roi(), mask, {s_.radius, s_.radius}, NPP_BORDER_REPLICATE, scratch..., context_));
+      succeed(filter(in.data, in.step(), in.roi(), {0, 0}, out.data, out.step(), in.roi(), mask,
+                     {s_.radius, s_.radius}, NPP_BORDER_REPLICATE, scratch..., context_));
     };
     if (!advanced_) {
       call(in.channels == 1 ? nppiFilterBoxBorder_8u_C1R_Ctx : nppiFilterBoxBorder_8u_C4R_Ctx);
@@ -94,13 +105,15 @@ class Route {
     }
     int bytes = 0;
     succeed(nppiFilterBoxBorderAdvancedGetDeviceBufferSize(in.roi(), in.channels, &bytes));
-    call(in.channels == 1 ? nppiFilterBoxBorderAdvanced_8u_C1R_Ctx : nppiFilterBoxBorderAdvanced_8u_C4R_Ctx,
+    call(in.channels == 1 ? nppiFilterBoxBorderAdvanced_8u_C1R_Ctx
+                          : nppiFilterBoxBorderAdvanced_8u_C4R_Ctx,
          static_cast<Npp8u*>(scratch_.reserve(static_cast<std::size_t>(bytes), context_.hStream)));
     return out;
   }
 
   [[nodiscard]] Plane transpose(Plane in, Plane out) const {
-    succeed((in.channels == 1 ? nppiTranspose_8u_C1R_Ctx : nppiTranspose_8u_C4R_Ctx)(in.data, in.step(), out.data, out.step(), in.roi(), context_));
+    succeed((in.channels == 1 ? nppiTranspose_8u_C1R_Ctx : nppiTranspose_8u_C4R_Ctx)(
+        in.data, in.step(), out.data, out.step(), in.roi(), context_));
     return out;
   }
 
@@ -114,7 +127,8 @@ class Route {
 };
 
 std::optional<PeerRun> run(Backend& backend, const Image& source, const Settings& settings) {
-  if (!peers_can_run(settings) || std::min(source.width(), source.height()) < 2) return std::nullopt;
+  if (!peers_can_run(settings) || std::min(source.width(), source.height()) < 2)
+    return std::nullopt;
   auto& cuda = dynamic_cast<CudaBackend&>(backend);
   std::optional<PeerRun> best;
   for (const bool advanced : {false, true}) {

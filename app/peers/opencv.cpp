@@ -9,7 +9,8 @@ namespace {
 
 cv::Mat wrap(const Image& image) {
   const View<const Rgba> view = image.view();
-  return {view.height, view.width, CV_8UC4, const_cast<Rgba*>(view.data), padded_bytes({view.width, 1})};
+  return {view.height, view.width, CV_8UC4, const_cast<Rgba*>(view.data),
+          padded_bytes({view.width, 1})};
 }
 
 class Route {
@@ -21,7 +22,8 @@ class Route {
     cv::Mat out = wrap(result);
     if (s_.pool) {  // Whole cells only, which is OpenCV's fast case.
       const cv::Rect cells(0, 0, now.cols / 2, now.rows / 2);
-      cv::resize(now({0, 0, cells.width * 2, cells.height * 2}), out(cells), cells.size(), 0, 0, cv::INTER_AREA);
+      cv::resize(now({0, 0, cells.width * 2, cells.height * 2}), out(cells), cells.size(), 0, 0,
+                 cv::INTER_AREA);
       return;
     }
     if (s_.grey) {

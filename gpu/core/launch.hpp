@@ -33,14 +33,16 @@ struct Launch {
   int top = 0;  ///< The row at which the grid begins; band sums begin above the picture.
   Size slice;   ///< The blocks sent at a time: the whole grid, unless that would take too long.
 
-  int step_rows = 0;  ///< Tuned blur: the rows that a block holds in shared memory at once.
-  int bands = 0;      ///< Tuned blur: the band sums that its first window starts from.
+  int step_rows = 0;        ///< Tuned blur: the rows that a block holds in shared memory at once.
+  bool alternates = false;  ///< Tuned blur: every other row of tiles walks up instead of down.
+  int bands = 0;            ///< Tuned blur: the band sums that its first window starts from.
 
   [[nodiscard]] i64 threads() const { return grid.area() * block.area(); }
   [[nodiscard]] i64 slices() const { return slice == grid ? 1 : tiles_over(grid, slice).area(); }
   /// The columns and rows by which the grid reaches past the domain.
   [[nodiscard]] Size overhang() const {
-    return {(grid.width * tile.width) - domain.width, std::max(top + (grid.height * tile.height) - domain.height, 0)};
+    return {(grid.width * tile.width) - domain.width,
+            std::max(top + (grid.height * tile.height) - domain.height, 0)};
   }
   bool operator==(const Launch&) const = default;
 };

@@ -45,10 +45,10 @@ GreyWeights parse_weights(std::string_view text) {
   const bool semicolons = plain.find(';') != std::string::npos;
   const auto numbers = split(plain, semicolons ? ";" : ",");
   if (numbers.size() != 3) {
-    throw UsageError(fmt::format(
-        "'{}' is not bt601, bt709, pmpp, mean or three weights, such as 0.3,0.6,0.1 "
-        "(with decimal commas: \"0,3;0,6;0,1\")",
-        text));
+    throw UsageError(
+        fmt::format("'{}' is not bt601, bt709, pmpp, mean or three weights, such as 0.3,0.6,0.1 "
+                    "(with decimal commas: \"0,3;0,6;0,1\")",
+                    text));
   }
   GreyWeights weights;
   for (std::size_t c = 0; c < 3; ++c) {
@@ -142,17 +142,18 @@ constexpr std::array kParameters{
                 s.rounding = static_cast<Rounding>(parse_choice(text, kRoundingNames));
               },
               [](const Settings& s) { return name_of(s.rounding, kRoundingNames); }},
-    Parameter{"block", nullptr, "XxY",
-              "Threads per block of the naive kernels, at most 1,024; selects them unless a "
-              "kernel is named",
-              false,
-              [](Settings& s, std::string_view text) {
-                const Size block = parse_size(text);
-                if (const auto problem = block_problem(block)) throw UsageError(*problem);
-                s.block = block;
-                s.kernels.fill(Kernel::kNaive);
-              },
-              [](const Settings& s) { return fmt::format("{}x{}", s.block.width, s.block.height); }},
+    Parameter{
+        "block", nullptr, "XxY",
+        "Threads per block of the naive kernels, at most 1,024; selects them unless a "
+        "kernel is named",
+        false,
+        [](Settings& s, std::string_view text) {
+          const Size block = parse_size(text);
+          if (const auto problem = block_problem(block)) throw UsageError(*problem);
+          s.block = block;
+          s.kernels.fill(Kernel::kNaive);
+        },
+        [](const Settings& s) { return fmt::format("{}x{}", s.block.width, s.block.height); }},
     Parameter{"kernel", nullptr, "KERNELS",
               "tuned (fused and fast) or naive (one thread per pixel), for all stages or by stage, "
               "as in blur=naive; the result is the same",

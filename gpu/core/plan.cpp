@@ -14,11 +14,11 @@ namespace {
 /// the first pass that can take it.
 class Fuser {
  public:
-  Fuser(const Settings& settings, const ImageInfo& image, bool blur_can_transpose)
+  Fuser(const Settings& settings, const ImageInfo& image, bool for_gpu)
       : settings_(settings),
         size_(image.size),
         opaque_(image.opaque),
-        blur_can_transpose_(blur_can_transpose),
+        for_gpu_(for_gpu),
         transpose_owed_(settings.transpose) {}
 
   Plan fuse() {
@@ -93,8 +93,8 @@ class Fuser {
 
   void add_blur() {
     const bool may_transpose = transpose_owed_ && tuned(Stage::kTranspose) && tuned(Stage::kBlur);
-    const bool through_grey = held_.grey && tuned(Stage::kBlur);
-    if (through_grey) {
+    const bool takes_grey = for_gpu_ && opaque_ && settings_.radius <= kMaxGreyBlurRadius;
+    if (held_.grey && tuned(Stage::kBlur) && !takes_grey) {
       Pass grey = start(may_transpose ? Operation::kTranspose : Operation::kPoint, Kernel::kTuned);
       grey.out_format = opaque_ ? Format::kGrey : Format::kGreyAlpha;
       emit(grey);
@@ -102,7 +102,7 @@ class Fuser {
     Pass blur = start(Operation::kBlur, Stage::kBlur);
     blur.radius = settings_.radius;
     blur.border = settings_.border;
-    blur.transposes = may_transpose && !through_grey && blur_can_transpose_ && !pools();
+    blur.transposes = may_transpose && transpose_owed_ && for_gpu_ && (blur.point.grey || !pools());
     emit(blur);
   }
 
@@ -117,7 +117,7 @@ class Fuser {
   Settings settings_;
   Size size_;
   bool opaque_;
-  bool blur_can_transpose_;
+  bool for_gpu_;  ///< The CPU's blur takes no other stage with it but the channels.
   bool transpose_owed_;
   Format format_ = Format::kRgba;
   PointOp held_;
@@ -137,8 +137,10 @@ const char* Pass::name() const {
     case Operation::kPool:
       return Names{"pool", "channels + pool", "grey + pool", "channels + grey + pool"}[held];
     case Operation::kBlur:
-      return Names{"blur", "channels + blur", "blur + transpose",
-                   "channels + blur + transpose"}[held + (transposes ? 2U : 0U)];
+      if (!transposes)
+        return Names{"blur", "channels + blur", "grey + blur", "channels + grey + blur"}[held];
+      return Names{"blur + transpose", "channels + blur + transpose", "grey + blur + transpose",
+                   "channels + grey + blur + transpose"}[held];
     case Operation::kBandSums: break;
   }
   return "band sums";

@@ -114,8 +114,8 @@ Image Reference::image() const {
 
 bool Reference::agrees_with(const Image& result, i64 reads) const {
   if (result.size() != settings_.result_size(source_->size())) return false;
-  const i64 side = i64{settings_.blur ? (2 * settings_.radius) + 1 : 1} *
-                   (settings_.pool ? settings_.cell : 1);
+  const i64 side =
+      i64{settings_.blur ? (2 * settings_.radius) + 1 : 1} * (settings_.pool ? settings_.cell : 1);
   const i64 samples = std::min(reads / (side * side), result.size().area());
   std::minstd_rand random(static_cast<u32>(result.size().area()));
   const auto pick = [&](int length, i64 sample, i64 corner_bit) {

@@ -28,13 +28,35 @@ Launch pool_launch(const Pass& pass) {
                   sum_planes(Format::kRgba, pass.opaque) * kColumns * 4);
 }
 
+Launch grey_blur_launch(const Pass& pass) {
+  const int side = kGreyBlurSpan - (2 * grey_blur_halo(pass.radius));
+  return covering(pass.in, {side, side}, {kWarpSize, kGreyBlurWarps},
+                  kGreyBlurSpan * ((4 * kGreyRowWords) + (8 * grey_sums_pitch(side))));
+}
+
+/// A tile pays for a window's height of rows before its first, so tall tiles do the least work:
+/// one wave of them that just fills the GPU. But a wave lasts as long as its slowest tile, so
+/// where the window is small, several waves of short tiles finish sooner.
 Launch choose_blur_launch(const Pass& blur, const GpuModel& gpu) {
+  constexpr int kReservedShared = 1024;
+  constexpr int kMaxShortRadius = 32;
+  constexpr int kMinBandedRadius = 48;
+
   const Launch any = blur_launch(blur, gpu, kBlurStepRows, false);
-  const int resident = std::clamp(gpu.shared_per_sm / (any.shared_bytes + 1024), 1,
-                                  blur.in_format == Format::kRgba ? 2 : 4);
+  const int threads = any.block.width;
+  const int registers = blur_registers(sum_planes(blur.in_format, blur.opaque), sum_words(blur));
+  const int by_resources =
+      std::min({gpu.shared_per_sm / (any.shared_bytes + kReservedShared),
+                kRegistersPerSm / (threads * registers), gpu.threads_per_sm / threads});
+  // More blocks than this hide no more latency, and make the tiles shorter.
+  const int resident = std::clamp(by_resources, 1, blur.in_format == Format::kRgba ? 2 : 4);
   const int tiles_down = std::max(1, gpu.sms * resident / any.grid.width);
-  const int height = round_up(ceil_div(blur.in.height, tiles_down), kBlurStepRows);
-  return blur_launch(blur, gpu, height, blur.radius > height);
+  const int tall = round_up(ceil_div(blur.in.height, tiles_down), kBlurStepRows);
+  const int low = round_up(std::max(24, blur.radius + 4), kBlurStepRows);
+  if (blur.radius <= kMaxShortRadius && tall >= std::max(3 * low, 8 * blur.radius))
+    return blur_launch(blur, gpu, low, false);
+  return blur_launch(blur, gpu, tall,
+                     blur.radius >= kMinBandedRadius && 4 * blur.radius >= 5 * tall);
 }
 
 }  // namespace
@@ -61,18 +83,25 @@ Launch naive_launch(const Pass& pass, Size block, const GpuModel& gpu) {
 Launch blur_launch(const Pass& blur, const GpuModel& gpu, int tile_height, bool banded) {
   const int per_thread = blur_columns(blur.in_format);
   const int threads = round_up((kBlurWidth + (2 * blur_halo(blur.radius))) / per_thread, kWarpSize);
-  const int row_bytes =
-      4 * blur_row_words(threads * per_thread, sum_planes(blur.in_format, blur.opaque));
-  const int rows = kBlurStepRows * row_bytes <= gpu.shared_per_block ? kBlurStepRows : kQuad;
-  Launch launch = covering(blur.in, {kBlurWidth, tile_height}, {threads, 1}, rows * row_bytes);
+  const auto bytes = [&](int rows) {
+    return 4 * rows * blur_row_words(threads * per_thread, sum_words(blur), rows);
+  };
+  const int rows = bytes(kBlurStepRows) <= gpu.shared_per_block ? kBlurStepRows : kQuad;
+  Launch launch = covering(blur.in, {kBlurWidth, tile_height}, {threads, 1}, bytes(rows));
   launch.step_rows = rows;
+  // Neighbours that walk towards each other want the rows that they share at the same moment, and
+  // the second finds them in the cache. Where the window is about a tile high, walking in step does
+  // the same: the row that leaves one tile's window is entering the next one's.
+  const int beyond_tile = (2 * blur.radius) + 1 - tile_height;
+  launch.alternates = !banded && (beyond_tile < 0 || beyond_tile > 2 * kBlurStepRows);
   if (banded) launch.bands = ((2 * blur.radius) + 1 + (tile_height / 2)) / tile_height;
   return launch;
 }
 
 Launch tuned_launch(const Pass& pass, const GpuModel& gpu) {
   switch (pass.operation) {
-    case Operation::kBlur: return choose_blur_launch(pass, gpu);
+    case Operation::kBlur:
+      return pass.point.grey ? grey_blur_launch(pass) : choose_blur_launch(pass, gpu);
     case Operation::kPool: return pool_launch(pass);
     case Operation::kTranspose:
       return covering(
@@ -93,8 +122,8 @@ Pass band_sums_for(const Pass& blur) {
   pass.point = {};
   pass.transposes = false;
   const int height = blur.launch.tile.height;
-  pass.launch = covering(blur.in, {kBandThreads * blur_columns(blur.in_format), height},
-                         {kBandThreads, 1});
+  pass.launch =
+      covering(blur.in, {kBandThreads * blur_columns(blur.in_format), height}, {kBandThreads, 1});
   // The last tile's window reaches into bands below the picture.
   pass.launch.grid.height += blur.launch.bands - 1;
   pass.launch.top = -blur.radius - 1;

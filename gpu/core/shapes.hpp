@@ -8,8 +8,8 @@ namespace gridlens {
 /// Pixels in a 16-byte access.
 constexpr int kQuad = 4;
 
-constexpr int kPointBlockWidth = 64;
-constexpr int kPointBlockHeight = 4;
+constexpr int kPointBlockWidth = 32;
+constexpr int kPointBlockHeight = 8;
 constexpr int kPointRows = 4;  ///< Quads that a thread has in flight.
 
 constexpr int kTransposeTile = 64;
@@ -31,12 +31,38 @@ GRIDLENS_SHARED constexpr int blur_columns(Format format) {
 GRIDLENS_SHARED constexpr int sum_planes(Format format, bool opaque) {
   return (format == Format::kRgba ? 3 : 1) + (opaque ? 0 : 1);
 }
+/// Up to this radius a column's sum fits in 16 bits, a window has fewer than 2^16 pixels, and its
+/// sum of colour × alpha fits in 32 bits.
+constexpr int kMaxNarrowRadius = 127;
+/// The words that hold a column's sums: red and blue share one where they can.
+constexpr int sum_words(const Pass& blur) {
+  const int planes = sum_planes(blur.in_format, blur.opaque);
+  return planes == 3 && blur.radius <= kMaxNarrowRadius ? 2 : planes;
+}
+/// The registers that a thread of the blur may use: as few as it needs not to spill.
+GRIDLENS_SHARED constexpr int blur_registers(int planes, int words) {
+  if (planes == 1) return 64;
+  if (planes == 2) return 96;
+  return words == 2 ? 80 : 128;
+}
 /// Columns read on each side of a blur tile: the radius, rounded up to keep loads aligned.
 GRIDLENS_SHARED constexpr int blur_halo(int radius) { return round_up(radius, 16); }
-/// Words from one row of sums to the next. The extra quad shifts the banks for reading by column.
-GRIDLENS_SHARED constexpr int blur_row_words(int columns, int planes) {
-  return (columns * planes) + kQuad;
+/// Words from one row of sums to the next. With two quads of rows, an extra quad of words puts them
+/// on different banks for reading by column.
+GRIDLENS_SHARED constexpr int blur_row_words(int columns, int words, int rows) {
+  return (columns * words) + rows - kQuad;
 }
+
+/// Up to this radius, an opaque picture's grey and blur are one pass over square tiles. Past it
+/// their halos cost more than a second pass does.
+constexpr int kMaxGreyBlurRadius = 20;
+constexpr int kGreyBlurSpan = 128;  ///< A tile with its halo.
+constexpr int kGreyBlurWarps = 8;
+GRIDLENS_SHARED constexpr int grey_blur_halo(int radius) { return round_up(radius, kQuad); }
+// Both pitches are odd, which spreads a column over the banks: in words of four grey bytes, and in
+// double words of four sums.
+constexpr int kGreyRowWords = (kGreyBlurSpan / kQuad) + 1;
+GRIDLENS_SHARED constexpr int grey_sums_pitch(int side) { return (side / kQuad) + 1; }
 
 Launch naive_launch(const Pass& pass, Size block, const GpuModel& gpu);
 Launch tuned_launch(const Pass& pass, const GpuModel& gpu);

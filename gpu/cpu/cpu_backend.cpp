@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "gpu/core/stopwatch.hpp"
 #include "gpu/cpu/cpu.hpp"
@@ -45,11 +44,12 @@ void share_rows(int rows, int shares, int grain, const Work& work) {
   }
 }
 
+/// With stores that go past the cache, which is faster than memcpy at these sizes.
 void copy_pixels(const Image& from, Image& to) {
-  const auto row_bytes = padded_bytes({from.width(), 1});
+  Pass copy;
+  copy.in = copy.out = from.size();
   share_rows(from.height(), share_count(from.size()), 1, [&](int /*share*/, int first, int end) {
-    std::memcpy(to.view().row(first), from.view().row(first),
-                row_bytes * static_cast<std::size_t>(end - first));
+    point_rows(copy, {from.view().data, to.view().data, first, end});
   });
 }
 
@@ -125,7 +125,8 @@ class CpuBackend final : public Backend {
         static_cast<i32*>(scratch_.reserve(static_cast<std::size_t>(shares) * words * sizeof(i32)));
     share_rows(pass.out.height, shares, pass.transposes ? kCpuTile : 1,
                [&](int share, int first, int end) {
-                 kernel(pass, {in, out, first, end, scratch + (static_cast<std::size_t>(share) * words)});
+                 kernel(pass,
+                        {in, out, first, end, scratch + (static_cast<std::size_t>(share) * words)});
                });
   }
 

@@ -11,26 +11,62 @@ HWY_BEFORE_NAMESPACE();
 namespace gridlens::HWY_NAMESPACE {
 namespace {
 
-/// The sums of 2×2 cells, straight from the pixels.
-template <class S>
-struct Halves {
-  const Pass& pass;
+/// The pixels of 2×2 cells. An edge cell that counts its last column twice has the same mean.
+struct Quarters {
   const i32* upper;
   const i32* lower;
   int x;
+  int width;
 
-  HWY_INLINE Ints operator()(int plane) const {
-    return hn::Add(pairs(upper, plane), pairs(lower, plane));
+  template <class Term>
+  [[nodiscard]] HWY_INLINE Ints sum(const Term& term) const {
+    return hn::Add(pair(upper, term), pair(lower, term));
   }
 
-  // An edge cell that counts its last column twice has the same mean.
-  [[nodiscard]] HWY_INLINE Ints pairs(const i32* row, int plane) const {
+  template <class Term>
+  [[nodiscard]] HWY_INLINE Ints pair(const i32* row, const Term& term) const {
     Ints left;
     Ints right;
+#if HWY_TARGET == HWY_SCALAR
     hn::LoadInterleaved2(IntTag(), row + (i64{2} * x), left, right);
-    right = hn::IfThenElse(hn::Lt(hn::Iota(IntTag(), x), splat(pass.in.width / 2)), right, left);
-    return hn::Add(S::term(left, plane), S::term(right, plane));
+#else
+    const Ints first = load(row + (i64{2} * x));
+    const Ints second = load(row + (i64{2} * x) + lanes());
+    left = hn::ConcatEven(IntTag(), second, first);
+    right = hn::ConcatOdd(IntTag(), second, first);
+#endif
+    right = hn::IfThenElse(hn::Lt(hn::Iota(IntTag(), x), splat(width / 2)), right, left);
+    return hn::Add(term(left), term(right));
   }
+};
+
+/// Two channels of each pixel, in the halves of its lane.
+template <int Shift>
+struct ChannelPair {
+  HWY_INLINE Ints operator()(Ints pixels) const {
+    return hn::And(hn::ShiftRight<Shift>(pixels), splat(0x00FF00FF));
+  }
+};
+
+/// Without weights, the mean of four is a shift, and two channels fit in a lane.
+template <int Shift>
+HWY_INLINE Ints plain_mean(const Quarters& cells, RoundingRule rule) {
+  const Ints sums = cells.sum(ChannelPair<Shift>());
+  const Ints odd =
+      hn::And(hn::ShiftRight<2>(sums), splat(static_cast<i32>(rule.ties(4) * 0x10001)));
+  const Ints bias = splat(static_cast<i32>((rule.bias(4) - rule.ties(4)) * 0x10001));
+  return hn::ShiftLeft<Shift>(ChannelPair<2>()(hn::Add(hn::Add(sums, bias), odd)));
+}
+
+using Weighted = Sums<i32, Weighting::kAlpha>;
+
+struct WeightedQuarters {
+  struct Term {
+    int plane;
+    HWY_INLINE Ints operator()(Ints pixels) const { return Weighted::term(pixels, plane); }
+  };
+  Quarters cells;
+  HWY_INLINE Ints operator()(int plane) const { return cells.sum(Term{plane}); }
 };
 
 /// The sums of cells, as differences of running totals.
@@ -56,7 +92,6 @@ const i32* prepared(const Pass& pass, const i32* row, i32* buffer) {
   return buffer;
 }
 
-template <class S>
 void halve(const Pass pass, const Share& share) {
   const auto in = view_as<i32>(share.in, pass.in);
   const auto out = view_as<i32>(share.out, pass.out);
@@ -66,7 +101,10 @@ void halve(const Pass pass, const Share& share) {
     const i32* const lower =
         prepared(pass, in.row(std::min((2 * y) + 1, in.height - 1)), share.scratch + in.pitch);
     for (int x = 0; x < out.width; x += lanes()) {
-      store(S::mean(Halves<S>{pass, upper, lower, x}, splat(4), rule), &out(x, y));
+      const Quarters cells{upper, lower, x, in.width};
+      store(pass.opaque ? hn::Or(plain_mean<0>(cells, rule), plain_mean<8>(cells, rule))
+                        : Weighted::mean(WeightedQuarters{cells}, splat(4), rule),
+            &out(x, y));
     }
   }
 }
@@ -91,22 +129,22 @@ void pool_cells(const Pass& pass, const Share& share) {
     for (int p = 0; p < S::kPlanes; ++p) total_along(totals + (p * pitch), in.width);
     for (int x = 0; x < out.width; x += lanes()) {
       const Ints width = hn::Max(hn::Sub(load(ends + x), load(ends + x - 1)), splat(1));
-      store(S::mean(Cells{totals, pitch, ends + x}, hn::Mul(width, splat(height)), rule), &out(x, y));
+      store(S::mean(Cells{totals, pitch, ends + x}, hn::Mul(width, splat(height)), rule),
+            &out(x, y));
     }
   }
 }
 
 void pool(const Pass& pass, const Share& share) {
-  using Plain = Sums<i32, Weighting::kNone>;
-  using Weighted = Sums<i32, Weighting::kAlpha>;
-  switch (weighting_for(pass.opaque, pass.cell)) {
-    case Weighting::kNone:
-      pass.cell == 2 ? halve<Plain>(pass, share) : pool_cells<Plain>(pass, share);
-      break;
-    case Weighting::kAlpha:
-      pass.cell == 2 ? halve<Weighted>(pass, share) : pool_cells<Weighted>(pass, share);
-      break;
-    case Weighting::kWide: pool_cells<Sums<i32, Weighting::kWide>>(pass, share); break;
+  const Weighting weighting = weighting_for(pass.opaque, pass.cell);
+  if (pass.cell == 2) {
+    halve(pass, share);
+  } else if (weighting == Weighting::kNone) {
+    pool_cells<Sums<i32, Weighting::kNone>>(pass, share);
+  } else if (weighting == Weighting::kAlpha) {
+    pool_cells<Weighted>(pass, share);
+  } else {
+    pool_cells<Sums<i32, Weighting::kWide>>(pass, share);
   }
   hwy::FlushStream();
 }

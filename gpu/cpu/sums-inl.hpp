@@ -24,7 +24,8 @@ inline Weighting weighting_for(bool opaque, int window_side) {
 
 /// Divides each lane by its own count. A float estimate is at most one too high, and the sign of
 /// the exact remainder tells.
-HWY_INLINE Ints divide(Ints sum, Floats rough_sum, Ints count, Floats reciprocal, RoundingRule rule) {
+HWY_INLINE Ints divide(Ints sum, Floats rough_sum, Ints count, Floats reciprocal,
+                       RoundingRule rule) {
   const Ints halves = splat(static_cast<i32>(rule.halves));
   const Ints bias =
       hn::Sub(hn::ShiftRight<1>(hn::Mul(count, halves)), splat(static_cast<i32>(rule.less)));
@@ -85,7 +86,8 @@ struct Sums {
     if constexpr (Weights == Weighting::kWide) {
       const Ints coarse = window(kColours + 1 + c);
       const Floats rest = to_floats(hn::Sub(sum, hn::ShiftLeft<8>(coarse)));
-      return divide(sum, hn::MulAdd(to_floats(coarse), splat(256.F), rest), divisor, reciprocal, rule);
+      return divide(sum, hn::MulAdd(to_floats(coarse), splat(256.F), rest), divisor, reciprocal,
+                    rule);
     } else {
       return divide(sum, to_floats(sum), divisor, reciprocal, rule);
     }

@@ -54,7 +54,8 @@ CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
       continue;
     }
     if (surface == 0 || i + 1 < passes.size()) {
-      bytes[stage] = std::max(bytes[stage], padded_bytes(pass.out, bytes_per_pixel(pass.out_format)));
+      bytes[stage] =
+          std::max(bytes[stage], padded_bytes(pass.out, bytes_per_pixel(pass.out_format)));
     }
     stage_of[i] = stage;
     stage = 1 - stage;

@@ -43,7 +43,8 @@ class CudaBackend final : public Backend {
 
   Memory allot(const Plan& plan, Workspace& workspace, cudaSurfaceObject_t surface) const;
   bool enqueue(const Pass& pass, const PassMemory& memory, const std::atomic<bool>& cancel) const;
-  bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface, const std::atomic<bool>& cancel);
+  bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
+                     const std::atomic<bool>& cancel);
   void enqueue_copy(Workspace& workspace) const;
 
   Device device_;

@@ -15,11 +15,11 @@ CudaInventory cuda_inventory() {
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp p{};
     if (cudaGetDeviceProperties(&p, index) != cudaSuccess) break;
-    inventory.devices.push_back({p.name, p.major, p.minor, p.totalGlobalMem,
-                                 GpuModel{p.multiProcessorCount, p.maxThreadsPerMultiProcessor,
-                                          static_cast<int>(p.sharedMemPerMultiprocessor),
-                                          static_cast<int>(p.sharedMemPerBlockOptin),
-                                          p.l2CacheSize}});
+    inventory.devices.push_back(
+        {p.name, p.major, p.minor, p.totalGlobalMem,
+         GpuModel{p.multiProcessorCount, p.maxThreadsPerMultiProcessor,
+                  static_cast<int>(p.sharedMemPerMultiprocessor),
+                  static_cast<int>(p.sharedMemPerBlockOptin), p.l2CacheSize}});
   }
   return inventory;
 }
@@ -31,7 +31,8 @@ std::unique_ptr<Backend> make_cuda_backend() {
   const cudaError_t found = cudaGetDeviceCount(&count);
   if (found == cudaErrorInsufficientDriver) {
     throw GpuError(fmt::format("the NVIDIA driver is too old: it has CUDA {}, this build needs {}",
-                               cuda_version_text(inventory.driver), cuda_version_text(inventory.runtime)));
+                               cuda_version_text(inventory.driver),
+                               cuda_version_text(inventory.runtime)));
   }
   if (found != cudaErrorNoDevice) check(found, "looking for a GPU");
   if (inventory.devices.empty()) throw GpuError("no CUDA device was found");

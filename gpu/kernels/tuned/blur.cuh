@@ -11,21 +11,7 @@
 #include "gpu/kernels/tuned/dividers.cuh"
 #include "gpu/kernels/tuned/strip.cuh"
 
-#ifndef LAB_REGS
-#define LAB_REGS 80
-#endif
-#ifndef LAB_GREGS
-#define LAB_GREGS 64
-#endif
-#ifndef LAB_AHEAD
-#define LAB_AHEAD 1
-#endif
-
 namespace gridlens {
-
-/// Up to this radius a window has fewer than 2^16 pixels, and its sum of colour × alpha fits in 32
-/// bits.
-constexpr int kMaxNarrowRadius = 127;
 
 struct BlurArguments {
   int radius;
@@ -36,15 +22,18 @@ struct BlurArguments {
   OddDivider by_area;
   int tile_height;
   int step_rows;
+  bool alternates;
   int band_count;
   View<const u32> bands;
 };
 
 /// `Sum` holds a whole window: 64 bits where alpha weights and a wide window overflow 32.
-template <class Pixel, bool Opaque, class Sum>
+template <class Sums, class Sum>
 class BlurTile {
-  using Columns = Strip<Pixel, Opaque>;
-  using Sums = typename Columns::Sums;
+  using Pixel = typename Sums::Pixel;
+  using Columns = Strip<Sums>;
+  /// Up to this radius, a row is still in the cache when it leaves the window.
+  static constexpr int kMaxCachedRadius = 16;
   using Column = typename Sums::Column;
   static constexpr int kPlanes = Sums::kPlanes;
 
@@ -55,7 +44,8 @@ class BlurTile {
         out_(out),
         a_(arguments),
         shared_(shared),
-        row_words_(blur_row_words(blockDim.x * Columns::kColumns, kPlanes)),
+        row_words_(
+            blur_row_words(blockDim.x * Columns::kColumns, Sums::kSumWords, arguments.step_rows)),
         left_(blockIdx.x * kBlurWidth),
         top_(blockIdx.y * arguments.tile_height),
         bottom_(min(top_ + arguments.tile_height, in.height)) {}
@@ -63,29 +53,27 @@ class BlurTile {
   __device__ void run() const {
     const Columns columns(in_, left_ - blur_halo(a_.radius) + threadIdx.x * Columns::kColumns,
                           a_.border);
-    // Tiles walk down and up by turns, so that two neighbours want the rows that they share at the
-    // same moment, and the second finds them in the cache.
-    const int direction = a_.band_count > 0 || blockIdx.y % 2 == 0 ? 1 : -1;
+    const int direction = a_.alternates && blockIdx.y % 2 != 0 ? -1 : 1;
     const int steps = ceil_div(bottom_ - top_, a_.step_rows);
     const int ahead = direction * a_.radius;
     const int behind = -direction * (a_.radius + 1);
     int y = direction > 0 ? top_ : top_ + steps * a_.step_rows - 1;
 
-    for (int i = 0; i < LAB_AHEAD; ++i) columns.prefetch(y + ahead + i * direction * a_.step_rows, direction);
+    columns.prefetch(y + ahead, direction);
     Sums sums = first_window(columns, y + behind, direction);
 
     for (int step = 1; step <= steps; ++step) {
       const int next = y + direction * a_.step_rows;
-      const auto entering = columns.template load<kBlurStepRows>(y + ahead, direction, a_.step_rows);
-      const auto leaving =
-          columns.template load<kBlurStepRows, true>(y + behind, direction, a_.step_rows);
-      if (step + LAB_AHEAD <= steps) {
-        columns.prefetch(y + LAB_AHEAD * direction * a_.step_rows + ahead, direction);
-        if (a_.radius > 16) columns.prefetch(y + LAB_AHEAD * direction * a_.step_rows + behind, direction);
+      typename Columns::template Rows<kBlurStepRows> rows[2];
+      const auto& [entering, leaving] = rows;
+      columns.load(rows, {y + ahead, y + behind}, direction, a_.step_rows);
+      if (step < steps) {
+        columns.prefetch(next + ahead, direction);
+        if (a_.radius > kMaxCachedRadius) columns.prefetch(next + behind, direction);
       }
       __syncthreads();  // The last step's rows have left shared memory.
 
-      u32* place = shared_ + here(threadIdx.x) * Columns::kColumns * kPlanes;
+      u32* place = shared_ + here(threadIdx.x) * Columns::kColumns * Sums::kSumWords;
 #pragma unroll
       for (int i = 0; i < kBlurStepRows; ++i) {
         sums.add(entering.row[i]);
@@ -108,9 +96,7 @@ class BlurTile {
   }
 
  private:
-  [[nodiscard]] __device__ u32* slot(int index) const {
-    return shared_ + index * row_words_;
-  }
+  [[nodiscard]] __device__ u32* slot(int index) const { return shared_ + index * row_words_; }
 
   /// The column sums of the 2·radius + 1 rows from `first` on.
   [[nodiscard]] __device__ Sums first_window(const Columns& columns, int first,
@@ -144,8 +130,8 @@ class BlurTile {
                                 left_ + kBlurWidth + radius <= in_.width;
     if (radius > 0 && (clear_of_edges || a_.border != Border::kShrink)) {
       write_means(row, run, lane, [&](int) { return a_.by_area; });
-    } else if (Opaque && radius <= kMaxNarrowRadius) {
-      if constexpr (Opaque) write_edge_means<SmallDivider>(row, run, lane, y);
+    } else if (Sums::kOpaque && radius <= kMaxNarrowRadius) {
+      if constexpr (Sums::kOpaque) write_edge_means<SmallDivider>(row, run, lane, y);
     } else {
       write_edge_means<Divider>(row, run, lane, y);
     }
@@ -166,23 +152,26 @@ class BlurTile {
     for (int i = lane; i < 2 * a_.radius; i += kWarpSize) {
       const Column column = columns[i];
 #pragma unroll
-      for (int p = 0; p < kPlanes; ++p) share[p] += column[p];
+      for (int p = 0; p < kPlanes; ++p) share[p] = Sums::add_plane(share[p], column, p);
     }
 
     Run run;
-    Column leaving{};
+    u32 running[kPlanes];
+#pragma unroll
+    for (int p = 0; p < kPlanes; ++p) running[p] = kLift;
 #pragma unroll
     for (int i = 0; i < kBlurRun; ++i) {
       const Column entering = leading[i];
+      const Column leaving = trailing[i];
 #pragma unroll
       for (int p = 0; p < kPlanes; ++p) {
-        run.own[i][p] = (i == 0 ? kLift : run.own[i - 1][p]) + entering[p] - leaving[p];
+        run.own[i][p] = Sums::add_plane(running[p], entering, p);
+        running[p] = Sums::template add_plane<-1>(run.own[i][p], leaving, p);
       }
-      leaving = trailing[i];
     }
 #pragma unroll
     for (int p = 0; p < kPlanes; ++p) {
-      const Sum change = Sum{run.own[kBlurRun - 1][p] - leaving[p]} - kLift;
+      const Sum change = Sum{running[p]} - kLift;
       run.common[p] = warp_total(Sum{share[p]}) + total_before(change) - kLift;
     }
     return run;
@@ -196,7 +185,7 @@ class BlurTile {
 #pragma unroll
       for (int p = 0; p < kPlanes; ++p) window[p] = run.common[p] + run.own[i][p];
       row[lane * kBlurRun + i] =
-          masked(mean_pixel<Sums::kColours, Opaque>(window, divider_for(i), a_.rule));
+          masked(mean_pixel<Sums::kColours, Sums::kOpaque>(window, divider_for(i), a_.rule));
     }
   }
 
@@ -253,7 +242,7 @@ class BlurTile {
   /// The fused transpose: a step's rows, from `top` down, leave as short pieces of columns.
   __device__ void store_columns(int top, int direction) const {
     const int pieces = a_.step_rows / kQuad;  // 1 or 2
-    #pragma unroll 1
+#pragma unroll 1
     for (int i = here(threadIdx.x); i < kBlurWidth * pieces; i += blockDim.x) {
       const int x = i >> (pieces - 1);
       const int first = (i & (pieces - 1)) * kQuad;
@@ -278,11 +267,11 @@ class BlurTile {
   int left_, top_, bottom_;
 };
 
-template <class Pixel, bool Opaque, class Sum>
-__global__ void __maxnreg__(sizeof(Pixel) == 4 ? (Opaque ? LAB_REGS : 128) : (Opaque ? LAB_GREGS : 96))
-    blur_tuned(View<const Pixel> in, Output<u32> out, BlurArguments arguments) {
+template <class Sums, class Sum>
+__global__ void __maxnreg__(blur_registers(Sums::kPlanes, Sums::kSumWords))
+    blur_tuned(View<const typename Sums::Pixel> in, Output<u32> out, BlurArguments arguments) {
   extern __shared__ uint4 shared[];
-  BlurTile<Pixel, Opaque, Sum>(in, out, arguments, reinterpret_cast<u32*>(shared)).run();
+  BlurTile<Sums, Sum>(in, out, arguments, reinterpret_cast<u32*>(shared)).run();
 }
 
 }  // namespace gridlens

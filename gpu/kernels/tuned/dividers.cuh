@@ -84,7 +84,8 @@ __device__ u32 mean_colour(const Sum* sums, const Divide& divide) {
   if constexpr (Colours == 1) {
     return __byte_perm(divide(sums[0]), kSolid, 0x7000 + 0x0111 * divide.byte());
   } else {
-    const u32 red_green = __byte_perm(divide(sums[0]), divide(sums[1]), 0x40 + 0x11 * divide.byte());
+    const u32 red_green =
+        __byte_perm(divide(sums[0]), divide(sums[1]), 0x40 + 0x11 * divide.byte());
     return __byte_perm(red_green, divide(sums[2]), 0x0410 + 0x0100 * divide.byte()) | kSolid;
   }
 }

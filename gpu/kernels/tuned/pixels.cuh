@@ -32,11 +32,7 @@ __device__ inline Quad<u32> load_quad(View<const u32> in, int x, int y) {
 }
 
 __device__ inline void stream_quad(u32* pixels, Quad<u32> quad) {
-#ifdef LAB_PLAIN_STORE
-  *reinterpret_cast<Quad<u32>*>(pixels) = quad;
-#else
   __stcs(reinterpret_cast<uint4*>(pixels), uint4{quad[0], quad[1], quad[2], quad[3]});
-#endif
 }
 
 /// Where a pass puts its pixels: padded memory or, for the last pass, an interop texture.
@@ -71,6 +67,22 @@ __device__ inline int here(int value) {
 }
 
 __device__ inline u32 byte_of(u32 word, int index) { return __byte_perm(word, 0, 0x4440 + index); }
+
+/// sum ± one byte of a word. A dot product with ±1 in one place does it in one instruction.
+template <int Sign>
+__device__ u32 add_byte(u32 sum, u32 word, int index) {
+  const u32 factors = (Sign > 0 ? 0x01U : 0xFFU) << (8 * index);
+  asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(word), "r"(factors));
+  return sum;
+}
+
+/// Likewise, sum ± one half of a word.
+template <int Sign>
+__device__ u32 add_half(u32 sum, u32 word, int index) {
+  const u32 factors = (Sign > 0 ? 0x01U : 0xFFU) << (8 * index);
+  asm("dp2a.lo.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(word), "r"(factors));
+  return sum;
+}
 
 /// Drops what a narrower format does not store of a grey RGBA pixel.
 template <class Pixel>

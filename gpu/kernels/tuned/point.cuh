@@ -15,11 +15,13 @@ __global__ void __launch_bounds__(kPointBlockWidth* kPointBlockHeight)
   Quad<u32> rows[kPointRows];
 #pragma unroll
   for (int i = 0; i < kPointRows; ++i) rows[i] = load_quad(in, x, y + i);
+  function.apply(rows);
 #pragma unroll
   for (int i = 0; i < kPointRows; ++i) {
-    const Quad<u32> q = function(rows[i]);
-    out.store(x, y + i,
-              {{narrow<Pixel>(q[0]), narrow<Pixel>(q[1]), narrow<Pixel>(q[2]), narrow<Pixel>(q[3])}});
+    const Quad<u32>& q = rows[i];
+    out.store(
+        x, y + i,
+        {{narrow<Pixel>(q[0]), narrow<Pixel>(q[1]), narrow<Pixel>(q[2]), narrow<Pixel>(q[3])}});
   }
 }
 
@@ -42,8 +44,7 @@ __global__ void __launch_bounds__(kTransposeTile* kTransposeTile / (kQuad * kQua
   for (int i = 0; i < kQuad; ++i) {
     patch[i] = load_quad(in, left + across * kQuad, top + down * kQuad + i);
   }
-#pragma unroll
-  for (int i = 0; i < kQuad; ++i) patch[i] = function(patch[i]);
+  function.apply(patch);
 #pragma unroll
   for (int i = 0; i < kQuad; ++i) {
     tile[across * kQuad + i][down ^ across] = {

@@ -17,20 +17,32 @@ class PointFunction {
       if ((op.mask >> (8 * c) & 1U) == 0) weights_[c] = 0;
       offsets_[c] = -kIntegerShift * weights_[c];
     }
+    plain_ = rounding == Rounding::kNearest && op.scale == 1 && op.red >= 0 && op.green >= 0 &&
+             op.blue >= 0 && op.red + op.green + op.blue < 1.001F;
   }
 
-  __device__ Quad<u32> operator()(Quad<u32> quad) const {
+  /// Many quads at once, so that the branches are paid for once.
+  template <int Count>
+  __device__ void apply(Quad<u32> (&quads)[Count]) const {
     if (!grey_) {
-#pragma unroll
-      for (int i = 0; i < kQuad; ++i) quad[i] &= mask_;
+      each_pixel(quads, [&](u32 pixel) { return pixel & mask_; });
+    } else if (plain_) {
+      each_pixel(quads, [&](u32 pixel) {
+        return with_grey(pixel, __fadd_rn(weighted(pixel), kIntegerShift));
+      });
     } else if (rounding_ == Rounding::kNearest) {
-      turn_grey(quad, [](float v) { return __fadd_rn(v, kIntegerShift); });
+      each_pixel(quads, [&](u32 pixel) {
+        return with_grey(pixel, __fadd_rn(clamped(pixel), kIntegerShift));
+      });
     } else if (rounding_ == Rounding::kUp) {
-      turn_grey(quad, [](float v) { return __fadd_ru(v, kIntegerShift); });
+      each_pixel(quads, [&](u32 pixel) {
+        return with_grey(pixel, __fadd_ru(clamped(pixel), kIntegerShift));
+      });
     } else {
-      turn_grey(quad, [](float v) { return __fadd_rd(v, kIntegerShift); });
+      each_pixel(quads, [&](u32 pixel) {
+        return with_grey(pixel, __fadd_rd(clamped(pixel), kIntegerShift));
+      });
     }
-    return quad;
   }
 
  private:
@@ -40,14 +52,21 @@ class PointFunction {
     return __fmaf_rn(shifted, weights_[c], offsets_[c]);
   }
 
-  template <class Round>
-  __device__ void turn_grey(Quad<u32>& quad, Round round) const {
+  [[nodiscard]] __device__ float weighted(u32 pixel) const {
+    return __fadd_rn(__fadd_rn(product(pixel, 0), product(pixel, 1)), product(pixel, 2));
+  }
+  [[nodiscard]] __device__ float clamped(u32 pixel) const {
+    return fminf(fmaxf(__fmul_rn(weighted(pixel), scale_), 0.F), 255.F);
+  }
+  __device__ static u32 with_grey(u32 pixel, float shifted) {
+    return __byte_perm(__float_as_uint(shifted), pixel, 0x7000);
+  }
+
+  template <int Count, class Function>
+  __device__ static void each_pixel(Quad<u32> (&quads)[Count], Function function) {
 #pragma unroll
-    for (int i = 0; i < kQuad; ++i) {
-      const float sum =
-          __fadd_rn(__fadd_rn(product(quad[i], 0), product(quad[i], 1)), product(quad[i], 2));
-      const float grey = fminf(fmaxf(__fmul_rn(sum, scale_), 0.F), 255.F);
-      quad[i] = __byte_perm(__float_as_uint(round(grey)), quad[i], 0x7000);
+    for (int i = 0; i < Count * kQuad; ++i) {
+      quads[i / kQuad][i % kQuad] = function(quads[i / kQuad][i % kQuad]);
     }
   }
 
@@ -57,6 +76,7 @@ class PointFunction {
   float offsets_[3]{};
   float scale_;
   Rounding rounding_;
+  bool plain_ = false;  ///< To nearest, with weights that need neither scale nor clamp.
 };
 
 }  // namespace gridlens

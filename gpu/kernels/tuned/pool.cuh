@@ -16,18 +16,19 @@ __global__ void __launch_bounds__(kPointBlockWidth* kPointBlockHeight)
   const int y = blockIdx.y * kPointBlockHeight + threadIdx.y;
 
   // An edge cell that counts its last row or column twice has the same mean.
-  Quad<u32> quads[2][2];
+  Quad<u32> quads[4];
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
-    quads[i % 2][i / 2] = load_quad(in, 2 * x + i % 2 * kQuad, min(2 * y + i / 2, in.height - 1));
+    quads[i] = load_quad(in, 2 * x + i % 2 * kQuad, min(2 * y + i / 2, in.height - 1));
   }
+  function.apply(quads);
   const Divider by_four(4, rule);
   Quad<u32> result;
 #pragma unroll
   for (int half = 0; half < 2; ++half) {
     Sums columns;
-    columns.add(function(quads[half][0]));
-    columns.add(function(quads[half][1]));
+    columns.add(quads[half]);
+    columns.add(quads[2 + half]);
 #pragma unroll
     for (int i = 0; i < 2; ++i) {
       const bool paired = 2 * (x + 2 * half + i) + 1 < in.width;
@@ -50,7 +51,7 @@ __global__ void __launch_bounds__(kPoolThreads)
     pool_tuned(View<const u32> in, Output<u32> out, PointFunction function, RoundingRule rule,
                int cell, int cells_per_block) {
   using Sums = ColumnSums<u32, Opaque, kQuad>;
-  constexpr int kInFlight = 8;
+  constexpr int kInFlight = 4;
   extern __shared__ uint4 shared[];
   const int thread = threadIdx.x;
   const int first_cell = blockIdx.x * cells_per_block;
@@ -66,10 +67,9 @@ __global__ void __launch_bounds__(kPoolThreads)
       for (int i = 0; i < kInFlight; ++i) {
         if (y + i < height) rows[i] = load_quad(in, left + thread * kQuad, top + y + i);
       }
+      function.apply(rows);
 #pragma unroll
-      for (int i = 0; i < kInFlight; ++i) {
-        if (y + i < height) columns.add(function(rows[i]));
-      }
+      for (int i = 0; i < kInFlight; ++i) columns.add(rows[i]);
     }
     columns.store(reinterpret_cast<u32*>(shared) + thread * kQuad * Sums::kPlanes);
   }
@@ -80,7 +80,8 @@ __global__ void __launch_bounds__(kPoolThreads)
     const int width = index < cells_per_block ? min(cell, in.width - left - index * cell) : 0;
     u32 sums[Sums::kPlanes] = {};
     for (int column = 0; column < width; ++column) {
-      const auto part = reinterpret_cast<const typename Sums::Column*>(shared)[index * cell + column];
+      const auto part =
+          reinterpret_cast<const typename Sums::Column*>(shared)[index * cell + column];
 #pragma unroll
       for (int p = 0; p < Sums::kPlanes; ++p) sums[p] += part[p];
     }

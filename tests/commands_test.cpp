@@ -1,0 +1,133 @@
+// The command line, through the real program.
+#include <gmock/gmock.h>
+
+#include "app/io/pictures.hpp"
+#include "app/json.hpp"
+#include "gpu/core/reference.hpp"
+#include "tests/process.hpp"
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+class Commands : public testing::Test {
+ protected:
+  void SetUp() override { save_image(source, folder / "in.png"); }
+
+  Finished gridlens(const Words& arguments, const Words& before = {}) {
+    return run(Words{"env", "-C", folder.path(), "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"} +
+               before + Words{program()} + arguments);
+  }
+
+  void expect_failure(const Words& arguments, int status, const char* cause,
+                      const Words& before = {}) {
+    const Finished finished = gridlens(arguments, before);
+    EXPECT_EQ(finished.status, status) << cause;
+    EXPECT_THAT(finished.err, HasSubstr(cause));
+    EXPECT_EQ(finished.out, "");
+  }
+
+  void expect_result(const std::string& name, const std::string& words) {
+    EXPECT_TRUE(same_pixels(*load_picture(folder / name).image,
+                            Reference(source, settings_of(words)).image()));
+  }
+
+  ScratchFolder folder;
+  Image source = random_image({75, 41}, true, 5);
+};
+
+TEST_F(Commands, RenderAppliesFlagsInTheChainsOrder) {
+  const Finished finished = gridlens({"render", "--transpose", "--pool", "2", "in.png", "--blur=3",
+                                      "--border", "mirror", "--gray", "-0.1,0.9,0.2", "--channels",
+                                      "rg", "--round", "up", "--block", "7x9", "-o", "out.png"});
+  ASSERT_EQ(finished.status, 0) << finished.err;
+  expect_result("out.png",
+                "channels=rg grey=-0.1,0.9,0.2 blur=3 border=mirror pool=2 transpose round=up");
+}
+
+TEST_F(Commands, RenderFillsAFolderAndGoesOnPastABadFile) {
+  expect_failure({"render", "absent.png", "in.png", "-o", "results", "--transpose"}, 1,
+                 "absent.png");
+  expect_result("results/in.png", "transpose");
+}
+
+TEST_F(Commands, RenderNeverOverwritesItsInputsUnasked) {
+  expect_failure({"render", "in.png", "sample:chart", "-o", ".", "--transpose"}, 2,
+                 "would overwrite");
+  expect_result("in.png", "");
+}
+
+TEST_F(Commands, AFailedSaveLeavesTheOldFileAndNoOther) {
+  expect_failure({"render", "sample:chart", "-o", "in.png"}, 1,
+                 "cannot save 'in.png': File too large", {"prlimit", "--fsize=2000"});
+  expect_result("in.png", "");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST_F(Commands, WrongUsageIsStatusTwo) {
+  expect_failure({"render", "in.png"}, 2, "--output");
+  expect_failure({"render", "in.png", "-o", "out.xyz"}, 2, ".png, .jpg");
+  expect_failure({"render", "in.png", "sample:chart", "-o", "out.png"}, 2, "need a folder");
+  expect_failure({"render", "in.png", "-o", "out.png", "--block", "64x32"}, 2,
+                 "--block: a block of 64×32");
+  expect_failure({"--block", "0x4"}, 2, "no threads");
+  expect_failure({"--sharpen"}, 2, "--sharpen");
+  expect_failure({"bench", "--size", "70000x1"}, 2, "65,535");
+}
+
+TEST_F(Commands, WithNoDisplayTheMessagePointsToRender) {
+  expect_failure({}, 1, "gridlens render");
+}
+
+TEST_F(Commands, WithNoDeviceAutoTakesTheCpuAndCudaFails) {
+  const Words hidden{"CUDA_VISIBLE_DEVICES="};
+  const Json info = Json::parse(gridlens({"info", "--json"}, hidden).out);
+  EXPECT_EQ(info["backend"], "cpu");
+  EXPECT_THAT(info["reason"].get<std::string>(), HasSubstr("no "));
+  expect_failure({"render", "in.png", "-o", "out.png", "--backend", "cuda"}, 1, "CUDA cannot run",
+                 hidden);
+}
+
+TEST_F(Commands, RenderGoesOnAfterACudaFault) {
+  if (const std::string why = why_no_cuda(); !why.empty()) GTEST_SKIP() << why;
+  const Finished finished =
+      gridlens({"render", "in.png", "-o", "out.png", "--blur", "2"}, {"GRIDLENS_CUDA_FAULT=1"});
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.err, HasSubstr("CUDA error"));
+  expect_result("out.png", "blur=2");
+}
+
+TEST_F(Commands, InfoDescribesAFile) {
+  const Json info = Json::parse(gridlens({"info", "in.png", "--json"}).out);
+  EXPECT_EQ(info, (Json{{"file", "in.png"},
+                        {"width", 75},
+                        {"height", 41},
+                        {"layers", 1},
+                        {"format", "png"},
+                        {"depth", 8},
+                        {"opaque", false}}));
+}
+
+TEST_F(Commands, BenchReportsConsistentFigures) {
+  const Json row =
+      Json::parse(gridlens({"bench", "--size", "640x400", "--blur", "3", "--json"}).out);
+  const double median = row["median_ms"];
+  EXPECT_EQ(row["flags"], "--blur 3");
+  EXPECT_GE(row["spread_ms"], 0);
+  EXPECT_NEAR(row["gb_per_s"].get<double>() * median, 640 * 400 * 8 / 1e6, 0.01);
+  EXPECT_NEAR(row["copy_multiple"].get<double>() * row["copy_ms"].get<double>(), median,
+              median / 100);
+}
+
+TEST_F(Commands, BenchTablesAndPlot) {
+  EXPECT_EQ(Json::parse(gridlens({"bench", "--size", "64x48", "--json"}).out)["rows"].size(), 28);
+  const Finished radii =
+      gridlens({"bench", "--size", "4x3", "--alpha", "--table", "radii", "--plot", "plot.svg"});
+  EXPECT_THAT(radii.out, HasSubstr("--blur 255"));
+  EXPECT_THAT(read_text(folder / "plot.svg"), HasSubstr("<polyline"));
+}
+
+}  // namespace
+}  // namespace gridlens

@@ -1,0 +1,130 @@
+#include "tests/viewer.hpp"
+
+#include <cmath>
+#include <thread>
+
+#include "app/io/pictures.hpp"
+#include "gpu/core/error.hpp"
+#include "gpu/core/stopwatch.hpp"
+
+namespace gridlens {
+namespace {
+
+bool eventually(const std::function<bool()>& condition) {
+  for (const Stopwatch watch; watch.milliseconds() < 30'000;) {
+    if (condition()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return false;
+}
+
+int between(const Json& from, const Json& to, double fraction) {
+  return static_cast<int>(std::lerp(from.get<double>(), to.get<double>(), fraction));
+}
+
+}  // namespace
+
+Viewer::Viewer(const ScratchFolder& folder, const Words& arguments, const Words& variables) {
+  // GRIDLENS_TEST_DISPLAY names a display to use instead, such as one whose OpenGL is a GPU's.
+  if (const char* const given = std::getenv("GRIDLENS_TEST_DISPLAY")) {
+    display_ = given;
+  } else {
+    const Process& server = server_.emplace(Words{"Xvfb", "-displayfd", "1", "-screen", "0",
+                                                  "1400x900x24", "-nolisten", "tcp", "-noreset"});
+    if (!eventually([&] { return server.out().ends_with('\n'); }))
+      throw Error("Xvfb: " + server.err());
+    display_ = ":" + std::to_string(std::stoi(server.out()));
+  }
+  xdotool({"mousemove", "400", "8"});  // With no window manager, keys go to the pointer's window.
+  viewer_.emplace(Words{"env", "-C", folder.path(), "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display_,
+                        "GRIDLENS_STATE_FILE=" + own_ / "state"} +
+                  variables + Words{program(), "--window", "1280x720", "--scale", "1"} + arguments);
+  wait_for([](const Json& s) { return s["up_to_date"] == true; });
+}
+
+Json Viewer::state() const { return Json::parse(read_text(own_ / "state"), nullptr, false); }
+
+Json Viewer::wait_for(const std::function<bool(const Json&)>& wanted) const {
+  Json seen;
+  if (eventually([&] { return !(seen = state()).is_discarded() && wanted(seen); })) return seen;
+  throw Error("the viewer never got there: " + read_text(own_ / "state") +
+              (viewer_ ? viewer_->err() : ""));
+}
+
+Json Viewer::wait_for(const char* field, const std::string& part) const {
+  return wait_for(
+      [&](const Json& s) { return s[field].get<std::string>().find(part) != std::string::npos; });
+}
+
+Json Viewer::wait_for_flags(const std::string& flags) const {
+  return wait_for([&](const Json& s) { return s["flags"] == flags && s["up_to_date"] == true; });
+}
+
+void Viewer::xdotool(const Words& arguments) const {
+  const Finished finished = run(Words{"env", "DISPLAY=" + display_, "xdotool"} + arguments);
+  if (finished.status != 0) throw Error("xdotool: " + finished.err);
+}
+
+void Viewer::step(const Words& xdotool_arguments) const {
+  const int before = state()["frame"];
+  xdotool(xdotool_arguments);
+  // Each event brings three frames. A busy viewer's frames may have begun before it came.
+  const int after = state()["frame"];
+  wait_for([&](const Json& s) {
+    return s["frame"] >= before + 3 && (s["frame"] >= after + 2 || s["resting"] == true);
+  });
+}
+
+void Viewer::point_at(int x, int y) const {
+  xdotool({"mousemove", std::to_string(x + 1), std::to_string(y)});  // So that there is a move.
+  step({"mousemove", std::to_string(x), std::to_string(y)});
+}
+
+Json Viewer::control(const char* name) const {
+  return wait_for([&](const Json& s) { return s["controls"].contains(name); })["controls"][name];
+}
+
+void Viewer::click(const char* name) const {
+  const Json rect = control(name);
+  point_at(between(rect[0], rect[2], 0.5), between(rect[1], rect[3], 0.5));
+  step({"click", "1"});
+}
+
+void Viewer::drag(const char* name, double to) const {
+  const Json rect = control(name);
+  const int y = between(rect[1], rect[3], 0.5);
+  drag(between(rect[0], rect[2], 0.5), y, between(rect[0], rect[2], to), y);
+}
+
+void Viewer::drag(int from_x, int from_y, int to_x, int to_y) const {
+  point_at(from_x, from_y);
+  step({"mousedown", "1"});
+  point_at(to_x, to_y);
+  step({"mouseup", "1"});
+}
+
+void Viewer::enter(const std::string& text) const {
+  xdotool({"type", "--delay", "2", "--", text});
+  step({"key", "Return"});
+}
+
+void Viewer::type_into(const char* name, const std::string& text) const {
+  click(name);
+  enter(text);
+}
+
+void Viewer::answer_dialog(const char* key, const std::string& name) const {
+  step({"key", key});
+  wait_for([](const Json& s) { return s["controls"].contains("name"); });
+  enter(name);
+}
+
+Image Viewer::screenshot() const {
+  const Json earlier = state()["remark"];
+  xdotool({"key", "s"});
+  const std::string remark = wait_for(
+      [&](const Json& s) { return s["remark"] != earlier && s["remark"] != ""; })["remark"];
+  return load_picture(remark.substr(remark.find('/'))).image->clone();
+}
+
+}  // namespace gridlens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+
+#include "app/json.hpp"
+#include "tests/process.hpp"
+
+namespace gridlens {
+
+/// The real viewer on a virtual display of its own, driven as a user would.
+class Viewer {
+ public:
+  /// It runs in `folder`. `variables` are NAME=VALUE.
+  Viewer(const ScratchFolder& folder, const Words& arguments, const Words& variables = {});
+
+  /// Waits for a frame in which the state is as wanted; throws after half a minute.
+  Json wait_for(const std::function<bool(const Json&)>& wanted) const;
+  /// Waits for a field to contain a text.
+  Json wait_for(const char* field, const std::string& part) const;
+  /// Waits until these settings' result is on the screen.
+  Json wait_for_flags(const std::string& flags) const;
+  [[nodiscard]] Json state() const;
+
+  void xdotool(const Words& arguments) const;
+  void point_at(int x, int y) const;
+  void click(const char* control) const;
+  /// Drags from a control's middle to a fraction of its width.
+  void drag(const char* control, double to) const;
+  void drag(int from_x, int from_y, int to_x, int to_y) const;
+  void type_into(const char* control, const std::string& text) const;
+  /// Opens a file dialog by its key, and enters a name.
+  void answer_dialog(const char* key, const std::string& name) const;
+
+  /// By the S key.
+  [[nodiscard]] Image screenshot() const;
+
+  [[nodiscard]] const std::string& display() const { return display_; }
+  Process& process() { return *viewer_; }
+
+ private:
+  /// Does something, and waits until a frame has seen it.
+  void step(const Words& xdotool_arguments) const;
+  void enter(const std::string& text) const;
+  [[nodiscard]] Json control(const char* name) const;
+
+  ScratchFolder own_;
+  std::optional<Process> server_;
+  std::string display_;
+  std::optional<Process> viewer_;
+};
+
+}  // namespace gridlens
