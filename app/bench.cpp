@@ -43,8 +43,9 @@ Json to_json(const Measurement& m) {
           {"texture", to_json(m.texture)}};
 }
 
-void print_heading(const Measurement& m) {
-  fmt::print("\n{}×{}, {}; a copy takes {:.4f} ms{}\n", m.image.size.width, m.image.size.height,
+void print_heading(const Measurement& m, const Device& device) {
+  fmt::print("\n{} ({})\n", device.gpu ? "CUDA" : "CPU", device.name);
+  fmt::print("{}×{}, {}; a copy takes {:.4f} ms{}\n", m.image.size.width, m.image.size.height,
              m.image.opaque ? "opaque" : "with alpha", m.copy_ms,
              m.cold ? "" : " (so small that launch cost and the cache are what is measured)");
   fmt::print("  {:>10} {:>10} {:>7} {:>7}  {}\n", "median ms", "spread ms", "GB/s", "× copy",
@@ -75,10 +76,12 @@ void check_usage(const Job& job, const BenchOptions& options) {
   if (job.names_filters && options.table != Table::kStandard) {
     throw UsageError("--table chooses its own filters, and cannot go with filter flags");
   }
-  if (options.plot && options.table != Table::kRadii)
+  if (options.plot && options.table != Table::kRadii) {
     throw UsageError("--plot needs --table radii");
-  if (options.texture && !job.names_filters)
+  }
+  if (options.texture && !job.names_filters) {
     throw UsageError("--texture needs filter flags, such as --blur 5");
+  }
 }
 
 /// Calls `use` with each picture to time, so that only one is in memory at once.
@@ -94,50 +97,53 @@ void for_each_picture(const Job& job, const BenchOptions& options,
   }
   for (const Size size : sizes) {
     if (!options.alpha) use(std::make_shared<const Image>(random_image(size, false, 1)));
-    if (options.alpha || !job.names_filters)
+    if (options.alpha || !job.names_filters) {
       use(std::make_shared<const Image>(random_image(size, true, 1)));
+    }
   }
+}
+
+/// Rows are printed as they come, unless the output is JSON.
+std::vector<Measurement> measure_all(Backend& backend, const Job& job, const BenchOptions& options,
+                                     std::span<const Peer> peers) {
+  const std::vector<Settings> chains =
+      job.names_filters ? std::vector{job.settings} : chains_of(options.table);
+  std::vector<Measurement> rows;
+  for_each_picture(job, options, [&](std::shared_ptr<const Image> image) {
+    Benchmark benchmark(backend, std::move(image), peers);
+    for (const Settings& chain : chains) {
+      Measurement& row = rows.emplace_back(benchmark.measure(chain));
+      if (options.texture) row.texture = measure_texture(backend, chain);
+      if (options.json) continue;
+      if (&chain == chains.data()) print_heading(row, backend.device());
+      print_row(row);
+    }
+  });
+  return rows;
+}
+
+void print_json(const std::vector<Measurement>& rows, const Device& device, bool one_chain) {
+  Json report{{"backend", device.backend}, {"device", device.name}};
+  if (one_chain) {
+    report.update(to_json(rows.front()));
+  } else {
+    for (const Measurement& row : rows) report["rows"].push_back(to_json(row));
+  }
+  fmt::print("{}", to_text(report));
 }
 
 }  // namespace
 
 int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers) {
   check_usage(job, options);
-  const auto [backend, why] = choose_backend(job.backend);
+  const std::unique_ptr<Backend> backend = choose_backend(job.backend).backend;
   const Device& device = backend->device();
   if (!device.gpu && job.settings != job.settings.tuned()) {
     tell("the CPU has no naive kernels: these are the times of its own");
   }
-
-  const std::vector<Settings> chains =
-      job.names_filters ? std::vector{job.settings} : chains_of(options.table);
-  std::vector<Measurement> rows;
-  for_each_picture(
-      job, options, [&, &timed = *backend, &reason = why](std::shared_ptr<const Image> image) {
-        if (!options.json && rows.empty()) {
-          fmt::print("{}\n", device.gpu ? "CUDA on " + device.name
-                                        : fmt::format("CPU ({}): {}", device.name, reason));
-        }
-        Benchmark benchmark(timed, std::move(image),
-                            options.table == Table::kStandard ? peers : std::span<const Peer>());
-        for (const Settings& chain : chains) {
-          Measurement& row = rows.emplace_back(benchmark.measure(chain));
-          if (options.texture) row.texture = measure_texture(timed, chain);
-          if (options.json) continue;
-          if (&chain == chains.data()) print_heading(row);
-          print_row(row);
-        }
-      });
-
-  if (options.json) {
-    Json report{{"backend", device.backend}, {"device", device.name}};
-    if (job.names_filters) {
-      report.update(to_json(rows.front()));
-    } else {
-      for (const Measurement& row : rows) report["rows"].push_back(to_json(row));
-    }
-    fmt::print("{}", to_text(report));
-  }
+  if (options.table != Table::kStandard) peers = {};
+  const std::vector<Measurement> rows = measure_all(*backend, job, options, peers);
+  if (options.json) print_json(rows, device, job.names_filters);
   if (options.plot) {
     naming("save", *options.plot, [&] { write_file(*options.plot, plot_radii(rows, device)); });
   }

@@ -64,8 +64,9 @@ std::vector<Settings> chains_of(Table table) {
   if (table == Table::kModes) return mode_chains();
   std::vector<Settings> chains;
   for (const bool grey_and_transpose : {false, true}) {
-    for (int radius = 0; radius <= kMaxRadius; ++radius)
+    for (int radius = 0; radius <= kMaxRadius; ++radius) {
       chains.push_back(blur(radius, grey_and_transpose));
+    }
   }
   return chains;
 }
@@ -87,9 +88,10 @@ void Benchmark::verify(const Settings& settings) {
   const Image& result = backend_->filter(settings);
   const bool right = Reference(*source_, settings).agrees_with(result, kReferenceReads) &&
                      (!backend_->device().gpu || result == cpu_->filter(settings));
-  if (!right)
+  if (!right) {
     throw Error(
         fmt::format("the result of '{}' is wrong, so it was not timed", to_flags(settings)));
+  }
 }
 
 void Benchmark::add_peers(Measurement& measurement) {

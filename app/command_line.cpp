@@ -28,15 +28,16 @@ using Apply = std::function<void(const std::string&)>;
 /// Adds an option whose value `apply` checks and stores. Its errors get the flag's name.
 CLI::Option* add_value(CLI::App& command, const std::string& flags, const std::string& value_name,
                        const std::string& help, Apply apply) {
-  const auto named = [name = flags.substr(0, flags.find(',')),
-                      apply = std::move(apply)](const std::string& text) {
+  CLI::callback_t named = [name = flags.substr(0, flags.find(',')),
+                           apply = std::move(apply)](const CLI::results_t& values) {
     try {
-      apply(text);
+      apply(values.back());
+      return true;
     } catch (const Error& error) {
       throw UsageError(fmt::format("{}: {}", name, error.what()));
     }
   };
-  return command.add_option_function<std::string>(flags, named, help)
+  return command.add_option(flags, std::move(named), help)
       ->type_name(value_name)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }

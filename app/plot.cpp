@@ -35,8 +35,10 @@ std::string label(double x, double y, std::string_view anchor, std::string_view 
 }  // namespace
 
 std::string plot_radii(std::span<const Measurement> rows, const Device& device) {
-  double most = 1;
-  for (const Measurement& row : rows) most = std::max(most, std::ceil(row.copy_multiple()));
+  int most = 1;
+  for (const Measurement& row : rows) {
+    most = std::max(most, static_cast<int>(std::ceil(row.copy_multiple())));
+  }
   const auto x_of = [](int radius) {
     return std::lerp(kLeft, kRight, radius / double{kMaxRadius});
   };
@@ -49,7 +51,7 @@ std::string plot_radii(std::span<const Measurement> rows, const Device& device) 
   svg += label(kLeft, 24, "start",
                fmt::format("Time as a multiple of a copy: {}×{}, {} ({})", size.width, size.height,
                            device.backend, device.name));
-  for (int multiple = 0; multiple <= most; multiple += static_cast<int>(std::ceil(most / 10))) {
+  for (int multiple = 0; multiple <= most; multiple += ceil_div(most, 10)) {
     svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#ddd'/>\n", kLeft, y_of(multiple), kRight);
     svg += label(kLeft - 8, y_of(multiple) + 4, "end", fmt::format("{}×", multiple));
   }

@@ -48,6 +48,14 @@ void Session::stop() {
 }
 
 void Session::use(ChosenBackend backend) {
+  try {
+    adopt(std::move(backend));
+  } catch (const GpuError& error) {
+    fall_back(error);
+  }
+}
+
+void Session::adopt(ChosenBackend backend) {
   presenter_.reset();
   chosen_ = std::move(backend);
   Backend& in_use = *chosen_.backend;
@@ -55,10 +63,9 @@ void Session::use(ChosenBackend backend) {
   try {
     in_use.load(picture_.image);
     std::ranges::generate(copies, [&] { return in_use.time_copy(); });
-  } catch (const GpuError& error) {
-    fall_back(error);
-    return;
-  } catch (const Error& error) {
+  } catch (const GpuError&) {
+    throw;
+  } catch (const Error& error) {  // Too little memory: the window goes on, with the message.
     state_->notices.error(error.what());
   }
   presenter_ = std::make_unique<Presenter>(*texture_, in_use, state_->display);
@@ -69,7 +76,8 @@ void Session::use(ChosenBackend backend) {
   state_->backend = device.gpu ? BackendChoice::kCuda : BackendChoice::kCpu;
   state_->why = device.gpu ? presenter_->why() : chosen_.why;
   state_->path = presenter_->path();
-  state_->timings = {};
+  state_->timings.restart();
+  state_->timings.plot = {};
   state_->timings.copy_ms = summarise(copies).median;
 }
 
@@ -79,7 +87,7 @@ void Session::fall_back(const GpuError& error) {
   state_->notices.error(message);
   stop();
   fell_back_ = true;
-  use({make_cpu_backend(), error.what()});
+  adopt({make_cpu_backend(), error.what()});
 }
 
 bool Session::wants_run() const {

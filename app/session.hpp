@@ -47,6 +47,7 @@ class Session {
   };
 
   void use(ChosenBackend backend);
+  void adopt(ChosenBackend backend);
   void stop();
   void fall_back(const GpuError& error);
   [[nodiscard]] bool wants_run() const;

@@ -47,8 +47,9 @@ class Viewer {
         session_(first_session(job)) {
     state_.every_frame = options.every_frame.value_or(state_.every_frame);
     if (!job.inputs.empty() && is_folder(job.inputs.front())) open(job.inputs.front());
-    if (job.inputs.size() > 1)
+    if (job.inputs.size() > 1) {
       state_.notices.remark("One picture is open at a time: this is the first.");
+    }
     opened();
   }
 
@@ -66,8 +67,9 @@ class Viewer {
     ChosenBackend backend = choose_backend(job.backend);
     std::optional<Picture> picture;
     try {
-      if (!job.inputs.empty() && !is_folder(job.inputs.front()))
+      if (!job.inputs.empty() && !is_folder(job.inputs.front())) {
         picture = load_displayable(job.inputs.front());
+      }
     } catch (const Error& error) {
       if (screenshot_) throw;
       complain(error);
@@ -113,7 +115,7 @@ class Viewer {
 
     window_.clear();
     if (state_.revision > 0) shader_.draw(texture_, state_.view, window_.size());
-    window_.draw_interface();
+    ui::Window::draw_interface();
     if (screenshot_due) guarded([&] { take_screenshot(); });
     if (screenshot_) finish_when_shown();
     state_.timings.frame.add(watch.milliseconds());

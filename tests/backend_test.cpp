@@ -64,8 +64,9 @@ class Chain : public testing::TestWithParam<Implementation> {
     s.weights = kGreyPresets.at(static_cast<std::size_t>(pick(0, 3))).weights;
     if (chance(2)) {
       s.weights = {};
-      for (float& w : s.weights.rgb)
+      for (float& w : s.weights.rgb) {
         w = static_cast<float>(pick(-50, 100)) / (chance(4) ? 50.F : 200.F);
+      }
     }
     s.blur = !chance(4);
     s.radius = pick(0, most_radius);

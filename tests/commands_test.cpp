@@ -66,6 +66,12 @@ TEST_F(Commands, AFailedSaveLeavesTheOldFileAndNoOther) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
 }
 
+TEST_F(Commands, ATruncatedFileIsRefusedOnAnyNumberOfCores) {
+  const std::string whole = read_text(folder / "in.png");
+  write_text(folder / "cut.png", whole.substr(0, whole.size() * 6 / 10));
+  expect_failure({"info", "cut.png"}, 1, "cut short", {"VIPS_CONCURRENCY=16"});
+}
+
 TEST_F(Commands, WrongUsageIsStatusTwo) {
   expect_failure({"render", "in.png"}, 2, "--output");
   expect_failure({"render", "in.png", "-o", "out.xyz"}, 2, ".png, .jpg");

@@ -42,8 +42,9 @@ int largest_difference(const Image& a, const Image& b) {
       const Rgba p = a(x, y);
       const Rgba q = b(x, y);
       most = std::max(most, std::abs(p.a - q.a));
-      if (q.a > 0)
+      if (q.a > 0) {
         most = std::max({most, std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b)});
+      }
     }
   }
   return most;
@@ -122,8 +123,9 @@ TEST_F(Pictures, DamageToOurOwnFormatsGivesAnErrorOrAPicture) {
     const std::string whole = bytes_of(random_image({7, 5}, false, 1), extension);
     for (int trial = 0; trial < 500; ++trial) {
       std::string damaged = whole;
-      for (int i = 0; i < 2; ++i)
+      for (int i = 0; i < 2; ++i) {
         damaged[random() % 54] = static_cast<char>(random() % (trial % 2 == 0 ? 9 : 256));
+      }
       try {
         EXPECT_GT(from_bytes(damaged).size().area(), 0);
       } catch (const Error&) {
@@ -170,8 +172,9 @@ TEST(RealPictures, OpenOrAreRefusedAsTheirManifestSays) {
   for (const std::string& line : split(read_text(fs::path(root) / "manifest.tsv"), "\n")) {
     const std::vector<std::string> row = split(line, "\t");
     const std::string kind = row[0].substr(0, row[0].find('/'));
-    if (kind != "png" && kind != "jpeg" && kind != "bmp" && kind != "pnm" && kind != "bad")
+    if (kind != "png" && kind != "jpeg" && kind != "bmp" && kind != "pnm" && kind != "bad") {
       continue;
+    }
     SCOPED_TRACE(row[0]);
     check_manifest_row(root, row);
     ++checked;

@@ -39,7 +39,7 @@ TEST(Reference, TruncationAltersThirteenPureGreysAndRoundingNone) {
     const auto v = static_cast<u8>(level);
     const Image grey = flat_image({1, 1}, {v, v, v, 255});
     EXPECT_EQ(filtered(grey, "grey=bt601")(0, 0).r, level);
-    truncated += filtered(grey, "grey=bt601 round=zero")(0, 0).r != level ? 1 : 0;
+    truncated += filtered(grey, "grey=bt601 round=zero")(0, 0).r != v ? 1 : 0;
   }
   EXPECT_EQ(truncated, 13);
 }

@@ -31,14 +31,16 @@ Viewer::Viewer(const ScratchFolder& folder, const Words& arguments, const Words&
   } else {
     const Process& server = server_.emplace(Words{"Xvfb", "-displayfd", "1", "-screen", "0",
                                                   "1400x900x24", "-nolisten", "tcp", "-noreset"});
-    if (!eventually([&] { return server.out().ends_with('\n'); }))
+    if (!eventually([&] { return server.out().ends_with('\n'); })) {
       throw Error("Xvfb: " + server.err());
+    }
     display_ = ":" + std::to_string(std::stoi(server.out()));
   }
   xdotool({"mousemove", "400", "8"});  // With no window manager, keys go to the pointer's window.
-  viewer_.emplace(Words{"env", "-C", folder.path(), "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display_,
-                        "GRIDLENS_STATE_FILE=" + own_ / "state"} +
-                  variables + Words{program(), "--window", "1280x720", "--scale", "1"} + arguments);
+  viewer_ = std::make_unique<Process>(
+      Words{"env", "-C", folder.path(), "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display_,
+            "GRIDLENS_STATE_FILE=" + own_ / "state"} +
+      variables + Words{program(), "--window", "1280x720", "--scale", "1"} + arguments);
   wait_for([](const Json& s) { return s["up_to_date"] == true; });
 }
 
@@ -56,8 +58,8 @@ Json Viewer::wait_for(const char* field, const std::string& part) const {
       [&](const Json& s) { return s[field].get<std::string>().find(part) != std::string::npos; });
 }
 
-Json Viewer::wait_for_flags(const std::string& flags) const {
-  return wait_for([&](const Json& s) { return s["flags"] == flags && s["up_to_date"] == true; });
+void Viewer::wait_for_flags(const std::string& flags) const {
+  wait_for([&](const Json& s) { return s["flags"] == flags && s["up_to_date"] == true; });
 }
 
 void Viewer::xdotool(const Words& arguments) const {
@@ -122,8 +124,9 @@ void Viewer::answer_dialog(const char* key, const std::string& name) const {
 Image Viewer::screenshot() const {
   const Json earlier = state()["remark"];
   xdotool({"key", "s"});
-  const std::string remark = wait_for(
-      [&](const Json& s) { return s["remark"] != earlier && s["remark"] != ""; })["remark"];
+  const std::string remark = wait_for([&](const Json& s) {
+    return s["remark"] != earlier && !s["remark"].get<std::string>().empty();
+  })["remark"];
   return load_picture(remark.substr(remark.find('/'))).image->clone();
 }
 

@@ -18,16 +18,16 @@ class Viewer {
   /// Waits for a field to contain a text.
   Json wait_for(const char* field, const std::string& part) const;
   /// Waits until these settings' result is on the screen.
-  Json wait_for_flags(const std::string& flags) const;
+  void wait_for_flags(const std::string& flags) const;
   [[nodiscard]] Json state() const;
 
   void xdotool(const Words& arguments) const;
   void point_at(int x, int y) const;
-  void click(const char* control) const;
+  void click(const char* name) const;
   /// Drags from a control's middle to a fraction of its width.
-  void drag(const char* control, double to) const;
+  void drag(const char* name, double to) const;
   void drag(int from_x, int from_y, int to_x, int to_y) const;
-  void type_into(const char* control, const std::string& text) const;
+  void type_into(const char* name, const std::string& text) const;
   /// Opens a file dialog by its key, and enters a name.
   void answer_dialog(const char* key, const std::string& name) const;
 
@@ -46,7 +46,7 @@ class Viewer {
   ScratchFolder own_;
   std::optional<Process> server_;
   std::string display_;
-  std::optional<Process> viewer_;
+  std::unique_ptr<Process> viewer_;
 };
 
 }  // namespace gridlens

@@ -71,8 +71,9 @@ class WindowBy : public Window, public testing::WithParamInterface<std::string> 
 TEST_P(WindowBy, SlidersChangeThePixels) {
   const Viewer viewer(folder, arguments());
   const std::string path = viewer.state()["path"];
-  if (GetParam() != "host" && path.find("through the host") != std::string::npos)
+  if (GetParam() != "host" && path.find("through the host") != std::string::npos) {
     GTEST_SKIP() << path;
+  }
   const std::map<std::string, const char*> endings{{"cpu", "it was asked for"},
                                                    {"interop", ", interop"},
                                                    {"copy", "by device copy"},

@@ -16,11 +16,13 @@ bool follow_pointer(Transform& view) {
   ImGui::InvisibleButton("picture", to_vec({view.canvas.width(), view.canvas.height()}),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
   const bool moved = io.MouseDelta.x != 0 || io.MouseDelta.y != 0;
-  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved)
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved) {
     view.pan(to_point(io.MouseDelta));
+  }
   if (!ImGui::IsItemHovered()) return false;
-  if (io.MouseWheel != 0)
+  if (io.MouseWheel != 0) {
     view.zoom_about(to_point(io.MousePos), view.zoom * std::pow(kWheelStep, io.MouseWheel));
+  }
   if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
     view.fitted ? view.zoom_about(to_point(io.MousePos), 1) : void(view.fitted = true);
   }
@@ -60,8 +62,9 @@ void draw_headlines(const State& state) {
   const Rect& canvas = state.view.canvas;
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   float top = static_cast<float>(canvas.top) + em(0.5F);
-  if (state.revision > 0 && state.timing_overlay)
+  if (state.revision > 0 && state.timing_overlay) {
     headline(canvas, top, timing_headline(state), plain);
+  }
   if (state.revision > 0 && state.grid_overlay) headline(canvas, top, grid_headline(state), plain);
   if (state.working_ms > kPatienceMs) {
     headline(canvas, top, Text("Filtering for {:.1f} s…", state.working_ms / 1000), kWarning);

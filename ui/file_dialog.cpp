@@ -16,6 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+#if IMGUI_VERSION_NUM < 19000
+constexpr bool kBordered = true;
+#else
+constexpr ImGuiChildFlags kBordered = 1;  // Its name has changed; its value has not.
+#endif
+
 constexpr const char* kPopup = "###files";
 
 bool looks_like_picture(const fs::path& path) {
@@ -76,8 +82,9 @@ void FileDialog::enter(const fs::path& folder) {
   entries_.clear();
   for (; next != fs::directory_iterator(); next.increment(error)) {
     const Entry entry{next->path().filename(), next->is_directory(error)};
-    if (!entry.name.starts_with('.') && (entry.folder || looks_like_picture(entry.name)))
+    if (!entry.name.starts_with('.') && (entry.folder || looks_like_picture(entry.name))) {
       entries_.push_back(entry);
+    }
   }
   std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
     if (a.folder != b.folder) return a.folder;
@@ -105,7 +112,7 @@ void FileDialog::accept(State& state, bool may_replace) {
 void FileDialog::draw_entries(State& state) {
   const float below = (2 * ImGui::GetFrameHeightWithSpacing()) +
                       (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
-  ImGui::BeginChild("entries", {0, -below}, 1);
+  ImGui::BeginChild("entries", {0, -below}, kBordered);
   if (entries_.empty()) coloured(kQuiet, "No pictures or folders here.");
   bool chosen = false;
   ImGuiListClipper clipper;
@@ -165,8 +172,10 @@ void FileDialog::draw(State& state) {
   const Text title(
       "{}{}", mode_ == Mode::kSave ? "Save the filtered picture at full size" : "Open a picture",
       kPopup);
-  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+  if (!ImGui::BeginPopupModal(title, nullptr,
+                              ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
     return;
+  }
 
   if (ImGui::Button("↑ Up")) enter(folder_.parent_path());
   ImGui::SameLine();
@@ -177,8 +186,9 @@ void FileDialog::draw(State& state) {
   if (!problem_.empty()) elided(problem_.c_str(), ImGui::GetContentRegionAvail().x, kWarning);
 
   label("Name");
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(focus_, false))
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(focus_, false)) {
     ImGui::SetKeyboardFocusHere();
+  }
   const bool entered = ImGui::InputText(
       "##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemActive()) mark(state, "name");

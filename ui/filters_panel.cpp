@@ -98,8 +98,9 @@ void draw_grey(State& state) {
     explain(Text("Weights of {:.4g}", fmt::join(preset.weights.rgb, ", ")));
   }
   bool changed = false;
-  for (std::size_t channel = 0; channel < 3; ++channel)
+  for (std::size_t channel = 0; channel < 3; ++channel) {
     changed = weight_control(state, channel) || changed;
+  }
   if (sum_control(state) || changed) {
     settings.weights.mean = false;
     settings.grey = true;

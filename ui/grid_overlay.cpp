@@ -152,8 +152,9 @@ void draw_numbers(const State& state, const Launch& launch, const Placed& grid) 
   fact("Overhang", Text("{} columns, {} rows", overhang.width, overhang.height),
        "How far the grid reaches past the pixels, in the kernel's own x and y. A bounds check "
        "keeps threads there idle.");
-  if (launch.shared_bytes > 0)
+  if (launch.shared_bytes > 0) {
     fact("Shared memory", Text("{} bytes", grouped(launch.shared_bytes)), "For each block.");
+  }
   if (launch.slices() > 1) {
     fact("Sent in", Text("{} slices", grouped(launch.slices())),
          "One launch of this grid could hold the GPU for seconds, so it goes a part at a time.");
@@ -212,8 +213,9 @@ void draw_grid(const State& state) {
 
 void draw_launch(State& state) {
   heading("LAUNCH");
-  if (!state.device.gpu)
+  if (!state.device.gpu) {
     paragraph(kWarning, "No GPU is in use. This is the launch that CUDA would make on an H100.");
+  }
   draw_pass_choice(state);
   const Placed grid = place(state);
   draw_numbers(state, state.launches.passes()[shown_pass(state)].launch, grid);
@@ -224,10 +226,12 @@ void draw_launch(State& state) {
   ImGui::SameLine(0, em(0.7F));
   legend(kHighlight, "pointer");
   const Size stride{grid.x.stride(state.view.zoom), grid.y.stride(state.view.zoom)};
-  if (stride.area() > 1)
+  if (stride.area() > 1) {
     paragraph(kQuiet, Text("At this zoom, each drawn cell is {} blocks.", by(stride)));
-  if (grid.transposed)
+  }
+  if (grid.transposed) {
     paragraph(kQuiet, "The grid is transposed with the picture: its x runs down the screen.");
+  }
 }
 
 }  // namespace gridlens::ui

@@ -20,8 +20,9 @@ void draw_kernel_choice(State& state) {
     const auto kernel = static_cast<Kernel>(i);
     if (i > 0) ImGui::SameLine();
     if (choice_button(kTitles[i], std::ranges::count(kernels, kernel) == std::ssize(kernels),
-                      width))
+                      width)) {
       kernels.fill(kernel);
+    }
     mark(state, kKernelNames[i]);
     explain(kHelp[i]);
   }

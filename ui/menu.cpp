@@ -82,8 +82,9 @@ void draw_samples(State& state) {
 
 void handle_keys(State& state, std::span<const Key> keys) {
   for (Key key : keys) {
-    if (key.letter == Key::kEscape)
+    if (key.letter == Key::kEscape) {
       state.dialog.is_open() ? state.dialog.cancel() : state.notices.dismiss_error();
+    }
     if (!key.control && (ImGui::GetIO().WantTextInput || state.dialog.is_open())) continue;
     if (key.letter == '=') key.letter = '+';
     const auto* const action = std::ranges::find(kActions, key, &Action::key);

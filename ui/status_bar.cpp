@@ -23,8 +23,9 @@ Text picture_text(const State& state) {
 Text path_text(const State& state) {
   const std::string& name = state.device.name;
   if (!state.device.gpu) return Text("CPU ({}): {}", name, state.why);
-  if (state.path == DisplayPath::kHost)
+  if (state.path == DisplayPath::kHost) {
     return Text("CUDA on {}, through the host: {}", name, state.why);
+  }
   const bool direct = state.path == DisplayPath::kInterop && state.plan.all_tuned();
   return Text("CUDA on {}, interop{}", name, direct ? "" : " by device copy");
 }

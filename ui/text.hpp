@@ -19,7 +19,7 @@ class Text {
          .out = '\0';
   }
   [[nodiscard]] const char* c_str() const { return letters_.data(); }
-  operator const char*() const { return c_str(); }  // NOLINT: it stands in for a literal.
+  operator const char*() const { return c_str(); }
 
  private:
   std::array<char, 400> letters_{};
@@ -27,8 +27,13 @@ class Text {
 
 /// 1,234,567
 inline Text grouped(i64 count) {
-  return count < 1000 ? Text("{}", count)
-                      : Text("{},{:03}", grouped(count / 1000).c_str(), count % 1000);
+  i64 unit = 1;
+  while (count / unit >= 1000) unit *= 1000;
+  Text text("{}", count / unit);
+  for (unit /= 1000; unit > 0; unit /= 1000) {
+    text = Text("{},{:03}", text.c_str(), count / unit % 1000);
+  }
+  return text;
 }
 
 /// To three digits or so: 0.0471, 1.80, 27.4, 1,410.

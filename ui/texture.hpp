@@ -19,7 +19,7 @@ class Texture {
   [[nodiscard]] unsigned name() const { return texture_; }
   [[nodiscard]] Size size() const { return size_; }
 
-  /// Leaves the pixels unspecified. Throws an Error if there is no room.
+  /// Changes the name too, and leaves the pixels unspecified. Throws an Error if there is no room.
   void resize(Size size);
   /// The image has the texture's size.
   void upload(const Image& image, int first_row, int rows) const;

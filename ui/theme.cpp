@@ -16,8 +16,9 @@ constexpr std::array<ImWchar, 13> kGlyphs{0x0020, 0x024F, 0x0370, 0x052F, 0x1E00
                                           0x2044, 0x2190, 0x2193, 0x2212, 0x2212, 0};
 
 void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
-  for (const ImGuiCol part : parts)
+  for (const ImGuiCol part : parts) {
     ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
+  }
 }
 
 }  // namespace

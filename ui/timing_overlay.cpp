@@ -75,8 +75,9 @@ void draw_timing(const State& state) {
       "The median of the latest {} with these settings, ± half the interquartile range.",
       timings.total.count() == 1 ? Text("run") : Text("{} runs", timings.total.count()));
   const auto passes = state.plan.passes();
-  for (std::size_t i = 0; i < passes.size(); ++i)
+  for (std::size_t i = 0; i < passes.size(); ++i) {
     fact(passes[i].name(), with_spread(timings.passes[i]), spread);
+  }
   if (passes.size() > 1) fact("all passes", with_spread(timings.total), spread);
   draw_plot(timings.plot);
   fact("Throughput", Text("{} GB/s", figure(rate(state))),
@@ -91,8 +92,9 @@ void draw_timing(const State& state) {
   fact("Frame", with_spread(timings.frame),
        "All that the window's thread does for a frame, without the wait for the monitor.");
   if (const char* const text = caveat(state)) paragraph(kQuiet, text);
-  if (state.plan.sliced() && state.every_frame)
+  if (state.plan.sliced() && state.every_frame) {
     paragraph(kQuiet, "This blur takes so long that it runs only when something changes.");
+  }
 }
 
 }  // namespace gridlens::ui

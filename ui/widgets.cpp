@@ -66,8 +66,9 @@ void elided(const char* text, float width, ImU32 colour) {
 }
 
 void explain(const char* text) {
-  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
+  if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) {
     return;
+  }
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));
   ImGui::TextUnformatted(text);

@@ -32,8 +32,9 @@ Window& owner(GLFWwindow* window) {
 /// 1280×720 at the scale in use, or more where the monitor has room.
 Size default_size(GLFWmonitor* monitor, float scale) {
   Size room{1280, 720};
-  if (monitor != nullptr)
+  if (monitor != nullptr) {
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
+  }
   return {std::min(room.width, static_cast<int>(1440 * scale)),
           std::min(room.height, static_cast<int>(810 * scale))};
 }
@@ -44,8 +45,9 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   const char* const name = glfwGetKeyName(key, scancode);
   if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true};
   // On a layout with no Latin letters, the key's place decides.
-  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z)
+  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) {
     return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true};
+  }
   return std::nullopt;
 }
 
@@ -178,16 +180,18 @@ void Window::feed_keystrokes() {
     keystrokes_.pop_front();
     if (stroke.letter != 0) {
       ImGui_ImplGlfw_CharCallback(window_, stroke.letter);
-      if (stroke.letter < 128)
+      if (stroke.letter < 128) {
         keys_.push_back({static_cast<char>(std::tolower(static_cast<int>(stroke.letter)))});
+      }
       typed = true;
       continue;
     }
     ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
                                stroke.modifiers);
     if (!command) continue;
-    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers))
+    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers)) {
       keys_.push_back(*key);
+    }
     return;
   }
 }
@@ -221,8 +225,9 @@ Image Window::capture() const {
   glReadPixels(0, 0, image.width(), image.height(), GL_RGBA, GL_UNSIGNED_BYTE, image.view().data);
   glPixelStorei(GL_PACK_ROW_LENGTH, 0);
   for (int y = 0; y < image.height(); ++y) {
-    if (y < image.height() / 2)
+    if (y < image.height() / 2) {
       std::ranges::swap_ranges(image.row(y), image.row(image.height() - 1 - y));
+    }
     for (Rgba& pixel : image.row(y)) pixel.a = 255;
   }
   return image;

@@ -51,8 +51,9 @@ float noise(float x, float y) {
 float rough_noise(float x, float y, int octaves) {
   float sum = 0;
   float weight = 0.5F;
-  for (int i = 0; i < octaves; ++i, x *= 2.1F, y *= 2.1F, weight *= 0.5F)
+  for (int i = 0; i < octaves; ++i, x *= 2.1F, y *= 2.1F, weight *= 0.5F) {
     sum += weight * noise(x, y);
+  }
   return sum;
 }
 
@@ -106,7 +107,7 @@ class Scene {
     const float cloud = (rough_noise(x * 3, (y * 17) + x, 4) - 0.52F) * 4;
     colour = mix(colour, rgb(0xFFE3D6), std::min(cloud, 0.8F) * std::min(y * 3, 1.F));
     const float sun = length(x - 1.2F, y - 0.5F);
-    colour = mix(colour, rgb(0xFFE9A8), 0.06F / (sun + 0.03F) - 0.12F);
+    colour = mix(colour, rgb(0xFFE9A8), (0.06F / (sun + 0.03F)) - 0.12F);
     return mix(colour, rgb(0xFFFDF0), cover(0.045F - sun));
   }
 
@@ -191,8 +192,9 @@ Image paint_balloons(Size size) {
   for (int left = 0; left < size.width; left += kRowAlignment) {
     std::array<std::array<float, kRidges>, kRowAlignment> tops{};
     const int columns = std::min(kRowAlignment, size.width - left);
-    for (int i = 0; i < columns; ++i)
+    for (int i = 0; i < columns; ++i) {
       tops[static_cast<std::size_t>(i)] = Scene::ridges(centre(left + i));
+    }
     for (int y = 0; y < size.height; ++y) {
       for (int i = 0; i < columns; ++i) {
         const Colour c = scene.at(centre(left + i), centre(y), tops[static_cast<std::size_t>(i)]);

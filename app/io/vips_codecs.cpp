@@ -57,44 +57,70 @@ VImage to_srgb(const VImage& image) {
   return cmyk ? image.colourspace(VIPS_INTERPRETATION_sRGB) : image;
 }
 
-/// Grey or RGB samples, each with or without alpha.
+/// Puts a stored pixel where an EXIF orientation, from 1 to 8, shows it.
+class Uprighter {
+ public:
+  Uprighter(Size stored, int orientation)
+      : stored_(stored),
+        transposed_(orientation >= 5),
+        flips_x_(orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8),
+        flips_y_(orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7) {}
+
+  [[nodiscard]] Size size() const { return transposed_ ? stored_.transposed() : stored_; }
+
+  [[nodiscard]] Rgba& at(View<Rgba> upright, int x, int y) const {
+    const int across = flips_x_ ? stored_.width - 1 - x : x;
+    const int down = flips_y_ ? stored_.height - 1 - y : y;
+    return transposed_ ? upright(down, across) : upright(across, down);
+  }
+
+ private:
+  Size stored_;
+  bool transposed_, flips_x_, flips_y_;
+};
+
+/// Reads grey or RGB samples, each with or without alpha. It pulls the rows on this thread, because
+/// libvips' own threads can lose a decoder's error and pass a truncated file as whole.
 template <class Sample>
-void fill_from(const Sample* samples, int bands, Image& image) {
-  const auto at = [&](int band) {
-    return to_byte(samples[band], std::numeric_limits<Sample>::max());
-  };
+Image read_pixels(const VImage& source, int orientation) {
+  constexpr int kStripRows = 16;
+  const Size stored{source.width(), source.height()};
+  const int bands = source.bands();
   const int step = bands >= 3 ? 1 : 0;
-  for (int y = 0; y < image.height(); ++y) {
-    for (Rgba& pixel : image.row(y)) {
-      pixel = {at(0), at(step), at(2 * step), bands % 2 == 0 ? at(bands - 1) : u8{255}};
-      samples += bands;
+  const Uprighter upright(stored, orientation);
+  Image image(upright.size());
+  const View<Rgba> view = image.view();
+  const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> region(
+      vips_region_new(source.get_image()), g_object_unref);
+  for (int y = 0; y < stored.height; ++y) {
+    const VipsRect strip{0, y, stored.width, kStripRows};
+    if (y % kStripRows == 0 && vips_region_prepare(region.get(), &strip) != 0) throw vips::VError();
+    const auto* samples = reinterpret_cast<const Sample*>(VIPS_REGION_ADDR(region, 0, y));
+    const auto at = [&](int band) {
+      return to_byte(samples[band], std::numeric_limits<Sample>::max());
+    };
+    for (int x = 0; x < stored.width; ++x, samples += bands) {
+      upright.at(view, x, y) = {at(0), at(step), at(2 * step),
+                                bands % 2 == 0 ? at(bands - 1) : u8{255}};
     }
   }
+  return image;
 }
 
 using Loader = VImage (*)(vips::VSource, vips::VOption*);
 
 Decoded decode(std::string_view bytes, Loader loader, std::string_view damaged) {
   return with_vips(damaged, [&] {
-    const auto load = [&](VipsAccess access) {
-      return loader(vips::VSource::new_from_memory(bytes.data(), bytes.size()),
-                    VImage::option()->set("access", access)->set("fail_on", VIPS_FAIL_ON_ERROR));
-    };
-    VImage file = load(VIPS_ACCESS_SEQUENTIAL);
+    const VImage file = loader(vips::VSource::new_from_memory(bytes.data(), bytes.size()),
+                               VImage::option()
+                                   ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                                   ->set("fail_on", VIPS_FAIL_ON_ERROR));
     checked_size(file.width(), file.height());
-    if (vips_image_get_orientation(file.get_image()) > 1) file = file.copy_memory().autorot();
+    const int orientation = vips_image_get_orientation(file.get_image());
     const VImage srgb = to_srgb(file);
-
-    std::size_t length = 0;
-    const GlibMemory samples(srgb.write_to_memory(&length), g_free);
-    Decoded decoded{Image({srgb.width(), srgb.height()}),
-                    file.format() == VIPS_FORMAT_USHORT ? 16 : 8};
-    if (srgb.format() == VIPS_FORMAT_USHORT) {
-      fill_from(static_cast<const u16*>(samples.get()), srgb.bands(), decoded.image);
-    } else {
-      fill_from(static_cast<const u8*>(samples.get()), srgb.bands(), decoded.image);
-    }
-    return decoded;
+    return Decoded{srgb.format() == VIPS_FORMAT_USHORT ? read_pixels<u16>(srgb, orientation)
+                                                       : read_pixels<u8>(srgb, orientation),
+                   file.format() == VIPS_FORMAT_USHORT ? 16 : 8};
   });
 }
 

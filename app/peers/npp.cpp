@@ -55,12 +55,14 @@ class Route {
     result_ = plane(workspace.stages[0], s_.result_size(size_), 4);
     if (s_.pool) halve(now, result_);
     if (s_.grey) now = grey(now, plane(between_[0], size_, 1));
-    if (s_.blur)
+    if (s_.blur) {
       now = box(now, s_.grey || s_.transpose ? plane(between_[1], size_, now.channels) : result_);
+    }
     if (s_.transpose) now = transpose(now, s_.grey ? plane(between_[2], result_.size, 1) : result_);
-    if (s_.grey)
+    if (s_.grey) {
       succeed(nppiDup_8u_C1C4R_Ctx(now.data, now.step(), result_.data, result_.step(), now.roi(),
                                    context_));
+    }
   }
 
   /// Runs once more, on memory that is still there afterwards.
@@ -127,9 +129,10 @@ class Route {
 };
 
 std::optional<PeerRun> run(Backend& backend, const Image& source, const Settings& settings) {
-  if (!peers_can_run(settings) || std::min(source.width(), source.height()) < 2)
+  if (!peers_can_run(settings) || std::min(source.width(), source.height()) < 2) {
     return std::nullopt;
-  auto& cuda = dynamic_cast<CudaBackend&>(backend);
+  }
+  const auto& cuda = dynamic_cast<CudaBackend&>(backend);
   std::optional<PeerRun> best;
   for (const bool advanced : {false, true}) {
     if (advanced ? !settings.blur : settings.blur && settings.radius > kMaxPlainRadius) continue;

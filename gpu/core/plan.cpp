@@ -137,8 +137,9 @@ const char* Pass::name() const {
     case Operation::kPool:
       return Names{"pool", "channels + pool", "grey + pool", "channels + grey + pool"}[held];
     case Operation::kBlur:
-      if (!transposes)
+      if (!transposes) {
         return Names{"blur", "channels + blur", "grey + blur", "channels + grey + blur"}[held];
+      }
       return Names{"blur + transpose", "channels + blur + transpose", "grey + blur + transpose",
                    "channels + grey + blur + transpose"}[held];
     case Operation::kBandSums: break;

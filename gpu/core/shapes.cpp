@@ -53,8 +53,9 @@ Launch choose_blur_launch(const Pass& blur, const GpuModel& gpu) {
   const int tiles_down = std::max(1, gpu.sms * resident / any.grid.width);
   const int tall = round_up(ceil_div(blur.in.height, tiles_down), kBlurStepRows);
   const int low = round_up(std::max(24, blur.radius + 4), kBlurStepRows);
-  if (blur.radius <= kMaxShortRadius && tall >= std::max(3 * low, 8 * blur.radius))
+  if (blur.radius <= kMaxShortRadius && tall >= std::max(3 * low, 8 * blur.radius)) {
     return blur_launch(blur, gpu, low, false);
+  }
   return blur_launch(blur, gpu, tall,
                      blur.radius >= kMinBandedRadius && 4 * blur.radius >= 5 * tall);
 }

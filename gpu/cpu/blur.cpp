@@ -14,9 +14,13 @@ HWY_BEFORE_NAMESPACE();
 namespace gridlens::HWY_NAMESPACE {
 namespace {
 
+u32 widen(i32 rgba) { return static_cast<u32>(rgba); }
+u32 widen(u16 grey_alpha) { return ((grey_alpha & 0xFFU) * 0x0101U) | (u32{grey_alpha} << 16); }
+u32 widen(u8 grey) { return (grey * 0x010101U) | 0xFF000000U; }
+
 template <class S>
 class Blur {
-  using Pixel = typename S::Pixel;
+  using Pixel = S::Pixel;
 
  public:
   Blur(const Pass& pass, const Share& share)
@@ -136,10 +140,7 @@ class Blur {
   void restore_edges(int y) const {
     const auto restore = [&](int first, int end) {
       for (int x = first; x < end; ++x) {
-        u32 pixel = static_cast<u32>(in_(x, y));
-        if constexpr (sizeof(Pixel) == 1) pixel |= 0xFF00U;
-        if constexpr (sizeof(Pixel) < 4) pixel = ((pixel & 0xFFU) * 0x0101U) | (pixel << 16);
-        out_(x, y) = static_cast<i32>(pixel & pass_.point.mask);
+        out_(x, y) = static_cast<i32>(widen(in_(x, y)) & pass_.point.mask);
       }
     };
     const int edge = window_fits(y, pass_.radius, in_.height) ? pass_.radius : in_.width;

@@ -24,7 +24,7 @@ void point_to(const Pass pass, const Share& share) {
 }
 
 /// Transposes the 4×4 pixels at (x, y) of one view to (y, x) of the other.
-HWY_INLINE void transpose_patch(View<const i32> from, View<i32> to, int x, int y) {
+HWY_INLINE void transpose_patch(View<i32> from, View<i32> to, int x, int y) {
 #if HWY_TARGET == HWY_SCALAR
   for (int i = 0; i < 16; ++i) to(y + (i % 4), x + (i / 4)) = from(x + (i / 4), y + (i % 4));
 #else
@@ -42,6 +42,12 @@ HWY_INLINE void transpose_patch(View<const i32> from, View<i32> to, int x, int y
   hn::Store(hn::InterleaveLower(d, right_even, right_odd), d, &to(y, x + 2));
   hn::Store(hn::InterleaveUpper(d, right_even, right_odd), d, &to(y, x + 3));
 #endif
+}
+
+HWY_INLINE void transpose_tile(View<i32> from, View<i32> to, int height) {
+  for (int y = 0; y < height; y += 4) {
+    for (int x = 0; x < kCpuTile; x += 4) transpose_patch(from, to, x, y);
+  }
 }
 
 // Memory is touched only in whole rows of a tile; the turning happens between two tiles that stay
@@ -69,11 +75,7 @@ void transpose_to(const Pass pass, const Share& share) {
           hn::Store(pixels, IntTag(), &upright(x, y));
         }
       }
-      for (int y = 0; y < height; y += 4) {
-        for (int x = 0; x < kCpuTile; x += 4) {
-          transpose_patch(view_of<const i32>(upright.data, kTileSize), turned, x, y);
-        }
-      }
+      transpose_tile(upright, turned, height);
       for (int y = 0; y < std::min(kCpuTile, share.end_row - left); ++y) {
         for (int x = 0; x < kCpuTile; x += lanes()) {
           store(load(&turned(x, y)), &out(top + x, left + y));

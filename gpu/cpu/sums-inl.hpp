@@ -40,9 +40,8 @@ template <class PixelType, Weighting Weights>
 struct Sums {
   using Pixel = PixelType;
   static constexpr int kColours = sizeof(Pixel) == 4 ? 3 : 1;
-  static constexpr int kPlanes = Weights == Weighting::kNone    ? kColours
-                                 : Weights == Weighting::kAlpha ? kColours + 1
-                                                                : (2 * kColours) + 1;
+  static constexpr int kPlanes = kColours + (Weights == Weighting::kNone ? 0 : 1) +
+                                 (Weights == Weighting::kWide ? kColours : 0);
 
   /// What pixels add to a plane.
   static HWY_INLINE Ints term(Ints pixels, int plane) {

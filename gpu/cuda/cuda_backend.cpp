@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
 
 #include "gpu/core/parse.hpp"
 
@@ -22,7 +23,7 @@ CudaBackend::CudaBackend(const CudaDevice& device)
     : device_{"cuda", device.name, device.model, static_cast<std::size_t>(device.model.l2_bytes)},
       model_(device.model),
       stream_(make_stream()),
-      runs_until_fault_(forced_fault()) {
+      faulty_run_(forced_fault()) {
   std::ranges::generate(marks_, make_event);
 }
 
@@ -98,7 +99,7 @@ bool CudaBackend::enqueue(const Pass& pass, const PassMemory& memory,
 
 bool CudaBackend::enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
                                 const std::atomic<bool>& cancel) {
-  if (runs_until_fault_ > 0 && --runs_until_fault_ == 0) launch_fault(stream());
+  if (++runs_ == faulty_run_) launch_fault(stream());
   const Memory memory = allot(plan, workspace_, surface);
   record(marks_[0], stream());
   for (std::size_t i = 0; i < plan.passes().size(); ++i) {
@@ -160,12 +161,12 @@ std::vector<float> CudaBackend::measure(const std::optional<Plan>& plan) {
   return measure_work([&](Workspace& workspace) {
     const Memory memory = allot(*plan, workspace, 0);
     for (std::size_t i = 0; i < plan->passes().size(); ++i) {
-      enqueue(plan->passes()[i], memory[i], kNeverCancel);
+      std::ignore = enqueue(plan->passes()[i], memory[i], kNeverCancel);
     }
   });
 }
 
-std::vector<float> CudaBackend::measure_work(const std::function<void(Workspace&)>& enqueue) {
+std::vector<float> CudaBackend::measure_work(const std::function<void(Workspace&)>& enqueue) const {
   const std::size_t bytes = padded_bytes(info_.size);
   std::vector<Workspace> rotation(rotation_length(info_.size, device_.cache_bytes));
   for (Workspace& workspace : rotation) {

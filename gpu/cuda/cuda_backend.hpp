@@ -29,7 +29,8 @@ class CudaBackend final : public Backend {
   };
 
   /// Times any work as `measure` times a plan, for comparison with other libraries.
-  std::vector<float> measure_work(const std::function<void(Workspace&)>& enqueue);
+  [[nodiscard]] std::vector<float> measure_work(
+      const std::function<void(Workspace&)>& enqueue) const;
 
   // For interop.
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
@@ -42,7 +43,8 @@ class CudaBackend final : public Backend {
   using Memory = std::array<PassMemory, Plan::kMaxPasses>;
 
   Memory allot(const Plan& plan, Workspace& workspace, cudaSurfaceObject_t surface) const;
-  bool enqueue(const Pass& pass, const PassMemory& memory, const std::atomic<bool>& cancel) const;
+  [[nodiscard]] bool enqueue(const Pass& pass, const PassMemory& memory,
+                             const std::atomic<bool>& cancel) const;
   bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
                      const std::atomic<bool>& cancel);
   void enqueue_copy(Workspace& workspace) const;
@@ -55,7 +57,8 @@ class CudaBackend final : public Backend {
   Workspace workspace_;
   Size result_size_;
   Image host_result_;
-  int runs_until_fault_;
+  i64 runs_ = 0;
+  int faulty_run_;
 };
 
 }  // namespace gridlens

@@ -30,11 +30,11 @@ struct BlurArguments {
 /// `Sum` holds a whole window: 64 bits where alpha weights and a wide window overflow 32.
 template <class Sums, class Sum>
 class BlurTile {
-  using Pixel = typename Sums::Pixel;
+  using Pixel = Sums::Pixel;
   using Columns = Strip<Sums>;
   /// Up to this radius, a row is still in the cache when it leaves the window.
   static constexpr int kMaxCachedRadius = 16;
-  using Column = typename Sums::Column;
+  using Column = Sums::Column;
   static constexpr int kPlanes = Sums::kPlanes;
 
  public:
@@ -51,8 +51,7 @@ class BlurTile {
         bottom_(min(top_ + arguments.tile_height, in.height)) {}
 
   __device__ void run() const {
-    const Columns columns(in_, left_ - blur_halo(a_.radius) + threadIdx.x * Columns::kColumns,
-                          a_.border);
+    const Columns columns(in_, left_ - blur_halo(a_.radius), a_.border);
     const int direction = a_.alternates && blockIdx.y % 2 != 0 ? -1 : 1;
     const int steps = ceil_div(bottom_ - top_, a_.step_rows);
     const int ahead = direction * a_.radius;
@@ -102,8 +101,7 @@ class BlurTile {
   [[nodiscard]] __device__ Sums first_window(const Columns& columns, int first,
                                              int direction) const {
     Sums sums;
-#pragma unroll 4
-    for (int i = 0; i < a_.band_count; ++i) columns.add_band(sums, a_.bands.row(blockIdx.y + i));
+    if (a_.band_count > 0) columns.add_bands(sums, a_.bands, blockIdx.y, a_.band_count);
     // The bands may fall short of the window, or pass its end.
     const int side = 2 * a_.radius + 1;
     const int covered = a_.band_count * a_.tile_height;
@@ -270,8 +268,7 @@ class BlurTile {
 template <class Sums, class Sum>
 __global__ void __maxnreg__(blur_registers(Sums::kPlanes, Sums::kSumWords))
     blur_tuned(View<const typename Sums::Pixel> in, Output<u32> out, BlurArguments arguments) {
-  extern __shared__ uint4 shared[];
-  BlurTile<Sums, Sum>(in, out, arguments, reinterpret_cast<u32*>(shared)).run();
+  BlurTile<Sums, Sum>(in, out, arguments, shared_memory<u32>()).run();
 }
 
 }  // namespace gridlens

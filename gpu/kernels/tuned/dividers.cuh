@@ -7,9 +7,8 @@
 namespace gridlens {
 
 __device__ inline float approximate_reciprocal(float value) {
-  float reciprocal = 0;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(value));
-  return reciprocal;
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
 }
 
 /// For any count. A float estimate is at most one too high, and the sign of the exact remainder
@@ -46,7 +45,7 @@ class SmallDivider {
       : count_(static_cast<float>(count)),
         reciprocal_(approximate_reciprocal(count_)),
         // Nearly a half, down or up, turns rounding to nearest into the directed modes.
-        push_(rule.halves == 1 ? 0.F : (rule.halves == 0 ? -kNearlyHalf : kNearlyHalf)) {}
+        push_((static_cast<float>(rule.halves) - 1) * kNearlyHalf) {}
 
   __device__ u32 operator()(u32 sum) const {
     const float tiny = __uint_as_float(sum);

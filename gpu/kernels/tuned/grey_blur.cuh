@@ -93,8 +93,9 @@ class GreyBlurTile {
       for (int i = 0; i < kQuad * kPatches; ++i) rows[i] = load(lane_ * kQuad, first * kQuad + i);
       a_.grey.apply(rows);
 #pragma unroll
-      for (int patch = 0; patch < kPatches; ++patch)
+      for (int patch = 0; patch < kPatches; ++patch) {
         store_patch(&rows[patch * kQuad], first + patch);
+      }
     }
   }
 
@@ -169,8 +170,9 @@ class GreyBlurTile {
   template <int Sign>
   __device__ static void add_halves(u32 (&sums)[kQuad], uint2 halves) {
 #pragma unroll
-    for (int i = 0; i < kQuad; ++i)
+    for (int i = 0; i < kQuad; ++i) {
       sums[i] = add_half<Sign>(sums[i], i < 2 ? halves.x : halves.y, i % 2);
+    }
   }
 
   /// `finish(sum, x, y)` gives the pixel at (x, y) of the tile.
@@ -233,8 +235,7 @@ class GreyBlurTile {
 
 static __global__ void __launch_bounds__(kGreyBlurWarps* kWarpSize, 4)
     grey_blur_tuned(View<const u32> in, Output<u32> out, GreyBlurArguments arguments) {
-  extern __shared__ uint4 shared[];
-  GreyBlurTile(in, out, arguments, reinterpret_cast<u32*>(shared)).run();
+  GreyBlurTile(in, out, arguments, shared_memory<u32>()).run();
 }
 
 }  // namespace gridlens

@@ -13,6 +13,13 @@ constexpr u32 kSolid = 0xFF000000U;
 constexpr float kIntegerShift = 8388608.F;
 constexpr u32 kIntegerShiftBits = 0x4B000000U;
 
+/// The block's shared memory, as much as the launch asked for.
+template <class T>
+__device__ T* shared_memory() {
+  extern __shared__ uint4 aligned_bytes[];
+  return reinterpret_cast<T*>(aligned_bytes);
+}
+
 /// Values that are loaded or stored by one instruction.
 template <class T, int Count>
 struct alignas(sizeof(T) * (Count % 2 == 0 ? Count : 1)) Pack {
@@ -31,8 +38,10 @@ __device__ inline Quad<u32> load_quad(View<const u32> in, int x, int y) {
   return {{quad.x, quad.y, quad.z, quad.w}};
 }
 
-__device__ inline void stream_quad(u32* pixels, Quad<u32> quad) {
-  __stcs(reinterpret_cast<uint4*>(pixels), uint4{quad[0], quad[1], quad[2], quad[3]});
+/// Writes a quad without crowding the cache.
+__device__ inline void stream_quad(void* pixels, Quad<u32> quad) {
+  asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(pixels), "r"(quad[0]),
+               "r"(quad[1]), "r"(quad[2]), "r"(quad[3]));
 }
 
 /// Where a pass puts its pixels: padded memory or, for the last pass, an interop texture.

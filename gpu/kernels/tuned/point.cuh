@@ -32,8 +32,7 @@ template <class Pixel>
 __global__ void __launch_bounds__(kTransposeTile* kTransposeTile / (kQuad * kQuad))
     transpose_tuned(View<const u32> in, Output<Pixel> out, PointFunction function) {
   constexpr int kPatches = kTransposeTile / kQuad;
-  extern __shared__ uint4 shared[];
-  auto* const tile = reinterpret_cast<Quad<Pixel>(*)[kPatches]>(shared);
+  auto* const tile = shared_memory<Quad<Pixel>[kPatches]>();
   const int left = blockIdx.x * kTransposeTile;
   const int top = blockIdx.y * kTransposeTile;
   const int across = threadIdx.x;

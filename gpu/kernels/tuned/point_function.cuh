@@ -8,13 +8,10 @@ namespace gridlens {
 class PointFunction {
  public:
   PointFunction(const PointOp& op, Rounding rounding)
-      : mask_(op.mask),
-        grey_(op.grey),
-        weights_{op.red, op.green, op.blue},
-        scale_(op.scale),
-        rounding_(rounding) {
+      : mask_(op.mask), grey_(op.grey), scale_(op.scale), rounding_(rounding) {
+    const float weights[] = {op.red, op.green, op.blue};
     for (int c = 0; c < 3; ++c) {
-      if ((op.mask >> (8 * c) & 1U) == 0) weights_[c] = 0;
+      weights_[c] = (op.mask >> (8 * c) & 1U) != 0 ? weights[c] : 0;
       offsets_[c] = -kIntegerShift * weights_[c];
     }
     plain_ = rounding == Rounding::kNearest && op.scale == 1 && op.red >= 0 && op.green >= 0 &&
@@ -72,7 +69,7 @@ class PointFunction {
 
   u32 mask_;
   bool grey_;
-  float weights_[3];
+  float weights_[3]{};
   float offsets_[3]{};
   float scale_;
   Rounding rounding_;

@@ -44,6 +44,24 @@ __global__ void __launch_bounds__(kPointBlockWidth* kPointBlockHeight)
   out.store(x, y, result);
 }
 
+template <class Sums>
+__device__ Sums sum_down(View<const u32> in, const PointFunction& function, int x, int top,
+                         int height) {
+  constexpr int kInFlight = 4;
+  Sums columns;
+  for (int y = 0; y < height; y += kInFlight) {
+    Quad<u32> rows[kInFlight] = {};
+#pragma unroll
+    for (int i = 0; i < kInFlight; ++i) {
+      if (y + i < height) rows[i] = load_quad(in, x, top + y + i);
+    }
+    function.apply(rows);
+#pragma unroll
+    for (const Quad<u32>& row : rows) columns.add(row);
+  }
+  return columns;
+}
+
 // Any other cell: each thread sums a quad of columns down one row of cells, then a thread per cell
 // adds up that cell's columns from shared memory.
 template <bool Opaque>
@@ -51,8 +69,6 @@ __global__ void __launch_bounds__(kPoolThreads)
     pool_tuned(View<const u32> in, Output<u32> out, PointFunction function, RoundingRule rule,
                int cell, int cells_per_block) {
   using Sums = ColumnSums<u32, Opaque, kQuad>;
-  constexpr int kInFlight = 4;
-  extern __shared__ uint4 shared[];
   const int thread = threadIdx.x;
   const int first_cell = blockIdx.x * cells_per_block;
   const int left = first_cell * cell;
@@ -60,18 +76,8 @@ __global__ void __launch_bounds__(kPoolThreads)
   const int height = min(cell, in.height - top);
 
   if (thread * kQuad < cells_per_block * cell) {
-    Sums columns;
-    for (int y = 0; y < height; y += kInFlight) {
-      Quad<u32> rows[kInFlight] = {};
-#pragma unroll
-      for (int i = 0; i < kInFlight; ++i) {
-        if (y + i < height) rows[i] = load_quad(in, left + thread * kQuad, top + y + i);
-      }
-      function.apply(rows);
-#pragma unroll
-      for (int i = 0; i < kInFlight; ++i) columns.add(rows[i]);
-    }
-    columns.store(reinterpret_cast<u32*>(shared) + thread * kQuad * Sums::kPlanes);
+    sum_down<Sums>(in, function, left + thread * kQuad, top, height)
+        .store(shared_memory<u32>() + thread * kQuad * Sums::kPlanes);
   }
   __syncthreads();
 
@@ -80,8 +86,7 @@ __global__ void __launch_bounds__(kPoolThreads)
     const int width = index < cells_per_block ? min(cell, in.width - left - index * cell) : 0;
     u32 sums[Sums::kPlanes] = {};
     for (int column = 0; column < width; ++column) {
-      const auto part =
-          reinterpret_cast<const typename Sums::Column*>(shared)[index * cell + column];
+      const auto part = shared_memory<typename Sums::Column>()[index * cell + column];
 #pragma unroll
       for (int p = 0; p < Sums::kPlanes; ++p) sums[p] += part[p];
     }

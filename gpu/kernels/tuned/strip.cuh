@@ -12,42 +12,41 @@ template <class Sums>
 class Strip {
  public:
   static constexpr int kColumns = Sums::kColumns;
-  using Pixel = typename Sums::Pixel;
-  using Row = typename Sums::Row;
+  using Pixel = Sums::Pixel;
+  using Row = Sums::Row;
 
   template <int Count>
   struct Rows {
     Row row[Count];
   };
 
-  __device__ Strip(View<const Pixel> in, int left, Border border)
-      : in_(in), border_(border), left_(left) {
-#pragma unroll
-    for (int i = 0; i < kColumns; ++i) columns_[i] = border_index(left + i, in.width, border);
-  }
+  /// The block's first thread has the columns from `block_left` on.
+  __device__ Strip(View<const Pixel> in, int block_left, Border border)
+      : in_(in), border_(border), block_left_(block_left) {}
 
   /// Loads `Sets` runs of `count` rows, each from its own `first` on, going down (+1) or up (−1).
   /// The rest of each run is zero. A second run lies behind the first.
   template <int Count, int Sets>
   __device__ void load(Rows<Count> (&rows)[Sets], const int (&first)[Sets], int direction,
                        int count) const {
-    const int left = here(left_);
+    const int left = own_left();
     if (__all_sync(kAllLanes, left >= 0 && left + kColumns <= in_.width) != 0) {
       load_group(rows, left, first, direction, count);
       return;
     }
     // At the sides, the columns come from aligned groups too (nearly always one), rearranged.
-    int group = next_group(-1);
+    const Places places = own_places();
+    int group = next_group(places, -1);
     load_group(rows, group == kNoGroup ? 0 : group, first, direction, count);
-    const Shuffle shuffle = shuffle_from(group);
+    const Shuffle shuffle = shuffle_from(places, group);
 #pragma unroll
     for (int i = 0; i < Sets * Count; ++i) {
       Row& row = rows[i / Count].row[i % Count];
       row = shuffle(row, Row{});
     }
 #pragma unroll 1
-    while (group = next_group(group), __any_sync(kAllLanes, group != kNoGroup) != 0) {
-      const Shuffle also = shuffle_from(group);
+    while (group = next_group(places, group), __any_sync(kAllLanes, group != kNoGroup) != 0) {
+      const Shuffle also = shuffle_from(places, group);
 #pragma unroll
       for (int i = 0; i < Sets * Count; i += kQuad) {  // A few at a time, to spare registers.
         Rows<kQuad> more[1];
@@ -67,7 +66,7 @@ class Strip {
   __device__ void prefetch(int first, int direction) const {
     constexpr int kPieces = kWarpSize / kBlurStepRows;
     const int lane = here(lane_index());
-    const int x = left_ + (lane % kPieces * (kWarpSize / kPieces) - lane) * kColumns;
+    const int x = own_left() + (lane % kPieces * (kWarpSize / kPieces) - lane) * kColumns;
     const int y = first + lane / kPieces * direction;
     if (in_.contains(x, y)) {
       asm volatile("prefetch.global.L2 [%0];" ::"l"(&in_(x, y)));
@@ -86,19 +85,37 @@ class Strip {
     }
   }
 
-  /// Adds a row of band sums.
-  __device__ void add_band(Sums& sums, const u32* band) const {
+  /// Adds `count` rows of band sums, from `first` on.
+  __device__ void add_bands(Sums& sums, View<const u32> bands, int first, int count) const {
+    const Places places = own_places();
+#pragma unroll 4
+    for (int band = first; band < first + count; ++band) {
 #pragma unroll
-    for (int i = 0; i < kColumns; ++i) {
-      if (columns_[i] == kOutside) continue;
-      const auto column = reinterpret_cast<const typename Sums::Column*>(band)[columns_[i]];
+      for (int i = 0; i < kColumns; ++i) {
+        if (places[i] == kOutside) continue;
+        const auto column = reinterpret_cast<const Sums::Column*>(bands.row(band))[places[i]];
 #pragma unroll
-      for (int p = 0; p < Sums::kSumWords; ++p) sums.sum[i][p] += column[p];
+        for (int p = 0; p < Sums::kSumWords; ++p) sums.sum[i][p] += column[p];
+      }
     }
   }
 
  private:
   static constexpr int kNoGroup = 1 << 30;
+
+  /// Where the border puts each of the columns.
+  using Places = Pack<int, kColumns>;
+
+  [[nodiscard]] __device__ int own_left() const {
+    return block_left_ + here(threadIdx.x) * kColumns;
+  }
+
+  [[nodiscard]] __device__ Places own_places() const {
+    Places places;
+#pragma unroll
+    for (int i = 0; i < kColumns; ++i) places[i] = border_index(own_left() + i, in_.width, border_);
+    return places;
+  }
 
   __device__ static Row load_row(const void* pixels) {
     if constexpr (Sums::kWords == 1) {
@@ -145,11 +162,11 @@ class Strip {
   }
 
   /// The first aligned group after `group` that holds one of the columns.
-  [[nodiscard]] __device__ int next_group(int group) const {
+  __device__ static int next_group(const Places& places, int group) {
     int next = kNoGroup;
 #pragma unroll
     for (int i = 0; i < kColumns; ++i) {
-      const int own = here(columns_[i]) & -kColumns;
+      const int own = places[i] & -kColumns;
       if (own > group) next = min(next, own);
     }
     return next;
@@ -169,7 +186,7 @@ class Strip {
     }
   };
 
-  [[nodiscard]] __device__ Shuffle shuffle_from(int group) const {
+  __device__ static Shuffle shuffle_from(const Places& places, int group) {
     constexpr int kBytes = sizeof(Pixel);
     constexpr u32 kPixelBits = static_cast<Pixel>(~0U);
     constexpr u32 kFirstPixel = 0x3210U & ((1U << (4 * kBytes)) - 1);  // A selector of its bytes,
@@ -179,7 +196,7 @@ class Strip {
     for (int i = 0; i < kColumns; ++i) {
       const int word = i * kBytes / 4;
       const int byte = i * kBytes % 4;
-      const int column = here(columns_[i]);
+      const int column = places[i];
       shuffle.selector[word] |= (kFirstPixel + kNextPixel * (column & (kColumns - 1)))
                                 << (4 * byte);
       if ((column & -kColumns) == group) shuffle.mask[word] |= kPixelBits << (8 * byte);
@@ -189,8 +206,7 @@ class Strip {
 
   View<const Pixel> in_;
   Border border_;
-  int left_;
-  int columns_[kColumns];  ///< Where the border puts each.
+  int block_left_;
 };
 
 // Before a tile can write its first row it needs the sums of 2·radius + 1 rows. Where that is many
@@ -200,12 +216,13 @@ template <class Sums>
 __global__ void __launch_bounds__(kBandThreads)
     band_sums_tuned(View<const typename Sums::Pixel> in, View<u32> bands, int band_height,
                     int radius, Border border) {
-  const int x = (blockIdx.x * kBandThreads + threadIdx.x) * Sums::kColumns;
+  const int left = blockIdx.x * kBandThreads * Sums::kColumns;
+  const int x = left + threadIdx.x * Sums::kColumns;
   const int band = blockIdx.y;
   if (__all_sync(kAllLanes, x >= in.width) != 0) return;
 
   Sums sums;
-  Strip<Sums>(in, x, border).accumulate(sums, band * band_height - radius - 1, 1, band_height);
+  Strip<Sums>(in, left, border).accumulate(sums, band * band_height - radius - 1, 1, band_height);
   if (x < in.width) sums.store(&bands(x * Sums::kSumWords, band));
 }
 

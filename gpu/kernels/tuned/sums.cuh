@@ -44,8 +44,9 @@ struct ColumnSums {
         sum[column][1] = add_byte<Sign>(sum[column][1], word, 1);
       } else if constexpr (Opaque) {
 #pragma unroll
-        for (int c = 0; c < kColours; ++c)
+        for (int c = 0; c < kColours; ++c) {
           sum[column][c] = add_byte<Sign>(sum[column][c], word, first + c);
+        }
       } else {
         const u32 weight = static_cast<u32>(Sign) * byte_of(word, first + kColours);
 #pragma unroll
@@ -68,8 +69,9 @@ struct ColumnSums {
     for (int first = 0; first < Count * kSumWords; first += kWidth) {
       Pack<u32, kWidth> pack;
 #pragma unroll
-      for (int i = 0; i < kWidth; ++i)
+      for (int i = 0; i < kWidth; ++i) {
         pack[i] = sum[(first + i) / kSumWords][(first + i) % kSumWords];
+      }
       packs[first / kWidth] = pack;
     }
   }
