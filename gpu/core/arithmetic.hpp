@@ -20,9 +20,8 @@ GRIDLENS_SHARED constexpr int border_index(int index, int length, Border border)
   if (border == Border::kClamp) return index < 0 ? 0 : length - 1;
   if (border != Border::kRepeat && border != Border::kMirror) return kOutside;
   const int period = border == Border::kRepeat ? length : 2 * length;
-  int phase = index < 0 ? index + period : index;
-  if (border == Border::kRepeat && index >= length) phase -= period;
-  if (phase < 0 || phase >= period) phase = ((phase % period) + period) % period;  // Seldom.
+  int phase = index % period;
+  if (phase < 0) phase += period;
   return phase < length ? phase : period - 1 - phase;
 }
 

@@ -5,6 +5,9 @@
 namespace gridlens {
 namespace {
 
+/// The height of a blur's tiles where there are many waves of them.
+constexpr int kShortTile = 24;
+
 Launch covering(Size domain, Size tile, Size block, int shared_bytes = 0) {
   Launch launch;
   launch.grid = tiles_over(domain, tile);
@@ -52,8 +55,9 @@ Launch choose_blur_launch(const Pass& blur, const GpuModel& gpu) {
   const int resident = std::clamp(by_resources, 1, blur.in_format == Format::kRgba ? 2 : 4);
   const int tiles_down = std::max(1, gpu.sms * resident / any.grid.width);
   const int tall = round_up(ceil_div(blur.in.height, tiles_down), kBlurStepRows);
-  const int low = round_up(std::max(24, blur.radius + 4), kBlurStepRows);
-  if (blur.radius <= kMaxShortRadius && tall >= std::max(3 * low, 8 * blur.radius)) {
+  const int low = round_up(std::max(kShortTile, blur.radius + 4), kBlurStepRows);
+  if (resident > 1 && blur.radius <= kMaxShortRadius &&
+      tall >= std::max(3 * low, 8 * blur.radius)) {
     return blur_launch(blur, gpu, low, false);
   }
   return blur_launch(blur, gpu, tall,
@@ -91,10 +95,11 @@ Launch blur_launch(const Pass& blur, const GpuModel& gpu, int tile_height, bool 
   Launch launch = covering(blur.in, {kBlurWidth, tile_height}, {threads, 1}, bytes(rows));
   launch.step_rows = rows;
   // Neighbours that walk towards each other want the rows that they share at the same moment, and
-  // the second finds them in the cache. Where the window is about a tile high, walking in step does
-  // the same: the row that leaves one tile's window is entering the next one's.
-  const int beyond_tile = (2 * blur.radius) + 1 - tile_height;
-  launch.alternates = !banded && (beyond_tile < 0 || beyond_tile > 2 * kBlurStepRows);
+  // the second finds them in the cache. A short tile's window can span it, and then walking in step
+  // does better: the row that leaves one tile's window is entering the next one's.
+  const bool in_step =
+      tile_height == kShortTile && blur.radius >= kShortTile / 2 && blur.radius < kShortTile;
+  launch.alternates = !banded && !in_step;
   if (banded) launch.bands = ((2 * blur.radius) + 1 + (tile_height / 2)) / tile_height;
   return launch;
 }

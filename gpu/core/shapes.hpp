@@ -50,7 +50,7 @@ GRIDLENS_SHARED constexpr int blur_halo(int radius) { return round_up(radius, 16
 /// Words from one row of sums to the next. With two quads of rows, an extra quad of words puts them
 /// on different banks for reading by column.
 GRIDLENS_SHARED constexpr int blur_row_words(int columns, int words, int rows) {
-  return (columns * words) + rows - kQuad;
+  return kQuad * ((((columns * words) + rows) / kQuad) - 1);
 }
 
 /// Up to this radius, an opaque picture's grey and blur are one pass over square tiles. Past it

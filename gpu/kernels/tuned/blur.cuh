@@ -120,12 +120,22 @@ class BlurTile {
   /// One warp turns a row of column sums into pixels.
   __device__ void finish_row(u32* row, int y) const {
     const int lane = here(lane_index());
+    const bool row_fits = window_fits(y, a_.radius, in_.height);
+    const bool clear_of_edges =
+        row_fits && left_ >= a_.radius && left_ + kBlurWidth + a_.radius <= in_.width;
+    const bool keeps = a_.border == Border::kKeep && !clear_of_edges;
+    if (keeps && left_ + lane * 16 < in_.width) {
+      asm volatile("prefetch.global.L1 [%0];" ::"l"(&in_(left_ + lane * 16, y)));
+    }
+    if (row_fits || !keeps) average_row(row, y, lane, clear_of_edges);
+    if (keeps) restore_edges(row, y, lane);
+    if (!a_.transposes) store_row(row, y, lane);
+  }
+
+  __device__ void average_row(u32* row, int y, int lane, bool clear_of_edges) const {
     const int radius = a_.radius;
     const Run run = slide(reinterpret_cast<const Column*>(row) + blur_halo(radius) - radius, lane);
     __syncwarp();
-
-    const bool clear_of_edges = window_fits(y, radius, in_.height) && left_ >= radius &&
-                                left_ + kBlurWidth + radius <= in_.width;
     if (radius > 0 && (clear_of_edges || a_.border != Border::kShrink)) {
       write_means(row, run, lane, [&](int) { return a_.by_area; });
     } else if (Sums::kOpaque && radius <= kMaxNarrowRadius) {
@@ -134,9 +144,6 @@ class BlurTile {
       write_edge_means<Divider>(row, run, lane, y);
     }
     __syncwarp();
-
-    if (a_.border == Border::kKeep && !clear_of_edges) restore_edges(row, y, lane);
-    if (!a_.transposes) store_row(row, y, lane);
   }
 
   /// Slides the window over this lane's run; `columns` begins at the tile's first window.

@@ -135,14 +135,17 @@ class Strip {
     const u32 own_bytes = here(x) * sizeof(Pixel);
     const u32 row_bytes = in_.pitch * sizeof(Pixel);
     const auto within = [&](int y) { return static_cast<u32>(y) < static_cast<u32>(in_.height); };
-    if (count >= Count && within(first[Sets - 1]) && within(first[0] + (Count - 1) * direction)) {
+    // A single run is often short; two are a step, which seldom is.
+    if ((Sets == 1 || count >= Count) && within(first[Sets - 1]) &&
+        within(first[0] + (Count - 1) * direction)) {
       const u32 step = direction * row_bytes;
       u32 start[Sets];
 #pragma unroll
       for (int set = 0; set < Sets; ++set) start[set] = own_bytes + first[set] * row_bytes;
 #pragma unroll
       for (int i = 0; i < Sets * Count; ++i) {
-        rows[i / Count].row[i % Count] = load_row(top + (start[i / Count] + i % Count * step));
+        rows[i / Count].row[i % Count] =
+            Sets > 1 || i < count ? load_row(top + (start[i / Count] + i % Count * step)) : Row{};
       }
       return;
     }

@@ -63,16 +63,16 @@ struct ColumnSums {
 
   /// Writes the sums, column after column.
   __device__ void store(u32* place) const {
+    // CUDA's own vector types, which the compiler never splits into conflicting single words.
+    const auto word = [&](int i) { return sum[i / kSumWords][i % kSumWords]; };
     constexpr int kWidth = Count * kSumWords % kQuad == 0 ? kQuad : 2;
-    auto* const packs = reinterpret_cast<Pack<u32, kWidth>*>(place);
 #pragma unroll
-    for (int first = 0; first < Count * kSumWords; first += kWidth) {
-      Pack<u32, kWidth> pack;
-#pragma unroll
-      for (int i = 0; i < kWidth; ++i) {
-        pack[i] = sum[(first + i) / kSumWords][(first + i) % kSumWords];
+    for (int i = 0; i < Count * kSumWords; i += kWidth) {
+      if constexpr (kWidth == kQuad) {
+        *reinterpret_cast<uint4*>(place + i) = {word(i), word(i + 1), word(i + 2), word(i + 3)};
+      } else {
+        *reinterpret_cast<uint2*>(place + i) = {word(i), word(i + 1)};
       }
-      packs[first / kWidth] = pack;
     }
   }
 };
