@@ -2,7 +2,7 @@ add_library(gridlens_io STATIC
   io/balloons.cpp io/bmp.cpp io/files.cpp io/pictures.cpp io/pnm.cpp io/samples.cpp
   io/vips_codecs.cpp)
 target_link_libraries(gridlens_io PUBLIC gridlens_core
-                      PRIVATE PkgConfig::vips PkgConfig::stb OpenMP::OpenMP_CXX)
+                      PRIVATE PkgConfig::vips PkgConfig::stb TBB::tbb)
 
 add_library(gridlens_app STATIC
   backends.cpp bench.cpp bench_texture.cpp benchmark.cpp command_line.cpp info.cpp plot.cpp

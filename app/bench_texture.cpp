@@ -8,7 +8,7 @@
 namespace gridlens {
 
 std::vector<NamedTime> measure_texture(Backend& backend, const Settings& settings) {
-  const ui::Window window({.size = Size{200, 200}, .scale = 1.F, .visible = false});
+  const ui::Window window({.size = kSmallestWindow, .scale = 1.F, .visible = false});
   ui::Texture texture;
   std::vector<NamedTime> paths;
   for (const DisplayPath path : {DisplayPath::kInterop, DisplayPath::kCopy, DisplayPath::kHost}) {

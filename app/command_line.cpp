@@ -80,8 +80,10 @@ void choose_overlays(ViewOptions& options, const std::string& text) {
 
 Size window_size(const std::string& text) {
   const Size size = parse_size(text);
-  if (std::min(size.width, size.height) < 200 || std::max(size.width, size.height) > 16384) {
-    throw UsageError(fmt::format("'{}' is not from 200 to 16,384 pixels a side", text));
+  if (size.width < kSmallestWindow.width || size.height < kSmallestWindow.height ||
+      std::max(size.width, size.height) > 16384) {
+    throw UsageError(fmt::format("'{}' is not from {}x{} to 16384x16384", text,
+                                 kSmallestWindow.width, kSmallestWindow.height));
   }
   return size;
 }
@@ -143,6 +145,8 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   render_command.add_option("-o,--output", output, "A .png, .jpg, .bmp or .ppm file, or a folder")
       ->required()
       ->type_name("PATH");
+  add_value(render_command, "--depth", "BITS", "Bits per channel of the result: 8",
+            [](const std::string& text) { parse_choice(text, std::array{"8"}); });
   add_job(render_command, job);
 
   std::optional<std::string> described;
@@ -175,7 +179,15 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    throw UsageError(fmt::format("{} (see --help)", error.what()));
+    const bool meant_render =
+        app.get_subcommands().empty() && std::ranges::count(app.remaining(), "-o") > 0;
+    throw UsageError(
+        fmt::format("{} ({})", error.what(),
+                    meant_render ? "to write a file: gridlens render IN -o OUT" : "see --help"));
+  }
+  if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
+    throw UsageError(fmt::format("'{}' must come first, before its files and flags",
+                                 app.get_subcommands().front()->get_name()));
   }
   if (render_command.parsed()) return render(job, output);
   if (info_command.parsed()) return info(described, json);
@@ -190,7 +202,9 @@ void tell(std::string_view message) { fmt::print(stderr, "gridlens: {}\n", messa
 int run_command_line(int argc, char** argv, std::span<const Peer> peers) {
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then a failed save like any other.
   try {
-    return parse_and_run(argc, argv, peers);
+    const int status = parse_and_run(argc, argv, peers);
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    return status;
   } catch (const UsageError& error) {
     tell(error.what());
     return kWrongUsage;

@@ -30,8 +30,9 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs,
       require_save_format(output);
       return {output};
     }
-    if (can_save_as(output) || fs::exists(output, error)) {
-      throw UsageError(fmt::format("several inputs need a folder, and '{}' is not one", output));
+    if (fs::path(output).has_extension() || fs::exists(output, error)) {
+      throw UsageError(fmt::format(
+          "several inputs need a folder, and '{}' is not one; end it with / to make one", output));
     }
   }
 

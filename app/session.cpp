@@ -92,7 +92,14 @@ void Session::fall_back(const GpuError& error) {
 
 bool Session::wants_run() const {
   if (tried_ != state_->settings) return true;
-  return state_->every_frame && !failed_ && !state_->plan.sliced();
+  if (failed_ || state_->plan.sliced()) return false;
+  // One cold run is no measurement, so a quick plan gets a few before the window rests.
+  constexpr int kRuns = 9;
+  constexpr float kBudgetMs = 60;
+  const ui::Timings& timings = state_->timings;
+  const int runs = timings.total.count();
+  const float each = timings.total.summary().median + timings.display.summary().median;
+  return state_->every_frame || (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
 }
 
 bool Session::active() const { return flying_ || wants_run(); }
@@ -191,7 +198,8 @@ void Session::land() {
 }
 
 const Image& Session::result() {
-  stop();
+  worker_.abandon();
+  flying_ = false;
   try {
     return chosen_.backend->filter(state_->settings.tuned());
   } catch (const GpuError& error) {

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <ctime>
+#include <future>
 #include <utility>
 
 #include "app/commands.hpp"
@@ -27,11 +28,28 @@ bool is_folder(const std::string& name) {
   return fs::is_directory(name, ignored);
 }
 
+Picture load_displayable(const std::string& name, int most_side) {
+  Picture picture = load_picture(name);
+  if (std::max(picture.image->width(), picture.image->height()) > most_side) {
+    throw Error(
+        fmt::format("cannot show '{}': OpenGL here takes at most {} pixels a side; 'gridlens "
+                    "render' can still filter it",
+                    name, most_side));
+  }
+  return picture;
+}
+
+template <class Result>
+bool ready(const std::future<Result>& task) {
+  return task.valid() && task.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 ui::State initial_state(const Job& job, const ViewOptions& options) {
   ui::State state;
   state.settings = job.settings;
   state.typed_block = job.settings.block;
   state.display = options.display;
+  state.dialog.check_save_names_with(can_save_as);
   state.timing_overlay = options.timing_overlay;
   state.grid_overlay = options.grid_overlay;
   for (const Sample& sample : kSamples) state.samples.push_back({sample.name, sample.title});
@@ -59,16 +77,23 @@ class Viewer {
       if (!window_.minimised()) frame();
       if (state_file_ != nullptr) write_file(state_file_, report_state(state_, resting()));
     }
+    if (saving_.valid()) finish_saving();  // So that a failure is heard of.
   }
 
  private:
   /// A file that cannot be opened gives its message over the sample, unless nobody is watching.
   std::unique_ptr<Session> first_session(const Job& job) {
+    window_.begin_frame();
+    ui::draw_splash();
+    window_.clear();
+    ui::Window::draw_interface();
+    window_.swap();
+
     ChosenBackend backend = choose_backend(job.backend);
     std::optional<Picture> picture;
     try {
       if (!job.inputs.empty() && !is_folder(job.inputs.front())) {
-        picture = load_displayable(job.inputs.front());
+        picture = load_displayable(job.inputs.front(), ui::Texture::max_side());
       }
     } catch (const Error& error) {
       if (screenshot_) throw;
@@ -79,21 +104,10 @@ class Viewer {
         picture ? *std::move(picture) : load_picture(kSamples.front().name));
   }
 
-  static Picture load_displayable(const std::string& name) {
-    Picture picture = load_picture(name);
-    const int most = ui::Texture::max_side();
-    if (std::max(picture.image->width(), picture.image->height()) > most) {
-      throw Error(
-          fmt::format("cannot show '{}': OpenGL here takes at most {} pixels a side; 'gridlens "
-                      "render' can still filter it",
-                      name, most));
-    }
-    return picture;
-  }
-
   [[nodiscard]] bool resting() const {
-    return window_.minimised() || (frames_owed_ == 0 && !screenshot_ &&
-                                   !state_.requests.screenshot && !session_->active());
+    return window_.minimised() ||
+           (frames_owed_ == 0 && !screenshot_ && !state_.requests.screenshot &&
+            !session_->active() && state_.file_work.empty());
   }
 
   /// How long the window may sleep, in seconds; nothing for until the next event.
@@ -127,8 +141,15 @@ class Viewer {
   void serve_requests() {
     ui::Requests& requests = state_.requests;
     if (auto dropped = window_.take_dropped()) requests.open = std::move(dropped);
-    if (const auto name = std::exchange(requests.open, {})) guarded([&] { open(*name); });
-    if (const auto path = std::exchange(requests.save, {})) guarded([&] { save(*path); });
+    if (ready(opening_)) guarded([&] { finish_opening(); });
+    if (ready(saving_)) guarded([&] { finish_saving(); });
+    // One file at a time; a request waits for its turn.
+    const auto idle = [&] { return !opening_.valid() && !saving_.valid(); };
+    if (idle()) state_.file_work.clear();
+    if (const auto path = idle() ? std::exchange(requests.save, {}) : std::nullopt) {
+      guarded([&] { save(*path); });
+    }
+    if (const auto name = idle() ? std::exchange(requests.open, {}) : std::nullopt) open(*name);
     if (std::exchange(requests.switch_backend, false)) guarded([&] { session_->switch_backend(); });
   }
 
@@ -152,7 +173,12 @@ class Viewer {
       state_.dialog.choose_in(name);
       return;
     }
-    session_->open(load_displayable(name));
+    state_.file_work = fmt::format("Opening {}…", fs::path(name).filename().string());
+    opening_ = std::async(std::launch::async, load_displayable, name, ui::Texture::max_side());
+  }
+
+  void finish_opening() {
+    session_->open(opening_.get());
     state_.notices.dismiss_error();
     opened();
   }
@@ -164,10 +190,16 @@ class Viewer {
   }
 
   void save(const std::string& path) {
-    const std::string remark = save_image(session_->result(), path);
+    saving_ = std::async(std::launch::async, [path, image = session_->result().clone()] {
+      const std::string remark = save_image(image, path);
+      return remark.empty() ? fmt::format("Saved {}", path) : fmt::format("Saved. {}", remark);
+    });
+    state_.file_work = fmt::format("Saving {}…", fs::path(path).filename().string());
+  }
+
+  void finish_saving() {
+    state_.notices.remark(saving_.get());
     state_.notices.dismiss_error();
-    state_.notices.remark(remark.empty() ? fmt::format("Saved {}", path)
-                                         : fmt::format("Saved. {}", remark));
   }
 
   void take_screenshot() {
@@ -207,6 +239,8 @@ class Viewer {
   ui::PictureShader shader_;
   ui::State state_;
   std::unique_ptr<Session> session_;
+  std::future<Picture> opening_;
+  std::future<std::string> saving_;  ///< Gives the remark for the user.
   int frames_owed_ = kSettleFrames;
   Stopwatch since_start_;
 };

@@ -4,7 +4,7 @@ add_library(gridlens_core STATIC
 target_link_libraries(gridlens_core PUBLIC gridlens_options fmt::fmt)
 
 add_library(gridlens_cpu STATIC cpu/blur.cpp cpu/cpu_backend.cpp cpu/point.cpp cpu/pool.cpp)
-target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
 
 if(GRIDLENS_HAS_CUDA)
   add_library(gridlens_cuda STATIC

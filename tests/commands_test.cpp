@@ -79,6 +79,8 @@ TEST_F(Commands, WrongUsageIsStatusTwo) {
   expect_failure({"render", "in.png", "-o", "out.png", "--block", "64x32"}, 2,
                  "--block: a block of 64×32");
   expect_failure({"--block", "0x4"}, 2, "no threads");
+  expect_failure({"in.png", "info"}, 2, "must come first");
+  expect_failure({"in.png", "-o", "out.png"}, 2, "gridlens render IN");
   expect_failure({"--sharpen"}, 2, "--sharpen");
   expect_failure({"bench", "--size", "70000x1"}, 2, "65,535");
 }

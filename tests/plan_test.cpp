@@ -80,8 +80,8 @@ void expect_legal(const Pass& pass, const GpuModel& gpu) {
   if (pass.operation == Operation::kBandSums) return;
   EXPECT_EQ(launch.grid, tiles_over(launch.domain, launch.tile));
   if (launch.step_rows > 0) {
-    EXPECT_LE(launch.block.area() *
-                  blur_registers(sum_planes(pass.in_format, pass.opaque), sum_words(pass)),
+    EXPECT_LE(launch.block.area() * blur_registers(sum_planes(pass.in_format, pass.opaque),
+                                                   sum_words(pass), gpu.major),
               kRegistersPerSm);
   }
 }

@@ -143,6 +143,16 @@ TEST_F(Window, TypedValuesAndNormalise) {
   viewer.wait_for_flags("--grey mean");
 }
 
+TEST_F(Window, SavingCommitsAValueThatIsBeingTyped) {
+  const Viewer viewer(folder, {"in.png"});
+  viewer.click("Radius");
+  viewer.xdotool({"type", "7"});
+  viewer.answer_dialog("ctrl+s", "typed");
+  viewer.wait_for("remark", "typed.png");
+  EXPECT_TRUE(same_pixels(*load_picture(folder / "typed.png").image,
+                          Reference(source, settings_of("blur=7")).image()));
+}
+
 TEST_F(Window, AnIllegalBlockIsExplainedAndNotLaunched) {
   const Viewer viewer(folder, {"in.png", "--blur", "1"});
   viewer.type_into("Block height", "32");

@@ -57,7 +57,7 @@ void headline(const Rect& canvas, float& top, const char* text, ImU32 colour) {
   top = bottom + em(0.2F);
 }
 
-void draw_headlines(const State& state) {
+void draw_headlines(State& state) {
   constexpr float kPatienceMs = 300;
   const Rect& canvas = state.view.canvas;
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
@@ -66,6 +66,8 @@ void draw_headlines(const State& state) {
     headline(canvas, top, timing_headline(state), plain);
   }
   if (state.revision > 0 && state.grid_overlay) headline(canvas, top, grid_headline(state), plain);
+  state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
+  if (!state.file_work.empty()) headline(canvas, top, state.file_work.c_str(), kWarning);
   if (state.working_ms > kPatienceMs) {
     headline(canvas, top, Text("Filtering for {:.1f} s…", state.working_ms / 1000), kWarning);
   }
@@ -80,8 +82,7 @@ void draw_canvas(State& state, const Texture& texture) {
   if (state.revision > 0) {
     view.resize(state.plan.result_size());
     const bool hovered = follow_pointer(view);
-    const float headlines = (state.timing_overlay ? 1.F : 0.F) + (state.grid_overlay ? 1.F : 0.F);
-    if (view.fitted) view.fit(grid_extent(state), em(1), em(1.6F) * headlines);
+    if (view.fitted) view.fit(grid_extent(state), em(1), state.headlines_height);
     update_readout(state, texture, hovered);
     if (state.grid_overlay) draw_grid(state);
   }

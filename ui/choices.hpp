@@ -7,6 +7,9 @@
 
 namespace gridlens {
 
+/// In a smaller window the controls would not fit.
+inline constexpr Size kSmallestWindow{480, 320};
+
 enum class BackendChoice : u8 { kAuto, kCuda, kCpu };
 inline constexpr std::array kBackendNames{"auto", "cuda", "cpu"};
 

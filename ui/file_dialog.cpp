@@ -47,6 +47,18 @@ fs::path typed_path(const fs::path& folder, std::string_view text) {
   return text.starts_with("~/") ? home() / text.substr(2) : folder / text;
 }
 
+/// A path that is too long loses its first folders.
+void draw_folder(std::string_view path) {
+  const float room = ImGui::GetContentRegionAvail().x;
+  Text shown("{}", path);
+  for (auto slash = path.find('/', 1);
+       slash != std::string_view::npos && ImGui::CalcTextSize(shown).x > room;
+       slash = path.find('/', slash + 1)) {
+    shown = Text("…{}", path.substr(slash));
+  }
+  elided(shown, room, kQuiet);
+}
+
 }  // namespace
 
 void FileDialog::follow(const fs::path& picture) {
@@ -93,7 +105,7 @@ void FileDialog::enter(const fs::path& folder) {
 }
 
 void FileDialog::accept(State& state, bool may_replace) {
-  fs::path path = typed_path(folder_, name_);
+  fs::path path = name_.starts_with("sample:") ? fs::path(name_) : typed_path(folder_, name_);
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) {
     name_ = mode_ == Mode::kSave ? suggestion_ : "";
@@ -102,8 +114,10 @@ void FileDialog::accept(State& state, bool may_replace) {
   }
   if (mode_ == Mode::kSave) {
     if (!path.has_extension()) path += ".png";
-    confirming_ = !may_replace && fs::exists(path, ignored);
-    if (confirming_) return;
+    problem_ = can_save_(path) ? "" : "The name must end in .png, .jpg, .bmp or .ppm.";
+    confirming_ = problem_.empty() && !may_replace && fs::exists(path, ignored);
+    focus_ = true;
+    if (confirming_ || !problem_.empty()) return;
   }
   (mode_ == Mode::kSave ? state.requests.save : state.requests.open) = path;
   mode_ = Mode::kClosed;
@@ -114,7 +128,7 @@ void FileDialog::draw_entries(State& state) {
                       (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
   ImGui::BeginChild("entries", {0, -below}, kBordered);
   if (entries_.empty()) coloured(kQuiet, "No pictures or folders here.");
-  bool chosen = false;
+  const Entry* chosen = nullptr;
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(entries_.size()));
   while (clipper.Step()) {
@@ -122,11 +136,12 @@ void FileDialog::draw_entries(State& state) {
       const Entry& entry = entries_[static_cast<std::size_t>(i)];
       const ImVec2 at = ImGui::GetCursorScreenPos();
       ImGui::PushID(i);
-      if (ImGui::Selectable("##entry", entry.name == name_,
+      if (ImGui::Selectable("##entry", entry.name == clicked_,
                             ImGuiSelectableFlags_AllowDoubleClick)) {
-        name_ = entry.name;
+        clicked_ = entry.name;
+        if (!entry.folder) name_ = entry.name;
         confirming_ = false;
-        chosen = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+        if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) chosen = &entry;
         focus_ = true;
       }
       ImGui::PopID();
@@ -137,7 +152,7 @@ void FileDialog::draw_entries(State& state) {
     }
   }
   ImGui::EndChild();
-  if (chosen) accept(state, false);
+  if (chosen != nullptr) chosen->folder ? enter(folder_ / chosen->name) : accept(state, false);
 }
 
 void FileDialog::draw_buttons(State& state) {
@@ -181,7 +196,7 @@ void FileDialog::draw(State& state) {
   ImGui::SameLine();
   if (ImGui::Button("Home")) enter(home());
   ImGui::SameLine();
-  elided(folder_.c_str(), ImGui::GetContentRegionAvail().x, kQuiet);
+  draw_folder(folder_.native());
   draw_entries(state);
   if (!problem_.empty()) elided(problem_.c_str(), ImGui::GetContentRegionAvail().x, kWarning);
 

@@ -14,6 +14,9 @@ class FileDialog {
   /// Starts later dialogs beside this picture, and suggests a name after it.
   void follow(const std::filesystem::path& picture);
 
+  using NameCheck = bool (*)(const std::filesystem::path&);
+  void check_save_names_with(NameCheck can_save) { can_save_ = can_save; }
+
   void ask_to_open();
   void ask_to_save();
   void choose_in(const std::filesystem::path& folder);
@@ -36,10 +39,12 @@ class FileDialog {
   void draw_entries(State& state);
   void draw_buttons(State& state);
 
+  NameCheck can_save_ = nullptr;
   Mode mode_ = Mode::kClosed;
   std::filesystem::path folder_ = ".";
   std::string suggestion_;
   std::vector<Entry> entries_;
+  std::string clicked_;
   std::string name_;
   std::string problem_;
   bool confirming_ = false;  ///< The named file exists, and the user is asked about it.

@@ -11,7 +11,7 @@ namespace {
 
 constexpr ImU32 kLine = IM_COL32(255, 255, 255, 150);
 constexpr ImU32 kLineShadow = IM_COL32(0, 0, 0, 70);
-constexpr ImU32 kOverhang = with_alpha(kWarning, 110);
+constexpr ImU32 kOverhang = with_alpha(kWarning, 80);
 
 /// The chosen pass or, failing that, the one that does the most.
 std::size_t shown_pass(const State& state) {

@@ -34,7 +34,9 @@ void draw_block(State& state) {
   Settings& settings = state.settings;
   Size& typed = state.typed_block;
 
+  const bool all_tuned = settings == settings.tuned();
   label("Block");
+  ImGui::PushStyleColor(ImGuiCol_Text, all_tuned ? kQuiet : ImGui::GetColorU32(ImGuiCol_Text));
   bool changed = integer_field(state, "Block width", typed.width, 0, kLargestTyped);
   explain("blockDim.x of the naive kernels, in threads.");
   ImGui::SameLine();
@@ -42,8 +44,8 @@ void draw_block(State& state) {
   ImGui::SameLine();
   changed = integer_field(state, "Block height", typed.height, 0, kLargestTyped) || changed;
   explain("blockDim.y of the naive kernels, in threads.");
+  ImGui::PopStyleColor();
 
-  const bool all_tuned = settings == settings.tuned();
   const float width = share_of_line(kShapes.size());
   for (const Size& shape : kShapes) {
     if (&shape != kShapes.data()) ImGui::SameLine();
@@ -80,6 +82,7 @@ void draw_more(State& state) {
       state.requests.switch_backend = true;
     }
     mark(state, title);
+    explain("Where the filters run. The result is the same.");
   }
   if (state.device.gpu) {
     label("Display");
@@ -91,6 +94,7 @@ void draw_more(State& state) {
   for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
     label(kStageNames[stage]);
     combo(Text("##{}", kStageNames[stage]), state.settings.kernels[stage], kKernelNames);
+    explain("This stage's kernel. Only tuned stages are fused.");
   }
 }
 
@@ -100,6 +104,9 @@ void draw_kernel_controls(State& state) {
   heading("KERNEL");
   draw_kernel_choice(state);
   draw_block(state);
+  if (!state.device.gpu && state.settings != state.settings.tuned()) {
+    paragraph(kQuiet, "On the CPU this changes the grid that is drawn, and not the time.");
+  }
   ImGui::Checkbox("Run every frame", &state.every_frame);
   mark(state, "every frame");
   explain(

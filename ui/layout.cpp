@@ -14,7 +14,7 @@ Layout lay_out(const State& state) {
   const double top = ImGui::GetFrameHeight();
   const double bottom = std::round(window.y - em(1.7F));
   const double left = std::round(std::min(em(17), window.x * 0.6F));
-  // A narrow window gives up the inspector before it gives up the picture.
+  // In a narrow window the inspector goes under the controls, to leave room for the picture.
   const bool inspector =
       state.inspector && (state.timing_overlay || state.grid_overlay) && window.x >= em(54);
   const double right = std::round(inspector ? window.x - em(17.5F) : window.x);
@@ -38,31 +38,43 @@ void panel(const char* name, const Rect& rect, ImGuiWindowFlags flags, Contents 
   ImGui::End();
 }
 
+void draw_inspector(State& state) {
+  if (state.revision == 0 || !state.inspector) return;
+  if (state.timing_overlay) draw_timing(state);
+  if (state.grid_overlay) draw_launch(state);
+}
+
 constexpr ImGuiWindowFlags kFixed =
     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 }  // namespace
 
+void draw_splash() {
+  const char* const text = "Opening…";
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::GetForegroundDrawList()->AddText(
+      {std::round((window.x - ImGui::CalcTextSize(text).x) / 2), std::round(window.y / 2)}, kQuiet,
+      text);
+}
+
 void draw_controls(State& state) {
   state.landmarks.clear();
   draw_menu(state);
-  panel("controls", lay_out(state).controls, 0, [&] {
+  const Layout layout = lay_out(state);
+  panel("controls", layout.controls, 0, [&] {
     draw_filters(state);
     draw_kernel_controls(state);
+    if (layout.inspector.width() < 1) draw_inspector(state);
   });
   state.dialog.draw(state);
 }
 
 void draw_views(State& state, const Texture& texture) {
   const Layout layout = lay_out(state);
-  const bool shown = state.revision > 0;
   state.view.canvas = layout.canvas;
   panel("canvas", layout.canvas, kFixed | ImGuiWindowFlags_NoBackground,
         [&] { draw_canvas(state, texture); });
-  panel("inspector", layout.inspector, 0, [&] {
-    if (shown && state.timing_overlay) draw_timing(state);
-    if (shown && state.grid_overlay) draw_launch(state);
-  });
+  panel("inspector", layout.inspector, 0, [&] { draw_inspector(state); });
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyle().Colors[ImGuiCol_MenuBarBg]);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.75F), std::round(em(0.33F))});
   panel("status", layout.status, kFixed, [&] { draw_status(state); });

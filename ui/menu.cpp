@@ -1,4 +1,7 @@
 // One table of actions, for both the menus and the keys.
+#include <imgui.h>
+#include <imgui_internal.h>
+
 #include <algorithm>
 
 #include "ui/panels.hpp"
@@ -81,14 +84,21 @@ void draw_samples(State& state) {
 }  // namespace
 
 void handle_keys(State& state, std::span<const Key> keys) {
-  for (Key key : keys) {
+  state.closing_menus = false;
+  for (const Key key : keys) {
     if (key.letter == Key::kEscape) {
       state.dialog.is_open() ? state.dialog.cancel() : state.notices.dismiss_error();
+      state.closing_menus = true;
     }
-    if (!key.control && (ImGui::GetIO().WantTextInput || state.dialog.is_open())) continue;
-    if (key.letter == '=') key.letter = '+';
-    const auto* const action = std::ranges::find(kActions, key, &Action::key);
-    if (action != kActions.end()) action->run(state);
+    const bool for_typing = !key.control && ImGui::GetIO().WantTextInput;
+    const bool quits = key.control && key.letter == 'q';
+    if (for_typing || (state.dialog.is_open() && !quits)) continue;
+    const char letter = key.letter == '=' ? '+' : key.letter;
+    if (key.repeated && std::string_view("+-[]").find(letter) == std::string_view::npos) continue;
+    const auto* const action = std::ranges::find(kActions, Key{letter, key.control}, &Action::key);
+    if (action == kActions.end()) continue;
+    if (key.control) ImGui::ClearActiveID();  // Commits a value that is being typed.
+    action->run(state);
   }
 }
 
@@ -108,6 +118,7 @@ void draw_menu(State& state) {
       }
       if (&action == kActions.data()) draw_samples(state);
     }
+    if (state.closing_menus) ImGui::CloseCurrentPopup();
     ImGui::EndMenu();
   }
   ImGui::EndMainMenuBar();

@@ -15,6 +15,9 @@ void handle_keys(State& state, std::span<const Key> keys);
 void draw_controls(State& state);
 void draw_views(State& state, const Texture& texture);
 
+/// The whole frame, while the first picture is being opened.
+void draw_splash();
+
 /// Which back end and display path are in use, and why.
 Text path_text(const State& state);
 

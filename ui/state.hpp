@@ -66,8 +66,9 @@ struct State {
   Plan launches;     ///< The same or, on the CPU, what CUDA would launch.
   u64 revision = 0;  ///< Counts changes of the picture on the screen; 0 before the first.
   bool up_to_date = false;
-  float working_ms = 0;  ///< How long the run in progress has taken so far.
-  bool posing = false;   ///< This frame becomes a screenshot.
+  float working_ms = 0;   ///< How long the run in progress has taken so far.
+  bool posing = false;    ///< This frame becomes a screenshot.
+  std::string file_work;  ///< What is being opened or saved, if anything.
   Timings timings;
   Notices notices;
 
@@ -75,6 +76,8 @@ struct State {
   FileDialog dialog;
   std::optional<Readout> readout;
   std::string block_problem;  ///< Why the typed block is not in use.
+  bool closing_menus = false;
+  float headlines_height = 0;  ///< In the last frame.
   std::array<char, 32> typing{};
   std::vector<Landmark> landmarks;
 };

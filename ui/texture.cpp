@@ -27,9 +27,9 @@ void Texture::finish() { glFinish(); }
 
 void Texture::resize(Size size) {
   // A new texture, because after a fault CUDA never lets go of the old one's storage.
-  glDeleteTextures(1, &texture_);
-  glGenTextures(1, &texture_);
-  glBindTexture(GL_TEXTURE_2D, texture_);
+  unsigned fresh = 0;
+  glGenTextures(1, &fresh);
+  glBindTexture(GL_TEXTURE_2D, fresh);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -37,10 +37,13 @@ void Texture::resize(Size size) {
   glGetError();
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                nullptr);
-  size_ = glGetError() == GL_NO_ERROR ? size : Size{};
-  if (size_ != size) {
+  if (glGetError() != GL_NO_ERROR) {
+    glDeleteTextures(1, &fresh);
     throw Error(fmt::format("OpenGL has no room for a picture of {}×{}", size.width, size.height));
   }
+  glDeleteTextures(1, &texture_);
+  texture_ = fresh;
+  size_ = size;
 }
 
 void Texture::upload(const Image& image, int first_row, int rows) const {

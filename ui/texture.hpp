@@ -19,7 +19,8 @@ class Texture {
   [[nodiscard]] unsigned name() const { return texture_; }
   [[nodiscard]] Size size() const { return size_; }
 
-  /// Changes the name too, and leaves the pixels unspecified. Throws an Error if there is no room.
+  /// Changes the name too, and leaves the pixels unspecified. Throws an Error, and stays as it was,
+  /// if there is no room.
   void resize(Size size);
   /// The image has the texture's size.
   void upload(const Image& image, int first_row, int rows) const;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "gpu/core/error.hpp"
+#include "ui/choices.hpp"
 #include "ui/theme.hpp"
 
 namespace gridlens::ui {
@@ -29,7 +30,7 @@ Window& owner(GLFWwindow* window) {
   return *static_cast<Window*>(glfwGetWindowUserPointer(window));
 }
 
-/// 1280×720 at the scale in use, or more where the monitor has room.
+/// 1440×810 at the scale in use, or as much of that as the monitor has room for.
 Size default_size(GLFWmonitor* monitor, float scale) {
   Size room{1280, 720};
   if (monitor != nullptr) {
@@ -78,6 +79,8 @@ Window::Window(const WindowOptions& options) {
   glfwWindowHint(GLFW_VISIBLE, options.visible ? GLFW_TRUE : GLFW_FALSE);
   window_ = glfwCreateWindow(size.width, size.height, "gridlens", nullptr, nullptr);
   if (window_ == nullptr) fail("cannot open a window with OpenGL 3.3");
+  glfwSetWindowSizeLimits(window_, kSmallestWindow.width, kSmallestWindow.height, GLFW_DONT_CARE,
+                          GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
   if (gladLoadGL(glfwGetProcAddress) == 0) fail("cannot load OpenGL");
   glfwSwapInterval(1);
@@ -181,11 +184,13 @@ void Window::feed_keystrokes() {
     if (stroke.letter != 0) {
       ImGui_ImplGlfw_CharCallback(window_, stroke.letter);
       if (stroke.letter < 128) {
-        keys_.push_back({static_cast<char>(std::tolower(static_cast<int>(stroke.letter)))});
+        keys_.push_back(
+            {static_cast<char>(std::tolower(static_cast<int>(stroke.letter))), false, repeating_});
       }
       typed = true;
       continue;
     }
+    repeating_ = stroke.action == GLFW_REPEAT;
     ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
                                stroke.modifiers);
     if (!command) continue;

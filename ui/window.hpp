@@ -19,6 +19,7 @@ struct Key {
   static constexpr char kEscape = '\x1B';
   char letter = 0;
   bool control = false;
+  bool repeated = false;  ///< By being held down.
   bool operator==(const Key&) const = default;
 };
 
@@ -85,6 +86,7 @@ class Window {
   GLFWwindow* window_ = nullptr;
   double refresh_seconds_ = 1. / 60;
   Stopwatch since_frame_;
+  bool repeating_ = false;
   bool stirred_ = false;
   std::deque<Keystroke> keystrokes_;
   std::vector<Key> keys_;

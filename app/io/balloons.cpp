@@ -1,5 +1,7 @@
 // The default sample: balloons over flower fields. It has smooth gradients, hard edges, saturated
 // colours and pixel-sized detail, and a clear way up. Lengths are in picture heights, y downwards.
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -188,8 +190,7 @@ Image paint_balloons(Size size) {
   const auto byte = [](float v) { return static_cast<u8>(std::clamp(v + 0.5F, 0.F, 255.F)); };
   const Scene scene(pixel);
   Image image(size);
-#pragma omp parallel for schedule(dynamic)
-  for (int left = 0; left < size.width; left += kRowAlignment) {
+  tbb::parallel_for(0, size.width, kRowAlignment, [&](int left) {
     std::array<std::array<float, kRidges>, kRowAlignment> tops{};
     const int columns = std::min(kRowAlignment, size.width - left);
     for (int i = 0; i < columns; ++i) {
@@ -201,7 +202,7 @@ Image paint_balloons(Size size) {
         image(left + i, y) = {byte(c.r), byte(c.g), byte(c.b), 255};
       }
     }
-  }
+  });
   return image;
 }
 

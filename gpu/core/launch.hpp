@@ -14,6 +14,7 @@ constexpr int kRegistersPerSm = 65536;
 
 /// The properties of a GPU that launch shapes depend on.
 struct GpuModel {
+  int major = 0;  ///< Of the compute capability.
   int sms = 0;
   int threads_per_sm = 0;
   int shared_per_sm = 0;     ///< Bytes.
@@ -21,8 +22,8 @@ struct GpuModel {
   int l2_bytes = 0;
 };
 
-inline constexpr GpuModel kH100{132, 2048, 228 << 10, 227 << 10, 50 << 20};
-inline constexpr GpuModel kT4{40, 1024, 64 << 10, 64 << 10, 4 << 20};
+inline constexpr GpuModel kH100{9, 132, 2048, 228 << 10, 227 << 10, 50 << 20};
+inline constexpr GpuModel kT4{7, 40, 1024, 64 << 10, 64 << 10, 4 << 20};
 
 struct Launch {
   Size grid;   ///< Blocks.

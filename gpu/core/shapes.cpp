@@ -47,7 +47,8 @@ Launch choose_blur_launch(const Pass& blur, const GpuModel& gpu) {
 
   const Launch any = blur_launch(blur, gpu, kBlurStepRows, false);
   const int threads = any.block.width;
-  const int registers = blur_registers(sum_planes(blur.in_format, blur.opaque), sum_words(blur));
+  const int registers =
+      blur_registers(sum_planes(blur.in_format, blur.opaque), sum_words(blur), gpu.major);
   const int by_resources =
       std::min({gpu.shared_per_sm / (any.shared_bytes + kReservedShared),
                 kRegistersPerSm / (threads * registers), gpu.threads_per_sm / threads});

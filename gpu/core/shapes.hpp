@@ -39,11 +39,13 @@ constexpr int sum_words(const Pass& blur) {
   const int planes = sum_planes(blur.in_format, blur.opaque);
   return planes == 3 && blur.radius <= kMaxNarrowRadius ? 2 : planes;
 }
-/// The registers that a thread of the blur may use: as few as it needs not to spill.
-GRIDLENS_SHARED constexpr int blur_registers(int planes, int words) {
-  if (planes == 1) return 64;
-  if (planes == 2) return 96;
-  return words == 2 ? 80 : 128;
+/// The registers that a thread of the blur may use: as few as it needs not to spill, which is more
+/// before compute capability 9.
+GRIDLENS_SHARED constexpr int blur_registers(int planes, int words, int major) {
+  const int extra = major < 9 ? 16 : 0;
+  if (planes == 1) return 64 + extra;
+  if (planes == 2) return 96 + extra;
+  return words == 2 ? 80 + extra : 128;
 }
 /// Columns read on each side of a blur tile: the radius, rounded up to keep loads aligned.
 GRIDLENS_SHARED constexpr int blur_halo(int radius) { return round_up(radius, 16); }

@@ -7,7 +7,7 @@
 
 namespace gridlens {
 
-/// Vectors of the widest kind that the processor has, on every core that OpenMP offers.
+/// Vectors of the widest kind that the processor has, on every core that the process may use.
 std::unique_ptr<Backend> make_cpu_backend();
 
 int cpu_threads();

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <hwy/targets.h>
-#include <omp.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,7 +19,8 @@ std::size_t cache_bytes() {
 }
 
 Device describe_cpu() {
-  const char* const vectors = hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+  std::string_view vectors = hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+  if (vectors.starts_with("AVX3")) vectors = "AVX-512";
   const int threads = cpu_threads();
   return {"cpu", fmt::format("{} thread{}, {}", threads, threads == 1 ? "" : "s", vectors),
           std::nullopt, cache_bytes()};
@@ -38,10 +40,11 @@ void share_rows(int rows, int shares, int grain, const Work& work) {
     work(0, 0, rows);
     return;
   }
-#pragma omp parallel for schedule(static, 1)
-  for (int share = 0; share < ceil_div(rows, each); ++share) {
-    work(share, share * each, std::min((share + 1) * each, rows));
-  }
+  // On a busy machine this thread takes the shares that no other has started, and never spins.
+  tbb::parallel_for(
+      0, ceil_div(rows, each),
+      [&](int share) { work(share, share * each, std::min((share + 1) * each, rows)); },
+      tbb::simple_partitioner());
 }
 
 /// With stores that go past the cache, which is faster than memcpy at these sizes.
@@ -142,7 +145,7 @@ class CpuBackend final : public Backend {
 
 std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
 
-int cpu_threads() { return omp_get_max_threads(); }
+int cpu_threads() { return tbb::this_task_arena::max_concurrency(); }
 
 std::vector<float> measure_cpu_work(const Image& source, Size result,
                                     const std::function<void(const Image&, Image&)>& work) {

@@ -11,7 +11,6 @@ namespace gridlens {
 
 struct CudaDevice {
   std::string name;
-  int major = 0;
   int minor = 0;
   std::size_t memory_bytes = 0;
   GpuModel model;

@@ -142,7 +142,10 @@ const Image& CudaBackend::result() {
 }
 
 void CudaBackend::enqueue_copy(Workspace& workspace) const {
-  const std::size_t bytes = static_cast<std::size_t>(info_.size.area()) * sizeof(Rgba);
+  // The pixels without the rows' padding, but a round number of bytes: an odd one copies slower.
+  constexpr std::size_t kLine = padded_bytes({1, 1});
+  const std::size_t bytes =
+      ((static_cast<std::size_t>(info_.size.area()) * sizeof(Rgba)) + kLine - 1) / kLine * kLine;
   check(cudaMemcpyAsync(workspace.stages[0].reserve(bytes, stream()), workspace.source.data(),
                         bytes, cudaMemcpyDeviceToDevice, stream()),
         "copying the picture");

@@ -16,8 +16,8 @@ CudaInventory cuda_inventory() {
     cudaDeviceProp p{};
     if (cudaGetDeviceProperties(&p, index) != cudaSuccess) break;
     inventory.devices.push_back(
-        {p.name, p.major, p.minor, p.totalGlobalMem,
-         GpuModel{p.multiProcessorCount, p.maxThreadsPerMultiProcessor,
+        {p.name, p.minor, p.totalGlobalMem,
+         GpuModel{p.major, p.multiProcessorCount, p.maxThreadsPerMultiProcessor,
                   static_cast<int>(p.sharedMemPerMultiprocessor),
                   static_cast<int>(p.sharedMemPerBlockOptin), p.l2CacheSize}});
   }
@@ -41,7 +41,7 @@ std::unique_ptr<Backend> make_cuda_backend() {
   const cudaError_t prepared = prepare_tuned_blur(device.model);
   if (prepared == cudaErrorNoKernelImageForDevice || prepared == cudaErrorInvalidDeviceFunction) {
     throw GpuError(fmt::format("this build has no code for the {} (compute capability {}.{})",
-                               device.name, device.major, device.minor));
+                               device.name, device.model.major, device.minor));
   }
   check(prepared, "loading the kernels");
   return std::make_unique<CudaBackend>(device);

@@ -13,6 +13,12 @@
 
 namespace gridlens {
 
+#ifdef __CUDA_ARCH__
+constexpr int kCompiledMajor = __CUDA_ARCH__ / 100;
+#else
+constexpr int kCompiledMajor = 0;
+#endif
+
 struct BlurArguments {
   int radius;
   Border border;
@@ -273,7 +279,7 @@ class BlurTile {
 };
 
 template <class Sums, class Sum>
-__global__ void __maxnreg__(blur_registers(Sums::kPlanes, Sums::kSumWords))
+__global__ void __maxnreg__(blur_registers(Sums::kPlanes, Sums::kSumWords, kCompiledMajor))
     blur_tuned(View<const typename Sums::Pixel> in, Output<u32> out, BlurArguments arguments) {
   BlurTile<Sums, Sum>(in, out, arguments, shared_memory<u32>()).run();
 }
