@@ -117,6 +117,7 @@ void Session::advance() {
     failed_ = true;
     state_->notices.error(error.what());
   }
+  since_advance_ = {};
   state_->working_ms = flying_ ? flight_.since.milliseconds() : 0;
   state_->up_to_date = !failed_ && tried_ == state_->settings;
 }
@@ -169,9 +170,12 @@ void Session::collect() {
 
 void Session::upload() {
   constexpr int kPixelsAtOnce = 1 << 20;
+  // Where frames are slow anyway, a fixed share of each would hold the result back for seconds.
+  const float budget_ms =
+      std::clamp<float>(since_advance_.milliseconds() / 2, kFrameShare.count(), 50);
   const Size size = flight_.pixels->size();
   const Stopwatch watch;
-  while (flight_.next_row < size.height && watch.milliseconds() < kFrameShare.count()) {
+  while (flight_.next_row < size.height && watch.milliseconds() < budget_ms) {
     const int rows = std::min(ceil_div(kPixelsAtOnce, size.width), size.height - flight_.next_row);
     texture_->upload(*flight_.pixels, flight_.next_row, rows);
     flight_.next_row += rows;

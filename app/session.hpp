@@ -68,6 +68,7 @@ class Session {
   bool failed_ = false;
   bool flying_ = false;
   Flight flight_;
+  Stopwatch since_advance_;
   Worker worker_;  ///< Last, so that it stops before the back end goes.
 };
 

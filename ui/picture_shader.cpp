@@ -36,9 +36,12 @@ void main() {
   if (taps == 0) {
     sum = weighted(texelFetch(picture, clamp(ivec2(at), ivec2(0), size - 1), 0));
   } else {
-    for (int i = 0; i < taps * taps; ++i) {
-      vec2 offset = (vec2(i % taps, i / taps) + 0.5) / float(taps) - 0.5;
-      sum += weighted(textureLod(picture, (at + offset * spacing) / vec2(size), 0.0));
+    vec2 stride = spacing / float(taps) / vec2(size);
+    vec2 corner = (at - 0.5 * spacing) / vec2(size) + 0.5 * stride;
+    for (int y = 0; y < taps; ++y) {
+      for (int x = 0; x < taps; ++x) {
+        sum += weighted(textureLod(picture, corner + vec2(x, y) * stride, 0.0));
+      }
     }
     sum /= float(taps * taps);
   }
@@ -47,6 +50,11 @@ void main() {
   colour = vec4(sum.rgb + (1.0 - sum.a) * checker, 1);
 }
 )";
+
+bool drawn_in_software() {
+  const std::string_view renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
+  return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
+}
 
 void attach(unsigned program, GLenum kind, const char* source) {
   const unsigned shader = glCreateShader(kind);
@@ -58,7 +66,8 @@ void attach(unsigned program, GLenum kind, const char* source) {
 
 }  // namespace
 
-PictureShader::PictureShader() : program_(glCreateProgram()) {
+PictureShader::PictureShader()
+    : program_(glCreateProgram()), most_taps_(drawn_in_software() ? 2 : 4) {
   attach(program_, GL_VERTEX_SHADER, kVertexSource);
   attach(program_, GL_FRAGMENT_SHADER, kFragmentSource);
   glLinkProgram(program_);
@@ -90,7 +99,8 @@ void PictureShader::draw(const Texture& texture, const Transform& view, Size win
   // From 200% on, and at 100%, every screen pixel shows one of the picture's. A bilinear sample
   // covers two.
   const bool crisp = view.zoom == 1 || view.zoom >= 2;
-  const int taps = crisp ? 0 : std::clamp(static_cast<int>(std::ceil(0.5 / view.zoom)), 1, 4);
+  const int taps =
+      crisp ? 0 : std::clamp(static_cast<int>(std::ceil(0.5 / view.zoom)), 1, most_taps_);
   const Point first = view.to_picture({left, top});
   const auto uniform = [&](const char* name) { return glGetUniformLocation(program_, name); };
   glUseProgram(program_);

@@ -19,6 +19,7 @@ class PictureShader {
  private:
   unsigned program_ = 0;
   unsigned vertices_ = 0;
+  int most_taps_;  ///< Fewer where the processor has to take each sample.
 };
 
 }  // namespace gridlens::ui

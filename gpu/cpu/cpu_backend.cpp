@@ -2,9 +2,9 @@
 #include <hwy/targets.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "gpu/core/stopwatch.hpp"
 #include "gpu/cpu/cpu.hpp"
@@ -13,9 +13,14 @@
 namespace gridlens {
 namespace {
 
+/// The largest cache that a core can use. sysconf would give the sum over a whole processor.
 std::size_t cache_bytes() {
-  return static_cast<std::size_t>(
-      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20}));
+  std::size_t kibibytes = 1024;
+  for (int index = 2; index < 5; ++index) {
+    std::ifstream size(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index));
+    if (std::size_t level = 0; size >> level) kibibytes = std::max(kibibytes, level);
+  }
+  return kibibytes << 10;
 }
 
 Device describe_cpu() {
