@@ -27,6 +27,7 @@ if(GRIDLENS_WERROR)
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
 endif()
 
+add_subdirectory(assets)
 add_subdirectory(gpu)
 add_subdirectory(ui)
 add_subdirectory(app)

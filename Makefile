@@ -28,7 +28,7 @@ bench: configure
 lint:
 	@third_party/install-packages lint
 	@$(MAKE) --no-print-directory configure
-	cmake --build $(BUILD) --target glad
+	cmake --build $(BUILD) --target generated
 	.ci/lint $(BUILD)
 
 clean:

@@ -10,7 +10,7 @@ namespace gridlens {
 
 struct ChosenBackend {
   std::unique_ptr<Backend> backend;
-  std::string why;  ///< Why it is the CPU; empty for CUDA.
+  std::string why;  ///< Why it is not CUDA, if it is not.
 };
 
 /// Throws a GpuError if CUDA is asked for by name and cannot run.

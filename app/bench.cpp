@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <cmath>
 #include <cstdio>
 
 #include "app/commands.hpp"
@@ -13,16 +12,9 @@
 namespace gridlens {
 namespace {
 
-constexpr Size k4K{3840, 2160};
-
-/// A float as the decimal that it stands for, without a double's spurious digits.
-double tidy(double value) { return std::round(value * 1e6) / 1e6; }
-
 Json to_json(const std::vector<NamedTime>& times) {
   Json object = Json::object();
-  for (const auto& [name, time] : times) {
-    object[name] = {{"median_ms", tidy(time.median)}, {"spread_ms", tidy(time.spread)}};
-  }
+  for (const auto& [name, time] : times) object[name] = to_json(time);
   return object;
 }
 
@@ -44,7 +36,7 @@ Json to_json(const Measurement& m) {
 }
 
 void print_heading(const Measurement& m, const Device& device) {
-  fmt::print("\n{} ({})\n", device.gpu ? "CUDA" : "CPU", device.name);
+  fmt::print("\n{} ({})\n", device.kind(), device.name);
   fmt::print("{}×{}, {}; a copy takes {:.4f} ms{}\n", m.image.size.width, m.image.size.height,
              m.image.opaque ? "opaque" : "with alpha", m.copy_ms,
              m.cold ? "" : " (so small that launch cost and the cache are what is measured)");
@@ -70,16 +62,16 @@ void print_row(const Measurement& m) {
 }
 
 void check_usage(const Job& job, const BenchOptions& options) {
-  if (!job.inputs.empty() && (options.size || options.alpha)) {
+  if (!job.inputs.empty() && (job.size || options.alpha)) {
     throw UsageError("--size and --alpha describe random pixels, and cannot go with a picture");
   }
-  if (job.names_filters && options.table != Table::kStandard) {
+  if (!job.flags.empty() && options.table != Table::kStandard) {
     throw UsageError("--table chooses its own filters, and cannot go with filter flags");
   }
   if (options.plot && options.table != Table::kRadii) {
     throw UsageError("--plot needs --table radii");
   }
-  if (options.texture && !job.names_filters) {
+  if (options.texture && job.flags.empty()) {
     throw UsageError("--texture needs filter flags, such as --blur 5");
   }
 }
@@ -91,13 +83,13 @@ void for_each_picture(const Job& job, const BenchOptions& options,
     use(load_picture(job.inputs.front()).image);
     return;
   }
-  std::vector<Size> sizes{options.size.value_or(k4K)};
-  if (!job.names_filters && !options.size && options.table == Table::kStandard) {
+  std::vector<Size> sizes{job.size.value_or(k4K)};
+  if (job.flags.empty() && !job.size && options.table == Table::kStandard) {
     sizes = {{1920, 1080}, k4K, {7680, 4320}, {4001, 3001}};
   }
   for (const Size size : sizes) {
     if (!options.alpha) use(std::make_shared<const Image>(random_image(size, false, 1)));
-    if (options.alpha || !job.names_filters) {
+    if (options.alpha || job.flags.empty()) {
       use(std::make_shared<const Image>(random_image(size, true, 1)));
     }
   }
@@ -107,14 +99,14 @@ void for_each_picture(const Job& job, const BenchOptions& options,
 std::vector<Measurement> measure_all(Backend& backend, const Job& job, const BenchOptions& options,
                                      std::span<const Peer> peers) {
   const std::vector<Settings> chains =
-      job.names_filters ? std::vector{job.settings} : chains_of(options.table);
+      job.flags.empty() ? chains_of(options.table) : std::vector{job.settings};
   std::vector<Measurement> rows;
   for_each_picture(job, options, [&](std::shared_ptr<const Image> image) {
     Benchmark benchmark(backend, std::move(image), peers);
     for (const Settings& chain : chains) {
       Measurement& row = rows.emplace_back(benchmark.measure(chain));
       if (options.texture) row.texture = measure_texture(backend, chain);
-      if (options.json) continue;
+      if (job.json) continue;
       if (&chain == chains.data()) print_heading(row, backend.device());
       print_row(row);
     }
@@ -138,15 +130,13 @@ int bench(const Job& job, const BenchOptions& options, std::span<const Peer> pee
   check_usage(job, options);
   const std::unique_ptr<Backend> backend = choose_backend(job.backend).backend;
   const Device& device = backend->device();
-  if (!device.gpu && job.settings != job.settings.tuned()) {
-    tell("the CPU has no naive kernels: these are the times of its own");
+  if (!device.teaches() && job.settings.teaches()) {
+    tell("the CPU has no teaching kernels: these are the times of its own");
   }
   if (options.table != Table::kStandard) peers = {};
   const std::vector<Measurement> rows = measure_all(*backend, job, options, peers);
-  if (options.json) print_json(rows, device, job.names_filters);
-  if (options.plot) {
-    naming("save", *options.plot, [&] { write_file(*options.plot, plot_radii(rows, device)); });
-  }
+  if (job.json) print_json(rows, device, !job.flags.empty());
+  if (options.plot) save_text(*options.plot, plot_radii(rows, device));
   return 0;
 }
 

@@ -87,7 +87,7 @@ void Benchmark::verify(const Settings& settings) {
   constexpr i64 kReferenceReads = 1'100'000;
   const Image& result = backend_->filter(settings);
   const bool right = Reference(*source_, settings).agrees_with(result, kReferenceReads) &&
-                     (!backend_->device().gpu || result == cpu_->filter(settings));
+                     (!backend_->device().teaches() || result == cpu_->filter(settings));
   if (!right) {
     throw Error(
         fmt::format("the result of '{}' is wrong, so it was not timed", to_flags(settings)));

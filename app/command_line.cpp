@@ -2,9 +2,9 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <map>
 
 #include "app/commands.hpp"
+#include "app/io/scenes.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/parse.hpp"
@@ -20,6 +20,9 @@ constexpr const char* kExamples = R"(Examples:
   gridlens sample:chart --blur 2 --block 32x8
   gridlens render photo.jpg -o small.png --pool 4
   gridlens bench --blur 16 --size 3840x2160
+  gridlens photo.jpg --lesson 1 --present
+  gridlens launch --size 76x62 --block 16x16 --gpu t4
+  gridlens trace --transpose --kernel tiled --block 32x32
 
 Samples: sample:balloons, sample:chart, sample:4k, sample:8k)";
 
@@ -56,26 +59,42 @@ void add_job(CLI::App& command, Job& job) {
     if (p.alias != nullptr) flags += fmt::format(",--{}", p.alias);
     const auto apply = [&job, &p](const std::string& text) {
       p.parse(job.settings, text);
-      job.names_filters = true;
+      job.flags.push_back({&p, text});
     };
     CLI::Option* const option =
         p.value_name != nullptr ? add_value(command, flags, p.value_name, p.help, apply)
                                 : command.add_flag_callback(flags, [apply] { apply({}); }, p.help);
     option->group(p.filters ? "Filters, in the order in which they run" : "How they run");
   }
-  add_value(command, "--backend", "NAME", "auto (CUDA where it works, else the CPU), cuda or cpu",
+  add_value(command, "--backend", "NAME",
+            "auto (CUDA where it works, else the CPU), cuda, cpu, or sim (the teaching kernels' "
+            "source on the CPU, slowly)",
             choose(job.backend, kBackendNames))
       ->group("How they run");
 }
 
-void choose_overlays(ViewOptions& options, const std::string& text) {
-  constexpr std::array kNames{"timing", "grid", "none"};
-  options.timing_overlay = options.grid_overlay = false;
-  for (const std::string& name : split(text, ",")) {
-    const std::size_t index = parse_choice(name, kNames);
-    options.timing_overlay = options.timing_overlay || index == 0;
-    options.grid_overlay = options.grid_overlay || index == 1;
-  }
+CLI::Option* add_size(CLI::App& command, Job& job, const std::string& help) {
+  return add_value(command, "--size", "WxH", help,
+                   [&](const std::string& text) { job.size = parse_picture_size(text); });
+}
+
+void add_json(CLI::App& command, Job& job) { command.add_flag("--json", job.json, "Print JSON"); }
+
+void add_picture(CLI::App& command, Job& job) {
+  command.add_option("input", job.inputs, "A picture to use in place of random pixels")
+      ->expected(1)
+      ->type_name("FILE");
+}
+
+/// A command that is about one pass with a teaching kernel.
+CLI::App& add_study(CLI::App& app, Job& job, const char* name, const char* help) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  add_size(command, job, "The picture's size (default 3840x2160, or a given picture's own)");
+  add_value(command, "--pass", "NAME", "The pass to study, where there are several, as in grey",
+            [&](const std::string& text) { job.pass = normalised(text); });
+  add_job(command, job);
+  command.footer("With no filter flag, it is the naive grey kernel that is studied.");
+  return command;
 }
 
 Size window_size(const std::string& text) {
@@ -98,7 +117,7 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
       add_value(app, "--screenshot", "FILE", "Save the window once the result is on it, then exit",
                 [&](const std::string& text) { options.screenshot = text; }),
       add_value(app, "--overlays", "NAMES", "timing, grid, both (timing,grid: the default) or none",
-                [&](const std::string& text) { choose_overlays(options, text); }),
+                [&](const std::string& text) { options.overlays = parse_overlays(text); }),
       add_value(app, "--run", "WHEN", "every-frame (CUDA's default) or on-change (the CPU's)",
                 [&](const std::string& text) {
                   options.every_frame =
@@ -112,12 +131,72 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
   for (CLI::Option* const option : added) option->group("The window");
 }
 
-void add_bench_options(CLI::App& command, BenchOptions& options) {
-  add_value(command, "--size", "WxH", "Time random pixels of this size (default 3840x2160)",
+void add_classroom_options(CLI::App& app, Job& job, ViewOptions& options) {
+  const std::array added{
+      add_size(app, job, "Scale and cut the picture to this size"),
+      add_value(app, "--tab", "NAME",
+                "The inspector's tab: launch, warps, occupancy, memory, source, sweep, replay or "
+                "compare",
+                [&](const std::string& text) {
+                  options.tab = static_cast<ui::Tab>(parse_choice(text, ui::kTabNames));
+                }),
+      app.add_option("--scene", options.scenes,
+                     "A scene file or a folder of them; repeat it to step through several")
+          ->type_name("FILE")
+          ->allow_extra_args(false),
+      add_value(app, "--lesson", "NUMBER", "Start at this built-in lesson, from 1",
+                [&](const std::string& text) {
+                  const int count = static_cast<int>(builtin_lessons().size());
+                  options.lesson = parse_integer(text, 1, count) - 1;
+                })
+          ->excludes("--scene"),
+      app.add_flag("--present", options.present, "Full screen, with large text"),
+  };
+  for (CLI::Option* const option : added) option->group("The classroom");
+}
+
+void add_launch_options(CLI::App& command, LaunchOptions& options) {
+  add_value(command, "--gpu", "NAME",
+            "Also give the occupancy on t4, a100, rtx3060, rtx4090, h100, rtx5090, or device (the "
+            "one in this computer)",
             [&](const std::string& text) {
-              const Size size = parse_size(text);
-              options.size = checked_size(size.width, size.height);
+              if (normalised(text) != "device") parse_gpu(text);
+              options.gpu = text;
             });
+  add_value(
+      command, "--registers", "COUNT", "For each thread (default: the kernel's own)",
+      [&](const std::string& text) { options.registers = parse_integer(text, 1, kMaxRegisters); });
+  add_value(command, "--shared", "BYTES", "For each block (default: the kernel's own)",
+            [&](const std::string& text) { options.shared = parse_integer(text, 0, 1 << 24); });
+}
+
+void add_trace_options(CLI::App& command, WarpId& warp) {
+  add_value(command, "--block-index", "X,Y", "The warp's block (default 0,0)",
+            [&](const std::string& text) { warp.block = parse_index(text); });
+  add_value(command, "--warp", "NUMBER", "The warp within its block (default 0)",
+            [&](const std::string& text) { warp.warp = parse_integer(text, 0, kWarpSize - 1); });
+}
+
+void add_sweep_options(CLI::App& command, SweepOptions& options) {
+  command.add_flag("--csv", options.csv, "Print CSV");
+  add_value(command, "--output,-o", "FILE", "Also save a .csv, or a .json that the viewer opens",
+            [&](const std::string& text) { options.output = text; });
+  add_value(command, "--from", "FILE", "Show a saved sweep, or builtin:NAME, and time nothing",
+            [&](const std::string& text) { options.from = text; });
+}
+
+void add_render_options(CLI::App& command, Job& job, std::string& output) {
+  command.add_option("inputs", job.inputs, "Pictures, or sample:NAME")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("-o,--output", output, "A .png, .jpg, .bmp or .ppm file, or a folder")
+      ->required()
+      ->type_name("PATH");
+  add_value(command, "--depth", "BITS", "Bits per channel of the result: 8",
+            [](const std::string& text) { parse_choice(text, std::array{"8"}); });
+}
+
+void add_bench_options(CLI::App& command, BenchOptions& options) {
   command.add_flag("--alpha", options.alpha, "Give the random pixels random alpha");
   add_value(command, "--table", "NAME",
             "With no filter flags: standard, modes (every border and rounding) or radii (0 to 255)",
@@ -126,7 +205,6 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
             [&](const std::string& text) { options.plot = text; });
   command.add_flag("--texture", options.texture,
                    "Also time the way from settings to a finished OpenGL texture; needs a display");
-  command.add_flag("--json", options.json, "Print JSON");
 }
 
 int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
@@ -139,39 +217,60 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   std::string output;
   CLI::App& render_command =
       *app.add_subcommand("render", "Filter files at full size, with no display");
-  render_command.add_option("inputs", job.inputs, "Pictures, or sample:NAME")
-      ->required()
-      ->type_name("FILE");
-  render_command.add_option("-o,--output", output, "A .png, .jpg, .bmp or .ppm file, or a folder")
-      ->required()
-      ->type_name("PATH");
-  add_value(render_command, "--depth", "BITS", "Bits per channel of the result: 8",
-            [](const std::string& text) { parse_choice(text, std::array{"8"}); });
+  add_render_options(render_command, job, output);
   add_job(render_command, job);
 
   std::optional<std::string> described;
-  bool json = false;
   CLI::App& info_command =
       *app.add_subcommand("info", "Describe a file or, with none, the devices");
   add_value(info_command, "file", "FILE", "A picture, or sample:NAME",
             [&](const std::string& name) { described = name; })
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw);
-  info_command.add_flag("--json", json, "Print JSON");
+  add_json(info_command, job);
 
   BenchOptions bench_options;
   CLI::App& bench_command =
       *app.add_subcommand("bench", "Time a chain of filters or, with none, a table of them");
-  bench_command.add_option("input", job.inputs, "A picture to time in place of random pixels")
-      ->expected(1)
-      ->type_name("FILE");
+  add_picture(bench_command, job);
+  add_size(bench_command, job, "Time random pixels of this size (default 3840x2160)");
   add_bench_options(bench_command, bench_options);
+  add_json(bench_command, job);
   add_job(bench_command, job);
 
+  LaunchOptions launch_options;
+  CLI::App& launch_command = add_study(
+      app, job, "launch", "Count a launch's blocks, warps and threads, and its occupancy");
+  add_launch_options(launch_command, launch_options);
+  add_json(launch_command, job);
+
+  WarpId warp;
+  CLI::App& trace_command = add_study(
+      app, job, "trace", "List the sectors and banks that one warp touches; needs no GPU");
+  add_trace_options(trace_command, warp);
+  add_json(trace_command, job);
+
+  SweepOptions sweep_options;
+  CLI::App& sweep_command =
+      add_study(app, job, "sweep", "Time a teaching kernel over block shapes");
+  add_picture(sweep_command, job);
+  add_sweep_options(sweep_command, sweep_options);
+  add_json(sweep_command, job);
+
+  CLI::App& record_command =
+      add_study(app, job, "record", "Save where and when each block ran, for the viewer to replay");
+  add_picture(record_command, job);
+  record_command.add_option("-o,--output", output, "The recording")
+      ->required()
+      ->type_name("FILE.json");
+
   ViewOptions view_options;
-  app.add_option("files", job.inputs, "A picture, sample:NAME, or a folder to choose from")
+  app.add_option("files", job.inputs,
+                 "A picture, sample:NAME or a folder to choose from; scenes (.toml) and recordings "
+                 "(.json)")
       ->type_name("FILE");
   add_job(app, job);
   add_view_options(app, view_options);
+  add_classroom_options(app, job, view_options);
   app.footer(kExamples);
 
   try {
@@ -190,7 +289,11 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
                                  app.get_subcommands().front()->get_name()));
   }
   if (render_command.parsed()) return render(job, output);
-  if (info_command.parsed()) return info(described, json);
+  if (info_command.parsed()) return info(described, job.json);
+  if (launch_command.parsed()) return launch(job, launch_options);
+  if (trace_command.parsed()) return trace(job, warp);
+  if (sweep_command.parsed()) return sweep(job, sweep_options);
+  if (record_command.parsed()) return record(job, output);
   if (bench_command.parsed()) return bench(job, bench_options, peers);
   return view(job, view_options);
 }

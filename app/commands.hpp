@@ -8,16 +8,23 @@
 
 #include "app/backends.hpp"
 #include "app/benchmark.hpp"
+#include "gpu/core/parameters.hpp"
 #include "ui/choices.hpp"
+#include "ui/scene.hpp"
 
 namespace gridlens {
 
-/// What every command that filters is told.
+inline constexpr Size k4K{3840, 2160};
+
+/// What the commands that filter are told. Each has flags for the parts that it reads.
 struct Job {
   std::vector<std::string> inputs;
   Settings settings;
-  bool names_filters = false;  ///< Whether any flag chose a filter or a kernel.
+  std::vector<Assignment> flags;  ///< Those that made the settings.
   BackendChoice backend = BackendChoice::kAuto;
+  std::optional<Size> size;
+  std::string pass;  ///< The name of the one to study; else the main one is.
+  bool json = false;
 };
 
 struct ViewOptions {
@@ -26,23 +33,43 @@ struct ViewOptions {
   std::optional<std::string> screenshot;
   DisplayPath display = DisplayPath::kInterop;
   std::optional<bool> every_frame;
-  bool timing_overlay = true;
-  bool grid_overlay = true;
+  std::optional<ui::Overlays> overlays;
+  std::optional<ui::Tab> tab;
+  std::vector<std::string> scenes;
+  std::optional<std::size_t> lesson;  ///< From 0.
+  bool present = false;
 };
 
 struct BenchOptions {
-  std::optional<Size> size;
   bool alpha = false;
   Table table = Table::kStandard;
   bool texture = false;
   std::optional<std::string> plot;
-  bool json = false;
+};
+
+struct LaunchOptions {
+  std::optional<std::string> gpu;
+  std::optional<int> registers;
+  std::optional<int> shared;
+};
+
+struct SweepOptions {
+  bool csv = false;
+  std::optional<std::string> output;
+  std::optional<std::string> from;
 };
 
 int view(const Job& job, const ViewOptions& options);
 int render(const Job& job, const std::string& output);
 int info(const std::optional<std::string>& file, bool json);
 int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers);
+int launch(const Job& job, const LaunchOptions& options);
+int trace(const Job& job, const WarpId& warp);
+int sweep(const Job& job, const SweepOptions& options);
+int record(const Job& job, const std::string& output);
+
+/// The pass that `launch` and `trace` are about.
+Pass studied_pass(const Job& job, const GpuModel& gpu);
 
 /// The whole program. The benchmark's own executable passes peers.
 int run_command_line(int argc, char** argv, std::span<const Peer> peers = {});

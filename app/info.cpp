@@ -38,7 +38,7 @@ void describe_devices(bool json) {
     if (cuda.driver != 0) fmt::print("Driver    for CUDA {}\n", cuda_version_text(cuda.driver));
     for (const CudaDevice& d : cuda.devices) {
       fmt::print("GPU       {}, compute capability {}.{}, {} SMs, {} MiB, {} MiB of L2\n", d.name,
-                 d.model.major, d.minor, d.model.sms, d.memory_bytes >> 20,
+                 d.model.major, d.model.minor, d.model.sms, d.memory_bytes >> 20,
                  d.model.l2_bytes / 1048576.);
     }
     return;
@@ -46,7 +46,7 @@ void describe_devices(bool json) {
   Json devices = Json::array();
   for (const CudaDevice& d : cuda.devices) {
     devices.push_back({{"name", d.name},
-                       {"compute_capability", fmt::format("{}.{}", d.model.major, d.minor)},
+                       {"compute_capability", fmt::format("{}.{}", d.model.major, d.model.minor)},
                        {"sms", d.model.sms},
                        {"memory_bytes", d.memory_bytes},
                        {"l2_bytes", d.model.l2_bytes}});

@@ -8,7 +8,6 @@ namespace gridlens {
 namespace {
 
 Json to_json(const ui::Rect& rect) { return {rect.left, rect.top, rect.right, rect.bottom}; }
-Json to_json(Size size) { return {size.width, size.height}; }
 
 }  // namespace
 

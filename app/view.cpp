@@ -50,8 +50,8 @@ ui::State initial_state(const Job& job, const ViewOptions& options) {
   state.typed_block = job.settings.block;
   state.display = options.display;
   state.dialog.check_save_names_with(can_save_as);
-  state.timing_overlay = options.timing_overlay;
-  state.grid_overlay = options.grid_overlay;
+  state.timing_overlay = options.overlays.value_or(ui::Overlays{}).timing;
+  state.grid_overlay = options.overlays.value_or(ui::Overlays{}).grid;
   for (const Sample& sample : kSamples) state.samples.push_back({sample.name, sample.title});
   return state;
 }

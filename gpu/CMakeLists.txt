@@ -1,15 +1,34 @@
 add_library(gridlens_core STATIC
-  core/backend.cpp core/image.cpp core/launch.cpp core/parameters.cpp core/parse.cpp core/plan.cpp
-  core/reference.cpp core/shapes.cpp)
-target_link_libraries(gridlens_core PUBLIC gridlens_options fmt::fmt)
+  core/backend.cpp core/image.cpp core/ladders.cpp core/launch.cpp core/occupancy.cpp
+  core/parameters.cpp core/parse.cpp core/plan.cpp core/reference.cpp core/replay.cpp
+  core/shapes.cpp core/sweep.cpp core/trace.cpp core/warps.cpp)
+target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt)
 
 add_library(gridlens_cpu STATIC cpu/blur.cpp cpu/cpu_backend.cpp cpu/point.cpp cpu/pool.cpp)
 target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
 
+add_library(gridlens_sim STATIC sim/kernels.cpp sim/sim_backend.cpp sim/threads.cpp sim/tracing.cpp)
+target_link_libraries(gridlens_sim PUBLIC gridlens_core PRIVATE Boost::context TBB::tbb)
+
 if(GRIDLENS_HAS_CUDA)
+  set(registers ${CMAKE_CURRENT_BINARY_DIR}/registers.inc)
+  file(GLOB teaching_kernels CONFIGURE_DEPENDS kernels/*.cuh)
+  add_custom_command(
+    OUTPUT ${registers}
+    COMMAND ${CMAKE_COMMAND} -DNVCC=${CMAKE_CUDA_COMPILER} -DROOT=${PROJECT_SOURCE_DIR}
+            -DOUTPUT=${registers} -P ${CMAKE_CURRENT_SOURCE_DIR}/cuda/registers.cmake
+    DEPENDS ${teaching_kernels} core/arithmetic.hpp cuda/launch_teaching.cu cuda/registers.cmake
+            cuda/teaching_memory.cuh
+    VERBATIM)
+  add_custom_target(gridlens_registers DEPENDS ${registers})
+  add_dependencies(generated gridlens_registers)
+
   add_library(gridlens_cuda STATIC
-    cuda/cuda_backend.cpp cuda/devices.cpp cuda/handles.cpp cuda/interop.cpp
-    cuda/launch_blur.cu cuda/launch_naive.cu cuda/launch_tuned.cu)
+    cuda/cuda_backend.cpp cuda/devices.cpp cuda/handles.cpp cuda/interop.cpp cuda/kernel_use.cpp
+    cuda/recorder.cpp
+    cuda/launch_blur.cu cuda/launch_slice.cu cuda/launch_teaching.cu cuda/launch_tuned.cu)
+  add_dependencies(gridlens_cuda gridlens_registers)
+  target_include_directories(gridlens_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   set_target_properties(gridlens_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_options(gridlens_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--threads=0>")
   target_link_libraries(gridlens_cuda PUBLIC CUDA::cudart_static)

@@ -10,12 +10,12 @@ namespace gridlens {
 /// In a smaller window the controls would not fit.
 inline constexpr Size kSmallestWindow{480, 320};
 
-enum class BackendChoice : u8 { kAuto, kCuda, kCpu };
-inline constexpr std::array kBackendNames{"auto", "cuda", "cpu"};
+enum class BackendChoice : u8 { kAuto, kCuda, kCpu, kSim };
+inline constexpr std::array kBackendNames{"auto", "cuda", "cpu", "sim"};
 
 /// How a result reaches the texture.
 enum class DisplayPath : u8 {
-  kInterop,  ///< The last kernel writes it. Naive kernels' results are copied.
+  kInterop,  ///< The last kernel writes it. Teaching kernels' results are copied.
   kCopy,     ///< It is copied there on the GPU.
   kHost,     ///< It is uploaded from the host.
 };

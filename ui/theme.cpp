@@ -4,16 +4,15 @@
 #include <cmath>
 #include <initializer_list>
 
-// From font.cpp.in.
-extern "C" char gridlens_font;
-extern "C" const int gridlens_font_size;
+#include "assets/embedded.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 // Latin, Greek, Cyrillic, punctuation, arrows and a few signs.
-constexpr std::array<ImWchar, 13> kGlyphs{0x0020, 0x024F, 0x0370, 0x052F, 0x1E00, 0x1EFF, 0x2010,
-                                          0x2044, 0x2190, 0x2193, 0x2212, 0x2212, 0};
+constexpr std::array<ImWchar, 15> kGlyphs{0x0020, 0x024F, 0x0370, 0x052F, 0x1E00,
+                                          0x1EFF, 0x2010, 0x20BF, 0x2190, 0x2193,
+                                          0x2200, 0x2265, 0x2308, 0x230B, 0};
 
 void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
   for (const ImGuiCol part : parts) {
@@ -21,18 +20,36 @@ void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
   }
 }
 
-}  // namespace
-
-void apply_theme(float scale) {
+void add_font(std::string_view name, float size) {
+  const std::string_view bytes = embedded(name);
   ImFontConfig font;
   font.FontDataOwnedByAtlas = false;
   font.OversampleH = 2;
   font.RasterizerMultiply = 1.15F;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(&gridlens_font, gridlens_font_size,
-                                             std::round(16 * scale), &font, kGlyphs.data());
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()),
+                                             static_cast<int>(bytes.size()), std::round(size),
+                                             &font, kGlyphs.data());
+}
 
+}  // namespace
+
+CodeFont::CodeFont() {
+  ImFont* const font = ImGui::GetIO().Fonts->Fonts[1];
+#if IMGUI_VERSION_NUM < 19200
+  ImGui::PushFont(font);
+#else
+  ImGui::PushFont(font, font->LegacySize);
+#endif
+}
+
+void apply_theme(float scale) {
+  ImGui::GetIO().Fonts->Clear();
+  add_font("font", 16 * scale);
+  add_font("mono-font", 14 * scale);
+
+  ImGui::GetStyle() = ImGuiStyle();
   ImGui::StyleColorsDark();
-  paint(IM_COL32(228, 230, 234, 255), {ImGuiCol_Text});
+  paint(kPlain, {ImGuiCol_Text});
   paint(kQuiet, {ImGuiCol_TextDisabled});
   paint(IM_COL32(32, 34, 38, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
   paint(IM_COL32(41, 43, 49, 255), {ImGuiCol_PopupBg, ImGuiCol_MenuBarBg});

@@ -8,6 +8,9 @@ namespace gridlens::ui {
 inline constexpr ImU32 kAccent = IM_COL32(86, 180, 233, 255);
 inline constexpr ImU32 kWarning = IM_COL32(230, 159, 0, 255);
 inline constexpr ImU32 kHighlight = IM_COL32(240, 228, 66, 255);
+inline constexpr ImU32 kGood = IM_COL32(0, 178, 130, 255);
+inline constexpr ImU32 kOther = IM_COL32(204, 121, 167, 255);
+inline constexpr ImU32 kPlain = IM_COL32(228, 230, 234, 255);
 inline constexpr ImU32 kQuiet = IM_COL32(158, 163, 172, 255);
 inline constexpr ImU32 kCanvas = IM_COL32(20, 21, 24, 255);
 inline constexpr ImU32 kCard = IM_COL32(32, 34, 38, 235);
@@ -16,8 +19,16 @@ constexpr ImU32 with_alpha(ImU32 colour, ImU32 alpha) {
   return (colour & ~IM_COL32_A_MASK) | (alpha << IM_COL32_A_SHIFT);
 }
 
-/// Loads the font and sets colours and sizes.
+/// Loads the fonts and sets colours and sizes. It must not be called within a frame.
 void apply_theme(float scale);
+
+/// Text is in the fixed-width font while this lives.
+struct CodeFont {
+  CodeFont();
+  CodeFont(const CodeFont&) = delete;
+  CodeFont& operator=(const CodeFont&) = delete;
+  ~CodeFont() { ImGui::PopFont(); }
+};
 
 /// Lengths are in font sizes, so that they follow the scale.
 inline float em(float count) { return count * ImGui::GetFontSize(); }

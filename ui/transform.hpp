@@ -8,6 +8,7 @@ namespace gridlens::ui {
 struct Point {
   double x = 0;
   double y = 0;
+  bool operator==(const Point&) const = default;
 };
 
 struct Rect {

@@ -30,6 +30,9 @@ std::string encode_jpeg(const Raster& raster);
 std::string encode_bmp(const Raster& raster);
 std::string encode_ppm(const Raster& raster);
 
+/// The largest middle part that has the size's shape, scaled to that size.
+Image scale_to_cover(const Image& image, Size size);
+
 inline constexpr const char* kCutShort = "the file is cut short";
 
 /// round(value · 255 / most)

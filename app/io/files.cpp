@@ -1,15 +1,17 @@
 #include "app/io/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
 #include "gpu/core/error.hpp"
+#include "gpu/core/parse.hpp"
 
 namespace gridlens {
 namespace {
@@ -74,6 +76,18 @@ void write_file(const fs::path& path, std::string_view bytes) {
     unlink(partial.c_str());
     throw;
   }
+}
+
+void save_text(const fs::path& path, std::string_view text) {
+  naming("save", path, [&] { write_file(path, text); });
+}
+
+std::string extension_of(const fs::path& path) { return normalised(path.extension().string()); }
+
+void require_extension(const fs::path& path, const std::vector<std::string>& extensions) {
+  if (std::ranges::count(extensions, extension_of(path)) > 0) return;
+  throw UsageError(fmt::format("cannot save '{}': the name must end in {}", path.string(),
+                               fmt::join(extensions, " or ")));
 }
 
 fs::path claim_new_file(const fs::path& wanted) {

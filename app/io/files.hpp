@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 #include "gpu/core/error.hpp"
 
@@ -27,6 +28,16 @@ class MappedFile {
 
 /// Replaces a file all at once: after a failure the old one is intact, and no new one is left.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Likewise, with the file's name in any failure.
+void save_text(const std::filesystem::path& path, std::string_view text);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// Throws a UsageError unless a file that is to be saved ends in one of these.
+void require_extension(const std::filesystem::path& path,
+                       const std::vector<std::string>& extensions);
 
 /// Creates an empty file STEM.EXT, or else STEM-2.EXT and so on, and returns its path.
 std::filesystem::path claim_new_file(const std::filesystem::path& wanted);

@@ -10,7 +10,6 @@
 #include "app/io/files.hpp"
 #include "app/io/samples.hpp"
 #include "gpu/core/error.hpp"
-#include "gpu/core/parse.hpp"
 
 namespace gridlens {
 namespace {
@@ -43,7 +42,7 @@ constexpr std::array kWriters{
 };
 
 const Writer* find_writer(const std::filesystem::path& path) {
-  return std::ranges::find(kWriters, normalised(path.extension().string()), &Writer::extension);
+  return std::ranges::find(kWriters, extension_of(path), &Writer::extension);
 }
 
 template <std::size_t Channels>
@@ -74,6 +73,14 @@ Picture load_picture(const std::string& name) {
     }
     throw Error("it is not a PNG, JPEG, BMP or PPM picture");
   });
+}
+
+Picture resized(Picture picture, std::optional<Size> size) {
+  if (!size || *size == picture.image->size()) return picture;
+  picture.image = naming("resize", picture.name, [&] {
+    return std::make_shared<const Image>(scale_to_cover(*picture.image, *size));
+  });
+  return picture;
 }
 
 bool can_save_as(const std::filesystem::path& path) { return find_writer(path) != kWriters.end(); }

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "gpu/core/image.hpp"
@@ -18,6 +19,9 @@ struct Picture {
 
 /// Content decides the format, not the name.
 Picture load_picture(const std::string& name);
+
+/// Scaled to cover a size, if one is given, and cut to it about its middle.
+Picture resized(Picture picture, std::optional<Size> size);
 
 /// Whether the extension is one that save_image writes.
 bool can_save_as(const std::filesystem::path& path);

@@ -12,10 +12,20 @@
 namespace gridlens {
 
 struct Device {
-  std::string backend;  ///< "cuda" or "cpu".
+  std::string backend;  ///< "cuda", "cpu" or "sim".
   std::string name;
   std::optional<GpuModel> gpu;
   std::size_t cache_bytes = 0;  ///< Of the last level.
+
+  /// Whether it runs the teaching kernels, so that a block's shape bears on its time.
+  [[nodiscard]] bool teaches() const { return backend != "cpu"; }
+  /// The GPU that launches are planned for, also where there is none.
+  [[nodiscard]] GpuModel model() const { return gpu.value_or(kH100); }
+  /// What its times are labelled with.
+  [[nodiscard]] const char* kind() const {
+    if (gpu) return "GPU";
+    return teaches() ? "Simulator" : "CPU";
+  }
 };
 
 /// The time that each pass of one run took: from CUDA events, or the CPU's steady clock.

@@ -65,23 +65,35 @@ std::string print_grey(const Settings& settings) {
   return fmt::format("{}", fmt::join(settings.weights.rgb, ","));
 }
 
+bool on_ladder(Stage stage, Kernel kernel) { return std::ranges::count(ladder(stage), kernel) > 0; }
+
+void parse_stage_kernel(Settings& settings, const std::string& stage_name, Kernel kernel) {
+  const auto stage =
+      static_cast<Stage>(parse_choice(stage_name == "gray" ? "grey" : stage_name, kStageNames));
+  if (!on_ladder(stage, kernel)) {
+    std::vector<const char*> names;
+    for (const Kernel rung : ladder(stage)) names.push_back(name_of(rung, kKernelNames));
+    throw UsageError(fmt::format("{} has no {} kernel, only {}", stage_name,
+                                 name_of(kernel, kKernelNames), fmt::join(names, ", ")));
+  }
+  settings.kernel(stage) = kernel;
+}
+
 void parse_kernels(Settings& settings, std::string_view text) {
   settings.kernels.fill(Kernel::kTuned);
   for (const std::string& choice : split(normalised(text), ",")) {
     const auto sides = split(choice, "=");
     if (sides.size() > 2) throw UsageError(fmt::format("'{}' is not STAGE=KERNEL", choice));
     const auto kernel = static_cast<Kernel>(parse_choice(sides.back(), kKernelNames));
-    if (sides.size() == 1) {
-      settings.kernels.fill(kernel);
-    } else {
-      settings.kernels[parse_choice(sides[0] == "gray" ? "grey" : sides[0], kStageNames)] = kernel;
+    if (sides.size() == 2) {
+      parse_stage_kernel(settings, sides[0], kernel);
+      continue;
+    }
+    for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+      settings.kernels[stage] =
+          on_ladder(static_cast<Stage>(stage), kernel) ? kernel : Kernel::kNaive;
     }
   }
-}
-
-template <class Enum, std::size_t Count>
-std::string name_of(Enum value, const std::array<const char*, Count>& names) {
-  return names[static_cast<std::size_t>(value)];
 }
 
 std::string print_kernels(const Settings& settings) {
@@ -123,7 +135,7 @@ constexpr std::array kParameters{
               [](Settings& s, std::string_view text) {
                 s.border = static_cast<Border>(parse_choice(text, kBorderNames));
               },
-              [](const Settings& s) { return name_of(s.border, kBorderNames); }},
+              [](const Settings& s) -> std::string { return name_of(s.border, kBorderNames); }},
     Parameter{"pool", nullptr, "CELL",
               "Shrink the picture: each square cell of this many pixels a side becomes its mean; "
               "1 to 256",
@@ -141,10 +153,10 @@ constexpr std::array kParameters{
               [](Settings& s, std::string_view text) {
                 s.rounding = static_cast<Rounding>(parse_choice(text, kRoundingNames));
               },
-              [](const Settings& s) { return name_of(s.rounding, kRoundingNames); }},
+              [](const Settings& s) -> std::string { return name_of(s.rounding, kRoundingNames); }},
     Parameter{
         "block", nullptr, "XxY",
-        "Threads per block of the naive kernels, at most 1,024; selects them unless a "
+        "Threads per block of the teaching kernels, at most 1,024; selects the naive ones unless a "
         "kernel is named",
         false,
         [](Settings& s, std::string_view text) {
@@ -154,9 +166,28 @@ constexpr std::array kParameters{
           s.kernels.fill(Kernel::kNaive);
         },
         [](const Settings& s) { return fmt::format("{}x{}", s.block.width, s.block.height); }},
+    Parameter{"mapping", nullptr, "AXIS",
+              "Whether threadIdx.x walks along a row or down a column in the teaching kernels; "
+              "selects them likewise",
+              false,
+              [](Settings& s, std::string_view text) {
+                s.mapping = static_cast<Mapping>(parse_choice(text, kMappingNames));
+                s.kernels.fill(Kernel::kNaive);
+              },
+              [](const Settings& s) -> std::string { return name_of(s.mapping, kMappingNames); }},
+    Parameter{"resident", nullptr, "BLOCKS",
+              "Let an SM hold at most this many blocks of a teaching kernel, 1 to 32, or 0 for no "
+              "cap; selects them likewise",
+              false,
+              [](Settings& s, std::string_view text) {
+                s.resident = parse_integer(text, 0, kMaxBlocksPerSm);
+                s.kernels.fill(Kernel::kNaive);
+              },
+              [](const Settings& s) { return std::to_string(s.resident); }},
     Parameter{"kernel", nullptr, "KERNELS",
               "tuned (fused and fast) or naive (one thread per pixel), for all stages or by stage, "
-              "as in blur=naive; the result is the same",
+              "as in blur=tiled,transpose=padded; blur also has separable and tiled, transpose "
+              "tiled and padded; the result is the same",
               false, parse_kernels, print_kernels},
 };
 
@@ -170,15 +201,23 @@ const Parameter& parameter(std::string_view name) {
   return *found;
 }
 
-std::string to_flags(const Settings& settings) {
-  std::vector<std::string> words;
+std::vector<Assignment> to_assignments(const Settings& settings) {
+  std::vector<Assignment> assignments;
   Settings so_far;
   for (const Parameter& p : kParameters) {
     const std::string value = p.print(settings);
     if (value == p.print(so_far)) continue;
     p.parse(so_far, value);
-    words.push_back(fmt::format("--{}", p.name));
-    if (p.value_name != nullptr) words.push_back(value);
+    assignments.push_back({&p, value});
+  }
+  return assignments;
+}
+
+std::string to_flags(const Settings& settings) {
+  std::vector<std::string> words;
+  for (const auto& [p, value] : to_assignments(settings)) {
+    words.push_back(fmt::format("--{}", p->name));
+    if (p->value_name != nullptr) words.push_back(value);
   }
   return fmt::format("{}", fmt::join(words, " "));
 }

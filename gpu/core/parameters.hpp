@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gpu/core/settings.hpp"
 
@@ -24,7 +25,15 @@ std::span<const Parameter> parameters();
 
 const Parameter& parameter(std::string_view name);
 
-/// The flags that give these settings, defaults left out: "--grey bt601 --blur 5".
+struct Assignment {
+  const Parameter* parameter;
+  std::string value;
+};
+
+/// The values that give these settings, in order, defaults left out.
+std::vector<Assignment> to_assignments(const Settings& settings);
+
+/// The same as flags: "--grey bt601 --blur 5".
 std::string to_flags(const Settings& settings);
 
 }  // namespace gridlens

@@ -9,15 +9,11 @@
 #include <optional>
 
 #include "gpu/core/error.hpp"
+#include "gpu/core/gpus.hpp"
+#include "gpu/core/image.hpp"
 
 namespace gridlens {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
 
 template <class Number>
 std::optional<Number> number_from(std::string_view text) {
@@ -30,6 +26,12 @@ std::optional<Number> number_from(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
 
 std::string normalised(std::string_view text) {
   std::string result(text);
@@ -80,6 +82,29 @@ Size parse_size(std::string_view text) {
     if (width && height) return {*width, *height};
   }
   throw UsageError(fmt::format("'{}' is not a size: give width x height, such as 32x8", text));
+}
+
+Size parse_picture_size(std::string_view text) {
+  const Size size = parse_size(text);
+  try {
+    return checked_size(size.width, size.height);
+  } catch (const Error& error) {
+    throw UsageError(error.what());
+  }
+}
+
+Index parse_index(std::string_view text) {
+  std::string plain = normalised(text);
+  std::erase_if(plain, [](char c) { return c == '(' || c == ')'; });
+  const auto parts = split(plain, ",x");
+  if (parts.size() != 2) throw UsageError(fmt::format("'{}' is not X,Y, such as 4,3", text));
+  return {parse_integer(parts[0], 0, kMaxSide), parse_integer(parts[1], 0, kMaxSide)};
+}
+
+std::size_t parse_gpu(std::string_view text) {
+  std::string name(text);
+  std::erase_if(name, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  return parse_choice(name, kGpuNames);
 }
 
 std::size_t parse_choice(std::string_view text, std::span<const char* const> names) {

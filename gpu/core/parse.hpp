@@ -10,6 +10,8 @@
 
 namespace gridlens {
 
+std::string_view trimmed(std::string_view text);
+
 /// Lower case, without surrounding space, and with × and − as their ASCII twins.
 std::string normalised(std::string_view text);
 
@@ -24,7 +26,16 @@ float parse_decimal(std::string_view text, float least, float most);
 /// "WxH" of whole numbers, of any value.
 Size parse_size(std::string_view text);
 
+/// Likewise, within the limits of a picture.
+Size parse_picture_size(std::string_view text);
+
+/// "X,Y" of whole numbers from 0, with or without brackets.
+Index parse_index(std::string_view text);
+
 /// The position of `text` among `names`.
 std::size_t parse_choice(std::string_view text, std::span<const char* const> names);
+
+/// The position among the named GPUs. "RTX 4090" is as good as "rtx4090".
+std::size_t parse_gpu(std::string_view text);
 
 }  // namespace gridlens

@@ -1,9 +1,13 @@
 #include "gpu/core/plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "gpu/core/error.hpp"
+#include "gpu/core/ladders.hpp"
 #include "gpu/core/shapes.hpp"
 
 namespace gridlens {
@@ -103,6 +107,11 @@ class Fuser {
     blur.radius = settings_.radius;
     blur.border = settings_.border;
     blur.transposes = may_transpose && transpose_owed_ && for_gpu_ && (blur.point.grey || !pools());
+    if (blur.kernel == Kernel::kSeparable) {
+      Pass rows = blur;
+      rows.operation = Operation::kRowSums;
+      emit(rows);
+    }
     emit(blur);
   }
 
@@ -142,13 +151,45 @@ const char* Pass::name() const {
       }
       return Names{"blur + transpose", "channels + blur + transpose", "grey + blur + transpose",
                    "channels + grey + blur + transpose"}[held];
+    case Operation::kRowSums: return "row sums";
     case Operation::kBandSums: break;
   }
   return "band sums";
 }
 
+Stage Pass::stage() const {
+  switch (operation) {
+    case Operation::kPoint: return point.grey ? Stage::kGrey : Stage::kChannels;
+    case Operation::kTranspose: return Stage::kTranspose;
+    case Operation::kPool: return Stage::kPool;
+    default: return Stage::kBlur;
+  }
+}
+
+std::size_t Plan::main_pass(std::string_view name) const {
+  const auto interest = [&](const Pass& pass) {
+    return std::tuple(pass.name() == name, pass.kernel != Kernel::kTuned,
+                      pass.operation == Operation::kBlur, pass.transposes);
+  };
+  return static_cast<std::size_t>(std::ranges::max_element(passes(), {}, interest) -
+                                  passes().begin());
+}
+
+std::size_t Plan::teaching_pass(std::string_view name) const {
+  const std::size_t index = main_pass(name);
+  const Pass& found = passes_.at(index);
+  if (found.kernel != Kernel::kTuned && (name.empty() || name == found.name())) return index;
+  std::vector<const char*> names;
+  for (const Pass& pass : passes()) {
+    if (pass.kernel != Kernel::kTuned) names.push_back(pass.name());
+  }
+  if (names.empty()) throw UsageError("no pass has a teaching kernel");
+  throw UsageError(fmt::format("'{}' is not one of the passes with a teaching kernel: {}", name,
+                               fmt::join(names, ", ")));
+}
+
 Placement Plan::placement(std::size_t index) const {
-  Placement placement;
+  Placement placement{.transposed = passes_[index].launch.mapping == Mapping::kColumn};
   for (std::size_t later = index; later < count_; ++later) {
     const Pass& pass = passes_[later];
     placement.transposed = placement.transposed != pass.transposes;
@@ -167,12 +208,12 @@ bool Plan::sliced() const {
 }
 
 Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu) {
-  if (const auto problem = block_problem(settings.block)) throw UsageError(*problem);
+  if (const auto problem = kernel_problem(settings, gpu)) throw UsageError(*problem);
   const Plan fused = Fuser(settings, image, true).fuse();
   Plan plan;
   for (Pass pass : fused.passes()) {
     pass.launch = pass.kernel == Kernel::kTuned ? tuned_launch(pass, gpu)
-                                                : naive_launch(pass, settings.block, gpu);
+                                                : teaching_launch(pass, settings, gpu);
     if (pass.launch.bands > 0) plan.add(band_sums_for(pass));
     plan.add(pass);
   }

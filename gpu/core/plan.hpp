@@ -4,6 +4,7 @@
 
 #include <array>
 #include <span>
+#include <string_view>
 
 #include "gpu/core/image.hpp"
 #include "gpu/core/launch.hpp"
@@ -15,6 +16,7 @@ enum class Operation : u8 {
   kPoint,      ///< Channels and grey; with neither, a copy.
   kTranspose,  ///< A tuned one applies the point operation on the way.
   kBandSums,   ///< Column sums that give a wide blur a head start. Leaves the picture as it is.
+  kRowSums,    ///< The first half of a separable blur. Leaves the picture as it is.
   kBlur,
   kPool,
 };
@@ -47,7 +49,28 @@ struct Pass {
 
   /// The stages that it computes: "grey + transpose".
   [[nodiscard]] const char* name() const;
+  /// The one that decides its kernel.
+  [[nodiscard]] Stage stage() const;
+  /// Whether it writes sums for the next pass, and no picture.
+  [[nodiscard]] bool prepares() const {
+    return operation == Operation::kBandSums || operation == Operation::kRowSums;
+  }
+  /// Of a teaching kernel's main loop.
+  [[nodiscard]] i64 reads_per_thread() const {
+    const i64 side = (2 * radius) + 1;
+    return kernel == Kernel::kSeparable ? side : side * side * cell * cell;
+  }
   bool operator==(const Pass&) const = default;
+};
+
+/// What the first half of a separable blur writes for each pixel.
+constexpr std::size_t kRowSumBytes = 16;
+
+struct PassMemory {
+  const void* in = nullptr;
+  void* out = nullptr;
+  void* sums = nullptr;  ///< What a pass that prepares leaves for the next.
+  u64 surface = 0;       ///< Where set, a tuned CUDA kernel writes it in place of `out`.
 };
 
 /// How the pixels under a pass's grid map to the pixels of the result.
@@ -64,6 +87,10 @@ class Plan {
   [[nodiscard]] std::span<const Pass> passes() const { return {passes_.data(), count_}; }
   [[nodiscard]] Size result_size() const { return passes().back().out; }
   [[nodiscard]] Placement placement(std::size_t index) const;
+  /// The index of the pass of that name or, failing that, of the one with the most to show.
+  [[nodiscard]] std::size_t main_pass(std::string_view name) const;
+  /// Likewise, but it throws a UsageError for a name that is not that of a teaching kernel's pass.
+  [[nodiscard]] std::size_t teaching_pass(std::string_view name) const;
   [[nodiscard]] bool all_tuned() const;
   /// Whether a pass runs so long that it is cut into several launches.
   [[nodiscard]] bool sliced() const;
@@ -74,7 +101,8 @@ class Plan {
   std::size_t count_ = 0;
 };
 
-/// The launches for a GPU: at least one. Throws a UsageError for a block that CUDA would refuse.
+/// The launches for a GPU: at least one. Throws a UsageError for a block or a radius that a
+/// kernel cannot take.
 Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu);
 
 /// The passes for the CPU, which has tuned kernels only and no launches.

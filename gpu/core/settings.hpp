@@ -1,20 +1,38 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <string_view>
+#include <span>
 
 #include "gpu/core/arithmetic.hpp"
 
 namespace gridlens {
 
 enum class Stage : u8 { kChannels, kGrey, kBlur, kPool, kTranspose };
-enum class Kernel : u8 { kTuned, kNaive };
+enum class Kernel : u8 { kTuned, kNaive, kSeparable, kTiled, kPadded };
 
 // The names that flags and controls use, in the order of each enumeration.
 inline constexpr std::array kStageNames{"channels", "grey", "blur", "pool", "transpose"};
-inline constexpr std::array kKernelNames{"tuned", "naive"};
+inline constexpr std::array kKernelNames{"tuned", "naive", "separable", "tiled", "padded"};
+inline constexpr std::array kMappingNames{"row", "column"};
 inline constexpr std::array kRoundingNames{"nearest", "zero", "up", "down"};
 inline constexpr std::array kBorderNames{"shrink", "clamp", "zero", "repeat", "mirror", "keep"};
+
+template <class Enum, std::size_t Count>
+constexpr const char* name_of(Enum value, const std::array<const char*, Count>& names) {
+  return names.at(static_cast<std::size_t>(value));
+}
+
+/// A stage's kernels, from the plainest to the fastest. All but the last are teaching kernels.
+inline std::span<const Kernel> ladder(Stage stage) {
+  using enum Kernel;
+  static constexpr std::array kBlur{kNaive, kSeparable, kTiled, kTuned};
+  static constexpr std::array kTranspose{kNaive, kTiled, kPadded, kTuned};
+  static constexpr std::array kOthers{kNaive, kTuned};
+  if (stage == Stage::kBlur) return kBlur;
+  if (stage == Stage::kTranspose) return kTranspose;
+  return kOthers;
+}
 
 constexpr float kMaxWeight = 2;
 
@@ -52,11 +70,24 @@ struct Settings {
 
   std::array<Kernel, kStageNames.size()> kernels{};
   Size block{16, 16};
+  Mapping mapping = Mapping::kRow;
+  int resident = 0;  ///< The most blocks of a teaching kernel on an SM at once; 0 for no cap.
 
   [[nodiscard]] Kernel kernel(Stage stage) const {
     return kernels[static_cast<std::size_t>(stage)];
   }
+  Kernel& kernel(Stage stage) { return kernels[static_cast<std::size_t>(stage)]; }
   [[nodiscard]] bool drops_channels() const { return !(channels[0] && channels[1] && channels[2]); }
+  /// Which stages are on, in their order.
+  [[nodiscard]] std::array<bool, kStageNames.size()> stages() const {
+    return {drops_channels(), grey, blur, pool, transpose};
+  }
+  [[nodiscard]] bool filters() const { return std::ranges::count(stages(), true) > 0; }
+  /// Whether a stage that is on has a teaching kernel.
+  [[nodiscard]] bool teaches() const {
+    return !std::ranges::equal(
+        stages(), kernels, [](bool on, Kernel choice) { return !on || choice == Kernel::kTuned; });
+  }
   [[nodiscard]] Size result_size(Size source) const {
     const Size pooled = pool ? tiles_over(source, {cell, cell}) : source;
     return transpose ? pooled.transposed() : pooled;
@@ -66,6 +97,12 @@ struct Settings {
     Settings fastest = *this;
     fastest.kernels.fill(Kernel::kTuned);
     return fastest;
+  }
+  /// The same filters with the naive kernels in the place of the tuned ones.
+  [[nodiscard]] Settings untuned() const {
+    Settings plain = *this;
+    std::ranges::replace(plain.kernels, Kernel::kTuned, Kernel::kNaive);
+    return plain;
   }
   bool operator==(const Settings&) const = default;
 };

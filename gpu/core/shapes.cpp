@@ -8,17 +8,6 @@ namespace {
 /// The height of a blur's tiles where there are many waves of them.
 constexpr int kShortTile = 24;
 
-Launch covering(Size domain, Size tile, Size block, int shared_bytes = 0) {
-  Launch launch;
-  launch.grid = tiles_over(domain, tile);
-  launch.block = block;
-  launch.shared_bytes = shared_bytes;
-  launch.tile = tile;
-  launch.domain = domain;
-  launch.slice = launch.grid;
-  return launch;
-}
-
 Launch pool_launch(const Pass& pass) {
   if (pass.cell == 2) {
     return covering(pass.in, {kPointBlockWidth * 2 * kQuad, kPointBlockHeight * 2},
@@ -67,22 +56,14 @@ Launch choose_blur_launch(const Pass& blur, const GpuModel& gpu) {
 
 }  // namespace
 
-Launch naive_launch(const Pass& pass, Size block, const GpuModel& gpu) {
-  Launch launch = covering(pass.operation == Operation::kPool ? pass.out : pass.in, block, block);
-  if (pass.operation != Operation::kBlur) return launch;
-
-  // A naive blur can take many seconds, and a display watchdog allows about two. So the grid is
-  // sent in slices of some tens of milliseconds each. A warp that spans many rows pays for each.
-  constexpr i64 kWarpReadsPerSm = 10'000'000;
-  const i64 side = (2 * pass.radius) + 1;
-  const int warps = ceil_div(block.width * block.height, kWarpSize);
-  const int rows_per_warp = std::min(block.height, ceil_div(kWarpSize, block.width));
-  const i64 block_reads = side * side * warps * ceil_div(rows_per_warp, 2);
-  const i64 blocks = gpu.sms * std::max<i64>(1, kWarpReadsPerSm / block_reads);
-  if (blocks < launch.grid.area()) {
-    launch.slice.width = static_cast<int>(std::min<i64>(blocks, launch.grid.width));
-    launch.slice.height = static_cast<int>(blocks / launch.slice.width);
-  }
+Launch covering(Size domain, Size tile, Size block, int shared_bytes) {
+  Launch launch;
+  launch.grid = tiles_over(domain, tile);
+  launch.block = block;
+  launch.shared_bytes = shared_bytes;
+  launch.tile = tile;
+  launch.domain = domain;
+  launch.slice = launch.grid;
   return launch;
 }
 

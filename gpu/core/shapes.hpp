@@ -66,7 +66,8 @@ GRIDLENS_SHARED constexpr int grey_blur_halo(int radius) { return round_up(radiu
 constexpr int kGreyRowWords = (kGreyBlurSpan / kQuad) + 1;
 GRIDLENS_SHARED constexpr int grey_sums_pitch(int side) { return (side / kQuad) + 1; }
 
-Launch naive_launch(const Pass& pass, Size block, const GpuModel& gpu);
+Launch covering(Size domain, Size tile, Size block, int shared_bytes = 0);
+
 Launch tuned_launch(const Pass& pass, const GpuModel& gpu);
 
 /// A tuned blur with tiles of the given height, starting from band sums or not.

@@ -31,6 +31,18 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+/// A pixel, a thread or a block.
+struct Index {
+  int x = 0;
+  int y = 0;
+
+  [[nodiscard]] constexpr Index transposed() const { return {y, x}; }
+  bool operator==(const Index&) const = default;
+};
+
+/// Whether threadIdx.x walks along a row of the picture or down a column.
+enum class Mapping : u8 { kRow, kColumn };
+
 /// How many tiles of a size it takes to cover an area.
 constexpr Size tiles_over(Size area, Size tile) {
   return {ceil_div(area.width, tile.width), ceil_div(area.height, tile.height)};

@@ -5,13 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/backend.hpp"
+#include "gpu/core/replay.hpp"
 
 namespace gridlens {
 
 struct CudaDevice {
   std::string name;
-  int minor = 0;
   std::size_t memory_bytes = 0;
   GpuModel model;
 };
@@ -30,6 +29,22 @@ inline std::string cuda_version_text(int version) {
 
 /// Runs on the first device. Throws a GpuError that says why, if it cannot.
 std::unique_ptr<Backend> make_cuda_backend();
+
+struct KernelUse {
+  int registers = 0;      ///< For each thread.
+  int blocks_per_sm = 0;  ///< By the runtime's own reckoning.
+};
+
+/// Of a pass that is planned for the first device.
+KernelUse kernel_use(const Pass& pass);
+
+/// A teaching kernel's registers on a named GPU, as nvcc reported them for this build.
+std::optional<int> compiled_registers(const Pass& pass, const GpuModel& gpu);
+
+/// Runs a teaching kernel with each block noting its SM, start and end. Nothing if it is cancelled.
+/// `backend` is one from make_cuda_backend.
+std::optional<Replay> record_launch(Backend& backend, const Settings& settings,
+                                    std::string_view pass, const std::atomic<bool>& cancel);
 
 /// An OpenGL texture that CUDA can write. The texture's context must be current for every call,
 /// and `backend` is one from make_cuda_backend.

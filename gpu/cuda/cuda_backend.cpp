@@ -50,8 +50,11 @@ CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
   std::size_t stage = 0;
   for (std::size_t i = passes.size(); i-- > 0;) {
     const Pass& pass = passes[i];
-    if (pass.operation == Operation::kBandSums) {
-      workspace.bands.reserve(padded_bytes(band_table_size(pass)), stream());
+    if (pass.prepares()) {
+      workspace.sums.reserve(pass.operation == Operation::kBandSums
+                                 ? padded_bytes(band_table_size(pass))
+                                 : padded_bytes(pass.in, kRowSumBytes),
+                             stream());
       continue;
     }
     if (surface == 0 || i + 1 < passes.size()) {
@@ -67,33 +70,50 @@ CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
   Memory memory;
   const void* in = workspace.source.data();
   for (std::size_t i = 0; i < passes.size(); ++i) {
-    memory[i] = {in, workspace.stages[stage_of[i]].data(), workspace.bands.data()};
-    if (passes[i].operation != Operation::kBandSums) in = memory[i].out;
+    memory[i] = {in, workspace.stages[stage_of[i]].data(), workspace.sums.data()};
+    if (!passes[i].prepares()) in = memory[i].out;
   }
   memory[passes.size() - 1].surface = surface;
   return memory;
 }
 
+void launch_whole(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
+  if (pass.kernel != Kernel::kTuned) {
+    launch_teaching(pass, memory, stream);
+  } else if (pass.stage() == Stage::kBlur) {
+    launch_tuned_blur(pass, memory, stream);
+  } else {
+    launch_tuned(pass, memory, stream);
+  }
+}
+
 bool CudaBackend::enqueue(const Pass& pass, const PassMemory& memory,
-                          const std::atomic<bool>& cancel) const {
+                          const std::atomic<bool>& cancel, BlockStamp* stamps) const {
   const Launch& launch = pass.launch;
-  if (pass.kernel == Kernel::kNaive) {
-    for (int y = 0; y < launch.grid.height; y += launch.slice.height) {
-      for (int x = 0; x < launch.grid.width; x += launch.slice.width) {
-        // Waiting between slices lets the display have the GPU, and lets newer settings win.
-        if (x + y > 0) check(cudaStreamSynchronize(stream()), "running the filters");
-        if (cancel) return false;
+  for (int y = 0; y < launch.grid.height; y += launch.slice.height) {
+    for (int x = 0; x < launch.grid.width; x += launch.slice.width) {
+      // Waiting between slices lets the display have the GPU, and lets newer settings win.
+      if (x + y > 0) check(cudaStreamSynchronize(stream()), "running the filters");
+      if (cancel) return false;
+      if (launch.slices() == 1 && stamps == nullptr) {
+        launch_whole(pass, memory, stream());
+      } else {
         const Size blocks{std::min(launch.slice.width, launch.grid.width - x),
                           std::min(launch.slice.height, launch.grid.height - y)};
-        launch_naive(pass, memory, {x, y}, blocks, stream());
+        launch_slice(pass, memory, {{x, y}, blocks, stamps}, stream());
       }
+      check(cudaGetLastError(), "launching a kernel");
     }
-  } else if (pass.operation == Operation::kBlur || pass.operation == Operation::kBandSums) {
-    launch_tuned_blur(pass, memory, stream());
-  } else {
-    launch_tuned(pass, memory, stream());
   }
-  check(cudaGetLastError(), "launching a kernel");
+  return true;
+}
+
+bool CudaBackend::stamp(const Plan& plan, std::size_t index, BlockStamp* stamps,
+                        const std::atomic<bool>& cancel) {
+  const Memory memory = allot(plan, workspace_, 0);
+  for (std::size_t i = 0; i <= index; ++i) {
+    if (!enqueue(plan.passes()[i], memory[i], cancel, i == index ? stamps : nullptr)) return false;
+  }
   return true;
 }
 
@@ -200,7 +220,7 @@ std::vector<float> CudaBackend::measure_work(const std::function<void(Workspace&
 
 std::size_t CudaBackend::memory_bytes() const {
   return workspace_.source.capacity() + workspace_.stages[0].capacity() +
-         workspace_.stages[1].capacity() + workspace_.bands.capacity();
+         workspace_.stages[1].capacity() + workspace_.sums.capacity();
 }
 
 }  // namespace gridlens

@@ -25,7 +25,7 @@ class CudaBackend final : public Backend {
   struct Workspace {
     DeviceBuffer source;
     std::array<DeviceBuffer, 2> stages;  ///< Passes write them by turns; the last writes [0].
-    DeviceBuffer bands;
+    DeviceBuffer sums;
   };
 
   /// Times any work as `measure` times a plan, for comparison with other libraries.
@@ -39,12 +39,16 @@ class CudaBackend final : public Backend {
   void start(const Plan& plan, cudaSurfaceObject_t surface);
   Report wait(const Plan& plan);
 
+  /// Queues a plan up to one of its passes, whose blocks write stamps. False if it is cancelled.
+  bool stamp(const Plan& plan, std::size_t index, BlockStamp* stamps,
+             const std::atomic<bool>& cancel);
+
  private:
   using Memory = std::array<PassMemory, Plan::kMaxPasses>;
 
   Memory allot(const Plan& plan, Workspace& workspace, cudaSurfaceObject_t surface) const;
   [[nodiscard]] bool enqueue(const Pass& pass, const PassMemory& memory,
-                             const std::atomic<bool>& cancel) const;
+                             const std::atomic<bool>& cancel, BlockStamp* stamps = nullptr) const;
   bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
                      const std::atomic<bool>& cancel);
   void enqueue_copy(Workspace& workspace) const;

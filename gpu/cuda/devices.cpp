@@ -16,9 +16,9 @@ CudaInventory cuda_inventory() {
     cudaDeviceProp p{};
     if (cudaGetDeviceProperties(&p, index) != cudaSuccess) break;
     inventory.devices.push_back(
-        {p.name, p.minor, p.totalGlobalMem,
-         GpuModel{p.major, p.multiProcessorCount, p.maxThreadsPerMultiProcessor,
-                  static_cast<int>(p.sharedMemPerMultiprocessor),
+        {p.name, p.totalGlobalMem,
+         GpuModel{p.major, p.minor, p.multiProcessorCount, p.maxThreadsPerMultiProcessor,
+                  p.maxBlocksPerMultiProcessor, static_cast<int>(p.sharedMemPerMultiprocessor),
                   static_cast<int>(p.sharedMemPerBlockOptin), p.l2CacheSize}});
   }
   return inventory;
@@ -41,7 +41,7 @@ std::unique_ptr<Backend> make_cuda_backend() {
   const cudaError_t prepared = prepare_tuned_blur(device.model);
   if (prepared == cudaErrorNoKernelImageForDevice || prepared == cudaErrorInvalidDeviceFunction) {
     throw GpuError(fmt::format("this build has no code for the {} (compute capability {}.{})",
-                               device.name, device.model.major, device.minor));
+                               device.name, device.model.major, device.model.minor));
   }
   check(prepared, "loading the kernels");
   return std::make_unique<CudaBackend>(device);

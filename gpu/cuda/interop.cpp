@@ -7,15 +7,15 @@ namespace gridlens {
 namespace {
 
 /// CUDA has the texture for this object's lifetime, and OpenGL must leave it alone.
-class Mapping {
+class MappedTexture {
  public:
-  Mapping(cudaGraphicsResource_t resource, cudaStream_t stream)
+  MappedTexture(cudaGraphicsResource_t resource, cudaStream_t stream)
       : resource_(resource), stream_(stream) {
     check(cudaGraphicsMapResources(1, &resource_, stream_), "mapping the texture");
   }
-  Mapping(const Mapping&) = delete;
-  Mapping& operator=(const Mapping&) = delete;
-  ~Mapping() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
+  MappedTexture(const MappedTexture&) = delete;
+  MappedTexture& operator=(const MappedTexture&) = delete;
+  ~MappedTexture() { cudaGraphicsUnmapResources(1, &resource_, stream_); }
 
   [[nodiscard]] cudaArray_t array() const {
     cudaArray_t array = nullptr;
@@ -45,7 +45,7 @@ class RegisteredTexture final : public SharedTexture {
   Report run(Backend& backend, const Plan& plan) override {
     auto& cuda = dynamic_cast<CudaBackend&>(backend);
     {
-      const Mapping mapping(resource_.get(), cuda.stream());
+      const MappedTexture mapping(resource_.get(), cuda.stream());
       cuda.start(plan, surface_on(mapping.array()));
     }
     check(cudaStreamSynchronize(cuda.stream()), "running the filters");
@@ -57,7 +57,7 @@ class RegisteredTexture final : public SharedTexture {
     const View<const Rgba> result = cuda.device_result();
     const auto bytes = [](int pixels) { return static_cast<std::size_t>(pixels) * sizeof(Rgba); };
     {
-      const Mapping mapping(resource_.get(), cuda.stream());
+      const MappedTexture mapping(resource_.get(), cuda.stream());
       check(cudaMemcpy2DToArrayAsync(mapping.array(), 0, 0, result.data, bytes(result.pitch),
                                      bytes(result.width), static_cast<std::size_t>(result.height),
                                      cudaMemcpyDeviceToDevice, cuda.stream()),

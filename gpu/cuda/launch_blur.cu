@@ -33,7 +33,7 @@ void launch(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
   const Size table = band_table_size(pass);
 
   if (pass.operation == Operation::kBandSums) {
-    band_sums_tuned<Sums><<<grid, block, 0, stream>>>(in, view_as<u32>(memory.bands, table),
+    band_sums_tuned<Sums><<<grid, block, 0, stream>>>(in, view_as<u32>(memory.sums, table),
                                                       shape.tile.height, pass.radius, pass.border);
     return;
   }
@@ -46,7 +46,7 @@ void launch(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
       in, {view_as<u32>(memory.out, pass.out), memory.surface},
       {pass.radius, pass.border, pass.point.mask, pass.transposes, RoundingRule(pass.rounding),
        by_area(pass), shape.tile.height, shape.step_rows, shape.alternates, shape.bands,
-       view_as<const u32>(memory.bands, table)});
+       view_as<const u32>(memory.sums, table)});
 }
 
 }  // namespace

@@ -7,11 +7,17 @@
 
 namespace gridlens {
 
-struct PassMemory {
-  const void* in = nullptr;
-  void* out = nullptr;
-  void* bands = nullptr;
-  cudaSurfaceObject_t surface = 0;  ///< Where set, a tuned kernel writes it in place of `out`.
+/// A block's record as the GPU writes it, with times from its own clock.
+struct BlockStamp {
+  u64 start, end;
+  u32 sm;
+};
+
+/// A part of a teaching kernel's grid.
+struct Slice {
+  Index first;
+  Size blocks;
+  BlockStamp* stamps = nullptr;  ///< Where set, one for each block of the whole grid.
 };
 
 inline dim3 to_dim3(Size size) {
@@ -21,9 +27,15 @@ inline dim3 to_dim3(Size size) {
 /// The words that a band-sums pass writes: a row for each band.
 Size band_table_size(const Pass& band_sums);
 
-/// Launches the `blocks` of the grid that begin at block `first`.
-void launch_naive(const Pass& pass, const PassMemory& memory, int2 first, Size blocks,
+/// Any pass, in one launch.
+void launch_whole(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
+
+void launch_teaching(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
+void launch_slice(const Pass& pass, const PassMemory& memory, const Slice& slice,
                   cudaStream_t stream);
+
+/// Lets a kernel have more than 48 KiB. Where this fails, so does a launch that needs it.
+bool allow_all_shared_memory(const void* function);
 
 /// Point, transpose and pool passes.
 void launch_tuned(const Pass& pass, const PassMemory& memory, cudaStream_t stream);

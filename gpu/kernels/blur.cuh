@@ -1,37 +1,87 @@
-#pragma once
-
-#include "gpu/kernels/teaching.cuh"
-
-namespace gridlens {
-
-// One thread per pixel, and every thread reads its whole window. A long blur is launched in
-// slices of the grid: `first` is the block at which this slice begins.
-static __global__ void __launch_bounds__(1024)
-    blur_naive(View<const Rgba> in, View<Rgba> out, int radius, Border border, Rgba black,
-               Rounding rounding, int2 first) {
-  const int x = (first.x + blockIdx.x) * blockDim.x + threadIdx.x;
-  const int y = (first.y + blockIdx.y) * blockDim.y + threadIdx.y;
+// One thread per pixel, and every thread reads its whole window.
+__global__ void blur_naive(Picture in, Picture out, Blur blur,
+                           Mapping mapping) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (mapping == Mapping::kColumn) swap(x, y);
   if (x >= in.width || y >= in.height) return;
 
-  const bool fits = window_fits(x, radius, in.width) && window_fits(y, radius, in.height);
-  if (!fits && border == Border::kKeep) {
-    out(x, y) = read(in, x, y);
-    return;
-  }
-
-  Mean mean;
-  for (int dy = -radius; dy <= radius; ++dy) {
-    const int row = border_index(y + dy, in.height, border);
-    for (int dx = -radius; dx <= radius; ++dx) {
-      const int column = border_index(x + dx, in.width, border);
-      if (row != kOutside && column != kOutside) {
-        mean.add(read(in, column, row));
-      } else if (border == Border::kZero) {
-        mean.add(black);
-      }
+  Sum sum;
+  for (int dy = -blur.radius; dy <= blur.radius; ++dy) {
+    const int row = blur.row(y + dy);
+    for (int dx = -blur.radius; dx <= blur.radius; ++dx) {
+      sum.add(in.read_or(blur.column(x + dx), row, blur.outside));
     }
   }
-  out(x, y) = mean.result(rounding);
+  Rgba pixel = blur.average(sum, x, y);
+  if (blur.keeps(x, y)) pixel = in.read(x, y);
+  out.write(x, y, pixel);
 }
 
-}  // namespace gridlens
+// Separable, first pass: the sum of the window's middle row. It is
+// stored whole, in 16 bytes, since rounding it would change the result.
+__global__ void blur_across(Picture in, RowSums sums, Blur blur,
+                            Mapping mapping) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (mapping == Mapping::kColumn) swap(x, y);
+  if (x >= in.width || y >= in.height) return;
+
+  RowSum sum;
+  for (int dx = -blur.radius; dx <= blur.radius; ++dx) {
+    sum.add(in.read_or(blur.column(x + dx), y, blur.outside));
+  }
+  sums.write(x, y, sum);
+}
+
+// Separable, second pass: a window is the sum of its rows. The two
+// passes make 2(2r + 1) reads for a pixel, not (2r + 1)².
+__global__ void blur_down(Picture in, RowSums sums, Picture out,
+                          Blur blur, Mapping mapping) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (mapping == Mapping::kColumn) swap(x, y);
+  if (x >= in.width || y >= in.height) return;
+
+  Sum sum;
+  for (int dy = -blur.radius; dy <= blur.radius; ++dy) {
+    sum.add(sums.read_or(x, blur.row(y + dy), blur.outside_row));
+  }
+  Rgba pixel = blur.average(sum, x, y);
+  if (blur.keeps(x, y)) pixel = in.read(x, y);
+  out.write(x, y, pixel);
+}
+
+// The block loads its pixels and their halo once, into shared memory.
+__global__ void blur_tiled(Picture in, Picture out, Blur blur,
+                           Mapping mapping) {
+  extern __shared__ Rgba shared[];
+  const int width = blockDim.x + 2 * blur.radius;
+  const int height = blockDim.y + 2 * blur.radius;
+  const Tile tile{shared, width, height, width};
+
+  const int id = threadIdx.y * blockDim.x + threadIdx.x;
+  for (int i = id; i < width * height; i += blockDim.x * blockDim.y) {
+    int x = blockIdx.x * blockDim.x - blur.radius + i % width;
+    int y = blockIdx.y * blockDim.y - blur.radius + i / width;
+    if (mapping == Mapping::kColumn) swap(x, y);
+    Rgba pixel = in.read_or(blur.column(x), blur.row(y), blur.outside);
+    tile.write(i % width, i / width, pixel);
+  }
+  __syncthreads();  // No thread may have returned before this.
+
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (mapping == Mapping::kColumn) swap(x, y);
+  if (x >= in.width || y >= in.height) return;
+
+  Sum sum;
+  for (int dy = 0; dy <= 2 * blur.radius; ++dy) {
+    for (int dx = 0; dx <= 2 * blur.radius; ++dx) {
+      sum.add(tile.read(threadIdx.x + dx, threadIdx.y + dy));
+    }
+  }
+  Rgba pixel = blur.average(sum, x, y);
+  if (blur.keeps(x, y)) pixel = in.read(x, y);
+  out.write(x, y, pixel);
+}

@@ -1,23 +1,19 @@
-#pragma once
-
-#include "gpu/kernels/teaching.cuh"
-
-namespace gridlens {
-
-// One thread per pixel of the output, which reads its own cell of the input.
-static __global__ void __launch_bounds__(1024)
-    pool_naive(View<const Rgba> in, View<Rgba> out, int cell, Rounding rounding) {
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+// One thread per pixel of the output, which reads its own cell of the
+// input. Cells do not overlap, so no pixel is read twice.
+__global__ void pool_naive(Picture in, Picture out, int cell,
+                           Rounding rounding, Mapping mapping) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (mapping == Mapping::kColumn) swap(x, y);
   if (x >= out.width || y >= out.height) return;
 
-  Mean mean;
-  for (int row = y * cell; row < min((y + 1) * cell, in.height); ++row) {
-    for (int column = x * cell; column < min((x + 1) * cell, in.width); ++column) {
-      mean.add(read(in, column, row));
+  Sum sum;
+  for (int dy = 0; dy < cell; ++dy) {
+    for (int dx = 0; dx < cell; ++dx) {
+      sum.add(in.read_or(x * cell + dx, y * cell + dy, {}));
     }
   }
-  out(x, y) = mean.result(rounding);
+  const int columns = min(cell, in.width - x * cell);
+  const int rows = min(cell, in.height - y * cell);
+  out.write(x, y, mean(sum, columns * rows, rounding));
 }
-
-}  // namespace gridlens

@@ -1,49 +1,117 @@
-// What the teaching kernels share: the plain way to round, and to average pixels.
-#pragma once
+// What the teaching kernels share. Whoever includes it first defines
+// load, store and skip, through which the simulator sees addresses.
 
-#include "gpu/core/arithmetic.hpp"
-
-namespace gridlens {
-
-__device__ inline u8 round_to_byte(float value, Rounding rounding) {
-  value = fminf(fmaxf(value, 0.F), 255.F);
-  if (rounding == Rounding::kNearest) return static_cast<u8>(rintf(value));
-  return static_cast<u8>(rounding == Rounding::kUp ? ceilf(value) : floorf(value));
+__device__ inline void swap(int& x, int& y) {
+  const int old_x = x;
+  x = y;
+  y = old_x;
 }
 
-__device__ inline u8 divide_to_byte(u64 sum, u32 count, Rounding rounding) {
-  const u64 quotient = sum / count;
-  const u64 remainder = sum % count;
-  bool up = rounding == Rounding::kUp && remainder > 0;
-  if (rounding == Rounding::kNearest) up = (2 * remainder) + (quotient % 2) > count;
-  return static_cast<u8>(up ? quotient + 1 : quotient);
-}
+// A row-major array. `line` is the caller's line of source.
+template <class T, Space kSpace>
+struct Array {
+  T* data;
+  int width, height;
+  int pitch;  // Elements from one row to the next.
 
-/// A mean in which each pixel's colour counts in proportion to its alpha.
-struct Mean {
-  u64 r = 0, g = 0, b = 0;
-  u32 a = 0, count = 0;
-
-  __device__ void add(Rgba pixel) {
-    const u32 weight = pixel.a;
-    r += u64{pixel.r} * weight;
-    g += u64{pixel.g} * weight;
-    b += u64{pixel.b} * weight;
-    a += weight;
-    ++count;
+  __device__ T read(int x, int y, int line = __builtin_LINE()) const {
+    return load(data, y * pitch + x, kSpace, line);
   }
 
-  [[nodiscard]] __device__ Rgba result(Rounding rounding) const {
-    if (a == 0) return {0, 0, 0, 0};
-    return {divide_to_byte(r, a, rounding), divide_to_byte(g, a, rounding),
-            divide_to_byte(b, a, rounding), divide_to_byte(a, count, rounding)};
+  __device__ T read_or(int x, int y, T outside,
+                       int line = __builtin_LINE()) const {
+    if (x >= 0 && x < width && y >= 0 && y < height) {
+      return read(x, y, line);
+    }
+    skip(data, kSpace, line);
+    return outside;
+  }
+
+  __device__ void write(int x, int y, T value,
+                        int line = __builtin_LINE()) const {
+    store(data, y * pitch + x, value, kSpace, line);
   }
 };
 
-/// Reads a pixel as one word rather than as four bytes.
-__device__ inline Rgba read(View<const Rgba> image, int x, int y) {
-  const uchar4 pixel = reinterpret_cast<const uchar4&>(image(x, y));
-  return {pixel.x, pixel.y, pixel.z, pixel.w};
+// Each pixel's colour counts in proportion to its alpha.
+template <class Word>
+struct alignas(16) WeightedSum {
+  Word r = 0, g = 0, b = 0;
+  u32 a = 0;
+
+  __device__ void add(WeightedSum<u32> part) {
+    r += part.r;
+    g += part.g;
+    b += part.b;
+    a += part.a;
+  }
+
+  __device__ void add(Rgba pixel) {
+    const u32 weight = pixel.a;
+    add(WeightedSum<u32>{pixel.r * weight, pixel.g * weight,
+                         pixel.b * weight, weight});
+  }
+};
+
+using Sum = WeightedSum<u64>;
+using RowSum = WeightedSum<u32>;
+using Picture = Array<Rgba, Space::kGlobal>;
+using RowSums = Array<RowSum, Space::kGlobal>;
+using Tile = Array<Rgba, Space::kShared>;
+
+__device__ inline u8 round_to_byte(float value, Rounding rounding) {
+  value = fminf(fmaxf(value, 0.F), 255.F);
+  if (rounding == Rounding::kNearest) value = rintf(value);
+  if (rounding == Rounding::kUp) value = ceilf(value);
+  return static_cast<u8>(value);
 }
 
-}  // namespace gridlens
+__device__ inline u8 divide(u64 sum, u32 count, Rounding rounding) {
+  const u64 quotient = sum / count;
+  const u64 remainder = sum % count;
+  bool up = rounding == Rounding::kUp && remainder > 0;
+  if (rounding == Rounding::kNearest) {
+    up = 2 * remainder + quotient % 2 > count;
+  }
+  return static_cast<u8>(up ? quotient + 1 : quotient);
+}
+
+__device__ inline Rgba mean(Sum sum, int count, Rounding rounding) {
+  if (sum.a == 0) return {0, 0, 0, 0};
+  return {
+      divide(sum.r, sum.a, rounding), divide(sum.g, sum.a, rounding),
+      divide(sum.b, sum.a, rounding), divide(sum.a, count, rounding)};
+}
+
+// A blur's radius, and its rules for the picture's edge.
+struct Blur {
+  int radius;
+  int width, height;
+  Border border;
+  Rounding rounding;
+  Rgba outside;        // What a window finds where there is no pixel.
+  RowSum outside_row;  // A whole row of that.
+
+  // The column or row that stands in for one past the edge, or -1.
+  __device__ int column(int x) const {
+    return border_index(x, width, border);
+  }
+  __device__ int row(int y) const {
+    return border_index(y, height, border);
+  }
+
+  // Whether the pixel stays as it is, for being near the edge.
+  __device__ bool keeps(int x, int y) const {
+    return border == Border::kKeep && !(window_fits(x, radius, width) &&
+                                        window_fits(y, radius, height));
+  }
+
+  __device__ Rgba average(Sum window, int x, int y) const {
+    int count = (2 * radius + 1) * (2 * radius + 1);
+    if (border == Border::kShrink) {
+      count = positions_inside(x, radius, width) *
+              positions_inside(y, radius, height);
+    }
+    return mean(window, count, rounding);
+  }
+};

@@ -1,0 +1,18 @@
+# Builds files into the program: the fonts, the lessons, their recordings and the kernels' source.
+file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     lessons/*.toml recordings/*.json ${PROJECT_SOURCE_DIR}/gpu/kernels/*.cuh)
+list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+list(APPEND names font mono-font)
+list(APPEND paths ${GRIDLENS_FONT} ${GRIDLENS_MONO_FONT})
+
+foreach(name path IN ZIP_LISTS names paths)
+  string(MAKE_C_IDENTIFIER gridlens_${name} symbol)
+  string(APPEND definitions "EMBED(${symbol}, \"${path}\")\n")
+  string(APPEND entries "      Embedded{\"${name}\", {${symbol}, ${symbol}_size}},\n")
+endforeach()
+configure_file(embedded.cpp.in embedded.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+                            PROPERTIES OBJECT_DEPENDS "${paths}")
+
+add_library(gridlens_assets STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_link_libraries(gridlens_assets PUBLIC gridlens_options)

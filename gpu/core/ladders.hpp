@@ -1,0 +1,33 @@
+// What goes with each rung of a stage's ladder of kernels: its function, its file and its launch.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "gpu/core/plan.hpp"
+
+namespace gridlens {
+
+struct KernelSource {
+  const char* function;
+  const char* file;  ///< From the project's root.
+};
+
+KernelSource source_of(const Pass& pass);
+
+/// One thread per pixel, in the settings' block.
+Launch teaching_launch(const Pass& pass, const Settings& settings, const GpuModel& gpu);
+
+/// The shared memory that a teaching kernel uses, which is less than it asks for under a cap.
+int tile_bytes(const Pass& pass, Size block);
+
+/// Why the settings' kernels cannot take their block or radius on a GPU, if they cannot.
+std::optional<std::string> kernel_problem(const Settings& settings, const GpuModel& gpu);
+
+/// The settings, with the tuned blur in the place of one that has a problem.
+Settings launchable(Settings settings, const GpuModel& gpu);
+
+/// The settings with something to study: a filter, and for one at least a teaching kernel.
+Settings for_study(Settings settings);
+
+}  // namespace gridlens

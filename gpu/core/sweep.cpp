@@ -1,0 +1,84 @@
+#include "gpu/core/sweep.hpp"
+
+#include <algorithm>
+
+#include "gpu/core/error.hpp"
+#include "gpu/core/ladders.hpp"
+#include "gpu/core/stopwatch.hpp"
+
+namespace gridlens {
+
+Origin origin_of(const Backend& backend, const Settings& settings, const Plan& plan,
+                 std::string_view pass) {
+  const Pass& first = plan.passes().front();
+  return {backend.device().backend,
+          backend.device().name,
+          settings,
+          {first.in, first.opaque},
+          plan.passes()[plan.teaching_pass(pass)].name()};
+}
+
+const SweepCell* Sweep::fastest() const {
+  const SweepCell* best = nullptr;
+  for (const SweepCell& cell : cells) {
+    if (cell.problem.empty() && (best == nullptr || cell.time.median < best->time.median)) {
+      best = &cell;
+    }
+  }
+  return best;
+}
+
+const SweepCell* Sweep::find(Size block) const {
+  const auto found = std::ranges::find(cells, block, &SweepCell::block);
+  return found == cells.end() ? nullptr : &*found;
+}
+
+std::vector<Size> sweep_blocks() {
+  std::vector<Size> blocks;
+  for (int threads = kMaxBlockThreads; threads > 0; threads /= 2) {
+    for (int width = threads; width > 0; width /= 2) blocks.push_back({width, threads / width});
+  }
+  return blocks;
+}
+
+std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::optional<Stage> stage,
+                                 const std::atomic<bool>& cancel) {
+  constexpr std::size_t kRuns = 16;
+  constexpr float kBudgetMs = 100;
+  std::vector<float> times;
+  for (const Stopwatch watch; times.size() < kRuns && watch.milliseconds() < kBudgetMs;) {
+    const std::optional<Report> report = backend.run(plan, cancel);
+    if (!report) return std::nullopt;
+    float& time = times.emplace_back();
+    for (std::size_t i = 0; i < plan.passes().size(); ++i) {
+      if (!stage || plan.passes()[i].stage() == *stage) time += report->pass_ms[i];
+    }
+  }
+  // A run that takes the whole budget has little to gain from warming up.
+  return summarise(std::span(times).subspan(times.size() > 1 ? 1 : 0));
+}
+
+Sweep run_sweep(Backend& backend, const Settings& settings, std::string_view pass,
+                const std::atomic<bool>& cancel,
+                const std::function<void(const Sweep&)>& progress) {
+  if (!backend.device().teaches()) throw Error("the CPU's own kernels have no blocks to sweep");
+  Settings trial = settings;
+  trial.block = {1, 1};  // If any block is possible, this one is.
+  const Plan smallest = backend.plan(trial);
+  const Stage stage = smallest.passes()[smallest.teaching_pass(pass)].stage();
+  Sweep sweep{origin_of(backend, settings, smallest, pass), {}};
+  for (const Size block : sweep_blocks()) {
+    trial.block = block;
+    if (const auto problem = kernel_problem(trial, backend.device().model())) {
+      sweep.cells.push_back({block, {}, *problem});
+    } else if (const auto time = time_plan(backend, backend.plan(trial), stage, cancel)) {
+      sweep.cells.push_back({block, *time, {}});
+    } else {
+      break;
+    }
+    progress(sweep);
+  }
+  return sweep;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,26 @@
+// The teaching kernels' own source, run on the CPU: to check it, and to see its addresses.
+#pragma once
+
+#include <functional>
+
+#include "gpu/core/backend.hpp"
+#include "gpu/core/trace.hpp"
+#include "gpu/core/warps.hpp"
+
+namespace gridlens {
+
+/// It has no tuned kernels, and runs the naive ones in their place.
+std::unique_ptr<Backend> make_sim_backend();
+
+/// Hands `visit` each access of a warp, in program order. It needs no picture, since no address
+/// depends on a pixel's value.
+void trace_warp(const Pass& pass, const WarpId& warp,
+                const std::function<void(const Access&)>& visit);
+
+/// The example of each site is the execution of that number, from 0, or else its last.
+WarpTrace summarise_warp(const Pass& pass, const WarpId& warp, i64 execution);
+
+/// The accesses of a whole launch: of every warp, or where that takes too long of a seeded sample.
+Traffic trace_launch(const Pass& pass);
+
+}  // namespace gridlens
