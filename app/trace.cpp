@@ -60,12 +60,12 @@ std::string as_runs(const Access::Units& sorted) {
 }
 
 std::string touched_by(const Access& access) {
-  if (access.site.space == Space::kGlobal) return "sectors " + as_runs(access.units());
+  if (access.site.space == Space::kGlobal) return "at sector " + as_runs(access.units());
   Access::Units banks = access.units();
   for (i64& word : banks) word %= kBanks;
   std::ranges::sort(banks);
   banks.erase(std::ranges::unique(banks).begin(), banks.end());
-  return "banks " + as_runs(banks);
+  return "at bank " + as_runs(banks);
 }
 
 void print_warp(const Pass& pass, const WarpId& warp) {
@@ -78,13 +78,13 @@ void print_warp(const Pass& pass, const WarpId& warp) {
     const SiteTraffic& line = trace.traffic.sites[i];
     const Site& site = line.site;
     fmt::print("\n{:>4}  {}\n", site.line, line_of(embedded(source.file), site.line));
-    fmt::print("      {} {}: {} request{}, {:.3g} {}{}\n", name_of(site.space, kSpaceNames),
+    fmt::print("      {} {}: {} request{}, {}: {:.3g}{}\n", name_of(site.space, kSpaceNames),
                name_of(site.direction, kDirectionNames), line.requests,
-               line.requests == 1 ? "" : "s", line.mean_cost(),
-               site.space == Space::kGlobal ? "sectors" : "ways to a bank",
+               line.requests == 1 ? "" : "s",
+               site.space == Space::kGlobal ? "sectors" : "bank ways", line.mean_cost(),
                line.requests == 1 ? "" : " on average");
-    fmt::print("      {}{}\n",
-               line.requests == 1 ? "" : "the first: ", touched_by(trace.examples[i]));
+    fmt::print("      {}{}\n", line.requests == 1 ? "" : "the first ",
+               touched_by(trace.examples[i]));
   }
 }
 

@@ -3,9 +3,13 @@ find_package(X11 REQUIRED)
 include(GoogleTest)
 
 add_executable(gridlens_tests
-  backend_test.cpp commands_test.cpp parameters_test.cpp pictures_test.cpp plan_test.cpp
-  reference_test.cpp resources_test.cpp transform_test.cpp window_test.cpp
+  backend_test.cpp commands_test.cpp launches_test.cpp measuring_test.cpp parameters_test.cpp
+  pictures_test.cpp plan_test.cpp reference_test.cpp resources_test.cpp trace_test.cpp
+  transform_test.cpp window_test.cpp
   desktop.cpp process.cpp support.cpp viewer.cpp)
 target_link_libraries(gridlens_tests PRIVATE gridlens_app X11::X11 GTest::gmock GTest::gtest_main)
+if(GRIDLENS_HAS_CUDA)
+  target_sources(gridlens_tests PRIVATE occupancy_calculator_test.cpp)
+endif()
 add_dependencies(gridlens_tests gridlens)
 gtest_discover_tests(gridlens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

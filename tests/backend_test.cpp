@@ -4,20 +4,22 @@
 
 #include <random>
 
+#include "gpu/core/ladders.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/reference.hpp"
 #include "gpu/cpu/cpu.hpp"
 #include "gpu/cuda/cuda.hpp"
+#include "gpu/sim/sim.hpp"
 #include "tests/support.hpp"
 
 namespace gridlens {
 namespace {
 
-enum class Kernels : u8 { kTuned, kNaive, kMixed };
+enum class Kernels : u8 { kTuned, kTeaching, kMixed };
 
 struct Implementation {
   std::string name;
-  i64 vector_target = 0;  ///< 0 for CUDA.
+  i64 vector_target = 0;  ///< 0 for CUDA and the simulator.
   Kernels kernels = Kernels::kTuned;
   std::optional<GpuModel> planned_for = std::nullopt;  ///< Another card's launch shapes.
 };
@@ -27,7 +29,8 @@ std::ostream& operator<<(std::ostream& out, const Implementation& i) { return ou
 std::vector<Implementation> implementations() {
   std::vector<Implementation> all{{"cuda_tuned"},
                                   {"cuda_tuned_as_t4", 0, Kernels::kTuned, kT4},
-                                  {"cuda_naive", 0, Kernels::kNaive},
+                                  {"sim", 0, Kernels::kTeaching},
+                                  {"cuda_teaching", 0, Kernels::kTeaching},
                                   {"cuda_mixed", 0, Kernels::kMixed}};
   for (const i64 target : hwy::SupportedAndGeneratedTargets()) {
     all.push_back({fmt::format("cpu_{}", hwy::TargetName(target)), target});
@@ -41,6 +44,8 @@ class Chain : public testing::TestWithParam<Implementation> {
     if (GetParam().vector_target != 0) {
       hwy::SetSupportedTargetsForTest(GetParam().vector_target);
       backend_ = make_cpu_backend();
+    } else if (simulated()) {
+      backend_ = make_sim_backend();
     } else if (const std::string why = why_no_cuda(); !why.empty()) {
       GTEST_SKIP() << why;
     } else {
@@ -48,6 +53,8 @@ class Chain : public testing::TestWithParam<Implementation> {
     }
   }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+
+  static bool simulated() { return GetParam().name == "sim"; }
 
   int pick(int least, int most) { return std::uniform_int_distribution(least, most)(random_); }
   bool chance(int in) { return pick(1, in) == 1; }
@@ -78,15 +85,28 @@ class Chain : public testing::TestWithParam<Implementation> {
     return s;
   }
 
-  /// Runs the filters by this implementation's kernels, under a random block shape.
-  const Image& filter(Settings& settings) {
+  Kernel random_kernel(Stage stage) {
     const Kernels kernels = GetParam().kernels;
-    for (Kernel& kernel : settings.kernels) {
-      const bool naive = kernels == Kernels::kNaive || (kernels == Kernels::kMixed && chance(2));
-      kernel = naive ? Kernel::kNaive : Kernel::kTuned;
+    if (kernels == Kernels::kTuned || (kernels == Kernels::kMixed && chance(2))) {
+      return Kernel::kTuned;
     }
+    const auto rungs = ladder(stage);
+    return rungs[static_cast<std::size_t>(pick(0, static_cast<int>(rungs.size()) - 2))];
+  }
+
+  /// Runs the filters by this implementation's kernels, under a random launch.
+  const Image& filter(Settings& settings) {
+    for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+      settings.kernels[stage] = random_kernel(static_cast<Stage>(stage));
+    }
+    settings.mapping = chance(3) ? Mapping::kColumn : Mapping::kRow;
+    settings.resident = chance(4) ? pick(1, kMaxBlocksPerSm) : 0;
     const int side = chance(2) ? 1 << pick(0, 10) : pick(1, 40);
     settings.block = {side, chance(2) ? kMaxBlockThreads / side : pick(1, kMaxBlockThreads / side)};
+    const bool slow = simulated() && source_->size().area() * settings.radius > 100'000;
+    if (slow || kernel_problem(settings, backend_->device().model())) {
+      settings.kernel(Stage::kBlur) = Kernel::kSeparable;
+    }
     const auto& gpu = GetParam().planned_for;
     backend_->run(gpu ? plan_for_gpu(settings, describe(*source_), *gpu) : backend_->plan(settings),
                   std::atomic<bool>{false});

@@ -21,6 +21,11 @@ Settings settings_of(const std::string& words) {
   return settings;
 }
 
+Pass pass_of(const std::string& words, Size size) {
+  const Plan plan = plan_for_gpu(settings_of(words), {size}, kH100);
+  return plan.passes()[plan.main_pass({})];
+}
+
 Image image_of(Size size, std::initializer_list<Rgba> pixels) {
   Image image(size);
   int index = 0;

@@ -22,6 +22,9 @@ inline std::ostream& operator<<(std::ostream& out, Size size) {
 /// Settings from words such as "grey=bt601 blur=5 transpose".
 Settings settings_of(const std::string& words);
 
+/// The main pass of such settings, as launched on an H100.
+Pass pass_of(const std::string& words, Size size);
+
 Image image_of(Size size, std::initializer_list<Rgba> pixels);
 Image flat_image(Size size, Rgba colour);
 

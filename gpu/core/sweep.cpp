@@ -8,6 +8,12 @@
 
 namespace gridlens {
 
+bool Origin::describes(Settings other, Size size) const {
+  Settings own = settings;
+  own.block = other.block = {1, 1};
+  return size == image.size && plan_for_gpu(own, image, kH100) == plan_for_gpu(other, image, kH100);
+}
+
 Origin origin_of(const Backend& backend, const Settings& settings, const Plan& plan,
                  std::string_view pass) {
   const Pass& first = plan.passes().front();

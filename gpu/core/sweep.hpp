@@ -15,6 +15,9 @@ struct Origin {
   Settings settings;
   ImageInfo image;
   std::string pass;
+
+  /// Whether these would launch the same kernels on the same number of pixels, given one block.
+  [[nodiscard]] bool describes(Settings other, Size size) const;
 };
 
 /// Names the main pass where `pass` is empty. Throws a UsageError unless it has a teaching kernel.
