@@ -35,8 +35,16 @@ __device__ BlockStamp* stamp_for(const Slice& slice, int grid_width) {
   return slice.stamps + (slice.first.y + blockIdx.y) * grid_width + slice.first.x + blockIdx.x;
 }
 
+// The most that leave room for all of an SM's threads, so that the wrapper costs no occupancy.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+constexpr int kRegisters = 32;
+#else
+constexpr int kRegisters = 40;
+#endif
+
 template <auto Function, class... Arguments>
-__global__ void wrapped(Slice slice, int grid_width, Arguments... arguments) {
+__global__ void __maxnreg__(kRegisters)
+    wrapped(Slice slice, int grid_width, Arguments... arguments) {
   if (BlockStamp* const stamp = stamp_for(slice, grid_width)) {
     stamp->start = nanoseconds();
     stamp->sm = sm_number();

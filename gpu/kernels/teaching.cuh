@@ -1,7 +1,7 @@
 // What the teaching kernels share. Whoever includes it first defines
 // load, store and skip, through which the simulator sees addresses.
 
-__device__ inline void swap(int& x, int& y) {
+__device__ inline void swap(int& x, int& y) noexcept {
   const int old_x = x;
   x = y;
   y = old_x;
