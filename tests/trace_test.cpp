@@ -70,6 +70,35 @@ TEST(Trace, EveryAccessNamesTheLineThatMadeIt) {
   }
 }
 
+// Nsight Compute's l1tex counters on an H100, for 200×150 pixels: requests and sectors of global
+// reads, the same of global writes, and wavefronts of shared reads and writes.
+TEST(Trace, AgreesWithTheProfiler) {
+  const std::map<std::string, std::vector<i64>> counted{
+      {"grey=bt601 block=16x16", {975, 3750, 975, 3750, 0, 0}},
+      {"grey=bt601 mapping=column", {1000, 15000, 1000, 15000, 0, 0}},
+      {"grey=bt601 block=5x7", {1720, 9735, 1720, 9735, 0, 0}},
+      {"transpose block=32x8", {1050, 3750, 1050, 30000, 0, 0}},
+      {"transpose block=8x32", {950, 3750, 950, 7600, 0, 0}},
+      {"transpose block=32x32 kernel=tiled", {1050, 3750, 1000, 3800, 30000, 1050}},
+      {"transpose block=32x32 kernel=padded", {1050, 3750, 1000, 3800, 1000, 1050}},
+      {"transpose kernel=tiled", {975, 3750, 1000, 3800, 7500, 975}},
+      {"transpose kernel=padded", {975, 3750, 1000, 3800, 1900, 1875}},
+      {"blur=2 kernel=naive", {24245, 128712, 975, 3750, 0, 0}},
+      {"blur=2 kernel=separable", {4849, 74400, 975, 3750, 0, 0}},
+      {"blur=2 kernel=tiled", {1573, 10277, 975, 3750, 46875, 1690}},
+      {"pool=3 kernel=naive", {1125, 11250, 125, 450, 0, 0}}};
+  for (const auto& [words, counters] : counted) {
+    const Traffic traffic = trace_launch(pass_of(words, {200, 150}));
+    const SiteTraffic reads = traffic.total(Space::kGlobal, Direction::kRead);
+    const SiteTraffic writes = traffic.total(Space::kGlobal, Direction::kWrite);
+    EXPECT_EQ((std::vector{reads.requests, reads.cost, writes.requests, writes.cost,
+                           traffic.total(Space::kShared, Direction::kRead).cost,
+                           traffic.total(Space::kShared, Direction::kWrite).cost}),
+              counters)
+        << words;
+  }
+}
+
 TEST(Trace, ASmallLaunchIsCountedAndALargeOneSampled) {
   const Traffic small = trace_launch(pass_of("transpose block=32x8", {256, 128}));
   EXPECT_FALSE(small.sampled);
