@@ -6,9 +6,9 @@ target_link_libraries(gridlens_io
   PRIVATE PkgConfig::vips PkgConfig::stb TBB::tbb tomlplusplus::tomlplusplus)
 
 add_library(gridlens_app STATIC
-  backends.cpp bench.cpp bench_texture.cpp benchmark.cpp command_line.cpp info.cpp launch.cpp
-  plot.cpp presenter.cpp render.cpp session.cpp state_report.cpp sweep.cpp trace.cpp view.cpp
-  worker.cpp)
+  backends.cpp bench.cpp bench_texture.cpp benchmark.cpp command_line.cpp documents.cpp info.cpp
+  launch.cpp measurements.cpp plot.cpp presenter.cpp render.cpp session.cpp state_report.cpp
+  studies.cpp sweep.cpp trace.cpp view.cpp worker.cpp)
 target_compile_definitions(gridlens_app PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridlens_app
   PUBLIC gridlens_io gridlens_ui gridlens_cpu gridlens_cuda gridlens_sim

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/commands.hpp"
+#include "gpu/core/ladders.hpp"
 #include "gpu/cpu/cpu.hpp"
 
 namespace gridlens {
@@ -12,6 +13,11 @@ namespace {
 
 /// What a frame may spend waiting for a run, and again uploading its result.
 constexpr std::chrono::milliseconds kFrameShare{8};
+
+BackendChoice choice_of(const Device& device) {
+  if (device.gpu) return BackendChoice::kCuda;
+  return device.teaches() ? BackendChoice::kSim : BackendChoice::kCpu;
+}
 
 }  // namespace
 
@@ -34,7 +40,7 @@ void Session::open(Picture picture) {
 
 void Session::switch_backend() {
   const BackendChoice wanted = state_->backend;
-  state_->backend = state_->device.gpu ? BackendChoice::kCuda : BackendChoice::kCpu;
+  state_->backend = choice_of(state_->device);
   ChosenBackend backend = choose_backend(wanted);
   stop();
   fell_back_ = false;
@@ -73,7 +79,7 @@ void Session::adopt(ChosenBackend backend) {
   const Device& device = in_use.device();
   if (device.backend != state_->device.backend) state_->every_frame = device.gpu.has_value();
   state_->device = device;
-  state_->backend = device.gpu ? BackendChoice::kCuda : BackendChoice::kCpu;
+  state_->backend = choice_of(device);
   state_->why = device.gpu ? presenter_->why() : chosen_.why;
   state_->path = presenter_->path();
   state_->timings.restart();
@@ -92,7 +98,8 @@ void Session::fall_back(const GpuError& error) {
 
 bool Session::wants_run() const {
   if (tried_ != state_->settings) return true;
-  if (failed_ || state_->plan.sliced()) return false;
+  if (failed_ || state_->plan.sliced() || state_->measuring != ui::Measuring::kNothing)
+    return false;
   // One cold run is no measurement, so a quick plan gets a few before the window rests.
   constexpr int kRuns = 9;
   constexpr float kBudgetMs = 60;
@@ -125,7 +132,10 @@ void Session::advance() {
 void Session::launch() {
   flight_ = {};
   flight_.settings = state_->settings;
-  flight_.plan = chosen_.backend->plan(flight_.settings);
+  // New settings only: a repeat must not build a problem's words again.
+  flight_.plan = tried_ == flight_.settings
+                     ? state_->plan
+                     : chosen_.backend->plan(launchable(flight_.settings, state_->device.model()));
   flying_ = true;
 
   // Tuned kernels are done within a frame, so they need no second thread.
@@ -143,7 +153,10 @@ void Session::launch() {
 
 void Session::collect() {
   // A short run is left to finish, or a dragged slider would never show anything.
-  if (flight_.plan.sliced() && flight_.settings != state_->settings) worker_.cancel();
+  constexpr float kShortMs = 250;
+  const bool slow = flight_.plan.sliced() || (state_->backend == BackendChoice::kSim &&
+                                              flight_.since.milliseconds() > kShortMs);
+  if (slow && flight_.settings != state_->settings) worker_.cancel();
   const std::optional<Worker::Outcome> outcome = worker_.finish(kFrameShare);
   if (!outcome) return;
   if (!outcome->report) {
@@ -189,7 +202,16 @@ void Session::land() {
   if (tried_ != flight_.settings || failed_) {
     state.timings.restart();
     state.plan = flight_.plan;
-    state.launches = state.device.gpu ? flight_.plan : plan_for_gpu(flight_.settings, info_, kH100);
+    const GpuModel gpu = state.device.model();
+    state.shown = launchable(flight_.settings, gpu);
+    if (state.backend == BackendChoice::kSim) state.shown = state.shown.untuned();
+    state.launches = plan_for_gpu(state.shown, info_, gpu);
+    state.kernel_problem.clear();
+    if (const auto problem = kernel_problem(flight_.settings, gpu)) {
+      state.kernel_problem =
+          fmt::format("Not launched: {}. The {} blur runs in its place.", *problem,
+                      name_of(state.shown.kernel(Stage::kBlur), kKernelNames));
+    }
     ++state.revision;
   }
   state.timings.add(flight_.report, flight_.display_ms);
@@ -201,14 +223,20 @@ void Session::land() {
   flying_ = failed_ = false;
 }
 
-const Image& Session::result() {
+Image Session::result() {
+  const Settings settings = state_->settings.tuned();
+  if (state_->backend == BackendChoice::kSim) {  // It would hold the window for seconds.
+    const std::unique_ptr<Backend> cpu = make_cpu_backend();
+    cpu->load(picture_.image);
+    return cpu->filter(settings).clone();
+  }
   worker_.abandon();
   flying_ = false;
   try {
-    return chosen_.backend->filter(state_->settings.tuned());
+    return chosen_.backend->filter(settings).clone();
   } catch (const GpuError& error) {
     fall_back(error);
-    return chosen_.backend->filter(state_->settings);
+    return chosen_.backend->filter(settings).clone();
   }
 }
 

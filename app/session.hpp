@@ -29,8 +29,8 @@ class Session {
   /// Whether more frames are needed even if nothing changes.
   [[nodiscard]] bool active() const;
 
-  /// The current settings' full result, on the host. It is valid until the next call.
-  const Image& result();
+  /// The current settings' full result.
+  Image result();
 
   [[nodiscard]] const Picture& picture() const { return picture_; }
 

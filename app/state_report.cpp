@@ -9,6 +9,43 @@ namespace {
 
 Json to_json(const ui::Rect& rect) { return {rect.left, rect.top, rect.right, rect.bottom}; }
 
+void add_classroom(const ui::State& state, Json& report) {
+  const ui::Findings& findings = state.findings;
+  const ui::Lesson& lesson = state.lesson;
+  report.update({{"size", to_json(state.source)},
+                 {"tab", state.look.inspector ? name_of(state.look.tab, ui::kTabNames) : ""},
+                 {"kernel_problem", state.kernel_problem},
+                 {"lesson", lesson.deck.empty() ? "" : lesson.deck[lesson.index].words.title},
+                 {"revealed", lesson.revealed},
+                 {"measuring", state.measuring != ui::Measuring::kNothing},
+                 {"sweep", state.sweep.caption},
+                 {"cells", state.sweep.data ? state.sweep.data->cells.size() : 0},
+                 {"replay", state.replay.caption},
+                 {"position", state.playback.position},
+                 {"thread", Json::array()},
+                 {"costs", Json::array()}});
+  if (state.shows(ui::Tab::kOccupancy) && findings.residency.problem.empty()) {
+    const ui::Residency& residency = findings.residency;
+    report["blocks_per_sm"] = hardware_occupancy(residency.gpu, residency.needs).blocks;
+    if (residency.runtime_blocks) report["runtime_blocks_per_sm"] = *residency.runtime_blocks;
+  }
+  for (const auto& line :
+       state.revision > 0 ? ui::thread_story(state).lines : ui::ThreadStory{}.lines) {
+    if (line) report["thread"].push_back(line->c_str());
+  }
+  if (findings.warp) {
+    for (const Access& access : findings.warp->trace.examples)
+      report["costs"].push_back(access.cost());
+  }
+  if (const auto& time = findings.recorded.front()) report["recorded_ms"] = time->ms;
+  if (const auto& sides = findings.contenders) {
+    for (const ui::Contender& side : *sides) report["contenders"].push_back(side.flags);
+  }
+  if (const auto& times = findings.contest)
+    report["contest_ms"] = {(*times)[0].median, (*times)[1].median};
+  if (state.schedule) report["waves"] = state.schedule->waves();
+}
+
 }  // namespace
 
 std::string report_state(const ui::State& state, bool resting) {
@@ -39,6 +76,7 @@ std::string report_state(const ui::State& state, bool resting) {
                                   {"block", to_json(pass.launch.block)},
                                   {"slices", pass.launch.slices()}});
   }
+  add_classroom(state, report);
   for (const auto& [name, rect] : state.landmarks) report["controls"][name] = to_json(rect);
   return to_text(report);
 }

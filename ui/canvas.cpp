@@ -1,6 +1,8 @@
 // The picture's area: zooming, panning, the pixel under the pointer, and the overlays' headlines.
+#include <algorithm>
 #include <cmath>
 
+#include "ui/grid_view.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -32,6 +34,7 @@ bool follow_pointer(Transform& view) {
 void update_readout(State& state, const Texture& texture, bool hovered) {
   const ImVec2 pointer = ImGui::GetIO().MousePos;
   const Point at = state.view.to_picture({pointer.x + 0.5, pointer.y + 0.5});
+  state.pointer = hovered ? std::optional(at) : std::nullopt;
   if (!hovered || at.x < 0 || at.y < 0 || at.x >= texture.size().width ||
       at.y >= texture.size().height) {
     state.readout.reset();
@@ -42,6 +45,25 @@ void update_readout(State& state, const Texture& texture, bool hovered) {
   const auto& last = state.readout;
   if (last && last->x == x && last->y == y && last->revision == state.revision) return;
   state.readout = Readout{x, y, texture.read(x, y), state.revision};
+}
+
+/// A click, but not a drag, picks the warp that the Memory tab traces.
+void pick_warp(State& state) {
+  const ImVec2 dragged = ImGui::GetMouseDragDelta();
+  if (!ImGui::IsItemDeactivated() || dragged.x != 0 || dragged.y != 0) return;
+  if (const auto thread = GridView(state).pointed_thread()) state.look.warp = thread->warp();
+}
+
+void take_wanted_view(State& state) {
+  if (!state.wanted_view || !state.up_to_date) return;
+  const auto [zoom, centre] = *state.wanted_view;
+  state.wanted_view.reset();
+  Transform& view = state.view;
+  view.fitted = true;
+  if (!zoom) return;
+  view.zoom = std::clamp(*zoom, Transform::kMinZoom, Transform::kMaxZoom);
+  view.middle = centre.value_or(Point{view.size.width / 2., view.size.height / 2.});
+  view.pan({});
 }
 
 /// A line of text on a dark plate, under the one before.
@@ -62,10 +84,12 @@ void draw_headlines(State& state) {
   const Rect& canvas = state.view.canvas;
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   float top = static_cast<float>(canvas.top) + em(0.5F);
-  if (state.revision > 0 && state.timing_overlay) {
+  if (state.revision > 0 && state.look.overlays.timing) {
     headline(canvas, top, timing_headline(state), plain);
   }
-  if (state.revision > 0 && state.grid_overlay) headline(canvas, top, grid_headline(state), plain);
+  if (state.revision > 0 && state.look.overlays.grid) {
+    headline(canvas, top, grid_headline(state), plain);
+  }
   state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
   if (!state.file_work.empty()) headline(canvas, top, state.file_work.c_str(), kWarning);
   if (state.working_ms > kPatienceMs) {
@@ -81,10 +105,16 @@ void draw_canvas(State& state, const Texture& texture) {
                       to_vec({view.canvas.right, view.canvas.bottom}), false);
   if (state.revision > 0) {
     view.resize(state.plan.result_size());
+    take_wanted_view(state);
     const bool hovered = follow_pointer(view);
     if (view.fitted) view.fit(grid_extent(state), em(1), state.headlines_height);
     update_readout(state, texture, hovered);
-    if (state.grid_overlay) draw_grid(state);
+    pick_warp(state);
+    draw_progress(state);
+    if (state.look.overlays.grid) {
+      draw_grid(state);
+      draw_thread_card(state);
+    }
   }
   draw_headlines(state);
   ImGui::PopClipRect();

@@ -24,9 +24,27 @@ constexpr ImGuiChildFlags kBordered = 1;  // Its name has changed; its value has
 
 constexpr const char* kPopup = "###files";
 
-bool looks_like_picture(const fs::path& path) {
-  constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif",
-                                   ".bmp", ".ppm", ".pgm",  ".pbm", ".pnm"};
+struct Saving {
+  const char* title;
+  const char* suffix;
+  const char* ending;
+  const char* rule;
+};
+
+/// In the order of Document.
+constexpr std::array kSavings{
+    Saving{"Save the filtered picture at full size", "-filtered", ".png",
+           "The name must end in .png, .jpg, .bmp or .ppm."},
+    Saving{"Save the scene", "", ".toml", "The name must end in .toml."},
+    Saving{"Save the sweep", "-sweep", ".json",
+           "The name must end in .json, which opens here, or .csv."},
+    Saving{"Save the replay", "-replay", ".json", "The name must end in .json."}};
+
+const Saving& saving(Document document) { return kSavings.at(static_cast<std::size_t>(document)); }
+
+bool looks_openable(const fs::path& path) {
+  constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp",
+                                   ".ppm", ".pgm", ".pbm",  ".pnm", ".toml", ".json"};
   return std::ranges::count(kExtensions, normalised(path.extension().string())) > 0;
 }
 
@@ -63,20 +81,28 @@ void draw_folder(std::string_view path) {
 
 void FileDialog::follow(const fs::path& picture) {
   if (picture.has_parent_path()) folder_ = picture.parent_path();
-  suggestion_ = picture.stem().string() + "-filtered.png";
+  stem_ = picture.stem();
 }
 
-void FileDialog::ask_to_open() { start(Mode::kOpen, ""); }
-void FileDialog::ask_to_save() { start(Mode::kSave, suggestion_); }
+std::string FileDialog::suggestion() const {
+  return mode_ == Mode::kSave ? stem_ + saving(document_).suffix + saving(document_).ending : "";
+}
+
+void FileDialog::ask_to_open() { start(Mode::kOpen); }
+
+void FileDialog::ask_to_save(Document document) {
+  document_ = document;
+  start(Mode::kSave);
+}
 
 void FileDialog::choose_in(const fs::path& folder) {
   folder_ = folder;
   ask_to_open();
 }
 
-void FileDialog::start(Mode mode, std::string name) {
+void FileDialog::start(Mode mode) {
   mode_ = mode;
-  name_ = std::move(name);
+  name_ = suggestion();
   enter(folder_);
 }
 
@@ -94,7 +120,7 @@ void FileDialog::enter(const fs::path& folder) {
   entries_.clear();
   for (; next != fs::directory_iterator(); next.increment(error)) {
     const Entry entry{next->path().filename(), next->is_directory(error)};
-    if (!entry.name.starts_with('.') && (entry.folder || looks_like_picture(entry.name))) {
+    if (!entry.name.starts_with('.') && (entry.folder || looks_openable(entry.name))) {
       entries_.push_back(entry);
     }
   }
@@ -105,21 +131,25 @@ void FileDialog::enter(const fs::path& folder) {
 }
 
 void FileDialog::accept(State& state, bool may_replace) {
-  fs::path path = name_.starts_with("sample:") ? fs::path(name_) : typed_path(folder_, name_);
+  const bool built_in =
+      mode_ == Mode::kOpen && (name_.starts_with("sample:") || name_.starts_with("builtin:"));
+  fs::path path = built_in ? fs::path(name_) : typed_path(folder_, name_);
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) {
-    name_ = mode_ == Mode::kSave ? suggestion_ : "";
+    name_ = suggestion();
     enter(path);
     return;
   }
   if (mode_ == Mode::kSave) {
-    if (!path.has_extension()) path += ".png";
-    problem_ = can_save_(path) ? "" : "The name must end in .png, .jpg, .bmp or .ppm.";
+    if (!path.has_extension()) path += saving(document_).ending;
+    problem_ = can_save_(document_, path) ? "" : saving(document_).rule;
     confirming_ = problem_.empty() && !may_replace && fs::exists(path, ignored);
     focus_ = true;
     if (confirming_ || !problem_.empty()) return;
+    state.requests.save = SaveRequest{document_, path};
+  } else {
+    state.requests.open = path;
   }
-  (mode_ == Mode::kSave ? state.requests.save : state.requests.open) = path;
   mode_ = Mode::kClosed;
 }
 
@@ -127,7 +157,7 @@ void FileDialog::draw_entries(State& state) {
   const float below = (2 * ImGui::GetFrameHeightWithSpacing()) +
                       (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
   ImGui::BeginChild("entries", {0, -below}, kBordered);
-  if (entries_.empty()) coloured(kQuiet, "No pictures or folders here.");
+  if (entries_.empty()) coloured(kQuiet, "No pictures, scenes, recordings or folders here.");
   const Entry* chosen = nullptr;
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(entries_.size()));
@@ -164,8 +194,8 @@ void FileDialog::draw_buttons(State& state) {
   if (confirming_) {
     elided("A file of that name exists. Replace it?", room, kWarning);
   } else {
-    elided(mode_ == Mode::kSave ? "The ending picks the format: .png, .jpg, .bmp or .ppm"
-                                : "PNG, JPEG, BMP or PPM. A path can be typed.",
+    elided(mode_ == Mode::kSave ? saving(document_).rule
+                                : "PNG, JPEG, BMP, PPM, a scene or a recording.",
            room, kQuiet);
   }
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
@@ -184,9 +214,7 @@ void FileDialog::draw(State& state) {
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize(
       {std::min(em(40), window.x - em(1)), std::min(em(30), window.y - em(1))});
-  const Text title(
-      "{}{}", mode_ == Mode::kSave ? "Save the filtered picture at full size" : "Open a picture",
-      kPopup);
+  const Text title("{}{}", mode_ == Mode::kSave ? saving(document_).title : "Open", kPopup);
   if (!ImGui::BeginPopupModal(title, nullptr,
                               ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
     return;

@@ -8,17 +8,24 @@ namespace gridlens::ui {
 
 struct State;
 
+enum class Document : unsigned char { kPicture, kScene, kSweep, kReplay };
+
+struct SaveRequest {
+  Document document;
+  std::string path;
+};
+
 /// Lets the user pick a file to open or name one to save, and puts it in the state's requests.
 class FileDialog {
  public:
   /// Starts later dialogs beside this picture, and suggests a name after it.
   void follow(const std::filesystem::path& picture);
 
-  using NameCheck = bool (*)(const std::filesystem::path&);
+  using NameCheck = bool (*)(Document, const std::filesystem::path&);
   void check_save_names_with(NameCheck can_save) { can_save_ = can_save; }
 
   void ask_to_open();
-  void ask_to_save();
+  void ask_to_save(Document document);
   void choose_in(const std::filesystem::path& folder);
   void cancel() { mode_ = Mode::kClosed; }
   [[nodiscard]] bool is_open() const { return mode_ != Mode::kClosed; }
@@ -33,7 +40,8 @@ class FileDialog {
     bool folder = false;
   };
 
-  void start(Mode mode, std::string name);
+  [[nodiscard]] std::string suggestion() const;
+  void start(Mode mode);
   void enter(const std::filesystem::path& folder);
   void accept(State& state, bool may_replace);
   void draw_entries(State& state);
@@ -42,7 +50,8 @@ class FileDialog {
   NameCheck can_save_ = nullptr;
   Mode mode_ = Mode::kClosed;
   std::filesystem::path folder_ = ".";
-  std::string suggestion_;
+  Document document_ = Document::kPicture;
+  std::string stem_;
   std::vector<Entry> entries_;
   std::string clicked_;
   std::string name_;

@@ -1,6 +1,7 @@
 // The filters' controls. Changing a value of a stage that is off turns it on.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "gpu/core/parameters.hpp"
 #include "ui/panels.hpp"
@@ -124,10 +125,10 @@ void draw_more(State& state) {
   constexpr SizeControl kCell{"Cell", "cell slider", "Cell", "The side of a cell, in pixels.",
                               1,      kMaxPool};
   Settings& settings = state.settings;
-  // A stage that is on must not be out of sight from the start.
-  ImGui::SetNextItemOpen(
-      settings.pool || settings.drops_channels() || settings.rounding != Rounding::kNearest,
-      ImGuiCond_Once);
+  if (std::exchange(state.unfold, false)) {
+    ImGui::SetNextItemOpen(settings.pool || settings.drops_channels() ||
+                           settings.rounding != Rounding::kNearest);
+  }
   const bool open = ImGui::CollapsingHeader("Channels, pool, rounding");
   mark(state, "more");
   if (!open) return;

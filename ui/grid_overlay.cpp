@@ -1,237 +1,207 @@
-// The plan's grid on the picture, and its numbers. Only what is visible is drawn.
+// The plan's grid on the picture: blocks and, from nearer, warps and threads. Only what is visible
+// is drawn.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
+#include "gpu/core/ladders.hpp"
+#include "ui/grid_view.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
 namespace {
 
-constexpr ImU32 kLine = IM_COL32(255, 255, 255, 150);
-constexpr ImU32 kLineShadow = IM_COL32(0, 0, 0, 70);
 constexpr ImU32 kOverhang = with_alpha(kWarning, 80);
 
-/// The chosen pass or, failing that, the one that does the most.
-std::size_t shown_pass(const State& state) {
-  const auto passes = state.launches.passes();
-  auto found = std::ranges::find(passes, state.grid_pass, &Pass::name);
-  if (found == passes.end()) found = std::ranges::find(passes, Operation::kBlur, &Pass::operation);
-  return found == passes.end() ? 0 : static_cast<std::size_t>(found - passes.begin());
+void draw_overhang(const GridView& grid) {
+  const Rect whole = grid.whole();
+  const double width = grid.launch().domain.width;
+  const double height = grid.launch().domain.height;
+  grid.fill({width, whole.top, whole.right, whole.bottom}, kOverhang);
+  grid.fill({whole.left, height, std::min(width, whole.right), whole.bottom}, kOverhang);
 }
 
-/// The blocks along one axis of the result, in its pixels.
-struct Axis {
-  double start;
-  double step;
-  int count;
-  double filled;  ///< Where the picture ends.
-
-  [[nodiscard]] double edge(int index) const { return start + (index * step); }
-  [[nodiscard]] double end() const { return edge(count); }
-  [[nodiscard]] int index_at(double position) const {
-    return static_cast<int>(std::clamp(std::floor((position - start) / step), 0., count - 1.));
-  }
-  /// Every how many blocks a line is drawn, so that lines stay apart on the screen.
-  [[nodiscard]] int stride(double zoom) const {
-    constexpr double kClosest = 5;
-    return static_cast<int>(
-        std::bit_ceil(static_cast<unsigned>(std::ceil(kClosest / (step * zoom)))));
-  }
-};
-
-struct Placed {
-  Axis x, y;
-  bool transposed;
-};
-
-Placed place(const State& state) {
-  const std::size_t index = shown_pass(state);
-  const Launch& launch = state.launches.passes()[index].launch;
-  const auto [transposed, shrink] = state.launches.placement(index);
-  const double scale = 1. / shrink;
-  const Axis across{0, launch.tile.width * scale, launch.grid.width, launch.domain.width * scale};
-  const Axis down{launch.top * scale, launch.tile.height * scale, launch.grid.height,
-                  launch.domain.height * scale};
-  return transposed ? Placed{down, across, true} : Placed{across, down, false};
+/// Close lines are fainter, so that the picture shows through. A shadow shows them on light ones.
+void draw_block_edges(const GridView& grid) {
+  const bool near = grid.detail() != Detail::kBlocks;
+  const auto edge = [&](Point from, Point to, double gap) {
+    const double strength = std::clamp(gap * grid.scale() / 32, 0.25, 1.);
+    grid.line(from, to,
+              near ? IM_COL32_WHITE : with_alpha(IM_COL32_BLACK, static_cast<ImU32>(70 * strength)),
+              1);
+    grid.line(
+        from, to,
+        near ? IM_COL32_WHITE : with_alpha(IM_COL32_WHITE, static_cast<ImU32>(150 * strength)));
+  };
+  const Rect whole = grid.whole();
+  const Size stride = grid.stride();
+  const Rect cell = grid.blocks({}, stride);
+  grid.for_each_visible({stride.width, grid.launch().grid.height}, [&](Index block) {
+    const double x = grid.blocks(block).left;
+    edge({x, whole.top}, {x, whole.bottom}, cell.width());
+  });
+  grid.for_each_visible({grid.launch().grid.width, stride.height}, [&](Index block) {
+    const double y = grid.blocks(block).top;
+    edge({whole.left, y}, {whole.right, y}, cell.height());
+  });
+  edge({whole.right, whole.top}, {whole.right, whole.bottom}, kMaxSide);
+  edge({whole.left, whole.bottom}, {whole.right, whole.bottom}, kMaxSide);
 }
 
-class Painter {
- public:
-  explicit Painter(const Transform& view) : view_(&view), draw_(ImGui::GetWindowDrawList()) {}
-
-  void fill(const Rect& rect, ImU32 colour) const {
-    if (rect.width() <= 0 || rect.height() <= 0) return;
-    draw_->AddRectFilled(on_screen({rect.left, rect.top}), on_screen({rect.right, rect.bottom}),
-                         colour);
-  }
-
-  /// A line along one axis, with a shadow that shows it on light pictures.
-  void line(Point from, Point to, float strength) const {
-    const ImVec2 a = on_screen(from);
-    const ImVec2 b = on_screen(to);
-    const ImVec2 aside = from.x == to.x ? ImVec2{1, 0} : ImVec2{0, 1};
-    const auto faded = [&](ImU32 colour) {
-      return with_alpha(
-          colour, static_cast<ImU32>(static_cast<float>(colour >> IM_COL32_A_SHIFT) * strength));
-    };
-    draw_->AddRectFilled({a.x + aside.x, a.y + aside.y}, {b.x + (2 * aside.x), b.y + (2 * aside.y)},
-                         faded(kLineShadow));
-    draw_->AddRectFilled(a, {b.x + aside.x, b.y + aside.y}, faded(kLine));
-  }
-
-  void outline(const Rect& rect, ImU32 colour) const {
-    const ImVec2 last = on_screen({rect.right, rect.bottom});
-    draw_->AddRect(on_screen({rect.left, rect.top}), {last.x + 1, last.y + 1}, colour, 0, 0,
-                   em(0.125F));
-  }
-
- private:
-  /// Kept near the canvas, where floats are exact.
-  [[nodiscard]] ImVec2 on_screen(Point in_picture) const {
-    const Point point = view_->to_screen(in_picture);
-    const Rect& canvas = view_->canvas;
-    return to_vec({std::round(std::clamp(point.x, canvas.left - 9, canvas.right + 9)),
-                   std::round(std::clamp(point.y, canvas.top - 9, canvas.bottom + 9))});
-  }
-
-  const Transform* view_;
-  ImDrawList* draw_;
-};
-
-/// Calls draw(position, strength) for each visible edge between blocks. Close lines are fainter,
-/// so that the picture shows through.
-template <class Draw>
-void for_each_edge(const Axis& axis, double first, double last, double zoom, Draw draw) {
-  const int stride = axis.stride(zoom);
-  const auto strength = static_cast<float>(std::clamp(axis.step * stride * zoom / 32, 0.25, 1.));
-  for (int i = axis.index_at(first) / stride * stride; i <= axis.index_at(last); i += stride) {
-    draw(axis.edge(i), strength);
-  }
-  draw(axis.end(), 1.F);
+/// The corner of a block's thread, by its number; the one past the last is under the block.
+Point corner_of(const GridView& grid, const Rect& block, int id) {
+  const int row = id / grid.launch().block.width;
+  return {block.left + (id % grid.launch().block.width), block.top + row};
 }
 
-/// The block under the pointer, by its place along the result's axes.
-std::optional<Size> hovered_block(const State& state, const Placed& grid) {
-  if (!state.readout) return std::nullopt;
-  return Size{grid.x.index_at(state.readout->x + 0.5), grid.y.index_at(state.readout->y + 0.5)};
+/// A warp is the rest of one row, some whole rows, and the start of another.
+void fill_warp(const GridView& grid, const WarpId& warp, ImU32 colour) {
+  const Rect block = grid.blocks(warp.block);
+  const int id = warp.warp * kWarpSize;
+  const Point first = corner_of(grid, block, id);
+  const Point end = corner_of(grid, block, id + lanes_of(grid.launch(), warp.warp));
+  grid.fill({first.x, first.y, first.y == end.y ? end.x : block.right, first.y + 1}, colour);
+  if (first.y == end.y) return;
+  grid.fill({block.left, first.y + 1, block.right, end.y}, colour);
+  grid.fill({block.left, end.y, end.x, end.y + 1}, colour);
 }
 
-void legend(ImU32 colour, const char* meaning) {
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + em(0.2F)},
-                                            {at.x + em(0.65F), at.y + em(0.85F)}, colour);
-  ImGui::Dummy({em(0.65F), em(1)});
-  ImGui::SameLine(0, em(0.3F));
-  coloured(kQuiet, meaning);
+/// The step that parts a warp from the one before.
+void draw_warp_edge(const GridView& grid, const WarpId& warp, ImU32 colour) {
+  const Rect block = grid.blocks(warp.block);
+  const Point first = corner_of(grid, block, warp.warp * kWarpSize);
+  grid.line(first, {block.right, first.y}, colour);
+  if (first.x == block.left) return;
+  grid.line(first, {first.x, first.y + 1}, colour);
+  grid.line({block.left, first.y + 1}, {first.x, first.y + 1}, colour);
 }
 
-void draw_pass_choice(State& state) {
-  const auto passes = state.launches.passes();
-  if (passes.size() < 2) return;
-  std::array<const char*, Plan::kMaxPasses> names{};
-  std::ranges::transform(passes, names.begin(), &Pass::name);
-  std::size_t index = shown_pass(state);
-  label("Pass");
-  if (combo("##pass", index, std::span(names).first(passes.size()))) state.grid_pass = names[index];
-  mark(state, "pass");
-  explain("Each pass is a launch of its own. This one's grid is on the picture.");
+template <class Visit>
+void for_each_warp(const GridView& grid, Visit visit) {
+  grid.for_each_visible({1, 1}, [&](Index block) {
+    for (int warp = 0; warp < grid.launch().warps(); ++warp) visit(WarpId{block, warp});
+  });
 }
 
-void draw_numbers(const State& state, const Launch& launch, const Placed& grid) {
-  const Size overhang = launch.overhang();
-  fact("Grid", Text("{} blocks", by(launch.grid)),
-       "gridDim: the blocks along x and y, rounded up so that they cover every pixel.");
-  fact("Block", Text("{} threads", by(launch.block)),
-       "blockDim: the threads of one block along x and y.");
-  fact("A block covers", Text("{} pixels", by(launch.tile)),
-       "A naive kernel has one thread per pixel. In a tuned one each thread handles many.");
-  fact("Blocks", grouped(launch.grid.area()), "All the blocks of the grid.");
-  fact("Threads", grouped(launch.threads()), "Blocks × threads per block.");
-  fact("Overhang", Text("{} columns, {} rows", overhang.width, overhang.height),
-       "How far the grid reaches past the pixels, in the kernel's own x and y. A bounds check "
-       "keeps threads there idle.");
-  if (launch.shared_bytes > 0) {
-    fact("Shared memory", Text("{} bytes", grouped(launch.shared_bytes)), "For each block.");
+void draw_warps(const GridView& grid) {
+  for_each_warp(grid, [&](const WarpId& warp) {
+    const WarpKind kind = kind_of(grid.launch(), warp);
+    const ImU32 alpha = (kind == WarpKind::kFull ? 25U : 130U) + (warp.warp % 2 == 0 ? 0U : 25U);
+    fill_warp(grid, warp, with_alpha(kWarpColours.at(static_cast<std::size_t>(kind)), alpha));
+  });
+  for_each_warp(grid, [&](const WarpId& warp) {
+    if (warp.warp > 0) draw_warp_edge(grid, warp, with_alpha(IM_COL32_WHITE, 130));
+  });
+}
+
+/// A cell for each thread: with a dot if it is past the edge and, where there is room, its lane.
+void draw_threads(const GridView& grid) {
+  constexpr ImU32 kMesh = with_alpha(IM_COL32_BLACK, 60);
+  const Rect part = grid.visible();
+  const Index first{static_cast<int>(part.left), static_cast<int>(part.top)};
+  const Index end{static_cast<int>(std::ceil(part.right)),
+                  static_cast<int>(std::ceil(part.bottom))};
+  for (int x = first.x; x < end.x; ++x) grid.line({1. * x, part.top}, {1. * x, part.bottom}, kMesh);
+  for (int y = first.y; y < end.y; ++y) grid.line({part.left, 1. * y}, {part.right, 1. * y}, kMesh);
+
+  const bool numbered = grid.scale() >= em(1.6F);
+  for (int y = first.y; y < end.y; ++y) {
+    for (int x = first.x; x < end.x; ++x) {
+      const Thread thread = thread_at(grid.launch(), {x, y});
+      if (numbered) {
+        const ImVec2 centre = grid.on_screen({x + 0.5, y + 0.5});
+        const Text lane("{}", thread.lane());
+        if (thread.active)
+          centred_text({centre.x + 1, centre.y + 1}, with_alpha(IM_COL32_BLACK, 200), lane);
+        centred_text(centre, thread.active ? IM_COL32_WHITE : kCanvas, lane);
+      } else if (!thread.active) {
+        grid.fill({x + 0.4, y + 0.4, x + 0.65, y + 0.65}, kCanvas);
+      }
+    }
   }
-  if (launch.slices() > 1) {
-    fact("Sent in", Text("{} slices", grouped(launch.slices())),
-         "One launch of this grid could hold the GPU for seconds, so it goes a part at a time.");
+}
+
+/// The pixels that a part of the grid reads, if they are more than its own.
+std::optional<Rect> reach_of(const Pass& pass, const Rect& part) {
+  if (pass.stage() != Stage::kBlur || pass.radius == 0) return std::nullopt;
+  Size reach = blur_reach(pass);
+  if (pass.launch.mapping == Mapping::kColumn) reach = reach.transposed();
+  return Rect{part.left - reach.width, part.top - reach.height, part.right + reach.width,
+              part.bottom + reach.height};
+}
+
+void draw_pointed_thread(const GridView& grid, const Thread& thread) {
+  const Rect block = grid.blocks(thread.block);
+  const Point corner = corner_of(grid, block, thread.id);
+  const Rect cell{corner.x, corner.y, corner.x + 1, corner.y + 1};
+  fill_warp(grid, thread.warp(), with_alpha(kHighlight, 90));
+  if (const auto halo = reach_of(grid.pass(), block)) grid.outline(*halo, kAccent);
+  if (const auto window = reach_of(grid.pass(), cell); window && thread.active) {
+    grid.fill(*window, with_alpha(kAccent, 90));
+    grid.outline(*window, kAccent);
   }
-  const std::optional<Size> hovered = hovered_block(state, grid);
-  const Size block =
-      grid.transposed ? hovered.value_or(Size{}).transposed() : hovered.value_or(Size{});
-  fact("blockIdx",
-       hovered ? Text("({}, {})", block.width, block.height) : Text("point at the picture"),
-       "The block under the pointer.");
+  grid.outline(cell, kHighlight);
 }
 
 }  // namespace
 
 Text grid_headline(const State& state) {
-  const Pass& pass = state.launches.passes()[shown_pass(state)];
-  return Text("{}{} {} · grid {} · block {}", state.device.gpu ? "" : "CUDA would launch: ",
-              kKernelNames.at(static_cast<std::size_t>(pass.kernel)), pass.name(),
-              by(pass.launch.grid), by(pass.launch.block));
+  const Pass& pass = state.studied();
+  return Text("{}{} {} · grid {} · block {}", state.device.teaches() ? "" : "CUDA would launch: ",
+              name_of(pass.kernel, kKernelNames), pass.name(), by(pass.launch.grid),
+              by(pass.launch.block));
 }
 
 Rect grid_extent(const State& state) {
   const Size size = state.plan.result_size();
   Rect extent{0, 0, static_cast<double>(size.width), static_cast<double>(size.height)};
-  if (state.grid_overlay && state.launches.passes()[shown_pass(state)].kernel == Kernel::kNaive) {
-    const Placed grid = place(state);
-    extent.right = std::max(extent.right, grid.x.end());
-    extent.bottom = std::max(extent.bottom, grid.y.end());
+  if (state.look.overlays.grid && state.studied().kernel != Kernel::kTuned) {
+    const GridView grid(state);
+    const Rect whole = grid.to_picture(grid.whole());
+    extent.right = std::max(extent.right, whole.right);
+    extent.bottom = std::max(extent.bottom, whole.bottom);
   }
   return extent;
 }
 
 void draw_grid(const State& state) {
-  const Transform& view = state.view;
-  const Placed grid = place(state);
-  const Axis& x = grid.x;
-  const Axis& y = grid.y;
-  const Painter painter(view);
-  painter.fill({x.filled, y.start, x.end(), y.end()}, kOverhang);
-  painter.fill({x.start, y.filled, std::min(x.filled, x.end()), y.end()}, kOverhang);
-
-  const Point first = view.to_picture({view.canvas.left, view.canvas.top});
-  const Point last = view.to_picture({view.canvas.right, view.canvas.bottom});
-  for_each_edge(x, first.x, last.x, view.zoom, [&](double at, float strength) {
-    painter.line({at, y.start}, {at, y.end()}, strength);
-  });
-  for_each_edge(y, first.y, last.y, view.zoom, [&](double at, float strength) {
-    painter.line({x.start, at}, {x.end(), at}, strength);
-  });
-  if (const auto block = hovered_block(state, grid)) {
-    painter.outline({x.edge(block->width), y.edge(block->height), x.edge(block->width + 1),
-                     y.edge(block->height + 1)},
-                    kHighlight);
+  const GridView grid(state);
+  const Detail detail = grid.detail();
+  detail == Detail::kBlocks ? draw_overhang(grid) : draw_warps(grid);
+  if (detail == Detail::kThreads) draw_threads(grid);
+  draw_block_edges(grid);
+  if (state.shows(Tab::kMemory) && grid.pass().kernel != Kernel::kTuned) {
+    fill_warp(grid, state.chosen_warp(), with_alpha(IM_COL32_WHITE, 170));
+    grid.outline(grid.blocks(state.chosen_warp().block), IM_COL32_WHITE);
   }
+  if (const auto thread = grid.pointed_thread()) draw_pointed_thread(grid, *thread);
+  if (const auto place = grid.pointer())
+    grid.outline(grid.blocks(grid.block_at(*place)), kHighlight);
 }
 
-void draw_launch(State& state) {
-  heading("LAUNCH");
-  if (!state.device.gpu) {
-    paragraph(kWarning, "No GPU is in use. This is the launch that CUDA would make on an H100.");
+void draw_grid_legend(const State& state) {
+  const GridView grid(state);
+  legend(IM_COL32_WHITE, "block edge", false);
+  if (grid.detail() == Detail::kBlocks) {
+    legend(with_alpha(kOverhang, 190), "overhang");
+  } else {
+    for (std::size_t kind = 0; kind < kWarpColours.size(); ++kind) {
+      legend(kWarpColours[kind], Text("{} warp", kWarpKindNames[kind]));
+    }
   }
-  draw_pass_choice(state);
-  const Placed grid = place(state);
-  draw_numbers(state, state.launches.passes()[shown_pass(state)].launch, grid);
-
-  legend(with_alpha(kLine, 255), "block edge");
-  ImGui::SameLine(0, em(0.7F));
-  legend(with_alpha(kOverhang, 190), "overhang");
-  ImGui::SameLine(0, em(0.7F));
   legend(kHighlight, "pointer");
-  const Size stride{grid.x.stride(state.view.zoom), grid.y.stride(state.view.zoom)};
-  if (stride.area() > 1) {
-    paragraph(kQuiet, Text("At this zoom, each drawn cell is {} blocks.", by(stride)));
+  if (grid.pass().kernel != Kernel::kTuned && reach_of(grid.pass(), {})) {
+    legend(kAccent, "window and halo");
   }
-  if (grid.transposed) {
-    paragraph(kQuiet, "The grid is transposed with the picture: its x runs down the screen.");
+  if (grid.detail() == Detail::kThreads) {
+    paragraph(kQuiet,
+              "Each cell is a thread. A dot or a dark lane number marks one that fails the bounds "
+              "check.");
   }
+  if (grid.stride().area() > 1) {
+    paragraph(kQuiet, Text("At this zoom, each drawn cell is {} blocks.", by(grid.stride())));
+  }
+  if (grid.transposed()) paragraph(kQuiet, "The grid is turned: its x runs down the screen.");
 }
 
 }  // namespace gridlens::ui

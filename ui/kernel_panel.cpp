@@ -28,6 +28,43 @@ void draw_kernel_choice(State& state) {
   }
 }
 
+void draw_ladder(State& state, Stage stage, const char* title, const char* help) {
+  const std::span<const Kernel> rungs = ladder(stage);
+  Kernel& kernel = state.settings.kernel(stage);
+  label(title);
+  ImGui::PushID(title);
+  const bool open = ImGui::BeginCombo("##ladder", name_of(kernel, kKernelNames));
+  if (open) {
+    for (const Kernel rung : rungs) {
+      if (ImGui::Selectable(name_of(rung, kKernelNames), rung == kernel)) kernel = rung;
+      mark(state, name_of(rung, kKernelNames));
+    }
+    ImGui::EndCombo();
+  } else {
+    mark(state, title);
+    explain(help);
+  }
+  ImGui::PopID();
+}
+
+void draw_mapping(State& state) {
+  constexpr std::array kTitles{"Row", "Column"};
+  Settings& settings = state.settings;
+  const bool all_tuned = settings == settings.tuned();
+  label("Mapping");
+  const float width = share_of_line(kTitles.size());
+  for (std::size_t i = 0; i < kTitles.size(); ++i) {
+    const auto mapping = static_cast<Mapping>(i);
+    if (i > 0) ImGui::SameLine();
+    if (choice_button(kTitles[i], !all_tuned && settings.mapping == mapping, width)) {
+      settings.mapping = mapping;
+      if (all_tuned) settings.kernels.fill(Kernel::kNaive);
+    }
+    mark(state, kMappingNames[i]);
+    explain("Whether a teaching kernel's threadIdx.x walks along a row or down a column.");
+  }
+}
+
 void draw_block(State& state) {
   constexpr std::array kShapes{Size{8, 8}, Size{16, 16}, Size{32, 8}, Size{32, 32}, Size{256, 1}};
   constexpr int kLargestTyped = 99999;
@@ -38,12 +75,12 @@ void draw_block(State& state) {
   label("Block");
   ImGui::PushStyleColor(ImGuiCol_Text, all_tuned ? kQuiet : ImGui::GetColorU32(ImGuiCol_Text));
   bool changed = integer_field(state, "Block width", typed.width, 0, kLargestTyped);
-  explain("blockDim.x of the naive kernels, in threads.");
+  explain("blockDim.x of the teaching kernels, in threads.");
   ImGui::SameLine();
   ImGui::TextUnformatted("×");
   ImGui::SameLine();
   changed = integer_field(state, "Block height", typed.height, 0, kLargestTyped) || changed;
-  explain("blockDim.y of the naive kernels, in threads.");
+  explain("blockDim.y of the teaching kernels, in threads.");
   ImGui::PopStyleColor();
 
   const float width = share_of_line(kShapes.size());
@@ -54,7 +91,7 @@ void draw_block(State& state) {
       typed = shape;
       changed = true;
     }
-    explain("Run the naive kernels with this block.");
+    explain("Run the teaching kernels with this block.");
   }
 
   if (changed) state.block_problem = block_problem(typed).value_or("");
@@ -68,21 +105,25 @@ void draw_block(State& state) {
 }
 
 void draw_more(State& state) {
-  const bool open = ImGui::CollapsingHeader("Device, kernels by stage");
+  const bool open = ImGui::CollapsingHeader("Device, other stages' kernels");
   mark(state, "device");
   if (!open) return;
 
+  constexpr std::array kChoices{std::pair{BackendChoice::kCuda, "CUDA"},
+                                std::pair{BackendChoice::kCpu, "CPU"},
+                                std::pair{BackendChoice::kSim, "Sim"}};
   label("Run on");
-  const float width = share_of_line(2);
-  for (const BackendChoice choice : {BackendChoice::kCuda, BackendChoice::kCpu}) {
-    if (choice == BackendChoice::kCpu) ImGui::SameLine();
-    const char* const title = choice == BackendChoice::kCpu ? "CPU" : "CUDA";
+  const float width = share_of_line(kChoices.size());
+  for (const auto& [choice, title] : kChoices) {
+    if (choice != kChoices[0].first) ImGui::SameLine();
     if (choice_button(title, state.backend == choice, width) && state.backend != choice) {
       state.backend = choice;
       state.requests.switch_backend = true;
     }
     mark(state, title);
-    explain("Where the filters run. The result is the same.");
+    explain(
+        "Where the filters run. The result is the same. Sim runs the teaching kernels' own source "
+        "on the CPU, slowly.");
   }
   if (state.device.gpu) {
     label("Display");
@@ -91,11 +132,10 @@ void draw_more(State& state) {
         "How the result reaches the screen: interop (the last kernel writes the texture), copy (it "
         "is copied there on the GPU) or host (down and up again).");
   }
-  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
-    label(kStageNames[stage]);
-    combo(Text("##{}", kStageNames[stage]), state.settings.kernels[stage], kKernelNames);
-    explain("This stage's kernel. Only tuned stages are fused.");
-  }
+  constexpr const char* kHelp = "This stage's kernel. Only tuned stages are fused.";
+  draw_ladder(state, Stage::kChannels, "Channels", kHelp);
+  draw_ladder(state, Stage::kGrey, "Grey", kHelp);
+  draw_ladder(state, Stage::kPool, "Pool", kHelp);
 }
 
 }  // namespace
@@ -103,9 +143,21 @@ void draw_more(State& state) {
 void draw_kernel_controls(State& state) {
   heading("KERNEL");
   draw_kernel_choice(state);
+  draw_ladder(state, Stage::kBlur, "Blur",
+              "naive: each thread reads its whole window. separable: rows, then columns. tiled: "
+              "through shared memory, with a halo. tuned: running sums.");
+  draw_ladder(state, Stage::kTranspose, "Transpose",
+              "naive: scattered writes. tiled: turned in shared memory. padded: the same, without "
+              "bank conflicts. tuned: wide loads too.");
   draw_block(state);
-  if (!state.device.gpu && state.settings != state.settings.tuned()) {
-    paragraph(kQuiet, "On the CPU this changes the grid that is drawn, and not the time.");
+  draw_mapping(state);
+  if (!state.kernel_problem.empty()) paragraph(kWarning, state.kernel_problem.c_str());
+  if (state.settings.resident > 0) {
+    paragraph(kWarning,
+              Text("The Occupancy tab caps an SM's blocks at {}.", state.settings.resident));
+  }
+  if (!state.device.teaches() && state.settings != state.settings.tuned()) {
+    paragraph(kQuiet, "On the CPU these change the grid that is drawn, and not the time.");
   }
   ImGui::Checkbox("Run every frame", &state.every_frame);
   mark(state, "every frame");

@@ -6,22 +6,25 @@ namespace gridlens::ui {
 namespace {
 
 struct Layout {
-  Rect controls, canvas, inspector, status;
+  Rect controls, canvas, timeline, inspector, lesson, status;
 };
 
 Layout lay_out(const State& state) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const double top = ImGui::GetFrameHeight();
   const double bottom = std::round(window.y - em(1.7F));
-  const double left = std::round(std::min(em(17), window.x * 0.6F));
+  const float left = state.controls ? std::round(std::min(em(17), window.x * 0.6F)) : 0;
   // In a narrow window the inspector goes under the controls, to leave room for the picture.
-  const bool inspector =
-      state.inspector && (state.timing_overlay || state.grid_overlay) && window.x >= em(54);
-  const double right = std::round(inspector ? window.x - em(17.5F) : window.x);
-  return {{0, top, left, bottom},
-          {left, top, right, bottom},
-          {right, top, window.x, bottom},
-          {0, bottom, window.x, window.y}};
+  const bool inspector = state.look.inspector && !(narrow_window() && state.controls);
+  const float width = std::min(inspector_width(state.look.tab), 0.6F * (window.x - left));
+  const double right = std::round(inspector ? window.x - width : window.x);
+  const double lesson =
+      bottom - std::ceil(std::min(lesson_height(state, window.x - left), 0.4F * window.y));
+  const double timeline =
+      lesson - (state.schedule ? std::round(std::min<double>(em(11.2F), 0.4 * (lesson - top))) : 0);
+  return {{0, top, left, bottom},           {left, top, right, timeline},
+          {left, timeline, right, lesson},  {right, top, window.x, lesson},
+          {left, lesson, window.x, bottom}, {0, bottom, window.x, window.y}};
 }
 
 template <class Contents>
@@ -38,16 +41,12 @@ void panel(const char* name, const Rect& rect, ImGuiWindowFlags flags, Contents 
   ImGui::End();
 }
 
-void draw_inspector(State& state) {
-  if (state.revision == 0 || !state.inspector) return;
-  if (state.timing_overlay) draw_timing(state);
-  if (state.grid_overlay) draw_launch(state);
-}
-
 constexpr ImGuiWindowFlags kFixed =
     ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 }  // namespace
+
+bool narrow_window() { return ImGui::GetIO().DisplaySize.x < em(54); }
 
 void draw_splash() {
   const char* const text = "Opening…";
@@ -74,8 +73,11 @@ void draw_views(State& state, const Texture& texture) {
   state.view.canvas = layout.canvas;
   panel("canvas", layout.canvas, kFixed | ImGuiWindowFlags_NoBackground,
         [&] { draw_canvas(state, texture); });
-  panel("inspector", layout.inspector, 0, [&] { draw_inspector(state); });
+  panel("timeline", layout.timeline, kFixed, [&] { draw_timeline(state); });
+  // Each tab is a window of its own, and so keeps its own scroll.
+  panel(name_of(state.look.tab, kTabNames), layout.inspector, 0, [&] { draw_inspector(state); });
   ImGui::PushStyleColor(ImGuiCol_WindowBg, ImGui::GetStyle().Colors[ImGuiCol_MenuBarBg]);
+  panel("lesson", layout.lesson, 0, [&] { draw_lesson(state); });
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.75F), std::round(em(0.33F))});
   panel("status", layout.status, kFixed, [&] { draw_status(state); });
   ImGui::PopStyleVar();

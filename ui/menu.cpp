@@ -19,24 +19,15 @@ struct Action {
   bool (*checked)(const State&) = nullptr;
 };
 
-template <bool State::* Flag>
-constexpr Action toggle(const char* title, const char* shortcut, char letter) {
-  return {"View",
+/// `Path` is the members that lead from the state to a switch.
+template <auto... Path>
+constexpr Action toggle(const char* menu, const char* title, const char* shortcut, char letter) {
+  return {menu,
           title,
           shortcut,
           {letter},
-          [](State& s) { s.*Flag = !(s.*Flag); },
-          [](const State& s) { return s.*Flag; }};
-}
-
-template <bool Settings::* Flag>
-constexpr Action stage(const char* title, const char* shortcut, char letter) {
-  return {"Filters",
-          title,
-          shortcut,
-          {letter},
-          [](State& s) { s.settings.*Flag = !(s.settings.*Flag); },
-          [](const State& s) { return s.settings.*Flag; }};
+          [](State& s) { (s.*....*Path) = !(s.*....*Path); },
+          [](const State& s) { return (s.*....*Path); }};
 }
 
 void zoom_to(State& state, double zoom) { state.view.zoom_about(state.view.canvas.centre(), zoom); }
@@ -46,7 +37,7 @@ void widen_blur(State& state, int by) {
   state.settings.blur = true;
 }
 
-constexpr std::array kMenus{"File", "View", "Filters"};
+constexpr std::array kMenus{"File", "View", "Filters", "Lessons"};
 
 constexpr std::array kActions{
     Action{"File", "Open…", "Ctrl+O", {'o', true}, [](State& s) { s.dialog.ask_to_open(); }},
@@ -54,23 +45,58 @@ constexpr std::array kActions{
            "Save filtered picture…",
            "Ctrl+S",
            {'s', true},
-           [](State& s) { s.dialog.ask_to_save(); }},
+           [](State& s) { s.dialog.ask_to_save(Document::kPicture); }},
+    Action{"File",
+           "Save scene…",
+           "Ctrl+E",
+           {'e', true},
+           [](State& s) { s.dialog.ask_to_save(Document::kScene); }},
     Action{"File", "Screenshot", "S", {'s'}, [](State& s) { s.requests.screenshot = true; }},
     Action{"File", "Quit", "Ctrl+Q", {'q', true}, [](State& s) { s.requests.quit = true; }},
     Action{"View", "Fit", "F", {'f'}, [](State& s) { s.view.fitted = true; }},
     Action{"View", "100%", "1", {'1'}, [](State& s) { zoom_to(s, 1); }},
     Action{"View", "Zoom in", "+", {'+'}, [](State& s) { zoom_to(s, s.view.zoom * 2); }},
     Action{"View", "Zoom out", "−", {'-'}, [](State& s) { zoom_to(s, s.view.zoom / 2); }},
-    toggle<&State::timing_overlay>("Timing overlay", "M", 'm'),
-    toggle<&State::grid_overlay>("Grid overlay", "G", 'g'),
-    toggle<&State::inspector>("Inspector", "I", 'i'),
-    stage<&Settings::grey>("Grey", "Y", 'y'),
-    stage<&Settings::blur>("Blur", "B", 'b'),
+    toggle<&State::look, &Look::overlays, &Overlays::timing>("View", "Timing overlay", "M", 'm'),
+    toggle<&State::look, &Look::overlays, &Overlays::grid>("View", "Grid overlay", "G", 'g'),
+    toggle<&State::look, &Look::inspector>("View", "Inspector", "I", 'i'),
+    toggle<&State::controls>("View", "Controls", "C", 'c'),
+    toggle<&State::presenting>("View", "Presenter mode", "F5", Key::kF5),
+    toggle<&State::settings, &Settings::grey>("Filters", "Grey", "Y", 'y'),
+    toggle<&State::settings, &Settings::blur>("Filters", "Blur", "B", 'b'),
     Action{"Filters", "Wider blur", "]", {']'}, [](State& s) { widen_blur(s, 1); }},
     Action{"Filters", "Narrower blur", "[", {'['}, [](State& s) { widen_blur(s, -1); }},
-    stage<&Settings::pool>("Pool", "P", 'p'),
-    stage<&Settings::transpose>("Transpose", "T", 't'),
+    toggle<&State::settings, &Settings::pool>("Filters", "Pool", "P", 'p'),
+    toggle<&State::settings, &Settings::transpose>("Filters", "Transpose", "T", 't'),
+    // These have their buttons beside what they act on.
+    Action{"", "", "", {Key::kForward}, [](State& s) { step_lesson(s, 1); }},
+    Action{"", "", "", {Key::kBack}, [](State& s) { step_lesson(s, -1); }},
+    Action{"", "", "", {Key::kDown}, [](State& s) { s.lesson.revealed = true; }},
+    Action{"", "", "", {Key::kUp}, [](State& s) { s.lesson.revealed = false; }},
+    Action{"", "", "", {' '}, toggle_playing},
 };
+
+void draw_lessons(State& state) {
+  for (std::size_t i = 0; i < state.lesson_titles.size(); ++i) {
+    const std::string& title = state.lesson_titles[i];
+    if (ImGui::MenuItem(Text("{}. {}", i + 1, title))) state.requests.lesson = i;
+    mark(state, title.c_str());
+  }
+}
+
+/// It ends one thing at a time.
+void escape(State& state) {
+  const bool in_use =
+      ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (state.dialog.is_open()) {
+    state.dialog.cancel();
+  } else if (!state.notices.current_error().empty()) {
+    state.notices.dismiss_error();
+  } else if (!in_use) {
+    state.presenting = false;
+  }
+  state.closing_menus = true;
+}
 
 void draw_samples(State& state) {
   if (!ImGui::BeginMenu("Open a sample")) return;
@@ -86,10 +112,7 @@ void draw_samples(State& state) {
 void handle_keys(State& state, std::span<const Key> keys) {
   state.closing_menus = false;
   for (const Key key : keys) {
-    if (key.letter == Key::kEscape) {
-      state.dialog.is_open() ? state.dialog.cancel() : state.notices.dismiss_error();
-      state.closing_menus = true;
-    }
+    if (key.letter == Key::kEscape) escape(state);
     const bool for_typing = !key.control && ImGui::GetIO().WantTextInput;
     const bool quits = key.control && key.letter == 'q';
     if (for_typing || (state.dialog.is_open() && !quits)) continue;
@@ -118,9 +141,11 @@ void draw_menu(State& state) {
       }
       if (&action == kActions.data()) draw_samples(state);
     }
+    if (menu == kMenus.back()) draw_lessons(state);
     if (state.closing_menus) ImGui::CloseCurrentPopup();
     ImGui::EndMenu();
   }
+  if (!narrow_window()) draw_tab_bar(state);
   ImGui::EndMainMenuBar();
 }
 

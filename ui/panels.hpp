@@ -29,13 +29,38 @@ void draw_canvas(State& state, const Texture& texture);
 void draw_status(const State& state);
 void draw_notices(State& state);
 
+/// Whether the window is too narrow for the inspector to stand beside the picture.
+bool narrow_window();
+float inspector_width(Tab tab);
+void draw_tab_bar(State& state);
+void draw_inspector(State& state);
+
+/// 0 if there is no lesson.
+float lesson_height(const State& state, float width);
+void draw_lesson(State& state);
+void step_lesson(State& state, int by);
+
 Text timing_headline(const State& state);
 void draw_timing(const State& state);
+/// The latest runs as bars from zero, the newest at the right.
+void draw_plot(const History& history);
 
 Text grid_headline(const State& state);
-/// The part of the picture's plane that fitting should show: a naive grid's overhang too.
+/// The part of the picture's plane that fitting should show: a teaching grid's overhang too.
 Rect grid_extent(const State& state);
 void draw_grid(const State& state);
-void draw_launch(State& state);
+void draw_grid_legend(const State& state);
+
+/// What the thread under the pointer computes, in lines; empty if there is none to tell of.
+struct ThreadStory {
+  std::array<std::optional<Text>, 8> lines;
+};
+ThreadStory thread_story(const State& state);
+void draw_thread_card(const State& state);
+
+/// The blocks that the schedule has not begun, is running and has finished, on the picture.
+void draw_progress(const State& state);
+void draw_timeline(State& state);
+void toggle_playing(State& state);
 
 }  // namespace gridlens::ui

@@ -8,7 +8,9 @@
 #include "gpu/core/backend.hpp"
 #include "ui/choices.hpp"
 #include "ui/file_dialog.hpp"
+#include "ui/findings.hpp"
 #include "ui/notices.hpp"
+#include "ui/scene.hpp"
 #include "ui/timings.hpp"
 #include "ui/transform.hpp"
 
@@ -17,7 +19,14 @@ namespace gridlens::ui {
 /// What the user has asked for that the program, not the interface, must do.
 struct Requests {
   std::optional<std::string> open;
-  std::optional<std::string> save;
+  std::optional<SaveRequest> save;
+  std::optional<Size> size;           ///< Of the picture; 0 × 0 for its own.
+  std::optional<std::size_t> scene;   ///< Of the deck that is open.
+  std::optional<std::size_t> lesson;  ///< Of the built-in ones.
+  bool end_lesson = false;
+  bool sweep = false;
+  bool record = false;
+  bool cancel = false;  ///< The sweep or the recording.
   bool screenshot = false;
   bool switch_backend = false;
   bool quit = false;
@@ -41,41 +50,100 @@ struct Landmark {
   Rect rect;
 };
 
+/// The scenes that are being stepped through.
+struct Lesson {
+  std::vector<Scene> deck;
+  std::size_t index = 0;
+  std::size_t aimed = 0;  ///< Ahead of the index while a scene is being loaded.
+  bool revealed = false;
+};
+
+struct Playback {
+  float position = 0.5F;  ///< From 0 to 1.
+  bool playing = false;
+
+  [[nodiscard]] double time(const Schedule& schedule) const {
+    return position * static_cast<double>(schedule.duration());
+  }
+};
+
+struct WantedView {
+  std::optional<double> zoom;   ///< Nothing to fit.
+  std::optional<Point> centre;  ///< Nothing for the picture's own.
+};
+
+enum class Measuring : u8 { kNothing, kSweep, kLaunch, kContest };
+
 struct State {
+  /// Takes up settings that the controls did not make.
+  void adopt(const Settings& wanted);
+  /// Takes up a recording's settings, pass and size.
+  void adopt(const Origin& origin);
+  /// Gives the study a pass with a teaching kernel, if it has none.
+  void use_teaching_kernel();
+
+  // These need a picture on the screen.
+  [[nodiscard]] std::size_t studied_index() const { return launches.main_pass(look.pass); }
+  [[nodiscard]] const Pass& studied() const { return launches.passes()[studied_index()]; }
+  /// The look's warp, or the nearest that the studied grid has.
+  [[nodiscard]] WarpId chosen_warp() const;
+
+  [[nodiscard]] bool shows(Tab tab) const {
+    return revision > 0 && look.inspector && look.tab == tab;
+  }
+
   // Chosen by the user.
   Settings settings;
   Size typed_block;  ///< It becomes the settings' block once it is legal.
   BackendChoice backend = BackendChoice::kAuto;
   DisplayPath display = DisplayPath::kInterop;
   bool every_frame = false;
-  bool timing_overlay = true;
-  bool grid_overlay = true;
-  bool inspector = true;
-  std::string grid_pass;  ///< The name of the pass whose grid is drawn; else the main one is.
+  std::optional<Settings> pinned;
+  Look look;
+  bool controls = true;
+  bool presenting = false;
   Transform view;
+  std::optional<WantedView> wanted_view;  ///< For when the picture is up to date.
+  int trace_step = 0;                     ///< Which execution of each line is drawn.
+  std::string_view source_file;           ///< Empty for the studied kernel.
+  Playback playback;
+  Lesson lesson;
   Requests requests;
 
   // Reported by the program.
   std::string name;
   Size source;
+  bool resized = false;  ///< Whether that is not the picture's own size.
   std::vector<SampleEntry> samples;
+  std::vector<std::string> lesson_titles;
+  std::vector<std::string> builtin_recordings;
   Device device;
   DisplayPath path = DisplayPath::kHost;
-  std::string why;   ///< Why the CPU runs, or why CUDA's frames go through the host.
-  Plan plan;         ///< What made the picture on the screen.
-  Plan launches;     ///< The same or, on the CPU, what CUDA would launch.
-  u64 revision = 0;  ///< Counts changes of the picture on the screen; 0 before the first.
+  std::string why;             ///< Why the CPU runs, or why CUDA's frames go through the host.
+  Plan plan;                   ///< What made the picture on the screen.
+  Plan launches;               ///< The same or, on the CPU, what CUDA would launch.
+  Settings shown;              ///< The settings of those launches.
+  std::string kernel_problem;  ///< Why they have another kernel than was chosen.
+  u64 revision = 0;            ///< Counts changes of the picture on the screen; 0 before the first.
   bool up_to_date = false;
   float working_ms = 0;   ///< How long the run in progress has taken so far.
   bool posing = false;    ///< This frame becomes a screenshot.
   std::string file_work;  ///< What is being opened or saved, if anything.
   Timings timings;
   Notices notices;
+  Findings findings;
+  Measuring measuring = Measuring::kNothing;
+  int cells_swept = 0;
+  Kept<Sweep> sweep;
+  Kept<Replay> replay;
+  std::optional<Schedule> schedule;  ///< The replay's or the model's, while its tab is shown.
 
   // The interface's own.
   FileDialog dialog;
   std::optional<Readout> readout;
-  std::string block_problem;  ///< Why the typed block is not in use.
+  std::optional<Point> pointer;  ///< In the picture's plane, while it is over the canvas.
+  std::string block_problem;     ///< Why the typed block is not in use.
+  bool unfold = true;            ///< Whether to bring a stage that is on into sight.
   bool closing_menus = false;
   float headlines_height = 0;  ///< In the last frame.
   std::array<char, 32> typing{};

@@ -22,7 +22,7 @@ Text picture_text(const State& state) {
 
 Text path_text(const State& state) {
   const std::string& name = state.device.name;
-  if (!state.device.gpu) return Text("CPU ({}): {}", name, state.why);
+  if (!state.device.gpu) return Text("{} ({}): {}", state.device.kind(), name, state.why);
   if (state.path == DisplayPath::kHost) {
     return Text("CUDA on {}, through the host: {}", name, state.why);
   }

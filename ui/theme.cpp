@@ -1,5 +1,6 @@
 #include "ui/theme.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <initializer_list>
@@ -42,6 +43,18 @@ CodeFont::CodeFont() {
 #endif
 }
 
+ImU32 ramp(float position) {
+  constexpr std::array<ImU32, 4> kStops{IM_COL32(0, 114, 178, 255), kAccent, kHighlight,
+                                        IM_COL32(213, 94, 0, 255)};
+  const float along = std::clamp(position, 0.F, 1.F) * (kStops.size() - 1);
+  const std::size_t stop = std::min(static_cast<std::size_t>(along), kStops.size() - 2);
+  const ImVec4 a = ImGui::ColorConvertU32ToFloat4(kStops[stop]);
+  const ImVec4 b = ImGui::ColorConvertU32ToFloat4(kStops[stop + 1]);
+  const float t = along - static_cast<float>(stop);
+  return ImGui::ColorConvertFloat4ToU32(
+      {std::lerp(a.x, b.x, t), std::lerp(a.y, b.y, t), std::lerp(a.z, b.z, t), 1});
+}
+
 void apply_theme(float scale) {
   ImGui::GetIO().Fonts->Clear();
   add_font("font", 16 * scale);
@@ -58,8 +71,8 @@ void apply_theme(float scale) {
   paint(IM_COL32(68, 72, 82, 255),
         {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
          ImGuiCol_HeaderHovered, ImGuiCol_Separator, ImGuiCol_Border});
-  paint(IM_COL32(40, 98, 134, 255),
-        {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
+  paint(IM_COL32(40, 98, 134, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
+                                     ImGuiCol_TextSelectedBg, ImGuiCol_PlotHistogram});
   paint(kAccent,
         {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_PlotLines});
   paint(IM_COL32(0, 0, 0, 130), {ImGuiCol_ModalWindowDimBg});

@@ -19,6 +19,9 @@ constexpr ImU32 with_alpha(ImU32 colour, ImU32 alpha) {
   return (colour & ~IM_COL32_A_MASK) | (alpha << IM_COL32_A_SHIFT);
 }
 
+/// From blue at 0, through yellow, to vermilion at 1.
+ImU32 ramp(float position);
+
 /// Loads the fonts and sets colours and sizes. It must not be called within a frame.
 void apply_theme(float scale);
 

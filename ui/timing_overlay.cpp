@@ -22,7 +22,23 @@ double copy_multiple(const State& state) {
   return state.timings.total.summary().median / state.timings.copy_ms;
 }
 
-/// The latest runs as bars from zero, the newest at the right.
+/// What the figures mean when they are not the memory's speed; null if they are.
+const char* caveat(const State& state) {
+  constexpr float kLaunchCostMs = 0.012F;
+  if (state.device.gpu && state.timings.copy_ms < kLaunchCostMs &&
+      state.timings.total.summary().median < 4 * kLaunchCostMs) {
+    return "The picture is so small that this mostly measures launch cost. The 8K sample shows the "
+           "memory's speed.";
+  }
+  if (2 * padded_bytes(state.source) <= state.device.cache_bytes) {
+    return "The picture fits in the cache, so this measures the cache. The 8K sample shows the "
+           "memory's speed.";
+  }
+  return nullptr;
+}
+
+}  // namespace
+
 void draw_plot(const History& history) {
   float most = FLT_MIN;
   for (int i = 0; i < history.count(); ++i) most = std::max(most, history.at(i));
@@ -45,32 +61,17 @@ void draw_plot(const History& history) {
                Text("latest runs, 0 to {} ms", figure(most)));
 }
 
-/// What the figures mean when they are not the memory's speed; null if they are.
-const char* caveat(const State& state) {
-  constexpr float kLaunchCostMs = 0.012F;
-  if (state.device.gpu && state.timings.copy_ms < kLaunchCostMs &&
-      state.timings.total.summary().median < 4 * kLaunchCostMs) {
-    return "The picture is so small that this mostly measures launch cost. The 8K sample shows the "
-           "memory's speed.";
-  }
-  if (2 * padded_bytes(state.source) <= state.device.cache_bytes) {
-    return "The picture fits in the cache, so this measures the cache. The 8K sample shows the "
-           "memory's speed.";
-  }
-  return nullptr;
-}
-
-}  // namespace
-
 Text timing_headline(const State& state) {
-  return Text("{} {} ms · {} GB/s · {}× a copy", state.device.gpu ? "GPU" : "CPU",
+  return Text("{} {} ms · {} GB/s · {}× a copy", state.device.kind(),
               figure(state.timings.total.summary().median), figure(rate(state)),
               figure(copy_multiple(state)));
 }
 
 void draw_timing(const State& state) {
   const Timings& timings = state.timings;
-  heading(state.device.gpu ? "TIMING, BY CUDA EVENTS" : "TIMING, ON THE CPU");
+  const char* const on_host =
+      state.device.teaches() ? "TIMING, OF THE SIMULATOR" : "TIMING, ON THE CPU";
+  heading(state.device.gpu ? "TIMING, BY CUDA EVENTS" : on_host);
   const Text spread(
       "The median of the latest {} with these settings, ± half the interquartile range.",
       timings.total.count() == 1 ? Text("run") : Text("{} runs", timings.total.count()));

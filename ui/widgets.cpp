@@ -1,6 +1,7 @@
 #include "ui/widgets.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <string_view>
 
@@ -96,6 +97,45 @@ void fact(const char* name, const char* value, const char* meaning) {
   explain(meaning);
 }
 
+void columns(const char* name, const char* first, const char* second, const char* meaning,
+             ImU32 colour) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  const ImVec2 at = drawing_area(em(1));
+  explain(meaning);
+  ImDrawList& draw = *ImGui::GetWindowDrawList();
+  draw.AddText(at, kQuiet, name);
+  draw.AddText({std::round(at.x + (0.69F * width) - ImGui::CalcTextSize(first).x), at.y}, colour,
+               first);
+  draw.AddText({at.x + width - ImGui::CalcTextSize(second).x, at.y}, colour, second);
+}
+
+void legend(ImU32 colour, const char* meaning, bool follows) {
+  if (follows) {
+    ImGui::SameLine(0, em(0.7F));
+    if (ImGui::GetContentRegionAvail().x < em(0.95F) + ImGui::CalcTextSize(meaning).x) {
+      ImGui::NewLine();
+    }
+  }
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x, at.y + em(0.2F)},
+                                            {at.x + em(0.65F), at.y + em(0.85F)}, colour);
+  ImGui::Dummy({em(0.65F), em(1)});
+  ImGui::SameLine(0, em(0.3F));
+  coloured(kQuiet, meaning);
+}
+
+ImVec2 drawing_area(float height) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::Dummy({ImGui::GetContentRegionAvail().x, height});
+  return corner;
+}
+
+void centred_text(ImVec2 centre, ImU32 colour, const char* text) {
+  const ImVec2 size = ImGui::CalcTextSize(text);
+  ImGui::GetWindowDrawList()->AddText(
+      {std::round(centre.x - (size.x / 2)), std::round(centre.y - (size.y / 2))}, colour, text);
+}
+
 void label(const char* name, float spare) {
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
@@ -113,6 +153,15 @@ bool choice_button(const char* title, bool chosen, float width) {
   const bool pressed = ImGui::Button(title, {width, 0});
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(2);
+  return pressed;
+}
+
+bool button(State& state, const char* title, float width, const char* help, bool enabled) {
+  ImGui::BeginDisabled(!enabled);
+  const bool pressed = choice_button(title, false, width);
+  ImGui::EndDisabled();
+  mark(state, title);
+  explain(help);
   return pressed;
 }
 

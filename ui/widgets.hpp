@@ -29,11 +29,24 @@ void mark(State& state, const char* name);
 /// A line of a list of figures: the name at the left, the value at the right.
 void fact(const char* name, const char* value, const char* meaning);
 
+/// Likewise, with two values.
+void columns(const char* name, const char* first, const char* second, const char* meaning,
+             ImU32 colour = kPlain);
+
+/// A swatch and what it stands for, on the same line as the last item if that is one and has room.
+void legend(ImU32 colour, const char* meaning, bool follows = true);
+
+/// Takes up the rest of the line at this height, and returns the corner to draw from.
+ImVec2 drawing_area(float height);
+void centred_text(ImVec2 centre, ImU32 colour, const char* text);
+
 /// A name in the column left of a control. The control that follows fills the line, less `spare`.
 void label(const char* name, float spare = 0);
 
 /// A button that stays lit while it is the choice.
 bool choice_button(const char* title, bool chosen, float width);
+/// Marked by its title. Returns whether it was pressed.
+bool button(State& state, const char* title, float width, const char* help, bool enabled = true);
 /// The width at which so many buttons fill the line.
 float share_of_line(int count);
 

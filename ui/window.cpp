@@ -40,8 +40,34 @@ Size default_size(GLFWmonitor* monitor, float scale) {
           std::min(room.height, static_cast<int>(810 * scale))};
 }
 
+/// The one that holds a point of the desktop, or else the primary one.
+GLFWmonitor* monitor_at(Index point) {
+  int count = 0;
+  GLFWmonitor** const monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* const monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+    Index corner;
+    Size size;
+    glfwGetMonitorWorkarea(monitor, &corner.x, &corner.y, &size.width, &size.height);
+    if (point.x >= corner.x && point.x < corner.x + size.width && point.y >= corner.y &&
+        point.y < corner.y + size.height) {
+      return monitor;
+    }
+  }
+  return glfwGetPrimaryMonitor();
+}
+
 std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
-  if (key == GLFW_KEY_ESCAPE) return Key{Key::kEscape};
+  switch (key) {
+    case GLFW_KEY_ESCAPE: return Key{Key::kEscape};
+    case GLFW_KEY_LEFT:
+    case GLFW_KEY_PAGE_UP: return Key{Key::kBack};
+    case GLFW_KEY_RIGHT:
+    case GLFW_KEY_PAGE_DOWN: return Key{Key::kForward};
+    case GLFW_KEY_UP: return Key{Key::kUp};
+    case GLFW_KEY_DOWN: return Key{Key::kDown};
+    case GLFW_KEY_F5: return Key{Key::kF5};
+    default: break;
+  }
   if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;  // Those come as characters.
   const char* const name = glfwGetKeyName(key, scancode);
   if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true};
@@ -68,14 +94,15 @@ Window::Window(const WindowOptions& options) {
     const GLFWvidmode* const mode = glfwGetVideoMode(monitor);
     if (mode != nullptr && mode->refreshRate > 0) refresh_seconds_ = 1. / mode->refreshRate;
   }
-  scale = options.scale.value_or(scale);
-  const Size size = options.size.value_or(default_size(monitor, scale));
+  scale_ = options.scale.value_or(scale);
+  const Size size = options.size.value_or(default_size(monitor, scale_));
 
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // A projector keeps its picture without focus.
   glfwWindowHint(GLFW_VISIBLE, options.visible ? GLFW_TRUE : GLFW_FALSE);
   window_ = glfwCreateWindow(size.width, size.height, "gridlens", nullptr, nullptr);
   if (window_ == nullptr) fail("cannot open a window with OpenGL 3.3");
@@ -88,7 +115,7 @@ Window::Window(const WindowOptions& options) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigInputTextCursorBlink = false;  // It would keep an idle window drawing.
-  apply_theme(scale);
+  apply_theme(scale_);
   listen();
   ImGui_ImplGlfw_InitForOpenGL(window_, false);
   ImGui_ImplOpenGL3_Init("#version 330 core");
@@ -144,6 +171,30 @@ Size Window::size() const {
 }
 
 void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
+
+void Window::present(bool on) {
+  if (std::exchange(presenting_, on) == on) return;
+  auto& [x, y] = windowed_place_;
+  auto& [width, height] = windowed_size_;
+  float scale = scale_;
+  if (on) {
+    glfwGetWindowPos(window_, &x, &y);
+    glfwGetWindowSize(window_, &width, &height);
+    GLFWmonitor* const monitor = monitor_at({x + (width / 2), y + (height / 2)});
+    scale *= 1.25F;
+    if (const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
+      glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+      // As large as leaves the room of 1280×720.
+      scale = std::max(scale, std::min(static_cast<float>(mode->width) / 1280,
+                                       static_cast<float>(mode->height) / 720));
+    }
+  } else {
+    glfwSetWindowMonitor(window_, nullptr, x, y, width, height, GLFW_DONT_CARE);
+  }
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new font.
+  apply_theme(scale);
+  stirred_ = true;
+}
 
 bool Window::wait(std::optional<double> seconds) {
   const Stopwatch waited;

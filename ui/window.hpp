@@ -17,6 +17,11 @@ namespace gridlens::ui {
 /// A key by the character that the user's layout gives it, in lower case.
 struct Key {
   static constexpr char kEscape = '\x1B';
+  static constexpr char kBack = '\x11';     ///< Left or Page Up, which a presenter's remote sends.
+  static constexpr char kForward = '\x12';  ///< Right or Page Down.
+  static constexpr char kUp = '\x13';
+  static constexpr char kDown = '\x14';
+  static constexpr char kF5 = '\x15';
   char letter = 0;
   bool control = false;
   bool repeated = false;  ///< By being held down.
@@ -43,6 +48,8 @@ class Window {
   /// In pixels.
   [[nodiscard]] Size size() const;
   void set_title(const std::string& title);
+  /// Full screen with large text, or back as it was. It must not be called within a frame.
+  void present(bool on);
 
   /// Sleeps until an event, or for at most so many seconds. Returns whether one came.
   bool wait(std::optional<double> seconds);
@@ -84,6 +91,10 @@ class Window {
 
   Library library_;  ///< Ending it destroys the window too.
   GLFWwindow* window_ = nullptr;
+  float scale_ = 1;
+  bool presenting_ = false;
+  Index windowed_place_;
+  Size windowed_size_;
   double refresh_seconds_ = 1. / 60;
   Stopwatch since_frame_;
   bool repeating_ = false;

@@ -64,6 +64,11 @@ KernelSource source_of(const Pass& pass) {
   return {pass.operation == Operation::kRowSums ? "blur_across" : "blur_down", kBlurFile};
 }
 
+Size blur_reach(const Pass& pass) {
+  if (pass.kernel != Kernel::kSeparable) return {pass.radius, pass.radius};
+  return pass.prepares() ? Size{pass.radius, 0} : Size{0, pass.radius};
+}
+
 int tile_bytes(const Pass& pass, Size block) {
   if (pass.kernel == Kernel::kPadded) return bytes_of({block.width + 1, block.height});
   return pass.kernel == Kernel::kTiled ? bytes_of(with_halo(block, pass.radius)) : 0;

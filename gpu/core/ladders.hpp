@@ -18,6 +18,9 @@ KernelSource source_of(const Pass& pass);
 /// One thread per pixel, in the settings' block.
 Launch teaching_launch(const Pass& pass, const Settings& settings, const GpuModel& gpu);
 
+/// How far a teaching blur's thread reads to each side, along the picture's axes.
+Size blur_reach(const Pass& pass);
+
 /// The shared memory that a teaching kernel uses, which is less than it asks for under a cap.
 int tile_bytes(const Pass& pass, Size block);
 

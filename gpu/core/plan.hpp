@@ -85,6 +85,7 @@ class Plan {
 
   void add(const Pass& pass) { passes_.at(count_++) = pass; }
   [[nodiscard]] std::span<const Pass> passes() const { return {passes_.data(), count_}; }
+  [[nodiscard]] ImageInfo source() const { return {passes_.front().in, passes_.front().opaque}; }
   [[nodiscard]] Size result_size() const { return passes().back().out; }
   [[nodiscard]] Placement placement(std::size_t index) const;
   /// The index of the pass of that name or, failing that, of the one with the most to show.

@@ -53,10 +53,15 @@ int Schedule::running(int sm, double time) const {
   return static_cast<int>(count_up_to(lane.starts, time) - count_up_to(lane.ends, time));
 }
 
+i64 Schedule::finished(int sm, double time) const {
+  if (modelled()) return (finished(time) + sms_ - 1 - sm) / sms_;
+  return count_up_to(lanes_[static_cast<std::size_t>(sm)].ends, time);
+}
+
 i64 Schedule::finished(double time) const {
   if (modelled()) return std::min(static_cast<i64>(time) * sms_ * resident_, blocks_);
   i64 count = 0;
-  for (const Lane& lane : lanes_) count += count_up_to(lane.ends, time);
+  for (int sm = 0; sm < sms_; ++sm) count += finished(sm, time);
   return count;
 }
 

@@ -34,6 +34,7 @@ class Schedule {
   Schedule(i64 blocks, int sms, int resident);
 
   [[nodiscard]] bool modelled() const { return replay_ == nullptr; }
+  [[nodiscard]] i64 blocks() const { return blocks_; }
   [[nodiscard]] int sms() const { return sms_; }
   /// The most blocks that an SM holds at once.
   [[nodiscard]] int resident() const { return resident_; }
@@ -45,6 +46,7 @@ class Schedule {
 
   [[nodiscard]] BlockRun block(i64 index) const;
   [[nodiscard]] int running(int sm, double time) const;
+  [[nodiscard]] i64 finished(int sm, double time) const;
   [[nodiscard]] i64 finished(double time) const;
 
  private:

@@ -8,19 +8,28 @@
 
 namespace gridlens {
 
-bool Origin::describes(Settings other, Size size) const {
-  Settings own = settings;
-  own.block = other.block = {1, 1};
-  return size == image.size && plan_for_gpu(own, image, kH100) == plan_for_gpu(other, image, kH100);
+namespace {
+
+Plan plan_without_block(Settings settings, const ImageInfo& image) {
+  settings.block = {1, 1};
+  return plan_for_gpu(settings, image, kH100);
+}
+
+}  // namespace
+
+bool Origin::describes(const Settings& other, Size size) const {
+  return size == image.size &&
+         plan_without_block(settings, image) == plan_without_block(other, image);
+}
+
+Stage Origin::stage() const {
+  const Plan plan = plan_without_block(settings, image);
+  return plan.passes()[plan.main_pass(pass)].stage();
 }
 
 Origin origin_of(const Backend& backend, const Settings& settings, const Plan& plan,
                  std::string_view pass) {
-  const Pass& first = plan.passes().front();
-  return {backend.device().backend,
-          backend.device().name,
-          settings,
-          {first.in, first.opaque},
+  return {backend.device().backend, backend.device().name, settings, plan.source(),
           plan.passes()[plan.teaching_pass(pass)].name()};
 }
 

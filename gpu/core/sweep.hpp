@@ -17,7 +17,8 @@ struct Origin {
   std::string pass;
 
   /// Whether these would launch the same kernels on the same number of pixels, given one block.
-  [[nodiscard]] bool describes(Settings other, Size size) const;
+  [[nodiscard]] bool describes(const Settings& other, Size size) const;
+  [[nodiscard]] Stage stage() const;
 };
 
 /// Names the main pass where `pass` is empty. Throws a UsageError unless it has a teaching kernel.

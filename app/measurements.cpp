@@ -1,0 +1,115 @@
+#include "app/measurements.hpp"
+
+#include "app/backends.hpp"
+#include "gpu/core/ladders.hpp"
+#include "gpu/cuda/cuda.hpp"
+
+namespace gridlens {
+namespace {
+
+using ui::Measuring;
+
+std::string teaching_pass_of(const ui::State& state) {
+  return state.studied().kernel == Kernel::kTuned ? "" : state.studied().name();
+}
+
+}  // namespace
+
+void Measurements::advance(const std::shared_ptr<const Image>& picture, bool session_busy) {
+  ui::State& state = *state_;
+  take_requests();
+  show_progress();
+  if (background_.collect()) show_progress();
+
+  if (wanted_ != Measuring::kNothing && !background_.busy() && !session_busy) {
+    running_ = std::exchange(wanted_, Measuring::kNothing);
+    cancel_ = false;
+    Work work = contest();
+    if (running_ != Measuring::kContest) work = running_ == Measuring::kSweep ? sweep() : record();
+    background_.start([work = std::move(work), picture, choice = state.backend] {
+      const std::unique_ptr<Backend> backend = choose_backend(choice).backend;
+      backend->load(picture);
+      return work(*backend);
+    });
+  }
+  state.measuring = doing();
+}
+
+Measuring Measurements::doing() const {
+  return wanted_ == Measuring::kNothing && background_.busy() ? running_ : wanted_;
+}
+
+void Measurements::take_requests() {
+  ui::State& state = *state_;
+  const auto ask = [&](Measuring what) {
+    wanted_ = what;
+    cancel_ = true;
+  };
+  if (std::exchange(state.requests.cancel, false)) ask(Measuring::kNothing);
+  if (std::exchange(state.requests.record, false)) ask(Measuring::kLaunch);
+  if (std::exchange(state.requests.sweep, false)) {
+    ask(Measuring::kSweep);
+    state.cells_swept = 0;
+  }
+
+  const bool compared = state.shows(ui::Tab::kCompare) && state.pinned && state.device.gpu;
+  const auto key =
+      compared ? std::optional(std::tuple(state.revision, *state.pinned)) : std::nullopt;
+  if (key == contest_for_) return;
+  state.findings.contest.reset();
+  if (doing() == Measuring::kSweep || doing() == Measuring::kLaunch) return;
+  contest_for_ = key;
+  ask(compared ? Measuring::kContest : Measuring::kNothing);
+}
+
+void Measurements::show_progress() {
+  ui::State& state = *state_;
+  const std::scoped_lock lock(mutex_);
+  std::optional<Sweep> sweep = std::exchange(progress_, {});
+  if (!sweep) return;
+  if (state.sweep.data != shown_sweep_) {
+    cancel_ = true;
+    return;
+  }
+  state.cells_swept = static_cast<int>(sweep->cells.size());
+  state.sweep = ui::keep(*std::move(sweep), {});
+  shown_sweep_ = state.sweep.data;
+}
+
+Measurements::Work Measurements::sweep() {
+  shown_sweep_ = state_->sweep.data;
+  return [this, settings = for_study(state_->settings),
+          pass = teaching_pass_of(*state_)](Backend& backend) {
+    run_sweep(backend, backend.device().gpu ? settings : settings.untuned(), pass, cancel_,
+              [this](const Sweep& so_far) {
+                const std::scoped_lock lock(mutex_);
+                progress_ = so_far;
+              });
+    return [] {};
+  };
+}
+
+Measurements::Work Measurements::record() {
+  return [this, settings = state_->shown, pass = teaching_pass_of(*state_)](Backend& backend) {
+    return [this, replay = record_launch(backend, settings, pass, cancel_)]() mutable {
+      if (!replay) return;
+      state_->replay = ui::keep(*std::move(replay), {});
+      state_->look.model_sms = 0;
+      state_->playback = {0, true};
+    };
+  };
+}
+
+Measurements::Work Measurements::contest() {
+  const Settings pinned = launchable(state_->pinned.value_or(Settings{}), state_->device.model());
+  return [this, pinned, current = state_->shown](Backend& backend) {
+    const auto time = [&](const Settings& settings) {
+      return time_plan(backend, backend.plan(settings), std::nullopt, cancel_);
+    };
+    return [this, first = time(pinned), second = time(current)] {
+      if (first && second && !cancel_) state_->findings.contest = {*first, *second};
+    };
+  };
+}
+
+}  // namespace gridlens
