@@ -29,8 +29,8 @@ void add_classroom(const ui::State& state, Json& report) {
     report["blocks_per_sm"] = hardware_occupancy(residency.gpu, residency.needs).blocks;
     if (residency.runtime_blocks) report["runtime_blocks_per_sm"] = *residency.runtime_blocks;
   }
-  for (const auto& line :
-       state.revision > 0 ? ui::thread_story(state).lines : ui::ThreadStory{}.lines) {
+  const ui::ThreadStory story = state.revision > 0 ? ui::thread_story(state) : ui::ThreadStory{};
+  for (const auto& line : story) {
     if (line) report["thread"].push_back(line->c_str());
   }
   if (findings.warp) {
@@ -65,6 +65,7 @@ std::string report_state(const ui::State& state, bool resting) {
               {"total_ms", state.timings.total.summary().median},
               {"display_ms", state.timings.display.summary().median},
               {"frame_ms", state.timings.frame.summary().median},
+              {"vertices", state.vertices},
               {"pixel", nullptr},
               {"launches", Json::array()}};
   if (const auto& p = state.readout) {

@@ -3,9 +3,9 @@ find_package(X11 REQUIRED)
 include(GoogleTest)
 
 add_executable(gridlens_tests
-  backend_test.cpp commands_test.cpp launches_test.cpp measuring_test.cpp parameters_test.cpp
-  pictures_test.cpp plan_test.cpp reference_test.cpp resources_test.cpp trace_test.cpp
-  transform_test.cpp window_test.cpp
+  backend_test.cpp classroom_test.cpp commands_test.cpp documents_test.cpp launches_test.cpp
+  measuring_test.cpp parameters_test.cpp pictures_test.cpp plan_test.cpp reference_test.cpp
+  resources_test.cpp trace_test.cpp transform_test.cpp window_test.cpp
   desktop.cpp process.cpp support.cpp viewer.cpp)
 target_link_libraries(gridlens_tests PRIVATE gridlens_app X11::X11 GTest::gmock GTest::gtest_main)
 if(GRIDLENS_HAS_CUDA)

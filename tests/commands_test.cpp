@@ -137,5 +137,49 @@ TEST_F(Commands, BenchTablesAndPlot) {
   EXPECT_THAT(read_text(folder / "plot.svg"), HasSubstr("<polyline"));
 }
 
+TEST_F(Commands, LaunchCountsAndGivesOccupancy) {
+  const Json launch = Json::parse(gridlens({"launch", "--size", "76x62", "--block", "16x16",
+                                            "--gpu", "h100", "--registers", "34", "--json"})
+                                      .out);
+  const Json expected{{"grid", {5, 4}},         {"blocks", 20}, {"threads", 5120},
+                      {"active_threads", 4712}, {"warps", 160}, {"divergent_warps", 31},
+                      {"idle_warps", 5}};
+  for (const auto& field : expected.items()) EXPECT_EQ(launch[field.key()], field.value());
+  const Json& occupancy = launch["occupancy"];
+  EXPECT_EQ(occupancy["blocks_per_sm"], 6);
+  EXPECT_EQ(occupancy["percent"], 75);
+  EXPECT_EQ(occupancy["limited_by"], "registers");
+  EXPECT_EQ(occupancy["textbook_blocks_per_sm"], 7);
+
+  EXPECT_THAT(gridlens({"launch", "--size", "65535x7000", "--block", "1x1"}).out,
+              HasSubstr("458745000 blocks"));
+  expect_failure({"launch", "--gpu", "voodoo"}, 2, "rtx4090");
+  expect_failure({"launch", "--blur", "200", "--kernel", "tiled"}, 2, "at most 112");
+}
+
+TEST_F(Commands, TraceListsAWarpsAccessesInOrder) {
+  const Words flags{"trace",    "--size", "64x64",   "--transpose",
+                    "--kernel", "tiled",  "--block", "32x32"};
+  const Json accesses = Json::parse(gridlens(flags + Words{"--json"}).out)["accesses"];
+  ASSERT_EQ(accesses.size(), 4);
+  EXPECT_EQ(accesses[0]["sectors"], 4);
+  EXPECT_EQ(accesses[2]["space"], "shared");
+  EXPECT_EQ(accesses[2]["kind"], "read");
+  EXPECT_EQ(accesses[2]["bank_ways"], 32);
+  EXPECT_LT(accesses[2]["line"], accesses[3]["line"]);
+  EXPECT_THAT(gridlens(flags).out, HasSubstr("bank ways: 32"));
+  expect_failure(flags + Words{"--block-index", "2,0"}, 2, "last block is 1,1");
+}
+
+TEST_F(Commands, SweepWritesCsvAndARecordingThatItCanShowAgain) {
+  const Finished swept = gridlens({"sweep", "in.png", "--backend", "sim", "--csv", "-o", "s.json"});
+  EXPECT_THAT(swept.out, testing::StartsWith("block_x,block_y,threads,median_ms"));
+  EXPECT_EQ(std::ranges::count(swept.out, '\n'), 67);
+  EXPECT_EQ(gridlens({"sweep", "--from", "s.json", "--json"}).out, read_text(folder / "s.json"));
+  EXPECT_THAT(gridlens({"sweep", "--from", "s.json"}).out, HasSubstr("simulated"));
+  expect_failure({"sweep", "--backend", "cpu"}, 1, "--from builtin:sweep-grey");
+  expect_failure({"record", "--backend", "cpu", "-o", "r.json"}, 2, "CUDA");
+}
+
 }  // namespace
 }  // namespace gridlens

@@ -58,6 +58,15 @@ Json Viewer::wait_for(const char* field, const std::string& part) const {
       [&](const Json& s) { return s[field].get<std::string>().find(part) != std::string::npos; });
 }
 
+Json Viewer::wait_until(const char* field, const Json& value) const {
+  return wait_for([&](const Json& s) { return s.contains(field) && s[field] == value; });
+}
+
+Json Viewer::settled() const {
+  step({"key", "shift"});  // Whatever was sent before has then been seen.
+  return wait_until("resting", true);
+}
+
 void Viewer::wait_for_flags(const std::string& flags) const {
   wait_for([&](const Json& s) { return s["flags"] == flags && s["up_to_date"] == true; });
 }
@@ -117,6 +126,10 @@ void Viewer::type_into(const char* name, const std::string& text) const {
 
 void Viewer::answer_dialog(const char* key, const std::string& name) const {
   step({"key", key});
+  name_file(name);
+}
+
+void Viewer::name_file(const std::string& name) const {
   wait_for([](const Json& s) { return s["controls"].contains("name"); });
   enter(name);
 }

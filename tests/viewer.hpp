@@ -17,6 +17,10 @@ class Viewer {
   Json wait_for(const std::function<bool(const Json&)>& wanted) const;
   /// Waits for a field to contain a text.
   Json wait_for(const char* field, const std::string& part) const;
+  /// Waits for a field to have a value.
+  Json wait_until(const char* field, const Json& value) const;
+  /// Waits for the window to have nothing left to do.
+  [[nodiscard]] Json settled() const;
   /// Waits until these settings' result is on the screen.
   void wait_for_flags(const std::string& flags) const;
   [[nodiscard]] Json state() const;
@@ -30,6 +34,8 @@ class Viewer {
   void type_into(const char* name, const std::string& text) const;
   /// Opens a file dialog by its key, and enters a name.
   void answer_dialog(const char* key, const std::string& name) const;
+  /// Enters a name in the dialog that is open.
+  void name_file(const std::string& name) const;
 
   /// By the S key.
   [[nodiscard]] Image screenshot() const;

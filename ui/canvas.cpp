@@ -118,6 +118,7 @@ void draw_canvas(State& state, const Texture& texture) {
   }
   draw_headlines(state);
   ImGui::PopClipRect();
+  state.vertices = ImGui::GetWindowDrawList()->VtxBuffer.Size;
 }
 
 }  // namespace gridlens::ui

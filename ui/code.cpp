@@ -48,25 +48,25 @@ ImU32 colour_of(std::string_view token) {
 
 }  // namespace
 
-void code_line(int number, std::string_view line) {
+void code_line(int number, std::string_view line, float width) {
   const CodeFont font;
   const auto width_of = [](std::string_view text) {
     return ImGui::GetFont()->CalcTextSizeA(em(1), FLT_MAX, 0, text.begin(), text.end()).x;
   };
-  const Text gutter("{:>3} ", number);
-  ImVec2 at = ImGui::GetCursorScreenPos();
-  ImGui::Dummy({width_of(gutter.c_str()) + width_of(line), em(1)});
-  if (!ImGui::IsItemVisible()) return;
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImVec2 at = corner;
   const auto put = [&](std::string_view text, ImU32 colour) {
+    if (at.x + width_of(text) > corner.x + width) at = {corner.x + em(4), at.y + em(1)};
     ImGui::GetWindowDrawList()->AddText(at, colour, text.begin(), text.end());
     at.x += width_of(text);
   };
-  put(gutter.c_str(), with_alpha(kQuiet, 170));
+  put(Text("{:>3} ", number).c_str(), with_alpha(kQuiet, 170));
   while (!line.empty()) {
     const std::string_view token = first_token(line);
     put(token, colour_of(token));
     line.remove_prefix(token.size());
   }
+  ImGui::Dummy({at.x - corner.x, at.y - corner.y + em(1)});
 }
 
 }  // namespace gridlens::ui

@@ -22,13 +22,9 @@ void draw_buttons(State& state) {
     state.pinned.reset();
 }
 
-template <class Count>
-void draw_row(const char* name, const Sides<Contender>& sides, const char* help, Count count) {
-  const auto text = [&](const Contender& side) {
-    const std::optional<i64> value = count(side);
-    return value ? grouped(*value) : Text("–");
-  };
-  columns(name, text(sides[0]), text(sides[1]), help);
+template <class Figure>
+void draw_row(const char* name, const Sides<Contender>& sides, const char* help, Figure figure) {
+  columns(name, figure(sides[0]), figure(sides[1]), help);
 }
 
 void draw_counts(const Sides<Contender>& sides) {
@@ -36,12 +32,13 @@ void draw_counts(const Sides<Contender>& sides) {
     return [count](const Contender& side) {
       i64 sum = 0;
       for (const Pass& pass : side.plan.passes()) sum += count(pass.launch);
-      return sum;
+      return grouped(sum);
     };
   };
   const auto traced = [](auto... which) {
     return [which...](const Contender& side) {
-      return side.traffic ? std::optional(side.traffic->total(which...).cost) : std::nullopt;
+      return side.traffic ? counted(side.traffic->total(which...).cost, side.traffic->sampled)
+                          : Text("–");
     };
   };
   constexpr const char* kTraced =
@@ -59,8 +56,8 @@ void draw_counts(const Sides<Contender>& sides) {
 void draw_times(const char* name, float pinned, float current, const char* help) {
   columns(name, Text("{} ms", figure(pinned)), Text("{} ms", figure(current)), help);
   paragraph(kHighlight, current <= pinned
-                            ? Text("The current one is {:.2f}× as fast.", pinned / current)
-                            : Text("The current one takes {:.2f}× as long.", current / pinned));
+                            ? Text("The current one is {}× as fast.", figure(pinned / current))
+                            : Text("The current one takes {}× as long.", figure(current / pinned)));
 }
 
 void draw_outcome(const State& state, const Sides<Contender>& sides) {

@@ -229,12 +229,13 @@ void FileDialog::draw(State& state) {
   if (!problem_.empty()) elided(problem_.c_str(), ImGui::GetContentRegionAvail().x, kWarning);
 
   label("Name");
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) && std::exchange(focus_, false)) {
-    ImGui::SetKeyboardFocusHere();
-  }
+  if (focus_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) ImGui::SetKeyboardFocusHere();
   const bool entered = ImGui::InputText(
       "##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (ImGui::IsItemActive()) mark(state, "name");
+  if (ImGui::IsItemActive()) {
+    focus_ = false;
+    mark(state, "name");
+  }
   if (ImGui::IsItemEdited()) confirming_ = false;
   if (entered) accept(state, false);
   draw_buttons(state);

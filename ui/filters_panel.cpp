@@ -116,9 +116,7 @@ void draw_blur(State& state) {
   stage_switch(state, "Blur", "blur", settings.blur, parameter("blur").help);
   if (size_control(state, kRadius, settings.radius)) settings.blur = true;
   label("Border");
-  combo("##border", settings.border, kBorderNames);
-  mark(state, "border");
-  explain(parameter("border").help);
+  combo(state, "border", settings.border, kBorderNames, parameter("border").help);
 }
 
 void draw_more(State& state) {
@@ -143,9 +141,7 @@ void draw_more(State& state) {
   stage_switch(state, "Pool", "pool", settings.pool, parameter("pool").help);
   if (size_control(state, kCell, settings.cell)) settings.pool = true;
   label("Rounding");
-  combo("##rounding", settings.rounding, kRoundingNames);
-  mark(state, "rounding");
-  explain(parameter("round").help);
+  combo(state, "rounding", settings.rounding, kRoundingNames, parameter("round").help);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ constexpr std::array kTabs{
     TabEntry{"Launch", 17.5F, draw_launch_tab, "The time of each pass, and its grid."},
     TabEntry{"Warps", 19, draw_warps_tab, "Full, divergent and idle warps."},
     TabEntry{"Occupancy", 21, draw_occupancy_tab, "How many blocks an SM holds, and why."},
-    TabEntry{"Memory", 28, draw_memory_tab, "The sectors and banks that a warp touches."},
+    TabEntry{"Memory", 29, draw_memory_tab, "The sectors and banks that a warp touches."},
     TabEntry{"Source", 37, draw_source_tab, "The kernel that runs."},
     TabEntry{"Sweep", 26, draw_sweep_tab, "The kernel's time for every block shape."},
     TabEntry{"Replay", 19, draw_replay_tab, "When and on which SM each block ran."},
@@ -36,7 +36,7 @@ void draw_tab_list(State& state) {
   std::ranges::transform(kTabs, titles.begin(), &TabEntry::title);
   heading("INSPECTOR");
   label("Tab");
-  combo("##tab", state.look.tab, titles);
+  combo(state, "tab", state.look.tab, titles, entry_of(state.look.tab).help);
 }
 
 }  // namespace
@@ -76,9 +76,10 @@ void draw_pass_choice(State& state) {
   std::ranges::transform(passes, names.begin(), &Pass::name);
   std::size_t index = state.studied_index();
   label("Pass");
-  if (combo("##pass", index, std::span(names).first(passes.size()))) state.look.pass = names[index];
-  mark(state, "pass");
-  explain("Each pass is a launch of its own. This one's grid is on the picture.");
+  if (combo(state, "pass", index, std::span(names).first(passes.size()),
+            "Each pass is a launch of its own. This one's grid is on the picture.")) {
+    state.look.pass = names[index];
+  }
 }
 
 bool require_teaching_kernel(State& state, const char* why) {

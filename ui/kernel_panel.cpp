@@ -31,20 +31,11 @@ void draw_kernel_choice(State& state) {
 void draw_ladder(State& state, Stage stage, const char* title, const char* help) {
   const std::span<const Kernel> rungs = ladder(stage);
   Kernel& kernel = state.settings.kernel(stage);
+  std::array<const char*, kKernelNames.size()> names{};
+  std::ranges::transform(rungs, names.begin(), [](Kernel k) { return name_of(k, kKernelNames); });
+  auto index = static_cast<std::size_t>(std::ranges::find(rungs, kernel) - rungs.begin());
   label(title);
-  ImGui::PushID(title);
-  const bool open = ImGui::BeginCombo("##ladder", name_of(kernel, kKernelNames));
-  if (open) {
-    for (const Kernel rung : rungs) {
-      if (ImGui::Selectable(name_of(rung, kKernelNames), rung == kernel)) kernel = rung;
-      mark(state, name_of(rung, kKernelNames));
-    }
-    ImGui::EndCombo();
-  } else {
-    mark(state, title);
-    explain(help);
-  }
-  ImGui::PopID();
+  if (combo(state, title, index, std::span(names).first(rungs.size()), help)) kernel = rungs[index];
 }
 
 void draw_mapping(State& state) {
@@ -127,10 +118,12 @@ void draw_more(State& state) {
   }
   if (state.device.gpu) {
     label("Display");
-    if (combo("##display", state.display, kDisplayNames)) state.requests.switch_backend = true;
-    explain(
+    constexpr const char* kPaths =
         "How the result reaches the screen: interop (the last kernel writes the texture), copy (it "
-        "is copied there on the GPU) or host (down and up again).");
+        "is copied there on the GPU) or host (down and up again).";
+    if (combo(state, "display", state.display, kDisplayNames, kPaths)) {
+      state.requests.switch_backend = true;
+    }
   }
   constexpr const char* kHelp = "This stage's kernel. Only tuned stages are fused.";
   draw_ladder(state, Stage::kChannels, "Channels", kHelp);

@@ -13,17 +13,17 @@ void draw_prediction(const Traffic& traffic) {
   for (const Direction direction : {Direction::kRead, Direction::kWrite}) {
     const SiteTraffic total = traffic.total(Space::kGlobal, direction);
     fact(Text("Global {}s", name_of(direction, kDirectionNames)),
-         Text("{}{} sectors, {:.1f} a request", traffic.sampled ? "≈ " : "", grouped(total.cost),
+         Text("{} sectors, {:.1f} a request", counted(total.cost, traffic.sampled),
               total.mean_cost()),
          "32-byte sectors that the launch asks for; caches serve some of them. 32 neighbouring "
          "pixels take 4. ≈ marks a count from a sample of the warps.");
   }
   if (const SiteTraffic total = traffic.total(Space::kShared); total.requests > 0) {
-    fact("Shared memory",
-         Text("{}{} turns, {:.1f} a request", traffic.sampled ? "≈ " : "", grouped(total.cost),
-              total.mean_cost()),
-         "A bank serves one word at a time, so a request takes as many turns as its busiest bank "
-         "has words.");
+    fact(
+        "Shared memory",
+        Text("{} turns, {:.1f} a request", counted(total.cost, traffic.sampled), total.mean_cost()),
+        "A bank serves one word at a time, so a request takes as many turns as its busiest bank "
+        "has words.");
   }
 }
 
@@ -51,8 +51,7 @@ void draw_step(State& state, const Traffic& traffic) {
   if (most < 2) return;
   int turn = std::min(state.trace_step + 1, most);
   label("Loop");
-  if (ImGui::SliderInt("##step", &turn, 1, most, Text("request %d of {}", most),
-                       ImGuiSliderFlags_NoInput)) {
+  if (worded_slider("##step", turn, most, Text("request {} of {}", turn, most))) {
     state.trace_step = turn - 1;
   }
   mark(state, "step");
@@ -177,8 +176,9 @@ void draw_memory_tab(State& state) {
   draw_step(state, trace.traffic);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
   for (const Access& access : trace.examples) {
-    ImGui::Spacing();
-    code_line(access.site.line, line_of(embedded(source_of(pass).file), access.site.line));
+    ImGui::Dummy({0, em(0.2F)});
+    code_line(access.site.line, line_of(embedded(source_of(pass).file), access.site.line),
+              ImGui::GetContentRegionAvail().x);
     access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
   }
   ImGui::PopStyleVar();

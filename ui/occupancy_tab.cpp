@@ -12,11 +12,10 @@ void draw_gpu_choice(State& state) {
   std::ranges::copy(kGpuTitles, titles.begin() + 1);
   std::size_t index = state.look.gpu ? *state.look.gpu + 1 : 0;
   label("GPU");
-  if (combo("##gpu", index, titles)) {
+  if (combo(state, "gpu", index, titles,
+            "The GPU that these figures are for. It does not change what runs.")) {
     state.look.gpu = index > 0 ? std::optional(index - 1) : std::nullopt;
   }
-  mark(state, "gpu");
-  explain("The GPU that these figures are for. It does not change what runs.");
 }
 
 void draw_registers(State& state, const Residency& residency) {
@@ -103,8 +102,8 @@ void draw_cap(State& state, int uncapped) {
   const int most = std::max({uncapped, cap + 1, 2});
   int position = cap > 0 ? cap : most;
   label("Cap");
-  if (ImGui::SliderInt("##cap", &position, 1, most, cap > 0 ? "at most %d per SM" : "none",
-                       ImGuiSliderFlags_NoInput)) {
+  if (worded_slider("##cap", position, most,
+                    cap > 0 ? Text("at most {} per SM", cap) : Text("none"))) {
     cap = position < most ? position : 0;
   }
   mark(state, "cap");

@@ -52,9 +52,7 @@ void draw_grid(const State& state);
 void draw_grid_legend(const State& state);
 
 /// What the thread under the pointer computes, in lines; empty if there is none to tell of.
-struct ThreadStory {
-  std::array<std::optional<Text>, 8> lines;
-};
+using ThreadStory = std::array<std::optional<Text>, 8>;
 ThreadStory thread_story(const State& state);
 void draw_thread_card(const State& state);
 

@@ -49,7 +49,8 @@ void draw_figures(const Schedule& schedule, double time) {
        "The SMs, times the most blocks that one holds.");
   fact("Waves", Text("{:.2f}", schedule.waves()), "The blocks, over those that run at once.");
   const i64 tail = ((schedule.blocks() - 1) % wave) + 1;
-  fact("The last wave", Text("{} blocks, {}% full", grouped(tail), 100 * tail / wave),
+  fact("The last wave",
+       Text("{} blocks, {}% full", grouped(tail), ((100 * tail) + (wave / 2)) / wave),
        "The tail: what is left over after the full waves, while the rest of the GPU idles.");
   int running = 0;
   for (int sm = 0; sm < schedule.sms(); ++sm) running += schedule.running(sm, time);

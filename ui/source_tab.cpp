@@ -29,6 +29,7 @@ void draw_file_choice(State& state, const KernelSource& source) {
         state.source_file = file.name;
       }
     }
+    if (state.closing_menus) ImGui::CloseCurrentPopup();
     ImGui::EndCombo();
   }
   mark(state, "file");

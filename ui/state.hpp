@@ -145,6 +145,7 @@ struct State {
   std::string block_problem;     ///< Why the typed block is not in use.
   bool unfold = true;            ///< Whether to bring a stage that is on into sight.
   bool closing_menus = false;
+  int vertices = 0;            ///< Drawn on the canvas in the last frame.
   float headlines_height = 0;  ///< In the last frame.
   std::array<char, 32> typing{};
   std::vector<Landmark> landmarks;

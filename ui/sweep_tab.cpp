@@ -95,7 +95,7 @@ void draw_key(ImVec2 first, ImVec2 cell) {
 void draw_map(State& state, const Sweep& sweep) {
   coloured(kQuiet, "blockDim.x across, blockDim.y down");
   const ImVec2 cell{std::floor(ImGui::GetContentRegionAvail().x / (kSides + 1)),
-                    std::round(em(1.3F))};
+                    std::round(em(1.55F))};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const auto place = [&](int column, int row) {
     return ImVec2{corner.x + (cell.x * static_cast<float>(column + 1)),
@@ -103,7 +103,7 @@ void draw_map(State& state, const Sweep& sweep) {
   };
   for (int i = 0; i < kSides; ++i) {
     const CodeFont font;
-    for (const ImVec2 at : {place(i, -1), place(-1, i)}) {
+    for (const ImVec2 at : {place(i, -1), ImVec2{corner.x - em(0.3F), place(0, i).y}}) {
       centred_text({at.x + (cell.x / 2), at.y + (cell.y / 2)}, kQuiet, Text("{}", 1 << i));
     }
   }

@@ -44,7 +44,16 @@ inline Text figure(double value) {
   return Text("{:.{}f}", value, decimals);
 }
 
-inline Text by(Size size) { return Text("{} × {}", size.width, size.height); }
+/// A count or, if it is scaled up from a sample, its first three digits: ≈ 8,300,000.
+inline Text counted(i64 count, bool sampled) {
+  if (!sampled || count == 0) return grouped(count);
+  i64 unit = 1;
+  while (count / unit >= 1000) unit *= 10;
+  return Text("≈ {}", grouped((count + (unit / 2)) / unit * unit).c_str());
+}
+
+/// It is never broken over two lines.
+inline Text by(Size size) { return Text("{}\u00A0×\u00A0{}", size.width, size.height); }
 
 }  // namespace gridlens::ui
 

@@ -44,7 +44,7 @@ ThreadStory thread_story(const State& state) {
   const WarpId warp = thread.warp();
 
   ThreadStory story;
-  auto* line = story.lines.begin();
+  auto* line = story.begin();
   *line++ = Text("blockIdx ({}, {})   threadIdx ({}, {})   warp {}, lane {}", thread.block.x,
                  thread.block.y, thread.thread.x, thread.thread.y, warp.warp, thread.lane());
   *line++ = Text("the warp is {}: {} of {} lanes pass the bounds check",
@@ -69,7 +69,7 @@ ThreadStory thread_story(const State& state) {
 
 void draw_thread_card(const State& state) {
   const ThreadStory story = thread_story(state);
-  if (!story.lines.front()) return;
+  if (!story.front()) return;
   const CodeFont font;
   const Rect& canvas = state.view.canvas;
   const float padding = em(0.6F);
@@ -80,7 +80,7 @@ void draw_thread_card(const State& state) {
     return ImVec2{size.x, std::round(size.y + em(0.25F))};
   };
   ImVec2 size{0, 2 * padding};
-  for (const auto& line : story.lines) {
+  for (const auto& line : story) {
     size = {std::max(size.x, size_of(line).x + (2 * padding)), size.y + size_of(line).y};
   }
 
@@ -92,10 +92,9 @@ void draw_thread_card(const State& state) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(at, {at.x + size.x, at.y + size.y}, with_alpha(kCard, 245), em(0.3F));
   at = {std::round(at.x + padding), std::round(at.y + padding)};
-  for (const auto& line : story.lines) {
+  for (const auto& line : story) {
     if (!line) break;
-    draw.AddText(nullptr, 0, at, &line == story.lines.data() ? kHighlight : kPlain, *line, nullptr,
-                 wrap);
+    draw.AddText(nullptr, 0, at, &line == story.data() ? kHighlight : kPlain, *line, nullptr, wrap);
     at.y += size_of(line).y;
   }
 }

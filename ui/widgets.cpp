@@ -140,7 +140,7 @@ void label(const char* name, float spare) {
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
   coloured(kQuiet, name);
-  ImGui::SameLine(left + em(4.4F));
+  ImGui::SameLine(left + em(4.6F));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - spare);
 }
 
@@ -182,11 +182,33 @@ bool decimal_field(State& state, const char* name, float& value, float least, fl
                [&](const char* typed) { value = parse_decimal(typed, least, most); });
 }
 
-bool combo(const char* id, std::size_t& index, std::span<const char* const> names) {
-  int chosen = static_cast<int>(index);
-  const bool changed = ImGui::Combo(id, &chosen, names.data(), static_cast<int>(names.size()));
-  index = static_cast<std::size_t>(chosen);
-  return changed;
+bool worded_slider(const char* id, int& value, int most, const char* words) {
+  const ImVec4 dark = ImGui::GetStyle().Colors[ImGuiCol_ButtonActive];
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, dark);
+  ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, dark);
+  const bool moved = ImGui::SliderInt(id, &value, 1, most, "", ImGuiSliderFlags_NoInput);
+  ImGui::PopStyleColor(2);
+  const ImVec2 first = ImGui::GetItemRectMin();
+  const ImVec2 last = ImGui::GetItemRectMax();
+  centred_text({(first.x + last.x) / 2, (first.y + last.y) / 2}, kPlain, words);
+  return moved;
+}
+
+bool combo(State& state, const char* name, std::size_t& index, std::span<const char* const> entries,
+           const char* help) {
+  if (!ImGui::BeginCombo(Text("##{}", name), entries[index])) {
+    mark(state, name);
+    explain(help);
+    return false;
+  }
+  const std::size_t before = index;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (ImGui::Selectable(entries[i], i == before)) index = i;
+    mark(state, entries[i]);
+  }
+  if (state.closing_menus) ImGui::CloseCurrentPopup();
+  ImGui::EndCombo();
+  return index != before;
 }
 
 }  // namespace gridlens::ui

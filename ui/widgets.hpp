@@ -56,12 +56,18 @@ bool integer_field(State& state, const char* name, int& value, int least, int mo
 bool decimal_field(State& state, const char* name, float& value, float least, float most);
 float field_width();
 
-bool combo(const char* id, std::size_t& index, std::span<const char* const> names);
+/// From 1 to `most`, with words on it.
+bool worded_slider(const char* id, int& value, int most, const char* words);
+
+/// It is marked by `name` while it is closed, and its entries by theirs while it is open.
+bool combo(State& state, const char* name, std::size_t& index, std::span<const char* const> entries,
+           const char* help);
 
 template <class Enum>
-bool combo(const char* id, Enum& value, std::span<const char* const> names) {
+bool combo(State& state, const char* name, Enum& value, std::span<const char* const> entries,
+           const char* help) {
   auto index = static_cast<std::size_t>(value);
-  const bool changed = combo(id, index, names);
+  const bool changed = combo(state, name, index, entries, help);
   value = static_cast<Enum>(index);
   return changed;
 }
