@@ -30,9 +30,7 @@ void add_classroom(const ui::State& state, Json& report) {
     if (residency.runtime_blocks) report["runtime_blocks_per_sm"] = *residency.runtime_blocks;
   }
   const ui::ThreadStory story = state.revision > 0 ? ui::thread_story(state) : ui::ThreadStory{};
-  for (const auto& line : story) {
-    if (line) report["thread"].push_back(line->c_str());
-  }
+  for (const ui::Text& line : story) report["thread"].push_back(line.c_str());
   if (findings.warp) {
     for (const Access& access : findings.warp->trace.examples)
       report["costs"].push_back(access.cost());

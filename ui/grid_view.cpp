@@ -12,6 +12,7 @@ GridView::GridView(const State& state)
     : view_(&state.view),
       pointer_(state.pointer),
       pass_(&state.studied()),
+      blocks_only_(pass_->kernel == Kernel::kTuned || state.schedule),
       transposed_(state.launches.placement(state.studied_index()).transposed),
       shrink_(state.launches.placement(state.studied_index()).shrink) {}
 
@@ -27,7 +28,7 @@ double GridView::zoom_for(Detail detail) const {
 }
 
 Detail GridView::detail() const {
-  if (pass_->kernel == Kernel::kTuned || view_->zoom < zoom_for(Detail::kWarps)) {
+  if (blocks_only_ || view_->zoom < zoom_for(Detail::kWarps)) {
     return Detail::kBlocks;
   }
   return view_->zoom < zoom_for(Detail::kThreads) ? Detail::kWarps : Detail::kThreads;

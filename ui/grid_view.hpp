@@ -69,6 +69,7 @@ class GridView {
   const Transform* view_;
   std::optional<Point> pointer_;
   const Pass* pass_;
+  bool blocks_only_;  ///< A tuned kernel's warps are not drawn, nor any over a replay.
   bool transposed_;
   double shrink_;
 };

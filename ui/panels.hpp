@@ -2,6 +2,7 @@
 // the settings, and calls draw_views.
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <span>
 
 #include "ui/state.hpp"
@@ -52,7 +53,7 @@ void draw_grid(const State& state);
 void draw_grid_legend(const State& state);
 
 /// What the thread under the pointer computes, in lines; empty if there is none to tell of.
-using ThreadStory = std::array<std::optional<Text>, 8>;
+using ThreadStory = boost::container::static_vector<Text, 8>;
 ThreadStory thread_story(const State& state);
 void draw_thread_card(const State& state);
 

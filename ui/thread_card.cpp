@@ -44,39 +44,40 @@ ThreadStory thread_story(const State& state) {
   const WarpId warp = thread.warp();
 
   ThreadStory story;
-  auto* line = story.begin();
-  *line++ = Text("blockIdx ({}, {})   threadIdx ({}, {})   warp {}, lane {}", thread.block.x,
-                 thread.block.y, thread.thread.x, thread.thread.y, warp.warp, thread.lane());
-  *line++ = Text("the warp is {}: {} of {} lanes pass the bounds check",
-                 name_of(kind_of(launch, warp), kWarpKindNames), active_lanes(launch, warp),
-                 lanes_of(launch, warp.warp));
-  *line++ = Text("{} = blockIdx.x * blockDim.x + threadIdx.x = {} * {} + {} = {}",
-                 turned ? 'y' : 'x', thread.block.x, launch.block.width, thread.thread.x, place.x);
-  *line++ = Text("{} = blockIdx.y * blockDim.y + threadIdx.y = {} * {} + {} = {}",
-                 turned ? 'x' : 'y', thread.block.y, launch.block.height, thread.thread.y, place.y);
+  story.push_back(Text("blockIdx ({}, {})   threadIdx ({}, {})   warp {}, lane {}", thread.block.x,
+                       thread.block.y, thread.thread.x, thread.thread.y, warp.warp, thread.lane()));
+  story.push_back(Text("the warp is {}: {} of {} lanes pass the bounds check",
+                       name_of(kind_of(launch, warp), kWarpKindNames), active_lanes(launch, warp),
+                       lanes_of(launch, warp.warp)));
+  story.push_back(Text("{} = blockIdx.x * blockDim.x + threadIdx.x = {} * {} + {} = {}",
+                       turned ? 'y' : 'x', thread.block.x, launch.block.width, thread.thread.x,
+                       place.x));
+  story.push_back(Text("{} = blockIdx.y * blockDim.y + threadIdx.y = {} * {} + {} = {}",
+                       turned ? 'x' : 'y', thread.block.y, launch.block.height, thread.thread.y,
+                       place.y));
   if (!thread.active) {
-    *line = x >= width ? Text("x >= width: {} >= {}, so it writes nothing", x, width)
-                       : Text("y >= height: {} >= {}, so it writes nothing", y, height);
+    story.push_back(x >= width ? Text("x >= width: {} >= {}, so it writes nothing", x, width)
+                               : Text("y >= height: {} >= {}, so it writes nothing", y, height));
     return story;
   }
-  *line++ = Text("row-major:    y * width + x  = {} * {} + {} = {}", y, width, x, (y * width) + x);
-  *line++ =
-      Text("column-major: x * height + y = {} * {} + {} = {}", x, height, y, (x * height) + y);
-  if (pass.reads_per_thread() > 1) *line++ = reads_of(pass, thread.pixel);
-  if (pass.radius > 0) *line = halo_of(pass);
+  story.push_back(
+      Text("row-major:    y * width + x  = {} * {} + {} = {}", y, width, x, (y * width) + x));
+  story.push_back(
+      Text("column-major: x * height + y = {} * {} + {} = {}", x, height, y, (x * height) + y));
+  if (pass.reads_per_thread() > 1) story.push_back(reads_of(pass, thread.pixel));
+  if (pass.radius > 0) story.push_back(halo_of(pass));
   return story;
 }
 
 void draw_thread_card(const State& state) {
   const ThreadStory story = thread_story(state);
-  if (!story.front()) return;
+  if (story.empty()) return;
   const CodeFont font;
   const Rect& canvas = state.view.canvas;
   const float padding = em(0.6F);
   const float wrap = static_cast<float>(canvas.width()) - (4 * padding);
-  const auto size_of = [&](const std::optional<Text>& line) {
-    if (!line) return ImVec2{};
-    const ImVec2 size = ImGui::CalcTextSize(*line, nullptr, false, wrap);
+  const auto size_of = [&](const Text& line) {
+    const ImVec2 size = ImGui::CalcTextSize(line, nullptr, false, wrap);
     return ImVec2{size.x, std::round(size.y + em(0.25F))};
   };
   ImVec2 size{0, 2 * padding};
@@ -93,8 +94,7 @@ void draw_thread_card(const State& state) {
   draw.AddRectFilled(at, {at.x + size.x, at.y + size.y}, with_alpha(kCard, 245), em(0.3F));
   at = {std::round(at.x + padding), std::round(at.y + padding)};
   for (const auto& line : story) {
-    if (!line) break;
-    draw.AddText(nullptr, 0, at, &line == story.data() ? kHighlight : kPlain, *line, nullptr, wrap);
+    draw.AddText(nullptr, 0, at, &line == story.data() ? kHighlight : kPlain, line, nullptr, wrap);
     at.y += size_of(line).y;
   }
 }

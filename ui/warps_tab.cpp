@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "ui/grid_view.hpp"
 #include "ui/tabs.hpp"
 
@@ -46,7 +49,16 @@ void draw_counts(const Launch& launch) {
   }
 }
 
-/// Zooms to the grid's last corner, where the three kinds of warp meet.
+/// The picture's last corner, where the three kinds of warp meet, with room for the overhang.
+WantedView last_corner(const State& state, double zoom) {
+  const Transform& view = state.view;
+  const auto middle = [&](double length, double room) {
+    return std::max(length - (0.25 * room / zoom), length / 2);
+  };
+  return {zoom, Point{middle(view.size.width, view.canvas.width()),
+                      middle(view.size.height, view.canvas.height())}};
+}
+
 void draw_zooms(State& state) {
   constexpr std::array kTitles{"Fit", "To warps", "To threads"};
   const GridView grid(state);
@@ -56,11 +68,9 @@ void draw_zooms(State& state) {
     if (!button(state, kTitles[i], width, "The wheel zooms too, about the pointer.")) continue;
     state.look.overlays.grid = true;
     const auto detail = static_cast<Detail>(i);
-    const Size size = state.plan.result_size();
     state.wanted_view = detail == Detail::kBlocks
                             ? WantedView{}
-                            : WantedView{std::ceil(grid.zoom_for(detail) * 2.4),
-                                         Point{1. * size.width, 1. * size.height}};
+                            : last_corner(state, std::ceil(grid.zoom_for(detail) * 2.4));
   }
 }
 
