@@ -6,6 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "gpu/core/stopwatch.hpp"
+
 namespace gridlens {
 
 /// One piece of work at a time. The work returns what the window's thread then does with it.
@@ -45,10 +47,16 @@ class Follower {
     background_.collect();
     return wanted && !busy() && std::exchange(started_, key) != key;
   }
-  void start(Background::Work work) { background_.start(std::move(work)); }
+  void start(Background::Work work) {
+    since_start_ = {};
+    background_.start(std::move(work));
+  }
+  /// Whether the last result has been out of date for longer than the eye forgives.
+  [[nodiscard]] bool overdue() const { return busy() && since_start_.milliseconds() > 200; }
 
  private:
   std::optional<Key> started_;
+  Stopwatch since_start_;
   Background background_;
 };
 

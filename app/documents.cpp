@@ -5,6 +5,8 @@
 #include "app/io/recordings.hpp"
 #include "app/io/samples.hpp"
 #include "app/io/scenes.hpp"
+#include "gpu/core/parse.hpp"
+#include "ui/text.hpp"
 
 namespace gridlens {
 namespace {
@@ -24,7 +26,8 @@ Kind kind_of(const std::string& name) {
                : Kind::kScene;
   }
   if (extension_of(name) == ".toml") return Kind::kScene;
-  return extension_of(name) == ".json" ? Kind::kRecording : Kind::kPicture;
+  return extension_of(name) == ".json" || extension_of(name) == ".csv" ? Kind::kRecording
+                                                                       : Kind::kPicture;
 }
 
 bool can_save(Document document, const fs::path& path) {
@@ -100,11 +103,11 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
     return deck;
   };
   if (!scenes.empty()) now(open_deck(load_deck, 0));
-  if (options.lesson) now(open_lesson(*options.lesson));
+  if (options.lesson) now(open_deck(builtin_lessons, *options.lesson));
   for (const std::string& name : inputs_of(job, Kind::kRecording)) now(open_recording(name));
 
   if (job.size) now(open_picture({}, job.size));
-  if (!held_.shown.image) open_picture({}, std::nullopt)()();
+  if (!held_.shown.image) take(load({}, {}, std::nullopt));
   for (const std::string& folder : inputs_of(job, Kind::kFolder)) state.dialog.choose_in(folder);
   if (pictures.size() > 1)
     state.notices.remark("One picture is open at a time: this is the first.");
@@ -114,6 +117,7 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
   state.look.tab = options.tab.value_or(state.look.tab);
   if (options.overlays == ui::Overlays{false, false}) state.look.inspector = false;
   if (options.tab) state.look.inspector = true;
+  state.requests.size.reset();  // A replay has brought its size, and --size wins over that.
 }
 
 void Documents::advance(const std::function<Image()>& result) {
@@ -121,7 +125,7 @@ void Documents::advance(const std::function<Image()>& result) {
   if (background_.collect()) state.notices.dismiss_error();
   if (busy()) return;  // A request waits for its turn.
   state.file_work.clear();
-  if (!state.requests.scene) state.lesson.aimed = state.lesson.index;
+  if (!state.requests.size) state.aimed_size = held_.shown.image->size();
   saving_ = state.requests.save.has_value();
   if (Work work = next_work(result)) background_.start(std::move(work));
 }
@@ -147,12 +151,15 @@ Background::Work Documents::next_work(const std::function<Image()>& result) {
   if (const auto size = std::exchange(requests.size, {})) {
     return open_picture({}, size->area() > 0 ? size : std::nullopt);
   }
-  if (const auto index = std::exchange(requests.lesson, {})) return open_lesson(*index);
+  if (const auto index = std::exchange(requests.lesson, {})) {
+    return open_deck(builtin_lessons, *index);
+  }
   if (const auto index = std::exchange(requests.scene, {});
       index && *index < state.lesson.deck.size()) {
     return open_deck([deck = state.lesson.deck] { return deck; }, *index);
   }
-  return std::exchange(requests.end_lesson, false) ? end_lesson() : Work();
+  if (std::exchange(requests.end_lesson, false)) end_lesson();
+  return {};
 }
 
 /// With no name it keeps the picture that is held or, at the start, takes the first sample.
@@ -168,32 +175,54 @@ Documents::Held Documents::load(Held held, const std::string& picture,
 
 Documents::Material Documents::load(const Held& held, const Scene& scene) const {
   Material material;
-  for (const std::string& name : scene.recordings) {
-    Recording recording = load_recording(name);
-    if (auto* const sweep = std::get_if<Sweep>(&recording)) {
-      material.sweep = ui::keep(std::move(*sweep), name);
-    } else {
-      material.replay = ui::keep(std::get<Replay>(std::move(recording)), name);
-    }
+  const char* key = "recordings";
+  try {
+    for (const std::string& name : scene.recordings) material.add_recording(name);
+    key = scene.picture.empty() ? "size" : "picture";
+    material.held = load(held, scene.picture, scene.size);
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot open '{}': {}: {}", scene.file, key, error.what()));
   }
-  material.held = load(held, scene.picture, scene.size);
   return material;
 }
 
-void Documents::take(const Material& material) {
-  ui::State& state = *state_;
-  const std::string& name = material.held.original.name;
-  if (name != held_.original.name) {
-    state.dialog.follow(is_sample(name) ? name.substr(name.find(':') + 1) : name);
+void Documents::Material::add_recording(const std::string& name) {
+  Recording recording = load_recording(name);
+  if (auto* const swept = std::get_if<Sweep>(&recording)) {
+    sweep = ui::keep(std::move(*swept), name);
+  } else {
+    replay = ui::keep(std::get<Replay>(std::move(recording)), name);
   }
-  held_ = material.held;
-  state.resized = held_.shown.image != held_.original.image;
-  if (material.sweep.data) state.sweep = material.sweep;
-  if (material.replay.data) state.replay = material.replay;
 }
 
-void Documents::take(const Scene& scene) {
+void Documents::take(const Held& held) {
+  const std::string& name = held.original.name;
+  if (name != held_.original.name) {
+    state_->dialog.follow(is_sample(name) ? name.substr(name.find(':') + 1) : name);
+  }
+  held_ = held;
+  state_->resized = held_.shown.image != held_.original.image;
+}
+
+/// A measurement that is neither saved nor put by for after the lesson stays.
+template <class Data>
+void Documents::offer(ui::Kept<Data>& kept, ui::Kept<Data> Material::* part,
+                      const Material& material) {
+  if (kept.data == (material.*part).data) return;
+  const bool put_by = before_ && (before_->second.*part).data == kept.data;
+  if (!kept.unsaved() || put_by) {
+    kept = material.*part;
+  } else if ((material.*part).data) {
+    state_->notices.remark("Your measurement is not saved, so no recording has taken its place.");
+  }
+}
+
+void Documents::take(const Scene& scene, const Material& material) {
   ui::State& state = *state_;
+  take(material.held);
+  offer(state.sweep, &Material::sweep, material);
+  offer(state.replay, &Material::replay, material);
+  state.requests.cancel = state.device_taken;
   state.adopt(scene.settings);
   state.pinned = scene.pinned;
   state.look = scene.look;
@@ -206,7 +235,7 @@ void Documents::take(const Scene& scene) {
 Scene Documents::current_scene() const {
   const ui::State& state = *state_;
   Scene scene{{},           held_.original.name, held_.size, {}, state.settings,
-              state.pinned, state.look,          {},         {}};
+              state.pinned, state.look,          {},         {}, {}};
   if (!state.lesson.deck.empty()) scene.words = state.lesson.deck[state.lesson.index].words;
   for (const std::string& file : {state.sweep.file, state.replay.file}) {
     if (!file.empty()) scene.recordings.push_back(file);
@@ -231,77 +260,61 @@ Background::Work Documents::open(const std::string& name) {
 
 /// With no name, it only changes the size.
 Background::Work Documents::open_picture(const std::string& name, std::optional<Size> size) {
-  return [this, name, size, held = name.empty() ? held_ : Held{}] {
-    return [this, name, material = Material{load(held, name, size), {}, {}}] {
-      take(material);
-      if (before_ && !name.empty()) before_->second.held = {held_.original, {}, held_.original};
+  return [this, name, size, from = name.empty() ? held_ : Held{}] {
+    return [this, name, held = load(from, name, size)] {
+      take(held);
+      if (before_ && !name.empty()) before_->second.held = {};
     };
   };
 }
 
 /// A replay is drawn on the picture, so it brings its settings and its size with it.
 Background::Work Documents::open_recording(const std::string& name) {
-  Scene scene;
-  scene.recordings = {name};
-  scene.size = held_.size;
-  return [this, scene, held = held_] {
-    Material material = load(held, scene);
-    if (const auto& replay = material.replay.data) {
-      material.held = load(material.held, {}, replay->origin.image.size);
-    }
+  return [this, name, from = held_] {
+    Material material;
+    material.add_recording(name);
+    const auto& replay = material.replay.data;
+    material.held = load(from, {}, replay ? replay->origin.image.size : from.size);
     return [this, material] {
-      take(material);
-      ui::Look& look = state_->look;
-      look.inspector = true;
-      look.tab = material.replay.data ? ui::Tab::kReplay : ui::Tab::kSweep;
-      if (!material.replay.data) return;
-      state_->adopt(material.replay.data->origin.settings);
-      look.pass = material.replay.data->origin.pass;
-      look.model_sms = 0;
-      state_->playback = {};
+      ui::State& state = *state_;
+      take(material.held);
+      state.look.inspector = true;
+      state.look.tab = material.sweep.data ? ui::Tab::kSweep : ui::Tab::kReplay;
+      if (material.sweep.data) {
+        state.sweep = material.sweep;
+        return;
+      }
+      state.replay = material.replay;
+      state.adopt(state.replay.data->origin);
+      state.look.model_sms = 0;
+      state.playback = {};
     };
   };
 }
 
 Background::Work Documents::open_deck(std::function<Deck()> load_deck, std::size_t index) {
-  return [this, load_deck = std::move(load_deck), index, held = held_] {
+  return [this, load_deck = std::move(load_deck), index, from = held_] {
     Deck deck = load_deck();
-    Material material = load(held, deck.at(index));
+    Material material = load(from, deck.at(index));
     return [this, index, deck = std::move(deck), material = std::move(material)] {
-      take(material);
-      take(deck[index]);
-      ui::Lesson& lesson = state_->lesson;
-      if (deck != lesson.deck) before_.reset();
-      const bool wordless = deck.size() == 1 && deck.front().words == ui::Words{};
-      lesson = {wordless ? Deck{} : deck, index, state_->requests.scene.value_or(index)};
+      ui::State& state = *state_;
+      const bool lesson = deck.size() > 1 || deck.front().words != ui::Words{};
+      if (!lesson) before_.reset();
+      if (lesson && !before_)
+        before_.emplace(current_scene(), Material{held_, state.sweep, state.replay});
+      take(deck[index], material);
+      state.lesson = {lesson ? deck : Deck{}, index, state.requests.scene.value_or(index)};
     };
   };
 }
 
-Background::Work Documents::open_lesson(std::size_t index) {
-  const auto before =
-      before_.value_or(std::pair(current_scene(), Material{held_, state_->sweep, state_->replay}));
-  return [this, before, work = open_deck(builtin_lessons, index)] {
-    return [this, before, finish = work()] {
-      finish();
-      before_ = before;
-    };
-  };
-}
-
-Background::Work Documents::end_lesson() {
+void Documents::end_lesson() {
   state_->lesson = {};
-  const auto before = std::exchange(before_, {});
-  if (!before) return {};
-  return [this, before = *before, original = held_.original]() mutable {
-    Held& held = before.second.held;
-    if (!held.original.image)
-      held = {original, {}, original};  // The program began with the lesson.
-    return [this, before] {
-      take(before.second);
-      take(before.first);
-    };
-  };
+  auto before = std::exchange(before_, {});
+  if (!before) return;
+  Held& held = before->second.held;
+  if (!held.original.image) held = {held_.original, {}, held_.original};
+  take(before->first, before->second);
 }
 
 template <class Data>
@@ -328,12 +341,15 @@ Background::Work Documents::save(const ui::SaveRequest& request,
     };
   };
   if (request.document == Document::kPicture) {
-    return [saved, path, image = std::make_shared<const Image>(result())] {
-      return saved(save_image(*image, path));
+    const std::string scaled =
+        state.resized ? fmt::format(" It is of the picture as scaled to {}.", ui::by(state.source))
+                      : "";
+    return [saved, path, scaled, image = std::make_shared<const Image>(result())] {
+      const std::string lost = save_image(*image, path);
+      return saved(lost.empty() ? std::string(trimmed(scaled)) : lost + '.' + scaled);
     };
   }
-  const bool unsaved = (state.sweep.data && state.sweep.file.empty()) ||
-                       (state.replay.data && state.replay.file.empty());
+  const bool unsaved = state.sweep.unsaved() || state.replay.unsaved();
   return [saved, path, unsaved, scene = current_scene()] {
     save_scene(scene, path);
     return saved(

@@ -43,12 +43,17 @@ class Documents {
     Held held;
     ui::Kept<Sweep> sweep;
     ui::Kept<Replay> replay;
+
+    void add_recording(const std::string& name);
   };
 
   [[nodiscard]] Held load(Held held, const std::string& picture, std::optional<Size> size) const;
   [[nodiscard]] Material load(const Held& held, const ui::Scene& scene) const;
-  void take(const Material& material);
-  void take(const ui::Scene& scene);
+  void take(const Held& held);
+  void take(const ui::Scene& scene, const Material& material);
+  template <class Data>
+  void offer(ui::Kept<Data>& kept, ui::Kept<Data> Material::* part, const Material& material);
+  void end_lesson();
   [[nodiscard]] ui::Scene current_scene() const;
 
   [[nodiscard]] Work next_work(const std::function<Image()>& result);
@@ -56,8 +61,6 @@ class Documents {
   [[nodiscard]] Work open_picture(const std::string& name, std::optional<Size> size);
   [[nodiscard]] Work open_recording(const std::string& name);
   [[nodiscard]] Work open_deck(std::function<Deck()> load_deck, std::size_t index);
-  [[nodiscard]] Work open_lesson(std::size_t index);
-  [[nodiscard]] Work end_lesson();
   [[nodiscard]] Work save(const ui::SaveRequest& request, const std::function<Image()>& result);
   template <class Data>
   [[nodiscard]] Work save(ui::Kept<Data>& kept, const std::string& path);
@@ -65,7 +68,7 @@ class Documents {
   ui::State* state_;
   int most_side_;
   Held held_;
-  /// What was in the window before the built-in lessons.
+  /// What was in the window before the lesson. It has no picture if the lesson's is to stay.
   std::optional<std::pair<ui::Scene, Material>> before_;
   bool saving_ = false;
   Background background_;

@@ -18,7 +18,13 @@ std::string teaching_pass_of(const ui::State& state) {
 void Measurements::advance(const std::shared_ptr<const Image>& picture, bool session_busy) {
   ui::State& state = *state_;
   take_requests();
+  if (std::exchange(picture_, picture) != picture) cancel_ = true;
+  // The device may have changed while the measurement waited.
+  if (!(wanted_ == Measuring::kSweep ? state.device.teaches() : state.device.gpu.has_value())) {
+    wanted_ = Measuring::kNothing;
+  }
   show_progress();
+  state.device_taken = false;
   if (background_.collect()) show_progress();
 
   if (wanted_ != Measuring::kNothing && !background_.busy() && !session_busy) {
@@ -33,6 +39,8 @@ void Measurements::advance(const std::shared_ptr<const Image>& picture, bool ses
     });
   }
   state.measuring = doing();
+  // New settings cancel a comparison, and wait for the others.
+  state.device_taken = background_.busy() && running_ != Measuring::kContest;
 }
 
 Measuring Measurements::doing() const {
@@ -90,7 +98,7 @@ Measurements::Work Measurements::sweep() {
 }
 
 Measurements::Work Measurements::record() {
-  return [this, settings = state_->shown, pass = teaching_pass_of(*state_)](Backend& backend) {
+  return [this, settings = state_->settings, pass = teaching_pass_of(*state_)](Backend& backend) {
     return [this, replay = record_launch(backend, settings, pass, cancel_)]() mutable {
       if (!replay) return;
       state_->replay = ui::keep(*std::move(replay), {});

@@ -34,6 +34,7 @@ class Measurements {
   ui::State* state_;
   ui::Measuring wanted_ = ui::Measuring::kNothing;
   ui::Measuring running_ = ui::Measuring::kNothing;
+  std::shared_ptr<const Image> picture_;
   std::optional<std::tuple<u64, Settings>> contest_for_;
   std::shared_ptr<const Sweep> shown_sweep_;  ///< If the window has another, it was opened since.
 

@@ -97,6 +97,7 @@ void Session::fall_back(const GpuError& error) {
 }
 
 bool Session::wants_run() const {
+  if (state_->device_taken) return false;
   if (tried_ != state_->settings) return true;
   if (failed_ || state_->plan.sliced() || state_->measuring != ui::Measuring::kNothing)
     return false;

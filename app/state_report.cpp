@@ -24,10 +24,9 @@ void add_classroom(const ui::State& state, Json& report) {
                  {"position", state.playback.position},
                  {"thread", Json::array()},
                  {"costs", Json::array()}});
-  if (state.shows(ui::Tab::kOccupancy) && findings.residency.problem.empty()) {
-    const ui::Residency& residency = findings.residency;
-    report["blocks_per_sm"] = hardware_occupancy(residency.gpu, residency.needs).blocks;
-    if (residency.runtime_blocks) report["runtime_blocks_per_sm"] = *residency.runtime_blocks;
+  if (const auto& residency = findings.residency) {
+    report["blocks_per_sm"] = residency->blocks();
+    if (const auto blocks = residency->runtime_blocks) report["runtime_blocks_per_sm"] = *blocks;
   }
   const ui::ThreadStory story = state.revision > 0 ? ui::thread_story(state) : ui::ThreadStory{};
   for (const ui::Text& line : story) report["thread"].push_back(line.c_str());

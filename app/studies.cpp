@@ -110,6 +110,9 @@ void Studies::advance() {
   find_schedule();
   trace();
   compare();
+  if (warp_.overdue()) state.findings.warp.reset();
+  if (launch_.overdue()) state.findings.traffic.reset();
+  if (contenders_.overdue()) state.findings.contenders.reset();
 }
 
 Studies::Sweeps Studies::sweeps() {
@@ -156,14 +159,11 @@ void Studies::find_schedule() {
   const bool recorded = shown && state.look.model_sms == 0;
   // The schedule points into the replay, which this keeps alive.
   const bool other = changes(schedule_for_, recorded ? state.replay.data : nullptr);
+  const int resident = state.findings.residency ? state.findings.residency->blocks() : 0;
   if (schedule_for_) {
     if (other) state.schedule.emplace(*schedule_for_);
-  } else if (shown && !recorded) {
-    const ui::Residency& residency = state.findings.residency;
-    const int resident =
-        residency.problem.empty() ? hardware_occupancy(residency.gpu, residency.needs).blocks : 0;
-    state.schedule.emplace(state.studied().launch.grid.area(), state.look.model_sms,
-                           std::max(resident, 1));
+  } else if (shown && !recorded && resident > 0) {
+    state.schedule.emplace(state.studied().launch.grid.area(), state.look.model_sms, resident);
   } else {
     state.schedule.reset();
     state.playback.playing = false;

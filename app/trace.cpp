@@ -6,6 +6,7 @@
 #include "gpu/core/error.hpp"
 #include "gpu/core/ladders.hpp"
 #include "gpu/sim/sim.hpp"
+#include "ui/text.hpp"
 
 namespace gridlens {
 namespace {
@@ -96,7 +97,8 @@ void print_launch(const Pass& pass) {
       const SiteTraffic total = traffic.total(space, direction);
       if (total.requests == 0) continue;
       fmt::print("      {} {}s: {} requests, {} {}\n", name_of(space, kSpaceNames),
-                 name_of(direction, kDirectionNames), total.requests, total.cost,
+                 name_of(direction, kDirectionNames), ui::counted(total.requests, traffic.sampled),
+                 ui::counted(total.cost, traffic.sampled),
                  space == Space::kGlobal ? "sectors" : "turns at the banks");
     }
   }

@@ -4,6 +4,7 @@
 
 #include "app/io/pictures.hpp"
 #include "app/io/recordings.hpp"
+#include "gpu/core/parse.hpp"
 #include "tests/desktop.hpp"
 #include "tests/viewer.hpp"
 
@@ -281,6 +282,54 @@ TEST_F(Classroom, WhatIsDrawnDoesNotGrowWithTheGrid) {
     EXPECT_LT(viewer.settled()["vertices"], 300'000);  // The grid has 33 million blocks.
     viewer.xdotool({"key", "plus"});
   }
+}
+
+TEST_F(Classroom, EveryTabOpensFromTheListInANarrowWindow) {
+  const Viewer viewer(folder, on_cpu({"--window", "800x880", "--blur", "1", "--block", "8x8"}));
+  for (const char* const title :
+       {"Warps", "Occupancy", "Memory", "Source", "Sweep", "Replay", "Compare"}) {
+    viewer.click("tab");
+    viewer.click(title);
+    viewer.wait_until("tab", normalised(title));
+    std::ignore = viewer.settled();
+  }
+}
+
+TEST_F(Classroom, BothSidesOfASizeCanBeTypedAtOnce) {
+  const Viewer viewer(folder, {"sample:4k", "--backend", "cpu", "--tab", "warps"});
+  viewer.type_into("Picture width", "4000\t62");
+  viewer.wait_until("size", {4000, 62});
+}
+
+TEST_F(Classroom, ACellKeepsAKernelThatTheLastBlockDidNotFit) {
+  const Viewer viewer(folder, on_cpu({"builtin:sweep-grey", "--blur", "110", "--kernel",
+                                      "blur=tiled", "--block", "32x32"}));
+  viewer.click("fastest cell");
+  EXPECT_THAT(viewer.settled()["flags"].get<std::string>(),
+              testing::AllOf(HasSubstr("blur=tiled"), testing::Not(HasSubstr("32x32"))));
+}
+
+TEST_F(Classroom, AnUnsavedSweepOutlastsALessonsRecording) {
+  const Viewer viewer(folder, {"in.png", "--backend", "sim", "--tab", "sweep"});
+  viewer.click("Measure");
+  viewer.wait_until("cells", 66);
+  write_text(folder / "a.toml", "version = 1\nrecordings = 'builtin:sweep-grey'");
+  viewer.answer_dialog("ctrl+o", "a.toml");
+  EXPECT_THAT(viewer.wait_for("remark", "not saved")["sweep"].get<std::string>(),
+              HasSubstr("simulator"));
+}
+
+TEST_F(Classroom, ASceneThatCannotOpenIsNamedAndCanBeSteppedOver) {
+  write_text(folder / "1.toml", "version = 1\ntitle = 'one'\nrecordings = 'builtin:sweep-grey'");
+  write_text(folder / "2.toml", "version = 1\npicture = 'gone.jpg'");
+  write_text(folder / "3.toml", "version = 1\ntitle = 'three'\nsize = '9x9'");
+  const Viewer viewer(folder, {"--backend", "cpu", "--scene", "."});
+  viewer.xdotool({"key", "Right"});
+  EXPECT_EQ(viewer.wait_for("error", "2.toml': picture: ")["lesson"], "one");
+  viewer.xdotool({"key", "Right"});
+  viewer.wait_until("lesson", "three");
+  viewer.click("End");
+  EXPECT_EQ(viewer.wait_until("size", {1920, 1080})["sweep"], "");
 }
 
 class CudaClassroom : public Classroom {

@@ -71,7 +71,8 @@ TEST_F(Scenes, Version1OpensWhole) {
                            settings_of("pool=4"),
                            {{false, true}, false, ui::Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40},
                            12.5,
-                           ui::Point{70, 58.5}};
+                           ui::Point{70, 58.5},
+                           folder / "scene.toml"};
   EXPECT_TRUE(read(kScene) == expected);
 }
 
@@ -86,7 +87,7 @@ TEST_F(Scenes, AnEditorsHabitsMakeNoDifference) {
 TEST_F(Scenes, ASavedOneIsReadBackAndMovesWithItsFolder) {
   const ui::Scene scene = read(kScene);
   save_scene(scene, folder / "saved.toml");
-  EXPECT_TRUE(load_scenes(folder / "saved.toml").at(0) == scene);
+  EXPECT_TRUE(read(read_text(folder / "saved.toml")) == scene);
   EXPECT_THAT(read_text(folder / "saved.toml"), HasSubstr("picture = \"photos/été.png\""));
 }
 
@@ -102,6 +103,9 @@ TEST_F(Scenes, AFaultIsNamedByLineAndKey) {
       {"version = 1\n[view]\ntab = 'warp speed'", "line 3: view.tab"},
       {"version = 1\n[view]\nzoom = nan", "line 3: view.zoom"},
       {"version = 1\n[view]\ncentre = [1]", "line 3: view.centre"},
+      {"version = 1\n[view]\ncentre = [1, 1]", "needs a zoom"},
+      {"version = 1\n[view]\npass = 'blurr'", "line 3: view.pass"},
+      {"version = 1\n[settings]\nblock = 8x8", "in quotes"},
       {std::string("\xFF\xFEv\0e\0", 6), "UTF-16"}};
   for (const auto& fault : faults) {
     EXPECT_THAT(

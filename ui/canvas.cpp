@@ -92,6 +92,9 @@ void draw_headlines(State& state) {
   }
   state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
   if (!state.file_work.empty()) headline(canvas, top, state.file_work.c_str(), kWarning);
+  if (state.device_taken && !state.up_to_date) {
+    headline(canvas, top, "The picture waits for the measurement…", kWarning);
+  }
   if (state.working_ms > kPatienceMs) {
     headline(canvas, top, Text("Filtering for {:.1f} s…", state.working_ms / 1000), kWarning);
   }

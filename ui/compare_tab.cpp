@@ -85,7 +85,10 @@ void draw_compare_tab(State& state) {
     paragraph(kQuiet, "Pin these settings, then change the kernel, the block or the mapping.");
     return;
   }
-  if (!state.findings.contenders) return;
+  if (!state.findings.contenders) {
+    paragraph(kQuiet, "Tracing both…");
+    return;
+  }
   const Sides<Contender>& sides = *state.findings.contenders;
   constexpr std::array kTitles{"Pinned", "Current"};
   for (std::size_t i = 0; i < sides.size(); ++i) {

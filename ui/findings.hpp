@@ -21,6 +21,11 @@ struct Residency {
   int uncapped = 0;                   ///< The blocks per SM if no cap were set.
   std::optional<int> runtime_blocks;  ///< By the CUDA runtime, where it can be asked.
   std::string problem;                ///< Why the pass cannot be planned for this GPU.
+
+  /// For each SM, by the hardware's rules; 0 if it cannot be launched.
+  [[nodiscard]] int blocks() const {
+    return problem.empty() ? hardware_occupancy(gpu, needs).blocks : 0;
+  }
 };
 
 struct TracedWarp {
@@ -46,7 +51,7 @@ template <class Side>
 using Sides = std::array<Side, 2>;
 
 struct Findings {
-  Residency residency;
+  std::optional<Residency> residency;
   std::optional<TracedWarp> warp;
   std::optional<Traffic> traffic;
   /// The studied stage's time in recorded sweeps, by the cap on resident blocks; 0 is no cap.
@@ -62,6 +67,8 @@ struct Kept {
   std::string caption;   ///< What was measured, and on what.
   std::string file;      ///< Empty until it is saved.
   bool current = false;  ///< Whether it is of the launch on the screen.
+
+  [[nodiscard]] bool unsaved() const { return data && file.empty(); }
 };
 
 std::string caption_of(const Origin& origin);

@@ -1,5 +1,6 @@
 // The choice of tab, and what the tabs share.
 #include <algorithm>
+#include <utility>
 
 #include "ui/tabs.hpp"
 
@@ -22,7 +23,7 @@ constexpr std::array kTabs{
     TabEntry{"Source", 37, draw_source_tab, "The kernel that runs."},
     TabEntry{"Sweep", 26, draw_sweep_tab, "The kernel's time for every block shape."},
     TabEntry{"Replay", 19, draw_replay_tab, "When and on which SM each block ran."},
-    TabEntry{"Compare", 22, draw_compare_tab, "Pinned settings beside the current ones."},
+    TabEntry{"Compare", 24, draw_compare_tab, "Pinned settings beside the current ones."},
 };
 
 const TabEntry& entry_of(Tab tab) { return kTabs.at(static_cast<std::size_t>(tab)); }
@@ -35,6 +36,12 @@ void draw_tab_list(State& state) {
   std::array<const char*, kTabs.size()> titles{};
   std::ranges::transform(kTabs, titles.begin(), &TabEntry::title);
   heading("INSPECTOR");
+  // Under the controls it may be out of sight.
+  if (std::exchange(state.listed_tab, state.look.tab) != state.look.tab) state.seeking_frames = 3;
+  if (state.seeking_frames > 0) {
+    --state.seeking_frames;
+    ImGui::SetScrollHereY(0);
+  }
   label("Tab");
   combo(state, "tab", state.look.tab, titles, entry_of(state.look.tab).help);
 }
@@ -84,6 +91,10 @@ void draw_pass_choice(State& state) {
 
 bool require_teaching_kernel(State& state, const char* why) {
   if (state.studied().kernel != Kernel::kTuned) return true;
+  if (!state.kernel_problem.empty()) {
+    paragraph(kWarning, state.kernel_problem.c_str());
+    return false;
+  }
   paragraph(kQuiet, why);
   if (button(state, "Use a teaching kernel", share_of_line(1),
              "The naive kernels, with one thread per pixel. If no filter is on, grey.")) {

@@ -41,11 +41,11 @@ void draw_title(State& state, const Words& words) {
          room, kAccent);
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
   if (several) {
-    if (button(state, "← Back", width, "The left arrow key does the same.", lesson.index > 0))
+    if (button(state, "← Back", width, "The left arrow key does the same.", lesson.aimed > 0))
       step_lesson(state, -1);
     ImGui::SameLine();
     if (button(state, "Next →", width, "The right arrow key does the same.",
-               lesson.index + 1 < lesson.deck.size())) {
+               lesson.aimed + 1 < lesson.deck.size())) {
       step_lesson(state, 1);
     }
     ImGui::SameLine();

@@ -162,12 +162,16 @@ void draw_memory_tab(State& state) {
   if (!require_teaching_kernel(state,
                                "The simulator runs the teaching kernels, and not the tuned ones."))
     return;
-  if (state.findings.traffic) draw_prediction(*state.findings.traffic);
+  state.findings.traffic ? draw_prediction(*state.findings.traffic)
+                         : paragraph(kQuiet, "Tracing the launch…");
   draw_stage_time(state);
   ImGui::Separator();
   draw_warp_choice(state);
 
-  if (!state.findings.warp) return;
+  if (!state.findings.warp) {
+    paragraph(kQuiet, "Tracing the warp…");
+    return;
+  }
   const auto& [pass, trace] = *state.findings.warp;
   if (trace.examples.empty()) {
     paragraph(kQuiet, "This warp is idle: it touches no memory.");

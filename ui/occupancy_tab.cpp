@@ -121,8 +121,9 @@ void draw_cap(State& state, int uncapped) {
 }  // namespace
 
 void draw_occupancy_tab(State& state) {
-  const Residency& residency = state.findings.residency;
   heading("OCCUPANCY");
+  if (!state.findings.residency) return;
+  const Residency& residency = *state.findings.residency;
   draw_pass_choice(state);
   draw_gpu_choice(state);
   if (residency.problem.empty()) {

@@ -72,6 +72,7 @@ void draw_replay_tab(State& state) {
     paragraph(kWarning,
               "A model, not a measurement: blocks take equal times and are dealt out in order. An "
               "SM holds as many as the Occupancy tab says.");
+    if (!state.schedule) paragraph(kQuiet, "There, this kernel cannot be launched.");
   } else if (state.replay.data) {
     draw_origin(state, state.replay.data->origin, state.replay.caption, state.replay.current);
   } else {

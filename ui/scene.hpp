@@ -49,6 +49,7 @@ struct Scene {
   Look look;
   std::optional<double> zoom;   ///< Nothing to fit.
   std::optional<Point> centre;  ///< Nothing for the picture's own.
+  std::string file;             ///< Where it was read from.
   bool operator==(const Scene&) const = default;
 };
 

@@ -26,9 +26,8 @@ void State::adopt(const Origin& origin) {
 }
 
 void State::use_teaching_kernel() {
-  if (studied().kernel != Kernel::kTuned) return;
-  look.pass.clear();
-  adopt(for_study(launchable(settings, device.model())));
+  if (studied().kernel == Kernel::kTuned) look.pass.clear();
+  if (for_study(settings) != settings) adopt(for_study(settings));
 }
 
 WarpId State::chosen_warp() const {

@@ -54,7 +54,7 @@ struct Landmark {
 struct Lesson {
   std::vector<Scene> deck;
   std::size_t index = 0;
-  std::size_t aimed = 0;  ///< Ahead of the index while a scene is being loaded.
+  std::size_t aimed = 0;  ///< Not the index while a scene is being loaded, or if it could not be.
   bool revealed = false;
 };
 
@@ -74,6 +74,7 @@ struct WantedView {
 
 enum class Measuring : u8 { kNothing, kSweep, kLaunch, kContest };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered for its reader.
 struct State {
   /// Takes up settings that the controls did not make.
   void adopt(const Settings& wanted);
@@ -113,6 +114,7 @@ struct State {
   // Reported by the program.
   std::string name;
   Size source;
+  Size aimed_size;       ///< Ahead of that while the picture is being scaled.
   bool resized = false;  ///< Whether that is not the picture's own size.
   std::vector<SampleEntry> samples;
   std::vector<std::string> lesson_titles;
@@ -133,6 +135,7 @@ struct State {
   Notices notices;
   Findings findings;
   Measuring measuring = Measuring::kNothing;
+  bool device_taken = false;  ///< By a measurement, which no other run may disturb.
   int cells_swept = 0;
   Kept<Sweep> sweep;
   Kept<Replay> replay;
@@ -141,9 +144,11 @@ struct State {
   // The interface's own.
   FileDialog dialog;
   std::optional<Readout> readout;
-  std::optional<Point> pointer;  ///< In the picture's plane, while it is over the canvas.
-  std::string block_problem;     ///< Why the typed block is not in use.
-  bool unfold = true;            ///< Whether to bring a stage that is on into sight.
+  std::optional<Point> pointer;   ///< In the picture's plane, while it is over the canvas.
+  std::string block_problem;      ///< Why the typed block is not in use.
+  bool unfold = true;             ///< Whether to bring a stage that is on into sight.
+  Tab listed_tab = Tab::kLaunch;  ///< In a narrow window, in the last frame.
+  int seeking_frames = 0;         ///< A tab takes a frame or two to reach its full height.
   bool closing_menus = false;
   int vertices = 0;            ///< Drawn on the canvas in the last frame.
   float headlines_height = 0;  ///< In the last frame.

@@ -44,12 +44,14 @@ inline Text figure(double value) {
   return Text("{:.{}f}", value, decimals);
 }
 
-/// A count or, if it is scaled up from a sample, its first three digits: ≈ 8,300,000.
+/// A count or, if it is scaled up from a sample, about three digits of it: ≈ 8.30 million.
 inline Text counted(i64 count, bool sampled) {
-  if (!sampled || count == 0) return grouped(count);
-  i64 unit = 1;
-  while (count / unit >= 1000) unit *= 10;
-  return Text("≈ {}", grouped((count + (unit / 2)) / unit * unit).c_str());
+  constexpr std::array kNames{"thousand", "million", "billion", "trillion"};
+  if (!sampled || count < 1000) return grouped(count);
+  double value = static_cast<double>(count) / 1000;
+  std::size_t name = 0;
+  for (; value >= 1000 && name + 1 < kNames.size(); ++name) value /= 1000;
+  return Text("≈ {} {}", figure(value).c_str(), kNames[name]);
 }
 
 /// It is never broken over two lines.

@@ -9,8 +9,7 @@ namespace {
 
 void draw_size(State& state) {
   constexpr const char* kHelp = "The picture is scaled and cut to this size. Try 76 × 62.";
-  Size size = state.requests.size.value_or(state.source);
-  if (size.area() == 0) size = state.source;
+  Size& size = state.aimed_size;
   label("Picture");
   bool changed = integer_field(state, "Picture width", size.width, 1, kMaxSide);
   explain(kHelp);

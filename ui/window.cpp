@@ -181,12 +181,14 @@ void Window::present(bool on) {
     glfwGetWindowPos(window_, &x, &y);
     glfwGetWindowSize(window_, &width, &height);
     GLFWmonitor* const monitor = monitor_at({x + (width / 2), y + (height / 2)});
-    scale *= 1.25F;
+
     if (const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
       glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
-      // As large as leaves the room of 1280×720.
-      scale = std::max(scale, std::min(static_cast<float>(mode->width) / 1280,
-                                       static_cast<float>(mode->height) / 720));
+      // As large as leaves the room of 1280×720, but on any screen larger than before, short of
+      // the narrow layout.
+      const float across = static_cast<float>(mode->width);
+      scale = std::max(std::min(across / 1280, static_cast<float>(mode->height) / 720),
+                       std::min(1.25F * scale_, across / 920));
     }
   } else {
     glfwSetWindowMonitor(window_, nullptr, x, y, width, height, GLFW_DONT_CARE);

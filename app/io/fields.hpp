@@ -54,7 +54,7 @@ class Field {
 
   /// Hands `parse` the text, and puts the key into its errors.
   template <class Parse>
-  auto parsed(Parse parse, std::string_view separator = ",") const {
+  [[nodiscard]] auto parsed(Parse parse, std::string_view separator = ",") const {
     const std::string typed = text(separator);
     try {
       return parse(typed);

@@ -8,6 +8,7 @@
 #include "app/io/fields.hpp"
 #include "app/io/files.hpp"
 #include "app/io/samples.hpp"
+#include "assets/embedded.hpp"
 #include "gpu/core/parse.hpp"
 #include "gpu/core/replay.hpp"
 
@@ -42,6 +43,7 @@ std::string name_from(const fs::path& folder, const std::string& name) {
   return relative.empty() || *relative.begin() == ".." ? path : relative;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the parser limits the depth.
 Json to_json(const toml::node& node) {
   if (const toml::table* const table = node.as_table()) {
     Json members = Json::object();
@@ -60,6 +62,14 @@ Json to_json(const toml::node& node) {
   return {};
 }
 
+/// As Pass::name gives it.
+std::string parse_pass(std::string_view text) {
+  std::vector<const char*> parts(kStageNames.begin(), kStageNames.end());
+  parts.insert(parts.end(), {"row sums", "band sums", "copy"});
+  for (const std::string& part : split(text, "+")) parse_choice(part, parts);
+  return normalised(text);
+}
+
 void read_view(const Field& view, Scene& scene) {
   view.allow_only({"zoom", "centre", "overlays", "inspector", "tab", "pass", "block_index", "warp",
                    "gpu", "registers", "model_sms"});
@@ -70,6 +80,7 @@ void read_view(const Field& view, Scene& scene) {
   if (const auto centre = view.find("centre")) {
     constexpr double kFar = 1e6;
     if (centre->length() != 2) centre->fail("it must be [x, y]");
+    if (!scene.zoom) centre->fail("it needs a zoom other than fit");
     scene.centre = {centre->item(0).number(-kFar, kFar), centre->item(1).number(-kFar, kFar)};
   }
   if (const auto field = view.find("overlays")) look.overlays = field->parsed(parse_overlays);
@@ -77,7 +88,7 @@ void read_view(const Field& view, Scene& scene) {
   if (const auto field = view.find("tab")) {
     look.tab = static_cast<ui::Tab>(field->choice(ui::kTabNames));
   }
-  if (const auto field = view.find("pass")) look.pass = field->text();
+  if (const auto field = view.find("pass")) look.pass = field->parsed(parse_pass);
   if (const auto field = view.find("block_index")) look.warp.block = field->parsed(parse_index);
   if (const auto field = view.find("warp")) look.warp.warp = field->small_integer(0, kWarpSize - 1);
   if (const auto field = view.find("gpu")) look.gpu = field->parsed(parse_gpu);
@@ -113,7 +124,12 @@ toml::table parse_toml(const std::string& text) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw Error(fmt::format("line {}: {}", error.source().begin.line, error.description()));
+    const auto number = static_cast<int>(error.source().begin.line);
+    const std::string_view line = line_of(text, number);
+    const bool bare = line.find('=') != std::string_view::npos &&
+                      line.find_first_of("\"'") == std::string_view::npos;
+    throw Error(fmt::format("line {}: {}{}", number, error.description(),
+                            bare ? " (a word, or a size such as 8x8, goes in quotes)" : ""));
   }
 }
 
@@ -121,7 +137,9 @@ Scene load_scene(const std::string& name) {
   return naming("open", name, [&] {
     const toml::table table = parse_toml(read_document(name, kLessonsFolder, ".toml", kMostBytes));
     try {
-      return read_scene(Field(to_json(table)), fs::absolute(name).parent_path());
+      Scene scene = read_scene(Field(to_json(table)), fs::absolute(name).parent_path());
+      scene.file = name;
+      return scene;
     } catch (const KeyError& error) {
       const toml::node* const node = table.at_path(error.key).node();
       if (node == nullptr) throw;
@@ -168,12 +186,18 @@ Json view_of(const Scene& scene) {
 }
 
 /// JSON's strings, numbers and lists are TOML's too, and this keeps the keys in a reader's order.
-std::string to_toml(const Json& table) {
+std::string to_toml(const Json& root) {
   std::string text;
-  for (const auto& member : table.items()) {
-    text += member.value().is_object()
-                ? fmt::format("\n[{}]\n{}", member.key(), to_toml(member.value()))
-                : fmt::format("{} = {}\n", member.key(), member.value().dump());
+  const auto add = [&](const auto& item) {
+    text += fmt::format("{} = {}\n", item.key(), item.value().dump());
+  };
+  for (const auto& member : root.items()) {
+    if (!member.value().is_object()) {
+      add(member);
+      continue;
+    }
+    text += fmt::format("\n[{}]\n", member.key());
+    for (const auto& item : member.value().items()) add(item);
   }
   return text;
 }

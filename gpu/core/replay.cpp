@@ -46,20 +46,18 @@ BlockRun Schedule::block(i64 index) const {
 
 int Schedule::running(int sm, double time) const {
   if (modelled()) {
-    const i64 left = blocks_ - finished(time);
-    return static_cast<int>(std::min<i64>((left + sms_ - 1 - sm) / sms_, resident_));
+    return static_cast<int>(std::min<i64>(dealt_to(sm) - finished(sm, time), resident_));
   }
   const Lane& lane = lanes_[static_cast<std::size_t>(sm)];
   return static_cast<int>(count_up_to(lane.starts, time) - count_up_to(lane.ends, time));
 }
 
 i64 Schedule::finished(int sm, double time) const {
-  if (modelled()) return (finished(time) + sms_ - 1 - sm) / sms_;
+  if (modelled()) return std::min(static_cast<i64>(time) * resident_, dealt_to(sm));
   return count_up_to(lanes_[static_cast<std::size_t>(sm)].ends, time);
 }
 
 i64 Schedule::finished(double time) const {
-  if (modelled()) return std::min(static_cast<i64>(time) * sms_ * resident_, blocks_);
   i64 count = 0;
   for (int sm = 0; sm < sms_; ++sm) count += finished(sm, time);
   return count;

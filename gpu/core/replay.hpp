@@ -54,6 +54,9 @@ class Schedule {
     std::vector<i64> starts, ends;  ///< Each in order.
   };
 
+  /// In the model.
+  [[nodiscard]] i64 dealt_to(int sm) const { return (blocks_ + sms_ - 1 - sm) / sms_; }
+
   const Replay* replay_ = nullptr;
   i64 blocks_;
   int sms_;
