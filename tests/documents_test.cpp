@@ -62,6 +62,7 @@ class Scenes : public testing::Test {
 };
 
 TEST_F(Scenes, Version1OpensWhole) {
+  const ui::Look look{{false, true}, false, ui::Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40};
   const ui::Scene expected{{"Größe × 2 — Ядро", "One line.\nAnother.", "Why 100%s?", "Because."},
                            folder / "photos/été.png",
                            Size{76, 62},
@@ -69,7 +70,7 @@ TEST_F(Scenes, Version1OpensWhole) {
                            settings_of("grey=0.25,0.5,0.25 blur=3 transpose block=32x8 "
                                        "mapping=column resident=2 kernel=blur=tiled"),
                            settings_of("pool=4"),
-                           {{false, true}, false, ui::Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40},
+                           look,
                            12.5,
                            ui::Point{70, 58.5},
                            folder / "scene.toml"};

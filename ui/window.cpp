@@ -181,7 +181,6 @@ void Window::present(bool on) {
     glfwGetWindowPos(window_, &x, &y);
     glfwGetWindowSize(window_, &width, &height);
     GLFWmonitor* const monitor = monitor_at({x + (width / 2), y + (height / 2)});
-
     if (const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
       glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
       // As large as leaves the room of 1280×720, but on any screen larger than before, short of

@@ -57,6 +57,7 @@ void skip(const T* /*array*/, Space space, int line) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): a kernel's `extern` array must be the `shared` above.
 struct Kernels {
   Index threadIdx, blockIdx, blockDim;
 #include "gpu/kernels/all.cuh"
