@@ -66,7 +66,8 @@ class Viewer {
 
   /// Whether something that the window is to show is still being worked out.
   [[nodiscard]] bool waiting() const {
-    return documents_.busy() || studies_.busy() || state_.measuring != ui::Measuring::kNothing;
+    return documents_.busy() || studies_.busy() || state_.dialog.taking_focus() ||
+           state_.measuring != ui::Measuring::kNothing;
   }
 
   [[nodiscard]] bool resting() const {

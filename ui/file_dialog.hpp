@@ -29,6 +29,8 @@ class FileDialog {
   void choose_in(const std::filesystem::path& folder);
   void cancel() { mode_ = Mode::kClosed; }
   [[nodiscard]] bool is_open() const { return mode_ != Mode::kClosed; }
+  /// That takes Dear ImGui several frames.
+  [[nodiscard]] bool taking_focus() const { return is_open() && focus_; }
 
   void draw(State& state);
 

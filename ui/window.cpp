@@ -225,6 +225,10 @@ double Window::until_next_refresh() const {
 // between two. So a frame gets keystrokes only up to the next that is not plain typing.
 void Window::feed_keystrokes() {
   keys_.clear();
+  if (frames_to_hold_ > 0) {
+    --frames_to_hold_;
+    return;
+  }
   bool typed = false;
   while (!keystrokes_.empty()) {
     const Keystroke stroke = keystrokes_.front();
@@ -246,6 +250,7 @@ void Window::feed_keystrokes() {
     ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
                                stroke.modifiers);
     if (!command) continue;
+    if (stroke.key == GLFW_KEY_TAB) frames_to_hold_ = 2;
     if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers)) {
       keys_.push_back(*key);
     }
