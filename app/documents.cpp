@@ -97,8 +97,9 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
   scenes.insert(scenes.end(), options.scenes.begin(), options.scenes.end());
   const auto load_deck = [&] {
     Deck deck;
-    for (const std::string& name : scenes)
+    for (const std::string& name : scenes) {
       std::ranges::move(load_scenes(name), std::back_inserter(deck));
+    }
     for (Scene& scene : deck) scene.picture = own_picture ? "" : scene.picture;
     return deck;
   };
@@ -109,8 +110,9 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
   if (job.size) now(open_picture({}, job.size));
   if (!held_.shown.image) take(load({}, {}, std::nullopt));
   for (const std::string& folder : inputs_of(job, Kind::kFolder)) state.dialog.choose_in(folder);
-  if (pictures.size() > 1)
+  if (pictures.size() > 1) {
     state.notices.remark("One picture is open at a time: this is the first.");
+  }
 
   state.adopt(with_flags(state.settings, job.flags));
   state.look.overlays = options.overlays.value_or(state.look.overlays);
@@ -300,8 +302,9 @@ Background::Work Documents::open_deck(std::function<Deck()> load_deck, std::size
       ui::State& state = *state_;
       const bool lesson = deck.size() > 1 || deck.front().words != ui::Words{};
       if (!lesson) before_.reset();
-      if (lesson && !before_)
+      if (lesson && !before_) {
         before_.emplace(current_scene(), Material{held_, state.sweep, state.replay});
+      }
       take(deck[index], material);
       state.lesson = {lesson ? deck : Deck{}, index, state.requests.scene.value_or(index)};
     };

@@ -99,8 +99,9 @@ void Session::fall_back(const GpuError& error) {
 bool Session::wants_run() const {
   if (state_->device_taken) return false;
   if (tried_ != state_->settings) return true;
-  if (failed_ || state_->plan.sliced() || state_->measuring != ui::Measuring::kNothing)
+  if (failed_ || state_->plan.sliced() || state_->measuring != ui::Measuring::kNothing) {
     return false;
+  }
   // One cold run is no measurement, so a quick plan gets a few before the window rests.
   constexpr int kRuns = 9;
   constexpr float kBudgetMs = 60;

@@ -31,15 +31,17 @@ void add_classroom(const ui::State& state, Json& report) {
   const ui::ThreadStory story = state.revision > 0 ? ui::thread_story(state) : ui::ThreadStory{};
   for (const ui::Text& line : story) report["thread"].push_back(line.c_str());
   if (findings.warp) {
-    for (const Access& access : findings.warp->trace.examples)
+    for (const Access& access : findings.warp->trace.examples) {
       report["costs"].push_back(access.cost());
+    }
   }
   if (const auto& time = findings.recorded.front()) report["recorded_ms"] = time->ms;
   if (const auto& sides = findings.contenders) {
     for (const ui::Contender& side : *sides) report["contenders"].push_back(side.flags);
   }
-  if (const auto& times = findings.contest)
+  if (const auto& times = findings.contest) {
     report["contest_ms"] = {(*times)[0].median, (*times)[1].median};
+  }
   if (state.schedule) report["waves"] = state.schedule->waves();
 }
 

@@ -140,15 +140,17 @@ void Studies::find_residency() {
 void Studies::find_recorded_times() {
   ui::State& state = *state_;
   if (state.device.gpu ||
-      !changes(times_for_, {state.revision, state.studied_index(), state.sweep.data}))
+      !changes(times_for_, {state.revision, state.studied_index(), state.sweep.data})) {
     return;
+  }
   const Sweeps known = sweeps();
   Settings capped = state.shown;
   capped.resident = 0;
   for (auto& time : state.findings.recorded) {
     // A cap of all the block slots is none.
-    if (capped.resident < kMaxBlocksPerSm)
+    if (capped.resident < kMaxBlocksPerSm) {
       time = recorded_time(known, capped, state.studied().stage());
+    }
     ++capped.resident;
   }
 }
@@ -192,8 +194,9 @@ void Studies::compare() {
   ui::State& state = *state_;
   const Settings pinned = state.pinned.value_or(Settings{});
   if (!contenders_.due(state.shows(Tab::kCompare) && state.pinned,
-                       {state.revision, pinned, state.sweep.data}))
+                       {state.revision, pinned, state.sweep.data})) {
     return;
+  }
   const GpuModel gpu = state.device.model();
   contenders_.start([findings = &state.findings, pinned = launchable(pinned, gpu),
                      current = state.shown, image = state.launches.source(), gpu,

@@ -18,8 +18,9 @@ void draw_buttons(State& state) {
     state.adopt(std::exchange(*state.pinned, state.settings));
   }
   ImGui::SameLine();
-  if (button(state, "Unpin", width, "Forget the pinned settings.", state.pinned.has_value()))
+  if (button(state, "Unpin", width, "Forget the pinned settings.", state.pinned.has_value())) {
     state.pinned.reset();
+  }
 }
 
 template <class Figure>

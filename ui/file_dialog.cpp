@@ -153,6 +153,22 @@ void FileDialog::accept(State& state, bool may_replace) {
   mode_ = Mode::kClosed;
 }
 
+/// Returns whether it was double-clicked.
+bool FileDialog::draw_entry(const Entry& entry) {
+  const ImVec2 at = ImGui::GetCursorScreenPos();
+  const bool clicked =
+      ImGui::Selectable("##entry", entry.name == clicked_, ImGuiSelectableFlags_AllowDoubleClick);
+  ImGui::GetWindowDrawList()->AddText(at,
+                                      entry.folder ? kAccent : ImGui::GetColorU32(ImGuiCol_Text),
+                                      Text("{}{}", entry.name, entry.folder ? "/" : ""));
+  if (!clicked) return false;
+  clicked_ = entry.name;
+  if (!entry.folder) name_ = entry.name;
+  confirming_ = false;
+  focus_ = true;
+  return ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+}
+
 void FileDialog::draw_entries(State& state) {
   const float below = (2 * ImGui::GetFrameHeightWithSpacing()) +
                       (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
@@ -164,21 +180,10 @@ void FileDialog::draw_entries(State& state) {
   while (clipper.Step()) {
     for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
       const Entry& entry = entries_[static_cast<std::size_t>(i)];
-      const ImVec2 at = ImGui::GetCursorScreenPos();
       ImGui::PushID(i);
-      if (ImGui::Selectable("##entry", entry.name == clicked_,
-                            ImGuiSelectableFlags_AllowDoubleClick)) {
-        clicked_ = entry.name;
-        if (!entry.folder) name_ = entry.name;
-        confirming_ = false;
-        if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) chosen = &entry;
-        focus_ = true;
-      }
+      if (draw_entry(entry)) chosen = &entry;
       ImGui::PopID();
       if (i == 0) mark(state, "first entry");
-      ImGui::GetWindowDrawList()->AddText(
-          at, entry.folder ? kAccent : ImGui::GetColorU32(ImGuiCol_Text),
-          Text("{}{}", entry.name, entry.folder ? "/" : ""));
     }
   }
   ImGui::EndChild();

@@ -46,6 +46,7 @@ class FileDialog {
   void start(Mode mode);
   void enter(const std::filesystem::path& folder);
   void accept(State& state, bool may_replace);
+  bool draw_entry(const Entry& entry);
   void draw_entries(State& state);
   void draw_buttons(State& state);
 

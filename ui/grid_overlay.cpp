@@ -111,8 +111,9 @@ void draw_threads(const GridView& grid) {
       if (numbered) {
         const ImVec2 centre = grid.on_screen({x + 0.5, y + 0.5});
         const Text lane("{}", thread.lane());
-        if (thread.active)
+        if (thread.active) {
           centred_text({centre.x + 1, centre.y + 1}, with_alpha(IM_COL32_BLACK, 200), lane);
+        }
         centred_text(centre, thread.active ? IM_COL32_WHITE : kCanvas, lane);
       } else if (!thread.active) {
         grid.fill({x + 0.4, y + 0.4, x + 0.65, y + 0.65}, kCanvas);
@@ -175,8 +176,9 @@ void draw_grid(const State& state) {
     grid.outline(grid.blocks(state.chosen_warp().block), IM_COL32_WHITE);
   }
   if (const auto thread = grid.pointed_thread()) draw_pointed_thread(grid, *thread);
-  if (const auto place = grid.pointer())
+  if (const auto place = grid.pointer()) {
     grid.outline(grid.blocks(grid.block_at(*place)), kHighlight);
+  }
 }
 
 void draw_grid_legend(const State& state) {

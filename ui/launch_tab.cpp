@@ -16,7 +16,8 @@ void draw_numbers(const GridView& grid) {
        "A teaching kernel has one thread per pixel. In a tuned one each thread handles many.");
   fact("Blocks", grouped(launch.grid.area()), "All the blocks of the grid.");
   fact("Threads", grouped(launch.threads()), "Blocks × threads per block.");
-  fact("Overhang", Text("{} columns, {} rows", overhang.width, overhang.height),
+  fact("Overhang",
+       Text("{}, {}", number_of(overhang.width, "column"), number_of(overhang.height, "row")),
        "How far the grid reaches past the pixels, in the kernel's own x and y. A bounds check "
        "keeps threads there idle.");
   if (launch.shared_bytes > 0) {

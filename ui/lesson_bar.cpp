@@ -41,8 +41,9 @@ void draw_title(State& state, const Words& words) {
          room, kAccent);
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
   if (several) {
-    if (button(state, "← Back", width, "The left arrow key does the same.", lesson.aimed > 0))
+    if (button(state, "← Back", width, "The left arrow key does the same.", lesson.aimed > 0)) {
       step_lesson(state, -1);
+    }
     ImGui::SameLine();
     if (button(state, "Next →", width, "The right arrow key does the same.",
                lesson.aimed + 1 < lesson.deck.size())) {
@@ -82,8 +83,9 @@ void draw_lesson(State& state) {
   const float column = column_width(words, ImGui::GetContentRegionAvail().x);
   draw_wrapped(words.caption, kPlain, column);
   if (!asks(words)) return;
-  if (!words.caption.empty())
+  if (!words.caption.empty()) {
     ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column + em(1.5F));
+  }
   ImGui::BeginGroup();
   draw_wrapped(words.question, kHighlight, column);
   if (state.lesson.revealed) {

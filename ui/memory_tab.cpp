@@ -110,8 +110,9 @@ void draw_sectors(const Access& access) {
   std::array<int, kWarpSize> used{};
   int all_used = 0;
   for (const i64& address : access.addresses) {
-    if (address == Access::kAbsent || std::ranges::find(access.addresses, address) != &address)
+    if (address == Access::kAbsent || std::ranges::find(access.addresses, address) != &address) {
       continue;
+    }
     used.at(static_cast<std::size_t>(box_of(address))) += access.site.bytes;
     all_used += access.site.bytes;
   }
@@ -159,9 +160,10 @@ void draw_banks(const Access& access) {
 void draw_memory_tab(State& state) {
   heading("MEMORY, PREDICTED BY THE SIMULATOR");
   draw_pass_choice(state);
-  if (!require_teaching_kernel(state,
-                               "The simulator runs the teaching kernels, and not the tuned ones."))
+  if (!require_teaching_kernel(
+          state, "The simulator runs the teaching kernels, and not the tuned ones.")) {
     return;
+  }
   state.findings.traffic ? draw_prediction(*state.findings.traffic)
                          : paragraph(kQuiet, "Tracing the launch…");
   draw_stage_time(state);

@@ -70,14 +70,15 @@ void draw_sm(const Occupancy& occupancy) {
 void draw_figures(const Residency& residency) {
   const BlockNeeds& needs = residency.needs;
   const Occupancy real = hardware_occupancy(residency.gpu, needs);
-  fact("A block", Text("{} threads, {} bytes shared", needs.threads, grouped(needs.shared_bytes)),
+  fact("A block",
+       Text("{}, {} bytes shared", number_of(needs.threads, "thread"), grouped(needs.shared_bytes)),
        "What each block takes from an SM, besides its registers.");
   draw_limits(real, textbook_occupancy(residency.gpu, needs));
   draw_sm(real);
   fact(real.blocks > 0 ? "Limited by" : "Cannot launch, for",
        name_of(real.limited_by, kResourceTitles), "The resource that runs out first.");
   if (residency.runtime_blocks) {
-    fact("The CUDA runtime says", Text("{} blocks per SM", *residency.runtime_blocks),
+    fact("The CUDA runtime says", Text("{} per SM", number_of(*residency.runtime_blocks, "block")),
          "cudaOccupancyMaxActiveBlocksPerMultiprocessor, for this very kernel.");
   }
 }

@@ -43,8 +43,8 @@ void draw_lane(const Schedule& schedule, int sm, const Rect& lane) {
   const ImU32 colour = colour_of(schedule, sm);
   for (int first = 0, end = 0; first < columns; first = end) {
     const auto look = look_at(first);
-    while (++end < columns && look_at(end) == look) {
-    }
+    end = first + 1;
+    while (end < columns && look_at(end) == look) ++end;
     if (look.first == 0) continue;
     const double load = static_cast<double>(look.first) / schedule.resident();
     const double top = thick ? lane.bottom - ((lane.height() - 2) * load) : lane.top;
@@ -116,8 +116,9 @@ void draw_timeline(State& state) {
     return std::round(lanes.top + (lanes.height() * sm / schedule.sms()));
   };
   for (int sm = 0; sm < schedule.sms(); ++sm) {
-    if (top_of(sm) < top_of(sm + 1))
+    if (top_of(sm) < top_of(sm + 1)) {
       draw_lane(schedule, sm, {lanes.left, top_of(sm), lanes.right, top_of(sm + 1)});
+    }
   }
 
   ImGui::SetCursorScreenPos(first);

@@ -45,12 +45,13 @@ void draw_schedule_choice(State& state) {
 void draw_figures(const Schedule& schedule, double time) {
   const i64 wave = i64{schedule.sms()} * schedule.resident();
   fact("Blocks", grouped(schedule.blocks()), "All the blocks of the grid.");
-  fact("At once", Text("{} SMs × {} = {}", schedule.sms(), schedule.resident(), grouped(wave)),
+  fact("At once",
+       Text("{} × {} = {}", number_of(schedule.sms(), "SM"), schedule.resident(), grouped(wave)),
        "The SMs, times the most blocks that one holds.");
   fact("Waves", Text("{:.2f}", schedule.waves()), "The blocks, over those that run at once.");
   const i64 tail = ((schedule.blocks() - 1) % wave) + 1;
   fact("The last wave",
-       Text("{} blocks, {}% full", grouped(tail), ((100 * tail) + (wave / 2)) / wave),
+       Text("{}, {}% full", number_of(tail, "block"), ((100 * tail) + (wave / 2)) / wave),
        "The tail: what is left over after the full waves, while the rest of the GPU idles.");
   int running = 0;
   for (int sm = 0; sm < schedule.sms(); ++sm) running += schedule.running(sm, time);

@@ -54,7 +54,7 @@ void draw_source_tab(State& state) {
       own && pass.kernel != Kernel::kTuned ? kernel_in(file, source.function) : file;
   int number = 1 + static_cast<int>(std::count(file.begin(), text.begin(), '\n'));
 
-  ImGui::PushID(text.data());  // Each text has its own scroll.
+  ImGui::PushID(static_cast<const void*>(&text.front()));  // Each text has its own scroll.
   ImGui::BeginChild("code", {0, narrow_window() ? em(20) : 0}, {},
                     ImGuiWindowFlags_HorizontalScrollbar);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});

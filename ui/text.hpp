@@ -54,6 +54,11 @@ inline Text counted(i64 count, bool sampled) {
   return Text("≈ {} {}", figure(value).c_str(), kNames[name]);
 }
 
+/// 1 block, 1,024 blocks
+inline Text number_of(i64 count, const char* noun) {
+  return Text("{} {}{}", grouped(count).c_str(), noun, count == 1 ? "" : "s");
+}
+
 /// It is never broken over two lines.
 inline Text by(Size size) { return Text("{}\u00A0×\u00A0{}", size.width, size.height); }
 

@@ -185,7 +185,7 @@ void Window::present(bool on) {
       glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
       // As large as leaves the room of 1280×720, but on any screen larger than before, short of
       // the narrow layout.
-      const float across = static_cast<float>(mode->width);
+      const auto across = static_cast<float>(mode->width);
       scale = std::max(std::min(across / 1280, static_cast<float>(mode->height) / 720),
                        std::min(1.25F * scale_, across / 920));
     }

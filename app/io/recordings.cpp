@@ -110,8 +110,9 @@ Json parse_json(const std::string& text) {
 
 Recording load_recording(const std::string& name) {
   return naming("open", name, [&]() -> Recording {
-    if (extension_of(name) == ".csv")
+    if (extension_of(name) == ".csv") {
       throw Error("CSV is for spreadsheets: save a sweep as .json to open it here");
+    }
     const Json json = parse_json(read_document(name, kRecordingsFolder, ".json", kMostBytes));
     const Field root(json);
     root.require_version(kVersion);
