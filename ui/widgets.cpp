@@ -39,7 +39,7 @@ bool field(State& state, const char* name, std::string_view shown, Commit commit
 
 void heading(const char* title) {
   if (ImGui::GetCursorPosY() > em(1.5F)) ImGui::Dummy({0, em(0.2F)});
-  coloured(kAccent, title);
+  paragraph(kAccent, title);
   ImGui::Separator();
 }
 
