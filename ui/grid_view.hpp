@@ -8,7 +8,6 @@
 namespace gridlens::ui {
 
 enum class Detail : u8 { kBlocks, kWarps, kThreads };
-inline constexpr std::array kDetailNames{"blocks", "warps", "threads"};
 
 /// In the order of WarpKind.
 inline constexpr std::array kWarpColours{kGood, kWarning, kOther};

@@ -117,10 +117,9 @@ void draw_sectors(const Access& access) {
     all_used += access.site.bytes;
   }
   const int percent = 100 * all_used / (access.cost() * kSectorBytes);
-  paragraph(percent >= 60 ? kGood : kWarning,
-            Text("global {}: {} sector{}, {}% of their bytes used",
-                 name_of(access.site.direction, kDirectionNames), access.cost(),
-                 access.cost() == 1 ? "" : "s", percent));
+  paragraph(percent >= 60 ? kGood : kWarning, Text("global {}: {}, {}% of their bytes used",
+                                                   name_of(access.site.direction, kDirectionNames),
+                                                   number_of(access.cost(), "sector"), percent));
   const Wiring wiring(access.cost(),
                       Text("Above, the 32 lanes. Below, the 32-byte sectors that they touch, each "
                            "filled as far as it is used: numbers {} of the array.",

@@ -97,8 +97,8 @@ class Window {
   Size windowed_size_;
   double refresh_seconds_ = 1. / 60;
   Stopwatch since_frame_;
-  int frames_to_hold_ =
-      0;  ///< After Tab, letters would be lost until the next field has the focus.
+  /// After Tab, letters would be lost until the next field has the focus.
+  int frames_to_hold_ = 0;
   bool repeating_ = false;
   bool stirred_ = false;
   std::deque<Keystroke> keystrokes_;
