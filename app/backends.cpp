@@ -20,4 +20,22 @@ ChosenBackend choose_backend(BackendChoice choice) {
   }
 }
 
+Filterer::Result Filterer::filter(const std::shared_ptr<const Image>& source,
+                                  const Settings& settings) {
+  Result result;
+  const auto run_on = [&](Backend& backend) {
+    backend.load(source);
+    backend.run_into(backend.plan(settings), std::atomic<bool>{false}, result.image);
+  };
+  try {
+    run_on(*backend_);
+  } catch (const GpuError& error) {
+    if (choice_ != BackendChoice::kAuto) throw;
+    result.remark = fmt::format("{}; the CPU has filtered it", error.what());
+    run_on(*make_cpu_backend());
+    backend_ = choose_backend(choice_).backend;  // After a fault, that is the CPU.
+  }
+  return result;
+}
+
 }  // namespace gridlens

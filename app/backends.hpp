@@ -16,4 +16,22 @@ struct ChosenBackend {
 /// Throws a GpuError if CUDA is asked for by name and cannot run.
 ChosenBackend choose_backend(BackendChoice choice);
 
+/// Filters whole pictures, one at a time. With `auto`, the CPU does any that the GPU fails at.
+class Filterer {
+ public:
+  struct Result {
+    Image image;
+    std::string remark;  ///< Why the CPU had to do it, if it did.
+  };
+
+  explicit Filterer(BackendChoice choice)
+      : choice_(choice), backend_(choose_backend(choice).backend) {}
+
+  Result filter(const std::shared_ptr<const Image>& source, const Settings& settings);
+
+ private:
+  BackendChoice choice_;
+  std::unique_ptr<Backend> backend_;
+};
+
 }  // namespace gridlens

@@ -4,9 +4,11 @@
 #include <functional>
 #include <future>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "gpu/core/stopwatch.hpp"
+#include "ui/window.hpp"
 
 namespace gridlens {
 
@@ -17,23 +19,38 @@ class Background {
   using Work = std::function<Finish()>;
 
   [[nodiscard]] bool busy() const { return task_.valid(); }
-  void start(Work work) { task_ = std::async(std::launch::async, std::move(work)); }
+  /// It wakes the window when it is done.
+  void start(Work work) {
+    std::packaged_task<Finish()> task(std::move(work));
+    task_ = task.get_future();
+    thread_ = std::jthread([task = std::move(task)]() mutable {
+      task();
+      ui::Window::wake();
+    });
+  }
 
   /// Finishes work that is done, and says whether there was any. Throws what the work threw.
-  bool collect() {
-    if (!busy() || task_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
-      return false;
-    }
+  bool collect(std::chrono::milliseconds patience = {}) {
+    if (!busy() || task_.wait_for(patience) != std::future_status::ready) return false;
     wait();
     return true;
   }
 
   void wait() {
-    if (busy()) task_.get()();
+    if (!busy()) return;
+    thread_.join();
+    task_.get()();
+  }
+
+  /// Waits for the work, and forgets both what it gave and what it threw.
+  void abandon() {
+    thread_ = {};
+    task_ = {};
   }
 
  private:
   std::future<Finish> task_;
+  std::jthread thread_;
 };
 
 /// Keeps up with a key that changes: the newest wins.

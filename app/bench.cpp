@@ -71,6 +71,7 @@ void check_usage(const Job& job, const BenchOptions& options) {
   if (options.plot && options.table != Table::kRadii) {
     throw UsageError("--plot needs --table radii");
   }
+  if (options.opening && job.inputs.empty()) throw UsageError("--open needs a file");
   if (options.texture && job.flags.empty()) {
     throw UsageError("--texture needs filter flags, such as --blur 5");
   }
@@ -128,6 +129,7 @@ void print_json(const std::vector<Measurement>& rows, const Device& device, bool
 
 int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers) {
   check_usage(job, options);
+  if (options.opening) return bench_opening(job);
   const std::unique_ptr<Backend> backend = choose_backend(job.backend).backend;
   const Device& device = backend->device();
   if (!device.teaches() && job.settings.teaches()) {

@@ -8,20 +8,21 @@
 namespace gridlens {
 
 std::vector<NamedTime> measure_texture(Backend& backend, const Settings& settings) {
-  const ui::Window window({.size = kSmallestWindow, .scale = 1.F, .visible = false});
+  const ui::Window window(
+      {.size = kSmallestWindow, .last_size = {}, .scale = 1.F, .visible = false});
   ui::Texture texture;
   std::vector<NamedTime> paths;
   for (const DisplayPath path : {DisplayPath::kInterop, DisplayPath::kCopy, DisplayPath::kHost}) {
     const Plan first = backend.plan(settings);
     if (path == DisplayPath::kInterop && !first.all_tuned()) continue;
     Presenter presenter(texture, backend, path);
-    presenter.resize(first.result_size());
+    if (!presenter.resize(first.result_size())) texture.resize(first.result_size());
     if (presenter.path() != path) continue;
 
     const auto time_one = [&] {
       const Stopwatch watch;
       if (path == DisplayPath::kHost) {
-        texture.upload(backend.filter(settings), 0, texture.size().height);
+        texture.upload(backend.filter(settings).view());
       } else {
         presenter.run(backend.plan(settings));
       }

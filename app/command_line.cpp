@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <csignal>
 
 #include "app/commands.hpp"
+#include "app/io/saving.hpp"
 #include "app/io/scenes.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/parameters.hpp"
@@ -17,14 +18,19 @@ constexpr int kWrongUsage = 2;
 
 constexpr const char* kExamples = R"(Examples:
   gridlens photo.jpg --grey bt709 --blur 5
+  gridlens ~/Pictures --full-screen --overlays none
   gridlens sample:chart --blur 2 --block 32x8
   gridlens render photo.jpg -o small.png --pool 4
+  gridlens render holiday/ -o grey/ --grey bt709 --format jpg
   gridlens bench --blur 16 --size 3840x2160
   gridlens photo.jpg --lesson 1 --present
   gridlens launch --size 76x62 --block 16x16 --gpu t4
   gridlens trace --transpose --kernel tiled --block 32x32
 
-Samples: sample:balloons, sample:chart, sample:4k, sample:8k)";
+Samples: sample:balloons, sample:chart, sample:4k, sample:8k
+Opens: PNG, JPEG, GIF, WebP, TIFF, HEIC, AVIF, JPEG XL, BMP, TGA, PNM, PFM, HDR, EXR
+Saves: PNG, JPEG, WebP, TIFF, BMP, TGA, PPM
+In the window, ? lists the keys. Each command has a --help of its own.)";
 
 using Apply = std::function<void(const std::string&)>;
 
@@ -113,11 +119,17 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
                 [&](const std::string& text) { options.window = window_size(text); }),
       add_value(app, "--scale", "FACTOR",
                 "The size of text and controls, 0.5 to 4 (default: the monitor's)",
-                [&](const std::string& text) { options.scale = parse_decimal(text, 0.5F, 4); }),
+                [&](const std::string& text) {
+                  options.scale = parse_decimal(text, kLeastScale, kMostScale);
+                }),
       add_value(app, "--screenshot", "FILE", "Save the window once the result is on it, then exit",
                 [&](const std::string& text) { options.screenshot = text; }),
       add_value(app, "--overlays", "NAMES", "timing, grid, both (timing,grid: the default) or none",
                 [&](const std::string& text) { options.overlays = parse_overlays(text); }),
+      add_value(app, "--compare", "HOW", "Show the original too: wipe, side-by-side or off",
+                choose(options.comparison, kComparisonNames)),
+      app.add_flag("--histogram", options.histogram, "Show the result's histogram"),
+      app.add_flag("--full-screen", options.full_screen, "The picture alone, on the whole screen"),
       add_value(app, "--run", "WHEN", "every-frame (CUDA's default) or on-change (the CPU's)",
                 [&](const std::string& text) {
                   options.every_frame =
@@ -185,13 +197,23 @@ void add_sweep_options(CLI::App& command, SweepOptions& options) {
             [&](const std::string& text) { options.from = text; });
 }
 
-void add_render_options(CLI::App& command, Job& job, std::string& output) {
-  command.add_option("inputs", job.inputs, "Pictures, or sample:NAME")
+void add_render_options(CLI::App& command, Job& job, RenderOptions& options) {
+  command.add_option("inputs", job.inputs, "Pictures, folders of them, or sample:NAME")
       ->required()
       ->type_name("FILE");
-  command.add_option("-o,--output", output, "A .png, .jpg, .bmp or .ppm file, or a folder")
+  command
+      .add_option("-o,--output", options.output,
+                  fmt::format("A folder, or a file: {}", fmt::join(kSavedEndings, ", ")))
       ->required()
       ->type_name("PATH");
+  add_value(command, "--format", "ENDING",
+            "What to write into a folder, such as jpg (default: each input's own, else png)",
+            [&](const std::string& text) {
+              const std::string typed = normalised(text);
+              options.ending = typed.starts_with('.') ? typed : '.' + typed;
+              if (!can_save_as('a' + *options.ending)) parse_choice(text, kSavedEndings);
+            });
+  add_size(command, job, "First scale and cut each picture to this size");
   add_value(command, "--depth", "BITS", "Bits per channel of the result: 8",
             [](const std::string& text) { parse_choice(text, std::array{"8"}); });
 }
@@ -203,6 +225,8 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
             choose(options.table, kTableNames));
   add_value(command, "--plot", "FILE.svg", "Also draw the radii table",
             [&](const std::string& text) { options.plot = text; });
+  command.add_flag("--open", options.opening,
+                   "Time opening the picture, from its file to the screen; needs a display");
   command.add_flag("--texture", options.texture,
                    "Also time the way from settings to a finished OpenGL texture; needs a display");
 }
@@ -214,10 +238,10 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   app.require_subcommand(0, 1);
   Job job;
 
-  std::string output;
+  RenderOptions render_options;
   CLI::App& render_command =
       *app.add_subcommand("render", "Filter files at full size, with no display");
-  add_render_options(render_command, job, output);
+  add_render_options(render_command, job, render_options);
   add_job(render_command, job);
 
   std::optional<std::string> described;
@@ -256,6 +280,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   add_sweep_options(sweep_command, sweep_options);
   add_json(sweep_command, job);
 
+  std::string output;
   CLI::App& record_command =
       add_study(app, job, "record", "Save where and when each block ran, for the viewer to replay");
   add_picture(record_command, job);
@@ -265,8 +290,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
 
   ViewOptions view_options;
   app.add_option("files", job.inputs,
-                 "A picture, sample:NAME or a folder to choose from; scenes (.toml) and recordings "
-                 "(.json)")
+                 "Pictures, folders of them or sample:NAME; scenes (.toml) and recordings (.json)")
       ->type_name("FILE");
   add_job(app, job);
   add_view_options(app, view_options);
@@ -288,7 +312,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
     throw UsageError(fmt::format("'{}' must come first, before its files and flags",
                                  app.get_subcommands().front()->get_name()));
   }
-  if (render_command.parsed()) return render(job, output);
+  if (render_command.parsed()) return render(job, render_options);
   if (info_command.parsed()) return info(described, job.json);
   if (launch_command.parsed()) return launch(job, launch_options);
   if (trace_command.parsed()) return trace(job, warp);

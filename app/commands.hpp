@@ -38,12 +38,21 @@ struct ViewOptions {
   std::vector<std::string> scenes;
   std::optional<std::size_t> lesson;  ///< From 0.
   bool present = false;
+  bool full_screen = false;
+  Comparison comparison = Comparison::kOff;
+  bool histogram = false;
+};
+
+struct RenderOptions {
+  std::string output;
+  std::optional<std::string> ending;  ///< With its dot.
 };
 
 struct BenchOptions {
   bool alpha = false;
   Table table = Table::kStandard;
   bool texture = false;
+  bool opening = false;
   std::optional<std::string> plot;
 };
 
@@ -60,13 +69,16 @@ struct SweepOptions {
 };
 
 int view(const Job& job, const ViewOptions& options);
-int render(const Job& job, const std::string& output);
+int render(const Job& job, const RenderOptions& options);
 int info(const std::optional<std::string>& file, bool json);
 int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers);
 int launch(const Job& job, const LaunchOptions& options);
 int trace(const Job& job, const WarpId& warp);
 int sweep(const Job& job, const SweepOptions& options);
 int record(const Job& job, const std::string& output);
+
+/// bench --open
+int bench_opening(const Job& job);
 
 /// The pass that `launch` and `trace` are about.
 Pass studied_pass(const Job& job, const GpuModel& gpu);

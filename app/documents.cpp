@@ -1,12 +1,12 @@
 #include "app/documents.hpp"
 
+#include "app/io/clipboard.hpp"
 #include "app/io/fields.hpp"
-#include "app/io/files.hpp"
+#include "app/io/folders.hpp"
 #include "app/io/recordings.hpp"
 #include "app/io/samples.hpp"
+#include "app/io/saving.hpp"
 #include "app/io/scenes.hpp"
-#include "gpu/core/parse.hpp"
-#include "ui/text.hpp"
 
 namespace gridlens {
 namespace {
@@ -15,11 +15,12 @@ namespace fs = std::filesystem;
 using ui::Document;
 using ui::Scene;
 
-enum class Kind : u8 { kPicture, kScene, kRecording, kFolder };
+/// A folder stands for its pictures.
+enum class Kind : u8 { kPicture, kScene, kRecording };
 
 Kind kind_of(const std::string& name) {
   std::error_code ignored;
-  if (fs::is_directory(name, ignored)) return Kind::kFolder;
+  if (fs::is_directory(name, ignored)) return Kind::kPicture;
   if (name.starts_with(kBuiltin)) {
     return name.starts_with("builtin:sweep") || name.starts_with("builtin:replay")
                ? Kind::kRecording
@@ -37,18 +38,8 @@ bool can_save(Document document, const fs::path& path) {
   return ending == ".json" || (document == Document::kSweep && ending == ".csv");
 }
 
-void require_displayable(const std::string& name, Size size, int most_side) {
-  checked_size(size.width, size.height);
-  if (std::max(size.width, size.height) <= most_side) return;
-  throw Error(
-      fmt::format("cannot show '{}' at {}×{}: OpenGL here takes at most {} pixels a side; the "
-                  "command line can still work on it",
-                  name, size.width, size.height, most_side));
-}
-
-void save_recording(const Sweep& sweep, const std::string& path) { save_sweep(sweep, path); }
-void save_recording(const Replay& replay, const std::string& path) {
-  save_text(path, to_recording(replay));
+bool looks_openable(const fs::path& path) {
+  return looks_like_picture(path) || extension_of(path) == ".toml" || extension_of(path) == ".json";
 }
 
 /// Flags win over a scene. A block alone does not undo its choice of teaching kernels.
@@ -63,16 +54,15 @@ Settings with_flags(const Settings& scene, const std::vector<Assignment>& flags)
   return settings;
 }
 
-std::vector<std::string> inputs_of(const Job& job, Kind kind) {
-  std::vector<std::string> names = job.inputs;
+std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
   std::erase_if(names, [&](const std::string& name) { return kind_of(name) != kind; });
   return names;
 }
 
 }  // namespace
 
-Documents::Documents(ui::State& state, int most_side) : state_(&state), most_side_(most_side) {
-  state.dialog.check_save_names_with(can_save);
+Documents::Documents(ui::State& state) : state_(&state), gallery_(state) {
+  state.dialog.judge_names_with(looks_openable, can_save);
   for (const Sample& sample : kSamples) state.samples.push_back({sample.name, sample.title});
   for (const Scene& lesson : builtin_lessons()) state.lesson_titles.push_back(lesson.words.title);
   state.builtin_recordings = builtin_names(kRecordingsFolder);
@@ -83,17 +73,18 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
   ui::State& state = *state_;
   const auto now = [&](const Work& work) {
     try {
-      if (work) work()();
-      return true;
+      work()();
     } catch (const Error& error) {
       complain(error);
-      return false;
     }
   };
-  const std::vector<std::string> pictures = inputs_of(job, Kind::kPicture);
-  const bool own_picture = !pictures.empty() && now(open_picture(pictures.front(), job.size));
+  const std::vector<std::string> pictures = those_of(Kind::kPicture, job.inputs);
+  if (!pictures.empty()) now(open_pictures(pictures, job.size));
+  const bool own_picture = held_.shown.image != nullptr;
+  // A screenshot of one file does not give its neighbours away.
+  if (options.screenshot && state.folder.paths.size() < 2) state.strip = false;
 
-  std::vector<std::string> scenes = inputs_of(job, Kind::kScene);
+  std::vector<std::string> scenes = those_of(Kind::kScene, job.inputs);
   scenes.insert(scenes.end(), options.scenes.begin(), options.scenes.end());
   const auto load_deck = [&] {
     Deck deck;
@@ -105,14 +96,10 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
   };
   if (!scenes.empty()) now(open_deck(load_deck, 0));
   if (options.lesson) now(open_deck(builtin_lessons, *options.lesson));
-  for (const std::string& name : inputs_of(job, Kind::kRecording)) now(open_recording(name));
+  for (const std::string& name : those_of(Kind::kRecording, job.inputs)) now(open_recording(name));
 
-  if (job.size) now(open_picture({}, job.size));
+  if (job.size) now(resize(job.size));
   if (!held_.shown.image) take(load({}, {}, std::nullopt));
-  for (const std::string& folder : inputs_of(job, Kind::kFolder)) state.dialog.choose_in(folder);
-  if (pictures.size() > 1) {
-    state.notices.remark("One picture is open at a time: this is the first.");
-  }
 
   state.adopt(with_flags(state.settings, job.flags));
   state.look.overlays = options.overlays.value_or(state.look.overlays);
@@ -122,36 +109,52 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
   state.requests.size.reset();  // A replay has brought its size, and --size wins over that.
 }
 
-void Documents::advance(const std::function<Image()>& result) {
-  ui::State& state = *state_;
-  if (background_.collect()) state.notices.dismiss_error();
-  if (busy()) return;  // A request waits for its turn.
-  state.file_work.clear();
-  if (!state.requests.size) state.aimed_size = held_.shown.image->size();
-  saving_ = state.requests.save.has_value();
-  if (Work work = next_work(result)) background_.start(std::move(work));
-}
-
-void Documents::finish() {
-  if (saving_) background_.wait();
-}
-
-Background::Work Documents::next_work(const std::function<Image()>& result) {
+void Documents::advance() {
+  constexpr float kPatienceMs = 300;
   ui::State& state = *state_;
   ui::Requests& requests = state.requests;
-  const auto announce = [&](std::string_view verb, const fs::path& path) {
-    state.file_work = fmt::format("{} {}…", verb, path.filename().string());
-  };
-  if (const auto request = std::exchange(requests.save, {})) {
-    announce("Saving", request->path);
-    return save(*request, result);
+  // A short load is left to finish, or a held key would never show anything.
+  const bool overtaken = (requests.browse || !requests.open.empty()) && state.opening &&
+                         state.opening->since.milliseconds() > kPatienceMs;
+  if (std::exchange(requests.stop_opening, false) || overtaken) cancel();
+  const std::optional<ui::Task> running = std::exchange(state.opening, {});
+  try {
+    background_.collect();
+  } catch (const Cancelled&) {
+    if (!requests.browse) state.folder.point_at(held_.original.name);
   }
-  if (const auto name = std::exchange(requests.open, {})) {
-    announce("Opening", *name);
-    return open(*name);
+  if (background_.busy()) {  // A request waits for its turn.
+    state.opening = running;
+  } else {
+    if (!requests.size) state.aimed_size = held_.shown.image->size();
+    progress_.cancelled = false;
+    progress_.fraction = 0;
+    if (Work work = next_work()) background_.start(std::move(work));
+  }
+  gallery_.advance(!background_.busy() && state.up_to_date);
+}
+
+Background::Work Documents::next_work() {
+  ui::State& state = *state_;
+  ui::Requests& requests = state.requests;
+  const auto announce = [&](const fs::path& path) {
+    state.opening = ui::Task{"Opening " + path.filename().string(), &progress_.fraction, {}};
+  };
+  if (const auto names = std::exchange(requests.open, {}); !names.empty()) {
+    requests.browse.reset();
+    announce(names.front());
+    return open(names);
+  }
+  if (const auto name = std::exchange(requests.browse, {})) {
+    announce(*name);
+    return browse(*name);
+  }
+  if (std::exchange(requests.paste, false)) {
+    announce("the clipboard");
+    return paste();
   }
   if (const auto size = std::exchange(requests.size, {})) {
-    return open_picture({}, size->area() > 0 ? size : std::nullopt);
+    return resize(size->area() > 0 ? size : std::nullopt);
   }
   if (const auto index = std::exchange(requests.lesson, {})) {
     return open_deck(builtin_lessons, *index);
@@ -161,21 +164,24 @@ Background::Work Documents::next_work(const std::function<Image()>& result) {
     return open_deck([deck = state.lesson.deck] { return deck; }, *index);
   }
   if (std::exchange(requests.end_lesson, false)) end_lesson();
+  if ((std::exchange(requests.reload, false) || watcher_.take_change()) && held_.original.stamp) {
+    announce(held_.original.name);
+    return reload();
+  }
   return {};
 }
 
 /// With no name it keeps the picture that is held or, at the start, takes the first sample.
-Documents::Held Documents::load(Held held, const std::string& picture,
-                                std::optional<Size> size) const {
+Documents::Held Documents::load(Held held, const std::string& picture, std::optional<Size> size) {
   const bool other = !held.original.image || (!picture.empty() && picture != held.original.name);
   if (!other && size == held.size) return held;
   const Picture original =
-      other ? load_picture(picture.empty() ? kSamples.front().name : picture) : held.original;
-  require_displayable(original.name, size.value_or(original.image->size()), most_side_);
+      other ? gallery_.load(picture.empty() ? kSamples.front().name : picture, progress_)
+            : held.original;
   return {original, size, resized(original, size)};
 }
 
-Documents::Material Documents::load(const Held& held, const Scene& scene) const {
+Documents::Material Documents::load(const Held& held, const Scene& scene) {
   Material material;
   const char* key = "recordings";
   try {
@@ -198,12 +204,32 @@ void Documents::Material::add_recording(const std::string& name) {
 }
 
 void Documents::take(const Held& held) {
-  const std::string& name = held.original.name;
+  const Picture& picture = held.original;
+  const std::string& name = picture.name;
   if (name != held_.original.name) {
     state_->dialog.follow(is_sample(name) ? name.substr(name.find(':') + 1) : name);
   }
+  if (picture.image != held_.original.image) {
+    watcher_.watch(picture.stamp ? name : "", picture.stamp);
+    state_->kept_back.clear();
+    gallery_.follow(picture);
+  }
+  if (held.shown.image != held_.shown.image) keeps_view_ = false;
   held_ = held;
   state_->resized = held_.shown.image != held_.original.image;
+}
+
+/// One that the user has chosen, which also outlasts a lesson.
+void Documents::take_chosen(const Held& held) {
+  take(held);
+  keeps_view_ = state_->keep_view;
+  if (before_) before_->second.held = {};
+  if (state_->revision > 0) state_->notices.dismiss_error();
+}
+
+/// A lesson's words are about its size.
+std::optional<Size> Documents::size_for_a_new_picture() const {
+  return state_->lesson.deck.empty() ? std::nullopt : held_.size;
 }
 
 /// A measurement that is neither saved nor put by for after the lesson stays.
@@ -222,6 +248,7 @@ void Documents::offer(ui::Kept<Data>& kept, ui::Kept<Data> Material::* part,
 void Documents::take(const Scene& scene, const Material& material) {
   ui::State& state = *state_;
   take(material.held);
+  if (state.revision > 0) state.notices.dismiss_error();
   offer(state.sweep, &Material::sweep, material);
   offer(state.replay, &Material::replay, material);
   state.requests.cancel = state.device_taken;
@@ -238,6 +265,7 @@ Scene Documents::current_scene() const {
   const ui::State& state = *state_;
   Scene scene{{},           held_.original.name, held_.size, {}, state.settings,
               state.pinned, state.look,          {},         {}, {}};
+  if (!held_.original.has_source()) scene.picture.clear();
   if (!state.lesson.deck.empty()) scene.words = state.lesson.deck[state.lesson.index].words;
   for (const std::string& file : {state.sweep.file, state.replay.file}) {
     if (!file.empty()) scene.recordings.push_back(file);
@@ -249,25 +277,80 @@ Scene Documents::current_scene() const {
   return scene;
 }
 
-Background::Work Documents::open(const std::string& name) {
-  switch (kind_of(name)) {
-    case Kind::kFolder: state_->dialog.choose_in(name); return {};
-    case Kind::kScene: return open_deck([name] { return load_scenes(name); }, 0);
-    case Kind::kRecording: return open_recording(name);
-    case Kind::kPicture: break;
-  }
-  // A lesson's words are about its size.
-  return open_picture(name, state_->lesson.deck.empty() ? std::nullopt : held_.size);
+/// Of several names, the pictures count or, with none, the first.
+Background::Work Documents::open(const std::vector<std::string>& names) {
+  const std::vector<std::string> pictures = those_of(Kind::kPicture, names);
+  if (!pictures.empty()) return open_pictures(pictures, size_for_a_new_picture());
+  const std::string& name = names.front();
+  if (kind_of(name) == Kind::kRecording) return open_recording(name);
+  return open_deck([name] { return load_scenes(name); }, 0);
 }
 
-/// With no name, it only changes the size.
-Background::Work Documents::open_picture(const std::string& name, std::optional<Size> size) {
-  return [this, name, size, from = name.empty() ? held_ : Held{}] {
-    return [this, name, held = load(from, name, size)] {
-      take(held);
-      if (before_ && !name.empty()) before_->second.held = {};
+/// The first that can be opened is. A folder with no pictures goes to the dialog.
+Background::Work Documents::open_pictures(const std::vector<std::string>& names,
+                                          std::optional<Size> size) {
+  return [this, names, size]() -> Background::Finish {
+    const std::vector<std::string> paths = with_folders_opened(names);
+    if (paths.empty()) return [this, names] { state_->dialog.choose_in(names.front()); };
+    Held held;
+    std::string first_failure;
+    for (std::size_t i = 0; i < paths.size() && !held.shown.image; ++i) {
+      try {
+        held = load({}, paths[i], size);
+      } catch (const Error& error) {
+        if (i == 0) first_failure = error.what();
+      }
+    }
+    if (!held.shown.image) throw Error(first_failure);
+    return [this, names, paths, held, first_failure] {
+      const bool one_file = paths.size() == 1 && paths == names;
+      if (!one_file || held.original.stamp) {
+        gallery_.choose(paths, names.size() == 1 ? folder_of(paths.front()) : "");
+      }
+      take_chosen(held);
+      gallery_.follow(held.original);
+      if (held.original.stamp) {
+        state_->preferences.note_recent(
+            fs::absolute(names.size() == 1 ? names.front() : held.original.name)
+                .lexically_normal());
+      }
+      if (!first_failure.empty()) throw Error(first_failure);
     };
   };
+}
+
+Background::Work Documents::browse(const std::string& name) {
+  return [this, name, size = size_for_a_new_picture()] {
+    return [this, held = load({}, name, size)] { take_chosen(held); };
+  };
+}
+
+/// A file that is half written fails here, and is tried again when more of it has come.
+Background::Work Documents::reload() {
+  return [this, name = held_.original.name, size = held_.size]() -> Background::Finish {
+    try {
+      return [this, held = load({}, name, size)] {
+        take(held);
+        keeps_view_ = state_->thumbnails.recheck = true;
+      };
+    } catch (const Error& error) {
+      return [this, cause = std::string(error.what())] { state_->kept_back = cause; };
+    }
+  };
+}
+
+Background::Work Documents::paste() {
+  return [this, size = size_for_a_new_picture()]() -> Background::Finish {
+    const Pasted pasted = gridlens::paste();
+    if (!pasted.files.empty())
+      return [this, files = pasted.files] { state_->requests.open = files; };
+    const Picture picture = decode_picture("pasted picture", pasted.picture, progress_);
+    return [this, held = Held{picture, size, resized(picture, size)}] { take_chosen(held); };
+  };
+}
+
+Background::Work Documents::resize(std::optional<Size> size) {
+  return [this, size, from = held_] { return [this, held = load(from, {}, size)] { take(held); }; };
 }
 
 /// A replay is drawn on the picture, so it brings its settings and its size with it.
@@ -280,6 +363,7 @@ Background::Work Documents::open_recording(const std::string& name) {
     return [this, material] {
       ui::State& state = *state_;
       take(material.held);
+      if (state.revision > 0) state.notices.dismiss_error();
       state.look.inspector = true;
       state.look.tab = material.sweep.data ? ui::Tab::kSweep : ui::Tab::kReplay;
       if (material.sweep.data) {
@@ -318,46 +402,6 @@ void Documents::end_lesson() {
   Held& held = before->second.held;
   if (!held.original.image) held = {held_.original, {}, held_.original};
   take(before->first, before->second);
-}
-
-template <class Data>
-Background::Work Documents::save(ui::Kept<Data>& kept, const std::string& path) {
-  return [this, &kept, path, data = kept.data] {
-    save_recording(*data, path);
-    return [this, &kept, path, data] {
-      if (kept.data == data && extension_of(path) == ".json") kept.file = path;
-      state_->notices.remark(fmt::format("Saved {}", path));
-    };
-  };
-}
-
-Background::Work Documents::save(const ui::SaveRequest& request,
-                                 const std::function<Image()>& result) {
-  ui::State& state = *state_;
-  const std::string& path = request.path;
-  if (request.document == Document::kSweep) return save(state.sweep, path);
-  if (request.document == Document::kReplay) return save(state.replay, path);
-  const auto saved = [&state, path](const std::string& remark) {
-    return [&state, path, remark] {
-      state.notices.remark(remark.empty() ? fmt::format("Saved {}", path)
-                                          : fmt::format("Saved. {}", remark));
-    };
-  };
-  if (request.document == Document::kPicture) {
-    const std::string scaled =
-        state.resized ? fmt::format(" It is of the picture as scaled to {}.", ui::by(state.source))
-                      : "";
-    return [saved, path, scaled, image = std::make_shared<const Image>(result())] {
-      const std::string lost = save_image(*image, path);
-      return saved(lost.empty() ? std::string(trimmed(scaled)) : lost + '.' + scaled);
-    };
-  }
-  const bool unsaved = state.sweep.unsaved() || state.replay.unsaved();
-  return [saved, path, unsaved, scene = current_scene()] {
-    save_scene(scene, path);
-    return saved(
-        unsaved ? "A sweep or replay is part of a scene only once it has a file of its own." : "");
-  };
 }
 
 }  // namespace gridlens

@@ -16,14 +16,16 @@ void describe_file(const std::string& name, bool json) {
     fmt::print("{}", to_text({{"file", name},
                               {"width", size.width},
                               {"height", size.height},
-                              {"layers", 1},
+                              {"layers", picture.layers},
                               {"format", picture.format},
                               {"depth", picture.depth},
                               {"opaque", opaque}}));
     return;
   }
-  fmt::print("{}: {}×{}, {}, {} bits, {}\n", name, size.width, size.height, picture.format,
-             picture.depth, opaque ? "opaque" : "with transparency");
+  fmt::print("{}: {}×{}, {}, {}, {}{}\n", name, size.width, size.height, picture.format,
+             picture.depth == 32 ? "floats" : fmt::format("{} bits", picture.depth),
+             opaque ? "opaque" : "with transparency",
+             picture.layers > 1 ? fmt::format(", {} layers", picture.layers) : "");
 }
 
 void describe_devices(bool json) {

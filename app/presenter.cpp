@@ -1,5 +1,9 @@
 #include "app/presenter.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "gpu/core/error.hpp"
 
 namespace gridlens {
@@ -7,25 +11,37 @@ namespace gridlens {
 Presenter::Presenter(ui::Texture& texture, Backend& backend, DisplayPath wanted)
     : texture_(&texture),
       backend_(&backend),
-      wanted_(backend.device().gpu ? wanted : DisplayPath::kHost) {
-  share();
+      wanted_(backend.device().gpu ? wanted : DisplayPath::kHost) {}
+
+bool Presenter::might_share(Size size) const {
+  return wanted_ != DisplayPath::kHost && size != refused_ &&
+         std::max(size.width, size.height) <= most_side_;
 }
 
-void Presenter::share() {
-  if (wanted_ == DisplayPath::kHost) return;
+bool Presenter::resize(Size size) {
+  if (!might_share(size)) return false;
+  if (shared_ && size == texture_->size()) return true;
+  shared_.reset();  // A registered texture must not be reallocated.
   try {
+    texture_->resize(size);
     shared_ = share_texture(texture_->name());
+    worked_ = true;
   } catch (const GpuError& error) {
-    wanted_ = DisplayPath::kHost;
+    why_ = error.what();
+    if (!worked_) wanted_ = DisplayPath::kHost;
+  } catch (const Error& error) {
     why_ = error.what();
   }
+  if (!shared_) refused_ = size;
+  return shared_ != nullptr;
 }
 
-void Presenter::resize(Size size) {
-  if (size == texture_->size()) return;
-  shared_.reset();  // A registered texture must not be reallocated.
-  texture_->resize(size);
-  share();
+void Presenter::release(Size size) {
+  if (wanted_ != DisplayPath::kHost && size != refused_) {
+    why_ = fmt::format("a texture holds at most {} pixels a side", most_side_);
+  }
+  shared_.reset();
+  if (texture_->size().area() > 1) texture_->resize({1, 1});
 }
 
 Report Presenter::run(const Plan& plan) {

@@ -1,12 +1,17 @@
 #include <fmt/core.h>
 
+#include <condition_variable>
 #include <filesystem>
+#include <map>
 #include <set>
+#include <thread>
 
 #include "app/commands.hpp"
+#include "app/io/folders.hpp"
 #include "app/io/pictures.hpp"
 #include "app/io/samples.hpp"
-#include "gpu/core/error.hpp"
+#include "app/io/saving.hpp"
+#include "app/progress_bar.hpp"
 #include "gpu/cpu/cpu.hpp"
 
 namespace gridlens {
@@ -14,19 +19,38 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// In a folder, a result keeps its source's name, as PNG if that format cannot be written.
-fs::path name_in_folder(const std::string& input) {
-  fs::path name =
-      is_sample(input) ? fs::path(input.substr(input.find(':') + 1)) : fs::path(input).filename();
-  return can_save_as(name) ? name : name.replace_extension(".png");
+/// In a folder, a result keeps its source's name, as PNG if that format cannot be written. Where a
+/// new ending would make two names one, it is added to the old: a.gif gives a.gif.png.
+std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs,
+                                      const RenderOptions& options) {
+  const auto own = [](const std::string& input) {
+    return is_sample(input) ? fs::path(input.substr(input.find(':') + 1))
+                            : fs::path(input).filename();
+  };
+  std::vector<fs::path> names;
+  std::map<fs::path, int> uses;
+  for (const std::string& input : inputs) {
+    fs::path name = own(input);
+    if (options.ending || !can_save_as(name))
+      name.replace_extension(options.ending.value_or(".png"));
+    ++uses[names.emplace_back(name)];
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (uses[names[i]] > 1 && names[i] != own(inputs[i]))
+      names[i] = own(inputs[i]) += names[i].extension();
+  }
+  return names;
 }
 
 /// One path for each input. All that can be known to be wrong is refused before any work.
-std::vector<fs::path> output_paths(const std::vector<std::string>& inputs,
-                                   const std::string& output) {
+std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool several,
+                                   const RenderOptions& options) {
+  const std::string& output = options.output;
   std::error_code error;
   if (!output.ends_with('/') && !fs::is_directory(output, error)) {
-    if (inputs.size() == 1) {
+    if (!several) {
+      if (options.ending)
+        throw UsageError("--format is for a folder; a file's ending picks its format");
       require_save_format(output);
       return {output};
     }
@@ -41,13 +65,13 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs,
   };
   std::set<fs::path> taken;
   for (const std::string& input : inputs) taken.insert(identity(input));
-  std::vector<fs::path> paths;
-  for (const std::string& input : inputs) {
-    paths.push_back(output / name_in_folder(input));
-    if (!taken.insert(identity(paths.back())).second) {
+  std::vector<fs::path> paths = names_in_folder(inputs, options);
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    paths[i] = output / paths[i];
+    if (!taken.insert(identity(paths[i])).second) {
       throw UsageError(fmt::format(
-          "the result of '{}' would overwrite '{}', which is an input or another result", input,
-          paths.back().string()));
+          "the result of '{}' would overwrite '{}', which is an input or another result", inputs[i],
+          paths[i].string()));
     }
   }
   fs::create_directories(output, error);
@@ -55,36 +79,100 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs,
   return paths;
 }
 
-const Image& filter(std::unique_ptr<Backend>& backend, const Picture& picture, const Job& job) {
-  try {
-    backend->load(picture.image);
-    return backend->filter(job.settings);
-  } catch (const GpuError& error) {
-    if (job.backend != BackendChoice::kAuto) throw;
-    tell(fmt::format("{}; going on with the CPU", error.what()));
-    backend = make_cpu_backend();
-    backend->load(picture.image);
-    return backend->filter(job.settings);
+/// Each thread takes a file from start to end, and the back end in its turn. So some decode and
+/// encode while one filters.
+class Batch {
+ public:
+  Batch(const Job& job, std::vector<std::string> inputs, std::vector<fs::path> outputs)
+      : job_(&job),
+        inputs_(std::move(inputs)),
+        outputs_(std::move(outputs)),
+        failures_(inputs_.size()),
+        filterer_(job.backend),
+        bar_(inputs_.size()) {}
+
+  /// Returns the failures' messages, in the order of the inputs.
+  std::vector<std::string> run() {
+    {
+      std::vector<std::jthread> threads(
+          std::min(inputs_.size(), static_cast<std::size_t>(cpu_threads()) + 1));
+      for (std::jthread& thread : threads) thread = std::jthread([this] { serve(); });
+    }
+    std::erase(failures_, "");
+    return failures_;
   }
-}
+
+ private:
+  void serve() {
+    for (std::size_t i = next_++; i < inputs_.size(); i = next_++) {
+      i64 held = 0;
+      Progress progress;
+      progress.admit = [&](Size size) {
+        if (held == 0) held = take_room(size.area());
+      };
+      try {
+        render_one(i, progress);
+      } catch (const std::exception& error) {
+        failures_[i] = error.what();
+      }
+      give_room(held);
+      bar_.count(!failures_[i].empty());
+    }
+  }
+
+  void render_one(std::size_t index, Progress& progress) {
+    const std::string& name = inputs_[index];
+    const auto filter = [&](const Picture& picture) {
+      const std::scoped_lock turn(backend_mutex_);
+      return naming("filter", name,
+                    [&] { return filterer_.filter(picture.image, job_->settings); });
+    };
+    const auto [image, remark] = filter(resized(load_picture(name, progress), job_->size));
+    if (!remark.empty()) bar_.say(fmt::format("'{}': {}", name, remark));
+    if (const std::string lost = save_image(image, outputs_[index]); !lost.empty()) bar_.say(lost);
+  }
+
+  /// Waits until the pictures in hand, with this one, are few enough; one alone always is.
+  i64 take_room(i64 pixels) {
+    constexpr i64 kMostPixels = 200'000'000;
+    std::unique_lock lock(room_mutex_);
+    room_given_.wait(lock, [&] { return pixels_ == 0 || pixels_ + pixels <= kMostPixels; });
+    pixels_ += pixels;
+    return pixels;
+  }
+
+  void give_room(i64 pixels) {
+    const std::scoped_lock lock(room_mutex_);
+    pixels_ -= pixels;
+    room_given_.notify_all();
+  }
+
+  const Job* job_;
+  std::vector<std::string> inputs_;
+  std::vector<fs::path> outputs_;
+  std::vector<std::string> failures_;
+  std::atomic<std::size_t> next_ = 0;
+  Filterer filterer_;
+  std::mutex backend_mutex_;
+  i64 pixels_ = 0;
+  std::mutex room_mutex_;
+  std::condition_variable room_given_;
+  ProgressBar bar_;
+};
 
 }  // namespace
 
-int render(const Job& job, const std::string& output) {
-  const std::vector<fs::path> paths = output_paths(job.inputs, output);
-  std::unique_ptr<Backend> backend = choose_backend(job.backend).backend;
-  int status = 0;
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    try {
-      const std::string remark =
-          save_image(filter(backend, load_picture(job.inputs[i]), job), paths[i]);
-      if (!remark.empty()) tell(remark);
-    } catch (const Error& error) {
-      tell(error.what());
-      status = 1;
-    }
+int render(const Job& job, const RenderOptions& options) {
+  const std::vector<std::string> inputs = with_folders_opened(job.inputs);
+  if (inputs.empty()) throw Error(fmt::format("there are no pictures in '{}'", job.inputs.front()));
+  const bool several = inputs.size() > 1 || inputs != job.inputs;
+  const std::vector<std::string> failures =
+      Batch(job, inputs, output_paths(inputs, several, options)).run();
+  if (inputs.size() > 1 && !failures.empty()) {
+    tell(fmt::format("{} of {} files failed:", failures.size(), inputs.size()));
   }
-  return status;
+  for (const std::string& failure : failures) tell(failure);
+  return failures.empty() ? 0 : 1;
 }
 
 }  // namespace gridlens

@@ -11,7 +11,7 @@
 namespace gridlens {
 namespace {
 
-/// What a frame may spend waiting for a run, and again uploading its result.
+/// What a frame may spend waiting for another thread.
 constexpr std::chrono::milliseconds kFrameShare{8};
 
 BackendChoice choice_of(const Device& device) {
@@ -21,83 +21,65 @@ BackendChoice choice_of(const Device& device) {
 
 }  // namespace
 
-Session::Session(ui::State& state, ui::Texture& texture, ChosenBackend backend, Picture picture)
-    : state_(&state), texture_(&texture), chosen_(std::move(backend)) {
-  open(std::move(picture));
+Session::Session(ui::State& state, ui::Sheet& sheet, ChosenBackend backend)
+    : state_(&state), sheet_(&sheet) {
+  adopt(std::move(backend));
 }
 
-void Session::open(Picture picture) {
-  stop();
-  picture_ = std::move(picture);
-  info_ = describe(*picture_.image);
-  state_->name = std::filesystem::path(picture_.name).filename();
-  state_->source = info_.size;
-  state_->view.fitted = true;
-  // The GPU may only have lacked the memory for the last picture.
-  const bool retry = std::exchange(fell_back_, false);
-  use(retry ? choose_backend(BackendChoice::kAuto) : std::move(chosen_));
+void Session::open(Picture picture, bool keep_view) {
+  wanted_ = std::move(picture);
+  keep_view_ = keep_view_ && keep_view;
+  if (!loaded_.image) failed_ = false;
 }
 
 void Session::switch_backend() {
   const BackendChoice wanted = state_->backend;
   state_->backend = choice_of(state_->device);
   ChosenBackend backend = choose_backend(wanted);
-  stop();
   fell_back_ = false;
-  use(std::move(backend));
+  adopt(std::move(backend));
 }
 
 void Session::stop() {
   worker_.abandon();
+  chore_.abandon();
   flying_ = failed_ = false;
   tried_.reset();
 }
 
-void Session::use(ChosenBackend backend) {
-  try {
-    adopt(std::move(backend));
-  } catch (const GpuError& error) {
-    fall_back(error);
-  }
-}
-
 void Session::adopt(ChosenBackend backend) {
+  stop();
   presenter_.reset();
+  loaded_ = {};
   chosen_ = std::move(backend);
-  Backend& in_use = *chosen_.backend;
-  std::array<float, 9> copies{};
-  try {
-    in_use.load(picture_.image);
-    std::ranges::generate(copies, [&] { return in_use.time_copy(); });
-  } catch (const GpuError&) {
-    throw;
-  } catch (const Error& error) {  // Too little memory: the window goes on, with the message.
-    state_->notices.error(error.what());
-  }
-  presenter_ = std::make_unique<Presenter>(*texture_, in_use, state_->display);
+  presenter_ = std::make_unique<Presenter>(sheet_->texture(), *chosen_.backend, state_->display);
 
-  const Device& device = in_use.device();
+  const Device& device = chosen_.backend->device();
   if (device.backend != state_->device.backend) state_->every_frame = device.gpu.has_value();
   state_->device = device;
   state_->backend = choice_of(device);
-  state_->why = device.gpu ? presenter_->why() : chosen_.why;
-  state_->path = presenter_->path();
+  state_->why = chosen_.why;
   state_->timings.restart();
   state_->timings.plot = {};
-  state_->timings.copy_ms = summarise(copies).median;
 }
 
 void Session::fall_back(const GpuError& error) {
   const std::string message = fmt::format("{}. The CPU has taken over.", error.what());
   tell(message);
   state_->notices.error(message);
-  stop();
   fell_back_ = true;
   adopt({make_cpu_backend(), error.what()});
 }
 
+void Session::fail(std::string_view cause) {
+  stop();
+  tried_ = state_->settings;
+  failed_ = true;
+  state_->notices.error(fmt::format("cannot show '{}': {}", wanted_.name, cause));
+}
+
 bool Session::wants_run() const {
-  if (state_->device_taken) return false;
+  if (state_->device_taken || !loaded_.image) return false;
   if (tried_ != state_->settings) return true;
   if (failed_ || state_->plan.sliced() || state_->measuring != ui::Measuring::kNothing) {
     return false;
@@ -111,24 +93,66 @@ bool Session::wants_run() const {
   return state_->every_frame || (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
 }
 
-bool Session::active() const { return flying_ || wants_run(); }
+bool Session::wants_copy_time() const {
+  return !copy_timed_ && !failed_ && tried_ == state_->settings && !state_->device_taken;
+}
+
+bool Session::active() const {
+  return flying_ || chore_.busy() || wants_run() || wants_copy_time();
+}
 
 void Session::advance() {
   try {
-    if (!flying_ && wants_run()) launch();
-    if (worker_.busy()) collect();
-    if (flying_ && flight_.pixels != nullptr) upload();
+    step();
   } catch (const GpuError& error) {
     fall_back(error);
+    load();
   } catch (const Error& error) {
-    stop();
-    tried_ = state_->settings;
-    failed_ = true;
-    state_->notices.error(error.what());
+    fail(error.what());
+  } catch (const std::bad_alloc&) {
+    fail("there is not enough memory");
   }
-  since_advance_ = {};
-  state_->working_ms = flying_ ? flight_.since.milliseconds() : 0;
-  state_->up_to_date = !failed_ && tried_ == state_->settings;
+  state_->working_ms = flying_ || chore_.busy() ? flight_.since.milliseconds() : 0;
+  state_->up_to_date = !failed_ && tried_ == state_->settings && shown_.image == wanted_.image;
+}
+
+void Session::step() {
+  chore_.collect();
+  // A picture that is loaded is shown before the next is, or a held key would show none.
+  const bool unseen = !tried_ && wants_run();
+  const bool stale = loaded_.image != wanted_.image && (loaded_.image || !failed_);
+  if (stale && !unseen && !flying_ && !chore_.busy()) {
+    // The GPU may only have lacked the memory for the last picture.
+    if (std::exchange(fell_back_, false)) adopt(choose_backend(BackendChoice::kAuto));
+    load();
+    chore_.collect(kFrameShare);
+  }
+  if (chore_.busy()) return;
+  if (!flying_ && wants_copy_time()) {
+    time_copy();
+  } else if (!flying_ && wants_run()) {
+    launch();
+  }
+  if (worker_.busy()) collect();
+}
+
+void Session::load() {
+  flight_.since = {};
+  loaded_ = {};
+  tried_.reset();
+  failed_ = copy_timed_ = false;
+  chore_.start([this, picture = wanted_] {
+    chosen_.backend->load(picture.image);
+    return [this, picture] { loaded_ = picture; };
+  });
+}
+
+void Session::time_copy() {
+  flight_.since = {};
+  copy_timed_ = true;
+  chore_.start([this] {
+    return [this, ms = chosen_.backend->time_copy()] { state_->timings.copy_ms = ms; };
+  });
 }
 
 void Session::launch() {
@@ -141,16 +165,18 @@ void Session::launch() {
   flying_ = true;
 
   // Tuned kernels are done within a frame, so they need no second thread.
-  if (presenter_->path() != DisplayPath::kHost && flight_.plan.all_tuned()) {
-    presenter_->resize(flight_.plan.result_size());
-    if (presenter_->path() != DisplayPath::kHost) {
-      flight_.report = presenter_->run(flight_.plan);
-      flight_.display_ms = flight_.since.milliseconds() - flight_.report.total_ms;
-      land();
-      return;
-    }
+  const Size size = flight_.plan.result_size();
+  if (flight_.plan.all_tuned() && presenter_->resize(size)) {
+    flight_.report = presenter_->run(flight_.plan);
+    flight_.display_ms = flight_.since.milliseconds() - flight_.report.total_ms;
+    land();
+    return;
   }
-  worker_.start(*chosen_.backend, flight_.plan, presenter_->path() == DisplayPath::kHost);
+  flight_.to_host = !presenter_->might_share(size);
+  // The last but one's memory serves again, unless it is still being read or is far too much.
+  const bool serves = back_.use_count() == 1 && back_->own.capacity() / 4 <= padded_bytes(size);
+  if (flight_.to_host && !serves) back_ = std::make_shared<Pyramid>();
+  worker_.start(*chosen_.backend, flight_.plan, flight_.to_host ? back_.get() : nullptr);
 }
 
 void Session::collect() {
@@ -158,87 +184,88 @@ void Session::collect() {
   constexpr float kShortMs = 250;
   const bool slow = flight_.plan.sliced() || (state_->backend == BackendChoice::kSim &&
                                               flight_.since.milliseconds() > kShortMs);
-  if (slow && flight_.settings != state_->settings) worker_.cancel();
+  const bool outdated = flight_.settings != state_->settings || loaded_.image != wanted_.image;
+  if (slow && outdated) worker_.cancel();
   const std::optional<Worker::Outcome> outcome = worker_.finish(kFrameShare);
   if (!outcome) return;
+  flying_ = false;
   if (!outcome->report) {
-    flying_ = false;
+    if (loaded_.image != wanted_.image) load();
     return;
   }
   flight_.report = *outcome->report;
   const Stopwatch watch;
-  const Size size = flight_.plan.result_size();
-  const bool resized = size != texture_->size();
-  presenter_->resize(size);
-  if (presenter_->path() == DisplayPath::kHost) {
-    flight_.pixels = outcome->pixels != nullptr ? outcome->pixels : &chosen_.backend->result();
-    if (resized) {  // There are no old rows to show while new ones trickle in.
-      texture_->upload(*flight_.pixels, 0, size.height);
-      flight_.next_row = size.height;
-    }
-  } else {
+  if (!flight_.to_host) {
+    if (!presenter_->resize(flight_.plan.result_size())) return;  // The next run goes by the host.
     presenter_->copy_result();
   }
-  flight_.display_ms = outcome->download_ms + watch.milliseconds();
-  if (flight_.pixels == nullptr) land();
-}
-
-void Session::upload() {
-  constexpr int kPixelsAtOnce = 1 << 20;
-  // Where frames are slow anyway, a fixed share of each would hold the result back for seconds.
-  const float budget_ms =
-      std::clamp<float>(since_advance_.milliseconds() / 2, kFrameShare.count(), 50);
-  const Size size = flight_.pixels->size();
-  const Stopwatch watch;
-  while (flight_.next_row < size.height && watch.milliseconds() < budget_ms) {
-    const int rows = std::min(ceil_div(kPixelsAtOnce, size.width), size.height - flight_.next_row);
-    texture_->upload(*flight_.pixels, flight_.next_row, rows);
-    flight_.next_row += rows;
-  }
-  flight_.display_ms += watch.milliseconds();
-  if (flight_.next_row == size.height) land();
+  flight_.display_ms = outcome->display_ms + watch.milliseconds();
+  land();
 }
 
 void Session::land() {
   ui::State& state = *state_;
-  if (tried_ != flight_.settings || failed_) {
-    state.timings.restart();
-    state.plan = flight_.plan;
-    const GpuModel gpu = state.device.model();
-    state.shown = launchable(flight_.settings, gpu);
-    if (state.backend == BackendChoice::kSim) state.shown = state.shown.untuned();
-    state.launches = plan_for_gpu(state.shown, info_, gpu);
-    state.kernel_problem.clear();
-    if (const auto problem = kernel_problem(flight_.settings, gpu)) {
-      state.kernel_problem =
-          fmt::format("Not launched: {}. The {} blur runs in its place.", *problem,
-                      name_of(state.shown.kernel(Stage::kBlur), kKernelNames));
-    }
-    ++state.revision;
+  if (flight_.to_host) {
+    presenter_->release(flight_.plan.result_size());
+    std::swap(front_, back_);
+  } else {
+    front_ = back_ = nullptr;
   }
+  sheet_->show(front_, flight_.plan.source().opaque);
+  state.path = presenter_->path();
+  if (state.device.gpu) state.why = presenter_->why();
+
+  if (shown_.image != loaded_.image) {
+    shown_ = loaded_;
+    state.name = std::filesystem::path(shown_.name).filename();
+    state.source = shown_.image->size();
+    state.layers = shown_.layers;
+    if (!keep_view_) state.view.fitted = true;
+    keep_view_ = keep_view_ || shown_.image == wanted_.image;
+    state.timings.plot = {};
+    state.timings.copy_ms = 0;
+  }
+  if (tried_ != flight_.settings || failed_) describe_plan();
   state.timings.add(flight_.report, flight_.display_ms);
-  if (state.path != presenter_->path()) {
-    state.path = presenter_->path();
-    state.why = presenter_->why();
-  }
   tried_ = flight_.settings;
   flying_ = failed_ = false;
 }
 
-Image Session::result() {
-  const Settings settings = state_->settings.tuned();
-  if (state_->backend == BackendChoice::kSim) {  // It would hold the window for seconds.
-    const std::unique_ptr<Backend> cpu = make_cpu_backend();
-    cpu->load(picture_.image);
-    return cpu->filter(settings).clone();
+void Session::describe_plan() {
+  ui::State& state = *state_;
+  state.timings.restart();
+  state.plan = flight_.plan;
+  const GpuModel gpu = state.device.model();
+  state.shown = launchable(flight_.settings, gpu);
+  if (state.backend == BackendChoice::kSim) state.shown = state.shown.untuned();
+  state.launches = plan_for_gpu(state.shown, state.plan.source(), gpu);
+  state.kernel_problem.clear();
+  if (const auto problem = kernel_problem(flight_.settings, gpu)) {
+    state.kernel_problem = fmt::format("Not launched: {}. The {} blur runs in its place.", *problem,
+                                       name_of(state.shown.kernel(Stage::kBlur), kKernelNames));
   }
-  worker_.abandon();
-  flying_ = false;
+  ++state.revision;
+}
+
+std::function<std::shared_ptr<const Image>()> Session::result() const {
+  if (!shown_.image) throw Error("there is no picture on the screen");
+  if (front_ && !failed_ && tried_ == state_->settings) {
+    return [pyramid = front_] { return std::shared_ptr<const Image>(pyramid, &pyramid->own); };
+  }
+  const BackendChoice choice = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
+  return [choice, source = shown_.image, settings = state_->settings.tuned()] {
+    return std::make_shared<const Image>(Filterer(choice).filter(source, settings).image);
+  };
+}
+
+std::optional<Histogram> Session::texture_histogram() {
+  if (presenter_->path() == DisplayPath::kHost || flying_ || chore_.busy()) return std::nullopt;
   try {
-    return chosen_.backend->filter(settings).clone();
+    return presenter_->histogram();
   } catch (const GpuError& error) {
     fall_back(error);
-    return chosen_.backend->filter(settings).clone();
+    load();
+    return std::nullopt;
   }
 }
 

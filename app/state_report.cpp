@@ -45,6 +45,31 @@ void add_classroom(const ui::State& state, Json& report) {
   if (state.schedule) report["waves"] = state.schedule->waves();
 }
 
+void add_viewing(const ui::State& state, Json& report) {
+  const auto task = [](const std::optional<ui::Task>& running) {
+    return running ? Json{running->words, running->fraction->load()} : Json();
+  };
+  const auto pane = [](const std::optional<ui::Pane>& drawn) {
+    return drawn ? Json{{"picture", to_json(drawn->view.picture())}, {"clip", to_json(drawn->clip)}}
+                 : Json();
+  };
+  const auto& made = state.thumbnails.made;
+  report.update(
+      {{"index", state.folder.index},
+       {"pictures", state.folder.paths.size()},
+       {"thumbnails",
+        std::ranges::count_if(made, [](const auto& entry) { return entry.second.has_value(); })},
+       {"opening", task(state.opening)},
+       {"saving", task(state.saving)},
+       {"kept_back", state.kept_back},
+       {"revision", state.revision},
+       {"before", pane(state.before)},
+       {"after", pane(state.after)},
+       {"histogram", state.histogram ? Json(*state.histogram) : Json()},
+       {"values", state.values_drawn},
+       {"scale", state.scale}});
+}
+
 }  // namespace
 
 std::string report_state(const ui::State& state, bool resting) {
@@ -77,6 +102,7 @@ std::string report_state(const ui::State& state, bool resting) {
                                   {"slices", pass.launch.slices()}});
   }
   add_classroom(state, report);
+  add_viewing(state, report);
   for (const auto& [name, rect] : state.landmarks) report["controls"][name] = to_json(rect);
   return to_text(report);
 }

@@ -1,17 +1,19 @@
-// The viewer's frame loop, and its screenshots.
-#include <fmt/chrono.h>
+// The viewer's frame loop.
+#include <malloc.h>
 
 #include <cstdlib>
-#include <ctime>
 #include <utility>
 
+#include "app/aids.hpp"
 #include "app/commands.hpp"
-#include "app/documents.hpp"
-#include "app/io/files.hpp"
+#include "app/exports.hpp"
+#include "app/io/saving.hpp"
 #include "app/measurements.hpp"
-#include "app/session.hpp"
+#include "app/preference_keeper.hpp"
 #include "app/state_report.hpp"
 #include "app/studies.hpp"
+#include "app/thumbnailer.hpp"
+#include "ui/actions.hpp"
 #include "ui/panels.hpp"
 #include "ui/picture_shader.hpp"
 #include "ui/window.hpp"
@@ -19,87 +21,139 @@
 namespace gridlens {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Dear ImGui needs a few frames after an event to settle its layout.
 constexpr int kSettleFrames = 3;
+/// From one frame to the next, while only a progress bar moves.
+constexpr double kProgressSeconds = 0.1;
 
 class Viewer {
  public:
   Viewer(const Job& job, const ViewOptions& options)
       : screenshot_(options.screenshot),
-        window_({.size = options.window, .scale = options.scale}),
-        documents_(state_, ui::Texture::max_side()),
-        session_(first_session(job, options)) {
+
+        first_preferences_(load_preferences()),
+        window_({.size = options.window,
+                 .last_size = first_preferences_.window,
+                 .scale = options.scale ? options.scale : first_preferences_.scale}),
+        remembers_size_(!options.window) {
+    if (!preference_problem_.empty()) complain(Error(preference_problem_));
+    state_.preferences = first_preferences_;
+    ui::apply_preferences(state_);
+    state_.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
+    session_ = std::make_unique<Session>(state_, sheets_.result, start(job, options));
+    session_->open(documents_.picture(), false);
     state_.every_frame = options.every_frame.value_or(state_.every_frame);
     state_.presenting = options.present;
-    show_name();
+    state_.comparison = options.comparison;
+    state_.shows_histogram = state_.shows_histogram || options.histogram;
+    if (options.full_screen) ui::toggle_full_screen(state_);
+    state_.undo.note(state_.settings);
   }
 
   void run() {
-    while (!window_.closing() && !state_.requests.quit) {
-      window_.present(state_.presenting);
+    // A save is seen to its end.
+    while (!state_.requests.quit || exports_.busy()) {
+      window_.arrange({state_.presenting, state_.full_screen, state_.chosen_scale});
+      state_.scale = window_.scale();
       if (window_.wait(patience())) frames_owed_ = kSettleFrames;
-      if (!window_.minimised()) frame();
+      if (window_.take_close()) state_.requests.quit = true;
+      window_.minimised() ? serve_exports() : frame();
       if (state_file_ != nullptr) write_file(state_file_, report_state(state_, resting()));
     }
-    documents_.finish();
+    if (remembers_size_) state_.preferences.window = window_.ordinary_size();
+    guarded([&] { keeper_.finish(state_.preferences); });
   }
 
  private:
-  /// A file that cannot be opened gives its message over the sample, unless nobody is watching.
-  std::unique_ptr<Session> first_session(const Job& job, const ViewOptions& options) {
-    window_.begin_frame();
-    ui::draw_splash();
-    window_.clear();
-    ui::Window::draw_interface();
-    window_.swap();
+  /// --screenshot neither reads nor writes them, so that a command always gives the same picture.
+  ui::Preferences load_preferences() {
+    try {
+      return screenshot_ ? ui::Preferences{} : keeper_.load();
+    } catch (const Error& error) {
+      preference_problem_ =
+          fmt::format("{}. The file is left as it is, and the defaults are in use.", error.what());
+      return {};
+    }
+  }
 
-    ChosenBackend backend = choose_backend(job.backend);
-    documents_.open_first(job, options, [&](const Error& error) {
-      if (screenshot_) throw Error(error.what());
-      complain(error);
-    });
+  /// Opens the files while CUDA starts. One that cannot be opened gives its message over the
+  /// sample, unless nobody is watching.
+  ChosenBackend start(const Job& job, const ViewOptions& options) {
     state_.display = options.display;
-    return std::make_unique<Session>(state_, texture_, std::move(backend), documents_.picture());
+    Background opening;
+    opening.start([&] {
+      documents_.open_first(job, options, [&](const Error& error) {
+        if (screenshot_) throw Error(error.what());
+        complain(error);
+      });
+      return [] {};
+    });
+    ChosenBackend backend = choose_backend(job.backend);
+    const Stopwatch waited;
+    while (!opening.collect(std::chrono::milliseconds(waited.milliseconds() < 200 ? 200 : 50))) {
+      window_.wait(0);
+      if (window_.take_close()) documents_.cancel();
+      window_.begin_frame();
+      ui::draw_splash(documents_.fraction());
+      window_.clear();
+      ui::Window::draw_interface();
+      window_.swap();
+    }
+    return backend;
   }
 
   /// Whether something that the window is to show is still being worked out.
   [[nodiscard]] bool waiting() const {
-    return documents_.busy() || studies_.busy() || state_.dialog.taking_focus() ||
+    return studies_.busy() || state_.dialog.taking_focus() ||
            state_.measuring != ui::Measuring::kNothing;
   }
 
-  [[nodiscard]] bool resting() const {
-    return window_.minimised() ||
-           (frames_owed_ == 0 && !screenshot_ && !state_.requests.screenshot &&
-            !session_->active() && !state_.playback.playing);
+  /// Likewise, for work that wakes the window when it is done.
+  [[nodiscard]] bool working() const {
+    return documents_.busy() || exports_.busy() || thumbnailer_.busy() || aids_.busy() ||
+           keeper_.busy();
   }
+
+  [[nodiscard]] bool animated() const {
+    return frames_owed_ > 0 || screenshot_ || state_.requests.screenshot || session_->active() ||
+           state_.playback.playing;
+  }
+
+  [[nodiscard]] bool resting() const { return window_.minimised() || !(animated() || working()); }
 
   /// How long the window may sleep, in seconds; nothing for until the next event.
   [[nodiscard]] std::optional<double> patience() const {
-    if (!resting()) return window_.until_next_refresh();
-    return window_.minimised() ? std::nullopt : state_.notices.until_next_expiry();
+    if (window_.minimised())
+      return exports_.busy() ? std::optional(kProgressSeconds) : std::nullopt;
+    if (animated()) return window_.until_next_refresh();
+    return working() ? kProgressSeconds : state_.notices.until_next_expiry();
   }
 
   void frame() {
     const Stopwatch watch;
-    const bool screenshot_due = std::exchange(state_.requests.screenshot, false);
-    state_.posing = screenshot_due;
+    const std::optional<ui::Shot> shot = std::exchange(state_.requests.screenshot, {});
+    state_.posing = shot.has_value();
     window_.begin_frame();
-    ui::handle_keys(state_, window_.keys());
+    ui::handle_keys(state_, window_.keys(), window_.held());
     ui::draw_controls(state_);
     serve_requests();
     session_->advance();
+    guarded([&] { aids_.advance(*session_); });
     guarded([&] { measurements_.advance(session_->picture().image, session_->active()); });
     guarded([&] { studies_.advance(); });
-    if (waiting() || screenshot_due) frames_owed_ = kSettleFrames;
-    ui::draw_views(state_, texture_);
+    if (waiting() || shot) frames_owed_ = kSettleFrames;
+    ui::draw_views(state_, sheets_);
+    guarded([&] { thumbnailer_.advance(!state_.opening && state_.revision > 0); });
+    window_.set_title(ui::window_title(state_));
 
     window_.clear();
-    if (state_.revision > 0) shader_.draw(texture_, state_.view, window_.size());
+    guarded([&] {
+      if (state_.after) shader_.draw(sheets_.result, *state_.after, window_.size());
+      if (state_.before) shader_.draw(sheets_.original, *state_.before, window_.size());
+    });
     ui::Window::draw_interface();
-    if (screenshot_due) guarded([&] { take_screenshot(); });
+    if (shot == ui::Shot::kFile) exports_.save_screenshot(window_.capture());
+    if (shot == ui::Shot::kClipboard) exports_.copy_screenshot(window_.capture());
     if (screenshot_) finish_when_shown();
     state_.timings.frame.add(watch.milliseconds());
     window_.swap();
@@ -109,23 +163,34 @@ class Viewer {
 
   void serve_requests() {
     ui::Requests& requests = state_.requests;
-    if (auto dropped = window_.take_dropped()) requests.open = std::move(dropped);
-    guarded([&] { documents_.advance([&] { return session_->result(); }); });
+    if (auto dropped = window_.take_dropped(); !dropped.empty()) requests.open = std::move(dropped);
+    serve_exports();
+    guarded([&] { documents_.advance(); });
     if (documents_.picture().image != session_->picture().image) {
-      guarded([&] { session_->open(documents_.picture()); });
-      show_name();
+      session_->open(documents_.picture(), documents_.keeps_view());
     }
     if (std::exchange(requests.switch_backend, false)) guarded([&] { session_->switch_backend(); });
+    guarded([&] { keeper_.advance(state_.preferences); });
   }
 
+  /// A save that fails keeps the window open, so that the work can be saved elsewhere.
+  void serve_exports() {
+    if (!guarded([&] { exports_.advance(*session_, documents_); })) state_.requests.quit = false;
+  }
+
+  /// Returns whether it succeeded.
   template <class Action>
-  void guarded(Action action) {
+  bool guarded(Action action) {
     try {
       action();
+      return true;
     } catch (const Error& error) {
       complain(error);
-      frames_owed_ = kSettleFrames;
+    } catch (const std::bad_alloc&) {
+      complain(Error("there is not enough memory"));
     }
+    frames_owed_ = kSettleFrames;
+    return false;
   }
 
   void complain(const Error& error) {
@@ -133,31 +198,12 @@ class Viewer {
     state_.notices.error(error.what());
   }
 
-  void show_name() { window_.set_title(state_.name + " – gridlens"); }
-
-  void take_screenshot() {
-    const std::string wanted =
-        fmt::format("gridlens-{:%Y%m%d-%H%M%S}.png", fmt::localtime(std::time(nullptr)));
-    const fs::path path =
-        naming("save", wanted, [&] { return claim_new_file(fs::absolute(wanted)); });
-    try {
-      save_image(window_.capture(), path);
-    } catch (const Error&) {
-      std::error_code ignored;
-      fs::remove(path, ignored);
-      throw;
-    }
-    state_.notices.remark(fmt::format("Saved {}", path.string()));
-  }
-
   /// --screenshot: waits for the result, and for enough runs that a median means something.
   void finish_when_shown() {
     constexpr int kRuns = 30;
-    if (!state_.up_to_date) {
-      if (!session_->active()) throw Error(state_.notices.current_error());
+    if (!state_.up_to_date && !session_->active()) throw Error(state_.notices.current_error());
+    if (!state_.up_to_date || working() || state_.timings.copy_ms == 0)
       frames_owed_ = kSettleFrames;
-      return;
-    }
     const bool gathering = session_->active() && state_.timings.total.count() < kRuns &&
                            since_start_.milliseconds() < 3000;
     if (frames_owed_ > 1 || gathering || !screenshot_) return;
@@ -166,13 +212,21 @@ class Viewer {
   }
 
   std::optional<std::string> screenshot_;
+
   const char* state_file_ = std::getenv("GRIDLENS_STATE_FILE");
+  PreferenceKeeper keeper_;
+  std::string preference_problem_;
+  ui::Preferences first_preferences_;
   ui::Window window_;
-  ui::Texture texture_;
+  bool remembers_size_;
+  ui::Sheets sheets_;
   ui::PictureShader shader_;
   ui::State state_;
-  Documents documents_;
+  Documents documents_{state_};
   std::unique_ptr<Session> session_;
+  Exports exports_{state_};
+  Aids aids_{state_, sheets_};
+  Thumbnailer thumbnailer_{state_.thumbnails};
   Studies studies_{state_};
   Measurements measurements_{state_};
   int frames_owed_ = kSettleFrames;
@@ -183,8 +237,14 @@ class Viewer {
 
 int view(const Job& job, const ViewOptions& options) {
   if (options.screenshot) require_save_format(*options.screenshot);
-  Viewer(job, options).run();
-  return 0;
+  // Left to itself, glibc would come to keep freed pictures in the heap of each thread.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  try {
+    Viewer(job, options).run();
+    return 0;
+  } catch (const Cancelled&) {
+    return 0;  // The window was closed before its first picture was there.
+  }
 }
 
 }  // namespace gridlens

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "gpu/core/stopwatch.hpp"
+#include "gpu/cpu/cpu.hpp"
 
 namespace gridlens {
 
@@ -10,13 +11,13 @@ Worker::Worker() : thread_([this](const std::stop_token& stop) { serve(stop); })
 
 Worker::~Worker() { cancel(); }
 
-void Worker::start(Backend& backend, const Plan& plan, bool to_host) {
+void Worker::start(Backend& backend, const Plan& plan, Pyramid* pyramid) {
   const std::scoped_lock lock(mutex_);
   busy_ = true;
   cancel_ = false;
   backend_ = &backend;
   plan_ = plan;
-  to_host_ = to_host;
+  pyramid_ = pyramid;
   changed_.notify_all();
 }
 
@@ -36,16 +37,22 @@ void Worker::abandon() {
   failure_ = nullptr;
 }
 
+Worker::Outcome Worker::run() {
+  if (pyramid_ == nullptr) return {backend_->run(plan_, cancel_)};
+  const Stopwatch watch;
+  const std::optional<Report> report = backend_->run_into(plan_, cancel_, pyramid_->own);
+  if (!report) return {};
+  halve(*pyramid_, plan_.source().opaque);
+  return {report, watch.milliseconds() - report->total_ms};
+}
+
 void Worker::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (changed_.wait(lock, stop, [&] { return backend_ != nullptr; })) {
     lock.unlock();
     outcome_ = {};
     try {
-      outcome_.report = backend_->run(plan_, cancel_);
-      const Stopwatch download;
-      if (outcome_.report && to_host_) outcome_.pixels = &backend_->result();
-      outcome_.download_ms = download.milliseconds();
+      outcome_ = run();
     } catch (...) {
       failure_ = std::current_exception();
     }

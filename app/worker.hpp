@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "gpu/core/backend.hpp"
+#include "gpu/core/pyramid.hpp"
 
 namespace gridlens {
 
@@ -15,9 +16,8 @@ namespace gridlens {
 class Worker {
  public:
   struct Outcome {
-    std::optional<Report> report;   ///< Nothing if it was cancelled.
-    const Image* pixels = nullptr;  ///< The result on the host, if that was asked for.
-    float download_ms = 0;
+    std::optional<Report> report;  ///< Nothing if it was cancelled.
+    float display_ms = 0;          ///< For filling the pyramid, without the passes.
   };
 
   Worker();
@@ -26,7 +26,8 @@ class Worker {
   ~Worker();
 
   /// The back end is the worker's until `finish` has given an outcome, or `abandon` returns.
-  void start(Backend& backend, const Plan& plan, bool to_host);
+  /// So is the pyramid, which gets the result; with none, that stays with the back end.
+  void start(Backend& backend, const Plan& plan, Pyramid* pyramid);
   [[nodiscard]] bool busy() const { return busy_; }
   void cancel() { cancel_ = true; }
 
@@ -38,6 +39,7 @@ class Worker {
 
  private:
   void serve(const std::stop_token& stop);
+  Outcome run();
 
   bool busy_ = false;  ///< The caller's own view: started, and not yet collected.
   std::atomic<bool> cancel_ = false;
@@ -46,7 +48,7 @@ class Worker {
   std::condition_variable_any changed_;
   Backend* backend_ = nullptr;  ///< Set while there is a run to do.
   Plan plan_;
-  bool to_host_ = false;
+  Pyramid* pyramid_ = nullptr;
   Outcome outcome_;
   std::exception_ptr failure_;
 

@@ -4,7 +4,8 @@ add_library(gridlens_core STATIC
   core/shapes.cpp core/sweep.cpp core/trace.cpp core/warps.cpp)
 target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt)
 
-add_library(gridlens_cpu STATIC cpu/blur.cpp cpu/cpu_backend.cpp cpu/point.cpp cpu/pool.cpp)
+add_library(gridlens_cpu STATIC
+  cpu/blur.cpp cpu/cpu_backend.cpp cpu/histogram.cpp cpu/point.cpp cpu/pool.cpp)
 target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
 
 add_library(gridlens_sim STATIC sim/kernels.cpp sim/sim_backend.cpp sim/threads.cpp sim/tracing.cpp)
@@ -25,7 +26,7 @@ if(GRIDLENS_HAS_CUDA)
 
   add_library(gridlens_cuda STATIC
     cuda/cuda_backend.cpp cuda/devices.cpp cuda/handles.cpp cuda/interop.cpp cuda/kernel_use.cpp
-    cuda/recorder.cpp
+    cuda/recorder.cpp cuda/histogram.cu
     cuda/launch_blur.cu cuda/launch_slice.cu cuda/launch_teaching.cu cuda/launch_tuned.cu)
   add_dependencies(gridlens_cuda gridlens_registers)
   target_include_directories(gridlens_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -4,6 +4,7 @@
 
 #include "app/io/pictures.hpp"
 #include "app/io/recordings.hpp"
+#include "app/io/saving.hpp"
 #include "gpu/core/parse.hpp"
 #include "tests/desktop.hpp"
 #include "tests/viewer.hpp"

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "app/io/pictures.hpp"
+#include "app/io/saving.hpp"
 #include "app/json.hpp"
 #include "gpu/core/reference.hpp"
 #include "tests/process.hpp"

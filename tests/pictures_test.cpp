@@ -1,4 +1,5 @@
 #include "app/io/pictures.hpp"
+#include "app/io/saving.hpp"
 
 #include <gmock/gmock.h>
 

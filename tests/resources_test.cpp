@@ -57,15 +57,17 @@ TEST_P(Resources, ASteadyFrameAllocatesNothingAndAllStaysWithinFiveImages) {
 
 TEST_P(Resources, TheWorkerGivesTheResultAfterAnAbandonedRun) {
   Worker worker;
-  worker.start(*backend, backend->plan(settings_of("blur=255 kernel=naive")), true);
+  worker.start(*backend, backend->plan(settings_of("blur=255 kernel=naive")), nullptr);
   worker.abandon();
   EXPECT_FALSE(worker.busy());
 
   const Settings settings = settings_of("blur=60 block=8x32");  // Several slices on a GPU.
-  worker.start(*backend, backend->plan(settings), true);
+  Pyramid pyramid;
+  worker.start(*backend, backend->plan(settings), &pyramid);
   const auto outcome = worker.finish(std::chrono::minutes(1)).value_or(Worker::Outcome{});
-  ASSERT_NE(outcome.pixels, nullptr);
-  const Image naive = outcome.pixels->clone();
+  ASSERT_TRUE(outcome.report);
+  const Image& naive = pyramid.own;
+  EXPECT_TRUE(same_pixels(pyramid.level(1), Reference(naive, settings_of("pool=2")).image()));
   EXPECT_TRUE(Reference(*source, settings).agrees_with(naive, 500'000));
   EXPECT_TRUE(same_pixels(naive, backend->filter(settings.tuned())));
 }

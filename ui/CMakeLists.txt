@@ -1,9 +1,13 @@
 add_library(gridlens_ui STATIC
-  canvas.cpp code.cpp compare_tab.cpp file_dialog.cpp filters_panel.cpp grid_overlay.cpp
-  grid_view.cpp inspector.cpp kernel_panel.cpp launch_tab.cpp layout.cpp lesson_bar.cpp
-  memory_tab.cpp menu.cpp occupancy_tab.cpp picture_shader.cpp replay_overlay.cpp replay_tab.cpp
-  source_tab.cpp state.cpp status_bar.cpp sweep_tab.cpp texture.cpp theme.cpp thread_card.cpp
-  timing_overlay.cpp transform.cpp warps_tab.cpp widgets.cpp window.cpp)
+  actions.cpp canvas.cpp code.cpp compare_tab.cpp comparison.cpp file_dialog.cpp file_list.cpp
+  filters_panel.cpp fonts.cpp grid_overlay.cpp grid_view.cpp histogram_overlay.cpp inspector.cpp
+  kernel_panel.cpp keys_sheet.cpp launch_tab.cpp layout.cpp lesson_bar.cpp memory_tab.cpp menu.cpp
+  occupancy_tab.cpp picture_shader.cpp replay_overlay.cpp replay_tab.cpp sheet.cpp source_tab.cpp
+  state.cpp status_bar.cpp strip.cpp sweep_tab.cpp texture.cpp theme.cpp thread_card.cpp
+  thumbnails.cpp timing_overlay.cpp transform.cpp values_overlay.cpp warps_tab.cpp widgets.cpp
+  window.cpp)
 target_include_directories(gridlens_ui SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
-target_link_libraries(gridlens_ui PUBLIC gridlens_core
-                      PRIVATE gridlens_assets PkgConfig::imgui glfw glad ${CMAKE_DL_LIBS})
+target_link_libraries(gridlens_ui
+  PUBLIC gridlens_core
+  PRIVATE gridlens_assets PkgConfig::glib PkgConfig::imgui PkgConfig::letters PkgConfig::stb glfw glad
+          ${CMAKE_DL_LIBS})

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/fonts.hpp"
 #include "ui/grid_view.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
@@ -12,39 +13,45 @@ namespace {
 constexpr double kWheelStep = 1.25;
 
 /// Returns whether the pointer is over the canvas.
-bool follow_pointer(Transform& view) {
+bool follow_pointer(State& state) {
   const ImGuiIO& io = ImGui::GetIO();
-  ImGui::SetCursorScreenPos(to_vec({view.canvas.left, view.canvas.top}));
-  ImGui::InvisibleButton("picture", to_vec({view.canvas.width(), view.canvas.height()}),
+  Transform& view = state.view;
+  const Rect& canvas = state.canvas;
+  ImGui::SetCursorScreenPos(to_vec({canvas.left, canvas.top}));
+  ImGui::InvisibleButton("picture", to_vec({canvas.width(), canvas.height()}),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
   const bool moved = io.MouseDelta.x != 0 || io.MouseDelta.y != 0;
   if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved) {
     view.pan(to_point(io.MouseDelta));
   }
   if (!ImGui::IsItemHovered()) return false;
-  if (io.MouseWheel != 0) {
-    view.zoom_about(to_point(io.MousePos), view.zoom * std::pow(kWheelStep, io.MouseWheel));
-  }
+  Point pointer = to_point(io.MousePos);
+  if (pointer.x < view.canvas.left) pointer.x += view.canvas.left - canvas.left;  // Side by side.
+  if (io.MouseWheel != 0) view.zoom_about(pointer, view.zoom * std::pow(kWheelStep, io.MouseWheel));
   if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    view.fitted ? view.zoom_about(to_point(io.MousePos), 1) : void(view.fitted = true);
+    view.fitted ? view.zoom_about(pointer, 1) : void(view.fitted = true);
   }
   return true;
 }
 
-void update_readout(State& state, const Texture& texture, bool hovered) {
-  const ImVec2 pointer = ImGui::GetIO().MousePos;
-  const Point at = state.view.to_picture({pointer.x + 0.5, pointer.y + 0.5});
-  state.pointer = hovered ? std::optional(at) : std::nullopt;
-  if (!hovered || at.x < 0 || at.y < 0 || at.x >= texture.size().width ||
-      at.y >= texture.size().height) {
+void update_readout(State& state, Sheets& sheets, bool hovered) {
+  const ImVec2 mouse = ImGui::GetIO().MousePos;
+  const Point pointer{mouse.x + 0.5, mouse.y + 0.5};
+  const bool original = state.before && state.before->clip.contains(pointer);
+  Sheet& sheet = original ? sheets.original : sheets.result;
+  const Point at = (original ? state.before->view : state.view).to_picture(pointer);
+  state.pointer = hovered && !original ? std::optional(at) : std::nullopt;
+  if (!hovered || !Rect{0, 0, 1. * sheet.size().width, 1. * sheet.size().height}.contains(at)) {
     state.readout.reset();
     return;
   }
   const int x = static_cast<int>(at.x);
   const int y = static_cast<int>(at.y);
   const auto& last = state.readout;
-  if (last && last->x == x && last->y == y && last->revision == state.revision) return;
-  state.readout = Readout{x, y, texture.read(x, y), state.revision};
+  if (last && last->x == x && last->y == y && last->revision == state.revision &&
+      last->original == original)
+    return;
+  state.readout = Readout{x, y, sheet.read({{x, y}, {1, 1}})(0, 0), state.revision, original};
 }
 
 /// A click, but not a drag, picks the warp that the Memory tab traces.
@@ -66,8 +73,8 @@ void take_wanted_view(State& state) {
   view.pan({});
 }
 
-/// A line of text on a dark plate, under the one before.
-void headline(const Rect& canvas, float& top, const char* text, ImU32 colour) {
+/// A line of text on a dark plate, under the one before. A fraction is a bar along its foot.
+void headline(const Rect& canvas, float& top, const char* text, ImU32 colour, float fraction = 0) {
   const ImVec2 padding{em(0.5F), em(0.2F)};
   const float wrap = static_cast<float>(canvas.width()) - em(2);
   const ImVec2 size = ImGui::CalcTextSize(text, nullptr, false, wrap);
@@ -76,12 +83,17 @@ void headline(const Rect& canvas, float& top, const char* text, ImU32 colour) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled({left, top}, {left + size.x + (2 * padding.x), bottom}, kCard, em(0.25F));
   draw.AddText(nullptr, 0, {left + padding.x, top + padding.y}, colour, text, nullptr, wrap);
+  if (fraction > 0) {
+    draw.AddRectFilled({left, bottom - em(0.15F)},
+                       {left + (std::min(fraction, 1.F) * (size.x + (2 * padding.x))), bottom},
+                       colour);
+  }
   top = bottom + em(0.2F);
 }
 
 void draw_headlines(State& state) {
   constexpr float kPatienceMs = 300;
-  const Rect& canvas = state.view.canvas;
+  const Rect& canvas = state.canvas;
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   float top = static_cast<float>(canvas.top) + em(0.5F);
   if (state.revision > 0 && state.look.overlays.timing) {
@@ -91,7 +103,18 @@ void draw_headlines(State& state) {
     headline(canvas, top, grid_headline(state), plain);
   }
   state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
-  if (!state.file_work.empty()) headline(canvas, top, state.file_work.c_str(), kWarning);
+  if (state.before) top += em(1.6F);  // Under the panes' tags.
+  for (const std::optional<Task>* const task : {&state.opening, &state.saving}) {
+    if (!*task || (*task)->since.milliseconds() < kPatienceMs / 2 || state.posing) continue;
+    const float fraction = *(*task)->fraction;
+    const Text percent(fraction > 0 && fraction < 0.99F ? Text(" {:.0f}%", 100 * fraction)
+                                                        : Text(""));
+    headline(canvas, top, Text("{}…{}", legible((*task)->words), percent), kWarning, fraction);
+  }
+  if (!state.kept_back.empty()) {
+    headline(canvas, top, ("The last good picture stays: " + legible(state.kept_back)).c_str(),
+             kWarning);
+  }
   if (state.device_taken && !state.up_to_date) {
     headline(canvas, top, "The picture waits for the measurement…", kWarning);
   }
@@ -100,27 +123,42 @@ void draw_headlines(State& state) {
   }
 }
 
+/// The grid's lane numbers have the pixels, where it draws them.
+void draw_overlays(State& state, Sheets& sheets) {
+  const bool lanes = state.look.overlays.grid && GridView(state).detail() == Detail::kThreads;
+  state.values_drawn = 0;
+  if (state.shows_values && state.before)
+    state.values_drawn += draw_values(*state.before, sheets.original);
+  if (!state.after) return;
+  const Pane& after = *state.after;
+  const ClipTo clipped(after.clip);
+  draw_progress(state);
+  if (state.look.overlays.grid) draw_grid(state);
+  if (state.shows_values && !lanes) state.values_drawn += draw_values(after, sheets.result);
+}
+
 }  // namespace
 
-void draw_canvas(State& state, const Texture& texture) {
+void draw_canvas(State& state, Sheets& sheets) {
   Transform& view = state.view;
-  ImGui::PushClipRect(to_vec({view.canvas.left, view.canvas.top}),
-                      to_vec({view.canvas.right, view.canvas.bottom}), false);
+  const ClipTo clipped(state.canvas);
   if (state.revision > 0) {
     view.resize(state.plan.result_size());
     take_wanted_view(state);
-    const bool hovered = follow_pointer(view);
-    if (view.fitted) view.fit(grid_extent(state), em(1), state.headlines_height);
-    update_readout(state, texture, hovered);
+    drag_wipe(state);
+    const bool hovered = follow_pointer(state);
+    if (view.fitted)
+      view.fit(grid_extent(state), state.full_screen ? 0 : em(1),
+               state.full_screen ? 0 : state.headlines_height);
+    place_panes(state, sheets.original.pyramid() != nullptr);
+    update_readout(state, sheets, hovered);
     pick_warp(state);
-    draw_progress(state);
-    if (state.look.overlays.grid) {
-      draw_grid(state);
-      draw_thread_card(state);
-    }
+    draw_overlays(state, sheets);
+    draw_comparison(state);
+    draw_histogram(state);
+    if (state.look.overlays.grid) draw_thread_card(state);
   }
   draw_headlines(state);
-  ImGui::PopClipRect();
   state.vertices = ImGui::GetWindowDrawList()->VtxBuffer.Size;
 }
 

@@ -10,6 +10,16 @@ namespace gridlens {
 /// In a smaller window the controls would not fit.
 inline constexpr Size kSmallestWindow{480, 320};
 
+/// What a picture can be saved as. The first is the default.
+inline constexpr std::array kSavedEndings{".png", ".jpg", ".webp", ".tif", ".bmp", ".tga", ".ppm"};
+
+/// How the original is shown with the result.
+enum class Comparison : u8 { kOff, kWipe, kSides };
+inline constexpr std::array kComparisonNames{"off", "wipe", "side-by-side"};
+
+inline constexpr float kLeastScale = 0.5F;
+inline constexpr float kMostScale = 4;
+
 enum class BackendChoice : u8 { kAuto, kCuda, kCpu, kSim };
 inline constexpr std::array kBackendNames{"auto", "cuda", "cpu", "sim"};
 

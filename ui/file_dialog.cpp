@@ -1,26 +1,20 @@
 #include "ui/file_dialog.hpp"
 
+#include <glib.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
 #include <utility>
 
 #include "gpu/core/parse.hpp"
+#include "ui/fonts.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 namespace fs = std::filesystem;
-
-#if IMGUI_VERSION_NUM < 19000
-constexpr bool kBordered = true;
-#else
-constexpr ImGuiChildFlags kBordered = 1;  // Its name has changed; its value has not.
-#endif
 
 constexpr const char* kPopup = "###files";
 
@@ -34,7 +28,7 @@ struct Saving {
 /// In the order of Document.
 constexpr std::array kSavings{
     Saving{"Save the filtered picture at full size", "-filtered", ".png",
-           "The name must end in .png, .jpg, .bmp or .ppm."},
+           "The name must end in .png, .jpg, .webp, .tif, .bmp, .tga or .ppm."},
     Saving{"Save the scene", "", ".toml", "The name must end in .toml."},
     Saving{"Save the sweep", "-sweep", ".json",
            "The name must end in .json, which opens here, or .csv."},
@@ -42,18 +36,9 @@ constexpr std::array kSavings{
 
 const Saving& saving(Document document) { return kSavings.at(static_cast<std::size_t>(document)); }
 
-bool looks_openable(const fs::path& path) {
-  constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".bmp",
-                                   ".ppm", ".pgm", ".pbm",  ".pnm", ".toml", ".json"};
-  return std::ranges::count(kExtensions, normalised(path.extension().string())) > 0;
-}
+fs::path home() { return g_get_home_dir(); }
 
-fs::path home() {
-  const char* const folder = std::getenv("HOME");
-  return folder != nullptr ? folder : "/";
-}
-
-/// A path as people type or paste it: with ~ for home, or in a file manager's quotes.
+/// A path as people type or paste it: with ~ for home, in a file manager's quotes, or as a URI.
 fs::path typed_path(const fs::path& folder, std::string_view text) {
   std::error_code ignored;
   if (fs::exists(folder / text, ignored)) return folder / text;
@@ -61,26 +46,42 @@ fs::path typed_path(const fs::path& folder, std::string_view text) {
   text = first == std::string_view::npos
              ? ""
              : text.substr(first, text.find_last_not_of(" \t\"'") + 1 - first);
+  const std::unique_ptr<char, decltype(&g_free)> from_uri(
+      g_filename_from_uri(std::string(text).c_str(), nullptr, nullptr), g_free);
+  if (from_uri) return from_uri.get();
   if (text == "~") return home();
   return text.starts_with("~/") ? home() / text.substr(2) : folder / text;
 }
 
-/// A path that is too long loses its first folders.
-void draw_folder(std::string_view path) {
-  const float room = ImGui::GetContentRegionAvail().x;
-  Text shown("{}", path);
-  for (auto slash = path.find('/', 1);
-       slash != std::string_view::npos && ImGui::CalcTextSize(shown).x > room;
-       slash = path.find('/', slash + 1)) {
-    shown = Text("…{}", path.substr(slash));
+/// The user's own folders, the drives that are plugged in, and the root.
+std::vector<std::pair<std::string, fs::path>> find_places() {
+  std::vector<std::pair<std::string, fs::path>> places{{"Home", home()}};
+  std::error_code error;
+  for (const auto& [kind, name] : {std::pair(G_USER_DIRECTORY_PICTURES, "Pictures"),
+                                   {G_USER_DIRECTORY_DESKTOP, "Desktop"},
+                                   {G_USER_DIRECTORY_DOWNLOAD, "Downloads"},
+                                   {G_USER_DIRECTORY_DOCUMENTS, "Documents"}}) {
+    const char* const chosen = g_get_user_special_dir(kind);
+    const fs::path folder = chosen != nullptr ? chosen : home() / name;
+    if (fs::is_directory(folder, error) && !fs::equivalent(folder, home(), error))
+      places.emplace_back(name, folder);
   }
-  elided(shown, room, kQuiet);
+  if (const fs::path current = fs::current_path(error); !error && current != home())
+    places.emplace_back("Started in", current);
+  for (const fs::path drives : {"/media", "/run/media"}) {
+    for (fs::directory_iterator next(drives / g_get_user_name(), error);
+         next != fs::directory_iterator(); next.increment(error)) {
+      places.emplace_back(next->path().filename(), *next);
+    }
+  }
+  places.emplace_back("Computer", "/");
+  return places;
 }
 
 }  // namespace
 
 void FileDialog::follow(const fs::path& picture) {
-  if (picture.has_parent_path()) folder_ = picture.parent_path();
+  if (picture.has_parent_path() && !is_open()) folder_ = picture.parent_path();
   stem_ = picture.stem();
 }
 
@@ -102,41 +103,48 @@ void FileDialog::choose_in(const fs::path& folder) {
 
 void FileDialog::start(Mode mode) {
   mode_ = mode;
-  name_ = suggestion();
+  places_ = find_places();
+  set_name(suggestion());
   enter(folder_);
 }
 
-void FileDialog::enter(const fs::path& folder) {
+void FileDialog::set_name(std::string name) {
+  name_ = std::move(name);
+  ++name_field_;
   confirming_ = false;
   focus_ = true;
+}
+
+void FileDialog::enter(const fs::path& folder) {
   std::error_code error;
   fs::path real = fs::canonical(folder, error);
-  fs::directory_iterator next =
-      error ? fs::directory_iterator() : fs::directory_iterator(real, error);
+  if (!error) error = list_.read(real, all_files_);
   problem_ = error ? fmt::format("cannot read '{}': {}", folder.string(), error.message()) : "";
-  if (error) return;
+  if (!error) folder_ = std::move(real);
+  set_name(mode_ == Mode::kSave ? name_ : "");
+}
 
-  folder_ = std::move(real);
-  entries_.clear();
-  for (; next != fs::directory_iterator(); next.increment(error)) {
-    const Entry entry{next->path().filename(), next->is_directory(error)};
-    if (!entry.name.starts_with('.') && (entry.folder || looks_openable(entry.name))) {
-      entries_.push_back(entry);
-    }
-  }
-  std::ranges::sort(entries_, [](const Entry& a, const Entry& b) {
-    if (a.folder != b.folder) return a.folder;
-    return strverscmp(normalised(a.name).c_str(), normalised(b.name).c_str()) < 0;
-  });
+void FileDialog::move(int by) {
+  if (is_open()) list_.move(by);
+}
+
+/// What is selected wins over what was typed, since typing selects nothing.
+fs::path FileDialog::named_path() const {
+  if (const auto* const entry = list_.selected()) return entry->path;
+  if (mode_ == Mode::kOpen && (name_.starts_with("sample:") || name_.starts_with("builtin:")))
+    return name_;
+  fs::path typed = typed_path(folder_, name_);
+  std::error_code ignored;
+  const auto* const match = list_.only_match();
+  return match != nullptr && !fs::exists(typed, ignored) ? match->path : typed;
 }
 
 void FileDialog::accept(State& state, bool may_replace) {
-  const bool built_in =
-      mode_ == Mode::kOpen && (name_.starts_with("sample:") || name_.starts_with("builtin:"));
-  fs::path path = built_in ? fs::path(name_) : typed_path(folder_, name_);
+  fs::path path = named_path();
   std::error_code ignored;
-  if (fs::is_directory(path, ignored)) {
-    name_ = suggestion();
+  const bool whole_folder = mode_ == Mode::kOpen && name_.empty() && list_.selected() == nullptr;
+  if (fs::is_directory(path, ignored) && !whole_folder) {
+    if (list_.selected() == nullptr) name_ = suggestion();
     enter(path);
     return;
   }
@@ -148,46 +156,84 @@ void FileDialog::accept(State& state, bool may_replace) {
     if (confirming_ || !problem_.empty()) return;
     state.requests.save = SaveRequest{document_, path};
   } else {
-    state.requests.open = path;
+    state.requests.open = {whole_folder ? folder_ : path};
   }
   mode_ = Mode::kClosed;
 }
 
-/// Returns whether it was double-clicked.
-bool FileDialog::draw_entry(const Entry& entry) {
-  const ImVec2 at = ImGui::GetCursorScreenPos();
-  const bool clicked =
-      ImGui::Selectable("##entry", entry.name == clicked_, ImGuiSelectableFlags_AllowDoubleClick);
-  ImGui::GetWindowDrawList()->AddText(at,
-                                      entry.folder ? kAccent : ImGui::GetColorU32(ImGuiCol_Text),
-                                      Text("{}{}", entry.name, entry.folder ? "/" : ""));
-  if (!clicked) return false;
-  clicked_ = entry.name;
-  if (!entry.folder) name_ = entry.name;
-  confirming_ = false;
-  focus_ = true;
-  return ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+void FileDialog::draw_top() {
+  if (ImGui::Button("↑ Up")) enter(folder_.parent_path());
+  ImGui::SameLine();
+  const float box = em(5.5F);
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  path_line(folder_.native(), ImGui::GetContentRegionAvail().x - box - em(0.5F), kPlain);
+  ImGui::SameLine(right - box);
+  if (ImGui::Checkbox("All files", &all_files_)) enter(folder_);
+  explain("Also hidden ones, and those of any ending. Content decides what opens.");
 }
 
-void FileDialog::draw_entries(State& state) {
-  const float below = (2 * ImGui::GetFrameHeightWithSpacing()) +
-                      (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing());
-  ImGui::BeginChild("entries", {0, -below}, kBordered);
-  if (entries_.empty()) coloured(kQuiet, "No pictures, scenes, recordings or folders here.");
-  const Entry* chosen = nullptr;
-  ImGuiListClipper clipper;
-  clipper.Begin(static_cast<int>(entries_.size()));
-  while (clipper.Step()) {
-    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
-      const Entry& entry = entries_[static_cast<std::size_t>(i)];
-      ImGui::PushID(i);
-      if (draw_entry(entry)) chosen = &entry;
-      ImGui::PopID();
-      if (i == 0) mark(state, "first entry");
-    }
+void FileDialog::draw_places(State& state, float height) {
+  ImGui::BeginChild("places", {em(6), height});
+  if (mode_ == Mode::kOpen && ImGui::Selectable("Recent")) {
+    list_.show(state.preferences.recent);
+    set_name("");
+  }
+  if (mode_ == Mode::kOpen) mark(state, "Recent");
+  for (const auto& [name, folder] : places_) {
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImGui::PushID(&name);
+    if (ImGui::Selectable("##place", folder == folder_)) enter(folder);
+    ImGui::PopID();
+    mark(state, name.c_str());
+    ImGui::GetWindowDrawList()->AddText(at, kPlain, shortened(legible(name).c_str(), em(6)));
   }
   ImGui::EndChild();
-  if (chosen != nullptr) chosen->folder ? enter(folder_ / chosen->name) : accept(state, false);
+  ImGui::SameLine();
+}
+
+void FileDialog::draw_name(State& state) {
+  label("Name");
+  need_letters(name_);
+  if (focus_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) ImGui::SetKeyboardFocusHere();
+  const std::string before = name_;
+  ImGui::PushID(name_field_);
+  const bool entered = ImGui::InputTextWithHint(
+      "##name", mode_ == Mode::kOpen ? "Type to search, or a path; ↑ and ↓ choose" : "", &name_,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  ImGui::PopID();
+  if (ImGui::IsItemActive()) {
+    focus_ = false;
+    mark(state, "name");
+  }
+  if (name_ != before) {
+    confirming_ = false;
+    list_.search(mode_ == Mode::kOpen && name_.find('/') == std::string::npos ? name_ : "");
+  }
+  if (entered) accept(state, false);
+}
+
+void FileDialog::draw_formats(State& state) {
+  label("Format");
+  const float width = share_of_line(kSavedEndings.size());
+  fs::path name = name_;
+  for (const char* const ending : kSavedEndings) {
+    if (ending != kSavedEndings.front()) ImGui::SameLine();
+    if (choice_button(ending, normalised(name.extension().native()) == ending, width)) {
+      set_name(can_save_(document_, name) ? name.replace_extension(ending) : name += ending);
+      list_.search({});
+    }
+    mark(state, ending);
+  }
+}
+
+/// Null if there is nothing to say.
+const char* FileDialog::hint(const State& state) const {
+  if (confirming_) return "A file of that name exists. Replace it?";
+  const std::string ending = normalised(fs::path(name_).extension().native());
+  const bool loses_alpha = mode_ == Mode::kSave && document_ == Document::kPicture &&
+                           state.revision > 0 && !state.plan.source().opaque &&
+                           (ending == ".jpg" || ending == ".jpeg" || ending == ".ppm");
+  return loses_alpha ? "This format cannot hold the picture's transparency." : nullptr;
 }
 
 void FileDialog::draw_buttons(State& state) {
@@ -196,11 +242,13 @@ void FileDialog::draw_buttons(State& state) {
       ImGui::GetContentRegionAvail().x - (2 * (size.x + ImGui::GetStyle().ItemSpacing.x));
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
-  if (confirming_) {
-    elided("A file of that name exists. Replace it?", room, kWarning);
+  if (const char* const warning = hint(state)) {
+    elided(warning, room, kWarning);
+  } else if (mode_ == Mode::kOpen) {
+    elided("With nothing chosen, Open takes the whole folder.", room, kQuiet);
   } else {
-    elided(mode_ == Mode::kSave ? saving(document_).rule
-                                : "PNG, JPEG, BMP, PPM, a scene or a recording.",
+    elided(document_ == Document::kPicture ? "All formats but JPEG keep every pixel."
+                                           : saving(document_).rule,
            room, kQuiet);
   }
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
@@ -215,34 +263,28 @@ void FileDialog::draw_buttons(State& state) {
 void FileDialog::draw(State& state) {
   if (is_open() && !ImGui::IsPopupOpen(kPopup)) ImGui::OpenPopup(kPopup);
   if (!ImGui::IsPopupOpen(kPopup)) return;
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize(
-      {std::min(em(40), window.x - em(1)), std::min(em(30), window.y - em(1))});
   const Text title("{}{}", mode_ == Mode::kSave ? saving(document_).title : "Open", kPopup);
-  if (!ImGui::BeginPopupModal(title, nullptr,
-                              ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
-    return;
-  }
+  if (!begin_dialog(title, {em(50), em(36)})) return;
 
-  if (ImGui::Button("↑ Up")) enter(folder_.parent_path());
-  ImGui::SameLine();
-  if (ImGui::Button("Home")) enter(home());
-  ImGui::SameLine();
-  draw_folder(folder_.native());
-  draw_entries(state);
+  draw_top();
+  const bool formats = mode_ == Mode::kSave && document_ == Document::kPicture;
+  const float height =
+      std::max(em(2), ImGui::GetContentRegionAvail().y -
+                          ((formats ? 3.F : 2.F) * ImGui::GetFrameHeightWithSpacing()) -
+                          (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing()));
+  draw_places(state, height);
+  const FileList::Click click = list_.draw(state, height);
+  if (click != FileList::Click::kNone) focus_ = true;
+  // When saving, a file that is selected lends its name.
+  if (const auto* const entry = list_.selected(); mode_ == Mode::kSave && entry != nullptr &&
+                                                  !entry->folder &&
+                                                  entry->path.filename() != name_) {
+    set_name(entry->path.filename());
+  }
+  if (click == FileList::Click::kTwice) accept(state, false);
   if (!problem_.empty()) elided(problem_.c_str(), ImGui::GetContentRegionAvail().x, kWarning);
-
-  label("Name");
-  if (focus_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) ImGui::SetKeyboardFocusHere();
-  const bool entered = ImGui::InputText(
-      "##name", &name_, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (ImGui::IsItemActive()) {
-    focus_ = false;
-    mark(state, "name");
-  }
-  if (ImGui::IsItemEdited()) confirming_ = false;
-  if (entered) accept(state, false);
+  draw_name(state);
+  if (formats) draw_formats(state);
   draw_buttons(state);
 
   if (!is_open()) ImGui::CloseCurrentPopup();

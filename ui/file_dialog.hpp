@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "ui/file_list.hpp"
+
 namespace gridlens::ui {
 
 struct State;
@@ -22,12 +24,17 @@ class FileDialog {
   void follow(const std::filesystem::path& picture);
 
   using NameCheck = bool (*)(Document, const std::filesystem::path&);
-  void check_save_names_with(NameCheck can_save) { can_save_ = can_save; }
+  void judge_names_with(FileList::Filter looks_openable, NameCheck can_save) {
+    list_.filter_with(looks_openable);
+    can_save_ = can_save;
+  }
 
   void ask_to_open();
   void ask_to_save(Document document);
   void choose_in(const std::filesystem::path& folder);
   void cancel() { mode_ = Mode::kClosed; }
+  /// The arrow keys, in the list.
+  void move(int by);
   [[nodiscard]] bool is_open() const { return mode_ != Mode::kClosed; }
   /// That takes Dear ImGui several frames.
   [[nodiscard]] bool taking_focus() const { return is_open() && focus_; }
@@ -37,17 +44,17 @@ class FileDialog {
  private:
   enum class Mode : unsigned char { kClosed, kOpen, kSave };
 
-  struct Entry {
-    std::string name;
-    bool folder = false;
-  };
-
   [[nodiscard]] std::string suggestion() const;
+  [[nodiscard]] std::filesystem::path named_path() const;
+  [[nodiscard]] const char* hint(const State& state) const;
   void start(Mode mode);
   void enter(const std::filesystem::path& folder);
+  void set_name(std::string name);
   void accept(State& state, bool may_replace);
-  bool draw_entry(const Entry& entry);
-  void draw_entries(State& state);
+  void draw_top();
+  void draw_places(State& state, float height);
+  void draw_name(State& state);
+  void draw_formats(State& state);
   void draw_buttons(State& state);
 
   NameCheck can_save_ = nullptr;
@@ -55,9 +62,11 @@ class FileDialog {
   std::filesystem::path folder_ = ".";
   Document document_ = Document::kPicture;
   std::string stem_;
-  std::vector<Entry> entries_;
-  std::string clicked_;
+  std::vector<std::pair<std::string, std::filesystem::path>> places_;
+  FileList list_;
+  bool all_files_ = false;
   std::string name_;
+  int name_field_ = 0;  ///< Dear ImGui keeps its own copy of a text while its field is the same.
   std::string problem_;
   bool confirming_ = false;  ///< The named file exists, and the user is asked about it.
   bool focus_ = false;

@@ -129,7 +129,7 @@ void draw_builtin_choice(State& state, std::string_view prefix, float width) {
   if (!ImGui::BeginPopup("built in")) return;
   for (const std::string& name : state.builtin_recordings) {
     if (!name.starts_with(prefix)) continue;
-    if (ImGui::Selectable(name.c_str() + prefix.size())) state.requests.open = name;
+    if (ImGui::Selectable(name.c_str() + prefix.size())) state.requests.open = {name};
     mark(state, name.c_str());
   }
   if (state.closing_menus) ImGui::CloseCurrentPopup();

@@ -6,13 +6,13 @@ namespace gridlens::ui {
 namespace {
 
 struct Layout {
-  Rect controls, canvas, timeline, inspector, lesson, status;
+  Rect controls, canvas, strip, timeline, inspector, lesson, status;
 };
 
 Layout lay_out(const State& state) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  const double top = ImGui::GetFrameHeight();
-  const double bottom = std::round(window.y - em(1.7F));
+  const double top = state.full_screen ? 0 : ImGui::GetFrameHeight();
+  const double bottom = state.full_screen ? window.y : std::round(window.y - em(1.7F));
   const float left = state.controls ? std::round(std::min(em(17), window.x * 0.6F)) : 0;
   // In a narrow window the inspector goes under the controls, to leave room for the picture.
   const bool inspector = state.look.inspector && !(narrow_window() && state.controls);
@@ -22,9 +22,11 @@ Layout lay_out(const State& state) {
       bottom - std::ceil(std::min(lesson_height(state, window.x - left), 0.4F * window.y));
   const double timeline =
       lesson - (state.schedule ? std::round(std::min<double>(em(11.2F), 0.4 * (lesson - top))) : 0);
-  return {{0, top, left, bottom},           {left, top, right, timeline},
-          {left, timeline, right, lesson},  {right, top, window.x, lesson},
-          {left, lesson, window.x, bottom}, {0, bottom, window.x, window.y}};
+  const double strip = timeline - strip_height(state);
+  return {{0, top, left, bottom},         {left, top, right, strip},
+          {left, strip, right, timeline}, {left, timeline, right, lesson},
+          {right, top, window.x, lesson}, {left, lesson, window.x, bottom},
+          {0, bottom, window.x, window.y}};
 }
 
 template <class Contents>
@@ -48,16 +50,18 @@ constexpr ImGuiWindowFlags kFixed =
 
 bool narrow_window() { return ImGui::GetIO().DisplaySize.x < em(54); }
 
-void draw_splash() {
-  const char* const text = "Opening…";
+void draw_splash(float fraction) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::GetForegroundDrawList()->AddText(
-      {std::round((window.x - ImGui::CalcTextSize(text).x) / 2), std::round(window.y / 2)}, kQuiet,
-      text);
+  const ImVec2 first{std::round((window.x / 2) - em(6)), std::round(window.y / 2)};
+  ImDrawList& draw = *ImGui::GetForegroundDrawList();
+  draw.AddText({first.x, first.y - em(1.4F)}, kQuiet, "Opening…");
+  draw.AddRectFilled(first, {first.x + em(12), first.y + em(0.25F)}, with_alpha(kQuiet, 80));
+  draw.AddRectFilled(first, {first.x + em(12 * fraction), first.y + em(0.25F)}, kAccent);
 }
 
 void draw_controls(State& state) {
   state.landmarks.clear();
+  state.thumbnails.wanted.clear();
   draw_menu(state);
   const Layout layout = lay_out(state);
   panel("controls", layout.controls, 0, [&] {
@@ -66,13 +70,19 @@ void draw_controls(State& state) {
     if (layout.inspector.width() < 1) draw_inspector(state);
   });
   state.dialog.draw(state);
+  draw_keys_sheet(state);
+  // A whole drag is one step.
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) state.undo.note(state.settings);
 }
 
-void draw_views(State& state, const Texture& texture) {
+void draw_views(State& state, Sheets& sheets) {
   const Layout layout = lay_out(state);
-  state.view.canvas = layout.canvas;
+  state.canvas = layout.canvas;
+  state.view.canvas = result_canvas(state);
+  state.before = state.after = std::nullopt;
   panel("canvas", layout.canvas, kFixed | ImGuiWindowFlags_NoBackground,
-        [&] { draw_canvas(state, texture); });
+        [&] { draw_canvas(state, sheets); });
+  panel("strip", layout.strip, kFixed, [&] { draw_strip(state); });
   panel("timeline", layout.timeline, kFixed, [&] { draw_timeline(state); });
   // Each tab is a window of its own, and so keeps its own scroll.
   panel(name_of(state.look.tab, kTabNames), layout.inspector, 0, [&] { draw_inspector(state); });

@@ -5,19 +5,19 @@
 #include <boost/container/static_vector.hpp>
 #include <span>
 
+#include "ui/sheet.hpp"
 #include "ui/state.hpp"
 #include "ui/text.hpp"
-#include "ui/texture.hpp"
-#include "ui/window.hpp"
 
 namespace gridlens::ui {
 
-void handle_keys(State& state, std::span<const Key> keys);
 void draw_controls(State& state);
-void draw_views(State& state, const Texture& texture);
+void draw_views(State& state, Sheets& sheets);
 
 /// The whole frame, while the first picture is being opened.
-void draw_splash();
+void draw_splash(float fraction);
+
+std::string window_title(const State& state);
 
 /// Which back end and display path are in use, and why.
 Text path_text(const State& state);
@@ -26,9 +26,27 @@ Text path_text(const State& state);
 void draw_menu(State& state);
 void draw_filters(State& state);
 void draw_kernel_controls(State& state);
-void draw_canvas(State& state, const Texture& texture);
+void draw_canvas(State& state, Sheets& sheets);
 void draw_status(const State& state);
 void draw_notices(State& state);
+void draw_keys_sheet(State& state);
+
+/// 0 if it is not shown.
+float strip_height(const State& state);
+void draw_strip(State& state);
+/// Asks for the folder's picture at an index, or else the nearest.
+void go_to_picture(State& state, i64 index);
+
+/// The part of the canvas that the result's view has.
+Rect result_canvas(const State& state);
+void drag_wipe(State& state);
+/// Sets the state's `before` and `after`.
+void place_panes(State& state, bool original_ready);
+void draw_comparison(const State& state);
+
+void draw_histogram(State& state);
+/// Returns in how many pixels it has written.
+int draw_values(const Pane& pane, Sheet& sheet);
 
 /// Whether the window is too narrow for the inspector to stand beside the picture.
 bool narrow_window();

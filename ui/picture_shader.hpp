@@ -1,11 +1,12 @@
 #pragma once
 
-#include "ui/texture.hpp"
-#include "ui/transform.hpp"
+#include <map>
+
+#include "ui/sheet.hpp"
 
 namespace gridlens::ui {
 
-/// Draws the texture on the canvas: crisp pixels when zoomed in, averaged ones when zoomed out,
+/// Draws a sheet on the canvas: crisp pixels when zoomed in, averaged ones when zoomed out,
 /// and a checkerboard where it is transparent.
 class PictureShader {
  public:
@@ -14,12 +15,15 @@ class PictureShader {
   PictureShader& operator=(const PictureShader&) = delete;
   ~PictureShader();
 
-  void draw(const Texture& texture, const Transform& view, Size window) const;
+  void draw(Sheet& sheet, const Pane& pane, Size window);
 
  private:
-  unsigned program_ = 0;
+  unsigned program_for(int taps, bool opaque);
+
+  std::map<std::pair<int, bool>, unsigned> programs_;
   unsigned vertices_ = 0;
-  int most_taps_;  ///< Fewer where the processor has to take each sample.
+  /// The fewest texels across a screen pixel: fewer where the processor has to take each sample.
+  double finest_;
 };
 
 }  // namespace gridlens::ui

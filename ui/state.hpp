@@ -1,24 +1,32 @@
 // Everything that the panels read and write. Each panel is a function of it.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "gpu/core/backend.hpp"
+#include "gpu/core/histogram.hpp"
 #include "ui/choices.hpp"
 #include "ui/file_dialog.hpp"
 #include "ui/findings.hpp"
 #include "ui/notices.hpp"
+#include "ui/preferences.hpp"
 #include "ui/scene.hpp"
+#include "ui/thumbnails.hpp"
 #include "ui/timings.hpp"
 #include "ui/transform.hpp"
+#include "ui/undo.hpp"
 
 namespace gridlens::ui {
 
+enum class Shot : u8 { kFile, kClipboard };
+
 /// What the user has asked for that the program, not the interface, must do.
 struct Requests {
-  std::optional<std::string> open;
+  std::vector<std::string> open;
+  std::optional<std::string> browse;  ///< One of the folder's pictures.
   std::optional<SaveRequest> save;
   std::optional<Size> size;           ///< Of the picture; 0 × 0 for its own.
   std::optional<std::size_t> scene;   ///< Of the deck that is open.
@@ -27,7 +35,12 @@ struct Requests {
   bool sweep = false;
   bool record = false;
   bool cancel = false;  ///< The sweep or the recording.
-  bool screenshot = false;
+  std::optional<Shot> screenshot;
+  bool reload = false;
+  bool stop_opening = false;
+  bool copy_result = false;
+  bool copy_command = false;
+  bool paste = false;
   bool switch_backend = false;
   bool quit = false;
 };
@@ -37,6 +50,26 @@ struct Readout {
   int y = 0;
   Rgba colour{};
   u64 revision = 0;
+  bool original = false;
+};
+
+/// The pictures that the arrow keys go through.
+struct Folder {
+  void point_at(const std::string& path) {
+    const auto found = std::ranges::find(paths, path);
+    if (found != paths.end()) index = static_cast<std::size_t>(found - paths.begin());
+  }
+
+  std::vector<std::string> paths;
+  std::size_t index =
+      0;  ///< Not the open one's while another is being loaded, or if it could not be.
+};
+
+/// A file that is being opened or saved.
+struct Task {
+  std::string words;
+  const std::atomic<float>* fraction = nullptr;
+  Stopwatch since;
 };
 
 struct SampleEntry {
@@ -103,6 +136,18 @@ struct State {
   Look look;
   bool controls = true;
   bool presenting = false;
+  bool full_screen = false;
+  bool strip = true;
+  bool keep_view = false;  ///< From one picture to the next.
+  bool shows_histogram = false;
+  bool shows_values = true;
+  bool shows_keys = false;
+  Comparison comparison = Comparison::kOff;
+  double wipe = 0.5;  ///< Across the canvas.
+  bool holding_original = false;
+  std::optional<float> chosen_scale;
+  Preferences preferences;
+  Undo undo;
   Transform view;
   std::optional<WantedView> wanted_view;  ///< For when the picture is up to date.
   int trace_step = 0;                     ///< Which execution of each line is drawn.
@@ -114,6 +159,7 @@ struct State {
   // Reported by the program.
   std::string name;
   Size source;
+  int layers = 1;
   Size aimed_size;       ///< Ahead of that while the picture is being scaled.
   bool resized = false;  ///< Whether that is not the picture's own size.
   std::vector<SampleEntry> samples;
@@ -128,9 +174,15 @@ struct State {
   std::string kernel_problem;  ///< Why they have another kernel than was chosen.
   u64 revision = 0;            ///< Counts changes of the picture on the screen; 0 before the first.
   bool up_to_date = false;
-  float working_ms = 0;   ///< How long the run in progress has taken so far.
-  bool posing = false;    ///< This frame becomes a screenshot.
-  std::string file_work;  ///< What is being opened or saved, if anything.
+  float working_ms = 0;  ///< How long the run in progress has taken so far.
+  bool posing = false;   ///< This frame becomes a screenshot.
+  std::optional<Task> opening;
+  std::optional<Task> saving;
+  std::string kept_back;  ///< Why the file as it is now is not shown.
+  Folder folder;
+  Thumbnails thumbnails;
+  std::optional<Histogram> histogram;
+  float scale = 1;
   Timings timings;
   Notices notices;
   Findings findings;
@@ -143,6 +195,14 @@ struct State {
 
   // The interface's own.
   FileDialog dialog;
+  Rect canvas;                   ///< Side by side, the view has only half of it.
+  std::optional<Pane> before;    ///< Where the original is drawn in this frame,
+  std::optional<Pane> after;     ///< and where the result is.
+  std::array<bool, 3> put_by{};  ///< The panels' switches from before the full screen.
+  double strip_start = 0;        ///< In thumbnails.
+  std::pair<std::size_t, double>
+      strip_followed;  ///< The open picture and the room, in the last frame.
+  int values_drawn = 0;
   std::optional<Readout> readout;
   std::optional<Point> pointer;   ///< In the picture's plane, while it is over the canvas.
   std::string block_problem;      ///< Why the typed block is not in use.

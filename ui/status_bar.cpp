@@ -1,6 +1,7 @@
 // The status line, and the notices above it.
 #include <algorithm>
 
+#include "ui/fonts.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -12,17 +13,33 @@ Text picture_text(const State& state) {
   const Text size =
       result == state.source ? by(result) : Text("{} → {}", by(state.source), by(result));
   const double percent = state.view.zoom * 100;
-  const Text view("{} · {:.{}f}%", size, percent, percent < 10 ? 1 : 0);
+  const Text layers = state.layers > 1 ? Text(", first of {} layers", state.layers) : Text("");
+  const Text view("{}{} · {:.{}f}%", size, layers, percent, percent < 10 ? 1 : 0);
   if (!state.readout) return view;
-  const auto& [x, y, c, revision] = *state.readout;
-  return Text("{} · ({}, {})  RGBA {} {} {} {}", view, x, y, c.r, c.g, c.b, c.a);
+  const auto& [x, y, c, revision, original] = *state.readout;
+  return Text("{} · {}({}, {})  RGBA {} {} {} {}", view, original ? "original " : "", x, y, c.r,
+              c.g, c.b, c.a);
+}
+
+/// Empty unless there are several.
+Text place_in_folder(const State& state) {
+  const auto& [paths, index] = state.folder;
+  return paths.size() > 1 ? Text("{} of {}", index + 1, paths.size()) : Text("");
 }
 
 }  // namespace
 
+std::string window_title(const State& state) {
+  const Text place = place_in_folder(state);
+  if (state.name.empty()) return "gridlens";
+  return *place == 0 ? state.name + " – gridlens"
+                     : fmt::format("{} ({}) – gridlens", state.name, place);
+}
+
 Text path_text(const State& state) {
   const std::string& name = state.device.name;
   if (!state.device.gpu) return Text("{} ({}): {}", state.device.kind(), name, state.why);
+  if (state.path == DisplayPath::kHost && state.why.empty()) return Text("CUDA on {}", name);
   if (state.path == DisplayPath::kHost) {
     return Text("CUDA on {}, through the host: {}", name, state.why);
   }
@@ -34,7 +51,11 @@ void draw_status(const State& state) {
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   const float line = ImGui::GetContentRegionAvail().x;
   const float right = ImGui::GetCursorPosX() + line;
-  elided(state.name.c_str(), line / 5, plain);
+  if (const Text place = place_in_folder(state); *place != 0) {
+    coloured(kQuiet, place);
+    ImGui::SameLine(0, em(0.6F));
+  }
+  elided(legible(state.name).c_str(), line / 4, plain);
   ImGui::SameLine(0, em(0.8F));
   elided(picture_text(state), ImGui::GetContentRegionAvail().x - em(4), kQuiet);
   ImGui::SameLine(0, em(1));
@@ -51,7 +72,7 @@ void draw_notices(State& state) {
   const std::string& remark = notices.current_remark();
   if (state.posing || (error.empty() && remark.empty())) return;
 
-  const Rect& canvas = state.view.canvas;
+  const Rect& canvas = state.canvas;
   ImGui::SetNextWindowPos(to_vec({canvas.centre().x, canvas.bottom - em(1)}), ImGuiCond_Always,
                           {0.5F, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
@@ -61,9 +82,9 @@ void draw_notices(State& state) {
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   ImGui::PushTextWrapPos(std::clamp(static_cast<float>(canvas.width()) - em(3), em(8), em(40)));
-  if (!remark.empty()) ImGui::TextUnformatted(remark.c_str());
+  if (!remark.empty()) coloured(kPlain, remark.c_str());
   if (!error.empty()) {
-    ImGui::TextUnformatted(error.c_str());
+    coloured(kPlain, error.c_str());
     if (ImGui::Button("Dismiss (Esc)")) notices.dismiss_error();
   }
   ImGui::PopTextWrapPos();

@@ -46,22 +46,23 @@ void Texture::resize(Size size) {
   size_ = size;
 }
 
-void Texture::upload(const Image& image, int first_row, int rows) const {
+void Texture::upload(View<const Rgba> pixels) const {
   glBindTexture(GL_TEXTURE_2D, texture_);
-  glPixelStorei(GL_UNPACK_ROW_LENGTH, image.view().pitch);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, first_row, size_.width, rows, GL_RGBA, GL_UNSIGNED_BYTE,
-                  image.view().row(first_row));
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, pixels.pitch);
+  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, pixels.width, pixels.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                  pixels.data);
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
-Rgba Texture::read(int x, int y) const {
-  Rgba pixel{};
+void Texture::read(Index corner, Image& part) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
   glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
-  glReadPixels(x, y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
+  glPixelStorei(GL_PACK_ROW_LENGTH, part.view().pitch);
+  glReadPixels(corner.x, corner.y, part.width(), part.height(), GL_RGBA, GL_UNSIGNED_BYTE,
+               part.view().data);
+  glPixelStorei(GL_PACK_ROW_LENGTH, 0);
   glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
-  return pixel;
 }
 
 }  // namespace gridlens::ui

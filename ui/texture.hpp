@@ -4,7 +4,7 @@
 
 namespace gridlens::ui {
 
-/// The RGBA8 OpenGL texture that holds the filtered picture, top row first.
+/// An RGBA8 OpenGL texture, top row first.
 class Texture {
  public:
   Texture();
@@ -22,13 +22,14 @@ class Texture {
   /// Changes the name too, and leaves the pixels unspecified. Throws an Error, and stays as it was,
   /// if there is no room.
   void resize(Size size);
-  /// The image has the texture's size.
-  void upload(const Image& image, int first_row, int rows) const;
-  [[nodiscard]] Rgba read(int x, int y) const;
+  /// Into its top left corner.
+  void upload(View<const Rgba> pixels) const;
+  /// Fills `part` with the pixels from a corner on.
+  void read(Index corner, Image& part) const;
 
  private:
   unsigned texture_ = 0;
-  unsigned framebuffer_ = 0;  ///< For reading a pixel.
+  unsigned framebuffer_ = 0;  ///< For reading pixels.
   Size size_;
 };
 

@@ -5,31 +5,15 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "assets/embedded.hpp"
+#include "ui/fonts.hpp"
 
 namespace gridlens::ui {
 namespace {
-
-// Latin, Greek, Cyrillic, punctuation, arrows and a few signs.
-constexpr std::array<ImWchar, 15> kGlyphs{0x0020, 0x024F, 0x0370, 0x052F, 0x1E00,
-                                          0x1EFF, 0x2010, 0x20BF, 0x2190, 0x2193,
-                                          0x2200, 0x2265, 0x2308, 0x230B, 0};
 
 void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
   for (const ImGuiCol part : parts) {
     ImGui::GetStyle().Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
   }
-}
-
-void add_font(std::string_view name, float size) {
-  const std::string_view bytes = embedded(name);
-  ImFontConfig font;
-  font.FontDataOwnedByAtlas = false;
-  font.OversampleH = 2;
-  font.RasterizerMultiply = 1.15F;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(bytes.data()),
-                                             static_cast<int>(bytes.size()), std::round(size),
-                                             &font, kGlyphs.data());
 }
 
 }  // namespace
@@ -56,9 +40,7 @@ ImU32 ramp(float position) {
 }
 
 void apply_theme(float scale) {
-  ImGui::GetIO().Fonts->Clear();
-  add_font("font", 16 * scale);
-  add_font("mono-font", 14 * scale);
+  load_fonts(scale);
 
   ImGui::GetStyle() = ImGuiStyle();
   ImGui::StyleColorsDark();

@@ -73,7 +73,7 @@ void draw_thread_card(const State& state) {
   const ThreadStory story = thread_story(state);
   if (story.empty()) return;
   const CodeFont font;
-  const Rect& canvas = state.view.canvas;
+  const Rect& canvas = state.canvas;
   const float padding = em(0.6F);
   const float wrap = static_cast<float>(canvas.width()) - (4 * padding);
   const auto size_of = [&](const Text& line) {

@@ -84,12 +84,15 @@ void draw_timing(const State& state) {
   fact("Throughput", Text("{} GB/s", figure(rate(state))),
        "The source read once and the result written once, over the time of all passes.");
   fact("Against a copy",
-       Text("{}× (copy: {} ms)", figure(copy_multiple(state)), figure(timings.copy_ms)),
+       timings.copy_ms > 0
+           ? Text("{}× (copy: {} ms)", figure(copy_multiple(state)), figure(timings.copy_ms))
+           : Text("–"),
        "The time of all passes as a multiple of a plain copy of the source on the same device, "
        "which is about the least that a filter can take.");
-  fact("Display", with_spread(timings.display),
-       "Getting the result into the OpenGL texture, apart from the filters: mapping and unmapping, "
-       "copying or uploading.");
+  fact(
+      "Display", with_spread(timings.display),
+      "Getting the result into the OpenGL texture, apart from the filters: mapping and unmapping, "
+      "and any copy. Through the host, it is the download and the smaller copies for zooming out.");
   fact("Frame", with_spread(timings.frame),
        "All that the window's thread does for a frame, without the wait for the monitor.");
   if (const char* const text = caveat(state)) paragraph(kQuiet, text);

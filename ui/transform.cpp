@@ -30,6 +30,21 @@ Rect Transform::picture() const {
   return {corner.x, corner.y, corner.x + (size.width * zoom), corner.y + (size.height * zoom)};
 }
 
+Region Transform::seen(const Rect& screen, int margin, int level) const {
+  const int step = 1 << level;
+  const Size whole = tiles_over(size, {step, step});
+  const Point first = to_picture({screen.left, screen.top});
+  const Point last = to_picture({screen.right, screen.bottom});
+  const auto within = [](double at, int most) {
+    return static_cast<int>(std::clamp<double>(at, 0, most));
+  };
+  const Index corner{within((first.x / step) - margin, whole.width),
+                     within((first.y / step) - margin, whole.height)};
+  return {corner,
+          {within(std::ceil(last.x / step) + margin, whole.width) - corner.x,
+           within(std::ceil(last.y / step) + margin, whole.height) - corner.y}};
+}
+
 void Transform::fit(Rect part, double margin, double headroom) {
   zoom = std::clamp(std::min((canvas.width() - (2 * margin)) / part.width(),
                              (canvas.height() - (2 * margin) - headroom) / part.height()),

@@ -20,6 +20,15 @@ struct Rect {
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return bottom - top; }
   [[nodiscard]] Point centre() const { return {(left + right) / 2, (top + bottom) / 2}; }
+  [[nodiscard]] bool contains(Point p) const {
+    return p.x >= left && p.x < right && p.y >= top && p.y < bottom;
+  }
+};
+
+/// Whole pixels of a picture.
+struct Region {
+  Index corner;
+  Size size;
 };
 
 struct Transform {
@@ -36,6 +45,9 @@ struct Transform {
   [[nodiscard]] Point to_picture(Point on_screen) const;
   /// The picture's place on the screen.
   [[nodiscard]] Rect picture() const;
+  /// The pixels that a part of the screen shows, and so many more all round, as far as the picture
+  /// goes. With a `level`, they are those of the picture halved so many times.
+  [[nodiscard]] Region seen(const Rect& screen, int margin = 0, int level = 0) const;
 
   /// Shows a part of the picture's plane as large as the canvas allows, less a margin all round and
   /// some more room at the top.
@@ -45,6 +57,12 @@ struct Transform {
   void pan(Point screen_distance);
   /// Stays on the same part of a picture whose size has changed.
   void resize(Size new_size);
+};
+
+/// A picture's place on the screen, and the part of the screen where it is drawn.
+struct Pane {
+  Transform view;
+  Rect clip;
 };
 
 }  // namespace gridlens::ui

@@ -7,6 +7,7 @@
 
 #include "gpu/core/error.hpp"
 #include "gpu/core/parse.hpp"
+#include "ui/fonts.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -44,6 +45,7 @@ void heading(const char* title) {
 }
 
 void coloured(ImU32 colour, const char* text) {
+  need_letters(text);
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
   ImGui::TextUnformatted(text);
   ImGui::PopStyleColor();
@@ -55,21 +57,51 @@ void paragraph(ImU32 colour, const char* text) {
   ImGui::PopTextWrapPos();
 }
 
-void elided(const char* text, float width, ImU32 colour) {
-  if (ImGui::CalcTextSize(text).x <= width) {
-    coloured(colour, text);
-    return;
-  }
+Text shortened(const char* text, float width) {
+  if (ImGui::CalcTextSize(text).x <= width) return Text("{}", text);
   const char* end = text;
   ImGui::GetFont()->CalcTextSizeA(em(1), std::max(width - em(1), 1.F), 0, text, nullptr, &end);
-  coloured(colour, Text("{}…", std::string_view(text, end)));
-  explain(text);
+  return Text("{}…", std::string_view(text, end));
+}
+
+void elided(const char* text, float width, ImU32 colour) {
+  const Text shown = shortened(text, width);
+  coloured(colour, shown);
+  if (std::strcmp(shown, text) != 0) explain(text);
+}
+
+void path_line(std::string_view path, float width, ImU32 colour) {
+  std::string shown = legible(path);
+  for (auto slash = path.find('/', 1);
+       slash != std::string_view::npos && ImGui::CalcTextSize(shown.c_str()).x > width;
+       slash = path.find('/', slash + 1)) {
+    shown = "…" + legible(path.substr(slash));
+  }
+  elided(shown.c_str(), width, colour);
+}
+
+bool begin_dialog(const char* title, ImVec2 size, bool* open) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize(
+      {std::min(size.x, window.x - em(1)), std::min(size.y, window.y - em(1))});
+  return ImGui::BeginPopupModal(title, open, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+void begin_box(const char* name, ImVec2 size) {
+#if IMGUI_VERSION_NUM < 19000
+  constexpr bool kBordered = true;
+#else
+  constexpr ImGuiChildFlags kBordered = 1;  // Its name has changed; its value has not.
+#endif
+  ImGui::BeginChild(name, size, kBordered);
 }
 
 void explain(const char* text) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) {
     return;
   }
+  need_letters(text);
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));
   ImGui::TextUnformatted(text);

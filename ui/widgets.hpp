@@ -21,6 +21,27 @@ void paragraph(ImU32 colour, const char* text);
 /// Cut with an ellipsis if it is wider than `width`, and then whole in a tooltip.
 void elided(const char* text, float width, ImU32 colour);
 
+/// The text as it would be cut.
+Text shortened(const char* text, float width);
+/// A path that is too long loses its first folders.
+void path_line(std::string_view path, float width, ImU32 colour);
+
+/// A modal window in the middle, as large as is asked for or fits. With `open`, it has a close
+/// button.
+bool begin_dialog(const char* title, ImVec2 size, bool* open = nullptr);
+/// A child window with a border.
+void begin_box(const char* name, ImVec2 size);
+
+/// While this lives, the current window draws only in a part of the screen.
+struct ClipTo {
+  explicit ClipTo(const Rect& rect) {
+    ImGui::PushClipRect(to_vec({rect.left, rect.top}), to_vec({rect.right, rect.bottom}), false);
+  }
+  ClipTo(const ClipTo&) = delete;
+  ClipTo& operator=(const ClipTo&) = delete;
+  ~ClipTo() { ImGui::PopClipRect(); }
+};
+
 /// A tooltip for the last item.
 void explain(const char* text);
 /// Notes where the last item is.

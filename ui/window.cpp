@@ -8,15 +8,19 @@
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <utility>
 
 #include "gpu/core/error.hpp"
 #include "ui/choices.hpp"
+#include "ui/fonts.hpp"
 #include "ui/theme.hpp"
 
 namespace gridlens::ui {
 namespace {
+
+std::atomic<bool> woken = false;
 
 [[noreturn]] void fail(std::string_view what) {
   const char* cause = nullptr;
@@ -30,14 +34,16 @@ Window& owner(GLFWwindow* window) {
   return *static_cast<Window*>(glfwGetWindowUserPointer(window));
 }
 
-/// 1440×810 at the scale in use, or as much of that as the monitor has room for.
-Size default_size(GLFWmonitor* monitor, float scale) {
+/// The last size or 1440×810 at the scale in use, or as much of that as the monitor has room for.
+Size default_size(GLFWmonitor* monitor, std::optional<Size> last, float scale) {
   Size room{1280, 720};
   if (monitor != nullptr) {
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.width, &room.height);
   }
-  return {std::min(room.width, static_cast<int>(1440 * scale)),
-          std::min(room.height, static_cast<int>(810 * scale))};
+  const Size wanted =
+      last.value_or(Size{static_cast<int>(1440 * scale), static_cast<int>(810 * scale)});
+  return {std::max(std::min(room.width, wanted.width), kSmallestWindow.width),
+          std::max(std::min(room.height, wanted.height), kSmallestWindow.height)};
 }
 
 /// The one that holds a point of the desktop, or else the primary one.
@@ -60,20 +66,26 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   switch (key) {
     case GLFW_KEY_ESCAPE: return Key{Key::kEscape};
     case GLFW_KEY_LEFT:
+    case GLFW_KEY_BACKSPACE:
     case GLFW_KEY_PAGE_UP: return Key{Key::kBack};
     case GLFW_KEY_RIGHT:
     case GLFW_KEY_PAGE_DOWN: return Key{Key::kForward};
     case GLFW_KEY_UP: return Key{Key::kUp};
     case GLFW_KEY_DOWN: return Key{Key::kDown};
     case GLFW_KEY_F5: return Key{Key::kF5};
+    case GLFW_KEY_F11: return Key{Key::kF11};
+    case GLFW_KEY_HOME: return Key{Key::kHome};
+    case GLFW_KEY_END: return Key{Key::kEnd};
+    case GLFW_KEY_F1: return Key{'?'};
     default: break;
   }
   if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;  // Those come as characters.
+  const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
   const char* const name = glfwGetKeyName(key, scancode);
-  if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true};
+  if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true, shift};
   // On a layout with no Latin letters, the key's place decides.
   if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) {
-    return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true};
+    return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true, shift};
   }
   return std::nullopt;
 }
@@ -81,6 +93,10 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
 }  // namespace
 
 Window::Library::Library() {
+#ifdef GLFW_PLATFORM_X11
+  // Under Wayland too: the clipboard is X11's, and there a window's coordinates are its pixels.
+  glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) fail("there is no display");
 }
 
@@ -95,7 +111,7 @@ Window::Window(const WindowOptions& options) {
     if (mode != nullptr && mode->refreshRate > 0) refresh_seconds_ = 1. / mode->refreshRate;
   }
   scale_ = options.scale.value_or(scale);
-  const Size size = options.size.value_or(default_size(monitor, scale_));
+  const Size size = options.size.value_or(default_size(monitor, options.last_size, scale_));
 
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -103,6 +119,9 @@ Window::Window(const WindowOptions& options) {
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // A projector keeps its picture without focus.
+  glfwWindowHintString(GLFW_X11_CLASS_NAME,
+                       "gridlens");  // It finds the desktop entry, and so the icon.
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "gridlens");
   glfwWindowHint(GLFW_VISIBLE, options.visible ? GLFW_TRUE : GLFW_FALSE);
   window_ = glfwCreateWindow(size.width, size.height, "gridlens", nullptr, nullptr);
   if (window_ == nullptr) fail("cannot open a window with OpenGL 3.3");
@@ -115,7 +134,7 @@ Window::Window(const WindowOptions& options) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigInputTextCursorBlink = false;  // It would keep an idle window drawing.
-  apply_theme(scale_);
+  apply_theme(theme_scale_ = scale_);
   listen();
   ImGui_ImplGlfw_InitForOpenGL(window_, false);
   ImGui_ImplOpenGL3_Init("#version 330 core");
@@ -138,6 +157,8 @@ void Window::listen() {
   glfwSetWindowRefreshCallback(window_, stir<nullptr>);
   glfwSetFramebufferSizeCallback(window_, stir<nullptr>);
   glfwSetWindowIconifyCallback(window_, stir<nullptr>);
+  glfwSetWindowContentScaleCallback(window_, stir<nullptr>);
+  glfwSetWindowCloseCallback(window_, stir<nullptr>);
   glfwSetKeyCallback(window_, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
     owner(w).keystrokes_.push_back({key, scancode, action, modifiers});
   });
@@ -145,7 +166,7 @@ void Window::listen() {
     owner(w).keystrokes_.push_back({.letter = letter});
   });
   glfwSetDropCallback(window_, [](GLFWwindow* w, int count, const char** paths) {
-    if (count > 0) owner(w).dropped_ = *paths;
+    owner(w).dropped_.assign(paths, paths + count);
   });
   glfwSetMouseButtonCallback(window_, stir<ImGui_ImplGlfw_MouseButtonCallback>);
   glfwSetScrollCallback(window_, stir<ImGui_ImplGlfw_ScrollCallback>);
@@ -158,7 +179,11 @@ void Window::listen() {
 #endif
 }
 
-bool Window::closing() const { return glfwWindowShouldClose(window_) != GLFW_FALSE; }
+bool Window::take_close() {
+  const bool asked = glfwWindowShouldClose(window_) != GLFW_FALSE;
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  return asked;
+}
 
 bool Window::minimised() const {
   return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != GLFW_FALSE || size().area() == 0;
@@ -170,36 +195,58 @@ Size Window::size() const {
   return size;
 }
 
-void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
+void Window::set_title(const std::string& title) {
+  if (title == title_) return;
+  title_ = title;
+  glfwSetWindowTitle(window_, title.c_str());
+}
 
-void Window::present(bool on) {
-  if (std::exchange(presenting_, on) == on) return;
+void Window::set_full_screen(bool on) {
   auto& [x, y] = windowed_place_;
   auto& [width, height] = windowed_size_;
-  float scale = scale_;
-  if (on) {
-    glfwGetWindowPos(window_, &x, &y);
-    glfwGetWindowSize(window_, &width, &height);
-    GLFWmonitor* const monitor = monitor_at({x + (width / 2), y + (height / 2)});
-    if (const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
-      glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
-      // As large as leaves the room of 1280×720, but on any screen larger than before, short of
-      // the narrow layout.
-      const auto across = static_cast<float>(mode->width);
-      scale = std::max(std::min(across / 1280, static_cast<float>(mode->height) / 720),
-                       std::min(1.25F * scale_, across / 920));
-    }
-  } else {
+  if (!on) {
     glfwSetWindowMonitor(window_, nullptr, x, y, width, height, GLFW_DONT_CARE);
+    return;
   }
+  glfwGetWindowPos(window_, &x, &y);
+  glfwGetWindowSize(window_, &width, &height);
+  GLFWmonitor* const monitor = monitor_at({x + (width / 2), y + (height / 2)});
+  if (const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
+    glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
+}
+
+void Window::arrange(const Arrangement& wanted) {
+  const bool full = wanted.presenting || wanted.full_screen;
+  if (std::exchange(full_, full) != full) {
+    set_full_screen(full);
+    stirred_ = true;
+  }
+  glfwGetWindowContentScale(window_, &scale_, nullptr);
+  float scale = scale_ = wanted.scale.value_or(scale_);
+  if (wanted.presenting) {
+    // As large as leaves the room of 1280×720, but on any screen larger than before, short of the
+    // narrow layout.
+    const auto across = static_cast<float>(size().width);
+    scale = std::max({std::min(across / 1280, static_cast<float>(size().height) / 720),
+                      std::min(1.25F * scale_, across / 920), kLeastScale});
+  }
+  if (std::exchange(theme_scale_, scale) == scale && !fonts_lack_letters()) return;
   ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new font.
   apply_theme(scale);
   stirred_ = true;
 }
 
+void Window::wake() {
+  woken = true;
+  glfwPostEmptyEvent();
+}
+
 bool Window::wait(std::optional<double> seconds) {
   const Stopwatch waited;
-  const auto news = [&] { return stirred_ || !keystrokes_.empty() || dropped_ || closing(); };
+  const auto news = [&] {
+    return woken.exchange(false) || stirred_ || !keystrokes_.empty() || !dropped_.empty();
+  };
   glfwPollEvents();
   // GLFW also wakes for events that mean nothing to the window.
   while (!news()) {
@@ -212,13 +259,24 @@ bool Window::wait(std::optional<double> seconds) {
     glfwWaitEventsTimeout(left);
   }
   stirred_ = false;
-  if (minimised()) keystrokes_.clear();
+  if (minimised()) {
+    keystrokes_.clear();
+    held_ = 0;
+  }
   return true;
 }
 
 double Window::until_next_refresh() const {
   // A little early, so that a swap that does wait still catches its refresh.
   return (0.9 * refresh_seconds_) - (since_frame_.milliseconds() / 1000.);
+}
+
+void Window::feed_letter(unsigned letter) {
+  ImGui_ImplGlfw_CharCallback(window_, letter);
+  if (letter >= 128) return;
+  held_ = static_cast<char>(std::tolower(static_cast<int>(letter)));
+  held_key_ = last_pressed_;
+  keys_.push_back({{held_}, repeating_});
 }
 
 // Dear ImGui 1.86 looks at the keyboard once a frame, and would miss a key that went down and up
@@ -231,29 +289,30 @@ void Window::feed_keystrokes() {
   }
   bool typed = false;
   while (!keystrokes_.empty()) {
-    const Keystroke stroke = keystrokes_.front();
+    const KeyEvent stroke = keystrokes_.front();
     const bool command =
         stroke.letter == 0 && stroke.action == GLFW_PRESS &&
         (stroke.key >= GLFW_KEY_ESCAPE || (stroke.modifiers & GLFW_MOD_CONTROL) != 0);
     if (command && typed) return;
     keystrokes_.pop_front();
     if (stroke.letter != 0) {
-      ImGui_ImplGlfw_CharCallback(window_, stroke.letter);
-      if (stroke.letter < 128) {
-        keys_.push_back(
-            {static_cast<char>(std::tolower(static_cast<int>(stroke.letter))), false, repeating_});
-      }
+      feed_letter(stroke.letter);
       typed = true;
       continue;
     }
     repeating_ = stroke.action == GLFW_REPEAT;
     ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
                                stroke.modifiers);
+    if (stroke.action == GLFW_RELEASE) {
+      if (stroke.key == held_key_) held_ = 0;
+      continue;
+    }
+    last_pressed_ = stroke.key;
+    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers)) {
+      keys_.push_back({*key, repeating_});
+    }
     if (!command) continue;
     if (stroke.key == GLFW_KEY_TAB) frames_to_hold_ = 2;
-    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers)) {
-      keys_.push_back(*key);
-    }
     return;
   }
 }
@@ -266,7 +325,7 @@ void Window::begin_frame() {
   ImGui::NewFrame();
 }
 
-std::optional<std::string> Window::take_dropped() { return std::exchange(dropped_, {}); }
+std::vector<std::string> Window::take_dropped() { return std::exchange(dropped_, {}); }
 
 void Window::clear() const {
   const Size pixels = size();

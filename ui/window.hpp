@@ -17,19 +17,35 @@ namespace gridlens::ui {
 /// A key by the character that the user's layout gives it, in lower case.
 struct Key {
   static constexpr char kEscape = '\x1B';
-  static constexpr char kBack = '\x11';     ///< Left or Page Up, which a presenter's remote sends.
+  static constexpr char kBack =
+      '\x11';  ///< Left, Backspace, or Page Up, which a presenter's remote sends.
   static constexpr char kForward = '\x12';  ///< Right or Page Down.
   static constexpr char kUp = '\x13';
   static constexpr char kDown = '\x14';
   static constexpr char kF5 = '\x15';
+  static constexpr char kF11 = '\x16';
+  static constexpr char kHome = '\x17';
+  static constexpr char kEnd = '\x18';
   char letter = 0;
   bool control = false;
-  bool repeated = false;  ///< By being held down.
+  bool shift = false;  ///< Only ever with control.
   bool operator==(const Key&) const = default;
+};
+
+struct Keystroke {
+  Key key;
+  bool repeated = false;  ///< By being held down.
+};
+
+struct Arrangement {
+  bool presenting = false;  ///< Full screen, with large text.
+  bool full_screen = false;
+  std::optional<float> scale;  ///< Nothing for the monitor's.
 };
 
 struct WindowOptions {
   std::optional<Size> size;
+  std::optional<Size> last_size;  ///< Without `size`, as much of this as fits the monitor.
   std::optional<float> scale;
   bool visible = true;
 };
@@ -43,14 +59,21 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  [[nodiscard]] bool closing() const;
+  /// Whether the user has asked to close it since the last call.
+  bool take_close();
   [[nodiscard]] bool minimised() const;
   /// In pixels.
   [[nodiscard]] Size size() const;
   void set_title(const std::string& title);
-  /// Full screen with large text, or back as it was. It must not be called within a frame.
-  void present(bool on);
+  /// It must not be called within a frame.
+  void arrange(const Arrangement& wanted);
+  /// Of text and controls, outside presenter mode.
+  [[nodiscard]] float scale() const { return scale_; }
+  /// Outside the full screen.
+  [[nodiscard]] Size ordinary_size() const { return full_ ? windowed_size_ : size(); }
 
+  /// Ends a wait, from any thread.
+  static void wake();
   /// Sleeps until an event, or for at most so many seconds. Returns whether one came.
   bool wait(std::optional<double> seconds);
   /// The seconds to sleep so as not to outrun the monitor where swapping does not wait for it.
@@ -58,8 +81,10 @@ class Window {
 
   void begin_frame();
   /// The keys pressed for this frame.
-  [[nodiscard]] std::span<const Key> keys() const { return keys_; }
-  std::optional<std::string> take_dropped();
+  [[nodiscard]] std::span<const Keystroke> keys() const { return keys_; }
+  /// The letter whose key is down, or 0.
+  [[nodiscard]] char held() const { return held_; }
+  std::vector<std::string> take_dropped();
 
   void clear() const;
   static void draw_interface();
@@ -76,7 +101,7 @@ class Window {
   };
 
   /// A key going down or up or, with a `letter`, a character.
-  struct Keystroke {
+  struct KeyEvent {
     int key = 0;
     int scancode = 0;
     int action = 0;
@@ -88,11 +113,15 @@ class Window {
   static void stir(GLFWwindow* window, Arguments... arguments);
   void listen();
   void feed_keystrokes();
+  void feed_letter(unsigned letter);
+  void set_full_screen(bool on);
 
   Library library_;  ///< Ending it destroys the window too.
   GLFWwindow* window_ = nullptr;
   float scale_ = 1;
-  bool presenting_ = false;
+  float theme_scale_ = 0;
+  bool full_ = false;
+  std::string title_;
   Index windowed_place_;
   Size windowed_size_;
   double refresh_seconds_ = 1. / 60;
@@ -101,9 +130,12 @@ class Window {
   int frames_to_hold_ = 0;
   bool repeating_ = false;
   bool stirred_ = false;
-  std::deque<Keystroke> keystrokes_;
-  std::vector<Key> keys_;
-  std::optional<std::string> dropped_;
+  int last_pressed_ = 0;
+  int held_key_ = 0;
+  char held_ = 0;
+  std::deque<KeyEvent> keystrokes_;
+  std::vector<Keystroke> keys_;
+  std::vector<std::string> dropped_;
 };
 
 }  // namespace gridlens::ui

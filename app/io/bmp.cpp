@@ -1,14 +1,13 @@
 // BMP. The reader is ours because stb_image lacks run-length coding and takes a truncated file for
 // a whole one.
 #include <fmt/core.h>
-#include <stb_image_write.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdlib>
 
-#include "app/io/codecs.hpp"
+#include "app/io/decoders.hpp"
 #include "gpu/core/error.hpp"
 
 namespace gridlens {
@@ -22,8 +21,11 @@ constexpr Rgba kBlack{0, 0, 0, 255};
 
 class BmpReader {
  public:
-  explicit BmpReader(std::string_view bytes)
-      : bytes_(bytes), pixels_(field(10, 4)), header_(field(14, 4)) {
+  explicit BmpReader(const InputFile& file)
+      : file_(&file),
+        bytes_(file.first(kHeaderRoom)),
+        pixels_(field(10, 4)),
+        header_(field(14, 4)) {
     const bool core = header_ == kCoreHeader;
     if (!core && (header_ < 16 || header_ > 124)) throw Error("the BMP header is damaged");
     const i64 width = static_cast<i32>(field(18, core ? 2 : 4));
@@ -39,24 +41,19 @@ class BmpReader {
     bits_ <= 8 ? read_palette() : read_masks();
   }
 
-  Decoded read() {
+  Decoded read(Progress& progress) {
+    admit(size_, progress);
+    bytes_ = file_->all();
     const bool runs = compression_ == kRle8 || compression_ == kRle4;
-    Image image = runs ? read_runs() : read_rows();
+    Image image = runs ? read_runs() : read_rows(progress);
     // Unless a mask declares it to be alpha, a fourth byte that is always zero is padding.
-    if (bits_ > 8 && !seen_alpha_ && (compression_ == kNone || masks_[3] == 0)) {
-      for (int y = 0; y < size_.height; ++y) {
-        for (Rgba& pixel : image.row(y)) pixel.a = 255;
-      }
-    }
+    if (bits_ > 8 && !seen_alpha_ && (compression_ == kNone || masks_[3] == 0)) make_opaque(image);
     return {std::move(image)};
   }
 
  private:
   [[nodiscard]] u32 field(std::size_t offset, std::size_t length) const {
-    if (offset + length > bytes_.size()) throw Error(kCutShort);
-    u32 value = 0;
-    while (length-- > 0) value = (value << 8) | static_cast<u8>(bytes_[offset + length]);
-    return value;
+    return little_endian(bytes_, offset, length);
   }
 
   [[nodiscard]] bool known_coding() const {
@@ -115,7 +112,7 @@ class BmpReader {
 
   [[nodiscard]] int row_of(int line) const { return top_down_ ? line : size_.height - 1 - line; }
 
-  Image read_rows() {
+  Image read_rows(Progress& progress) {
     const std::size_t used = ((static_cast<std::size_t>(size_.width) * bits_) + 7) / 8;
     const std::size_t stride = (used + 3) / 4 * 4;
     const auto start_of = [&](int line) {
@@ -125,6 +122,7 @@ class BmpReader {
 
     Image image(size_);
     for (int line = 0; line < size_.height; ++line) {
+      progress.report(line, size_.height);
       const std::span<Rgba> row = image.row(row_of(line));
       for (std::size_t x = 0; x < row.size(); ++x) {
         row[x] = bits_ <= 8 ? indexed(start_of(line), x)
@@ -172,7 +170,8 @@ class BmpReader {
     return image;
   }
 
-  std::string_view bytes_;
+  const InputFile* file_;
+  std::string bytes_;  ///< Only the first, until the size is known to be within the limits.
   std::size_t pixels_;
   std::size_t header_;
   Size size_;
@@ -186,21 +185,8 @@ class BmpReader {
 
 }  // namespace
 
-Decoded decode_bmp(std::string_view bytes) { return BmpReader(bytes).read(); }
-
-std::string encode_bmp(const Raster& raster) {
-  std::string bytes;
-  // Room for the header and row padding too, so that nothing throws inside the C library.
-  bytes.reserve(raster.samples.size() + (4 * static_cast<std::size_t>(raster.size.height)) + 256);
-  const auto append = [](void* text, void* data, int length) {
-    static_cast<std::string*>(text)->append(static_cast<const char*>(data),
-                                            static_cast<std::size_t>(length));
-  };
-  if (stbi_write_bmp_to_func(append, &bytes, raster.size.width, raster.size.height, raster.channels,
-                             raster.samples.data()) == 0) {
-    throw Error("it could not be encoded");
-  }
-  return bytes;
+Decoded decode_bmp(const InputFile& file, Progress& progress) {
+  return BmpReader(file).read(progress);
 }
 
 }  // namespace gridlens

@@ -126,6 +126,15 @@ Json to_json(const Settings& settings) {
   return table;
 }
 
+Json parse_json(const std::string& text) {
+  try {
+    return Json::parse(text);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();
+    throw Error(fmt::format("{:.200}", message.substr(message.find("] ") + 2)));
+  }
+}
+
 std::vector<std::string> builtin_names(std::string_view folder) {
   std::vector<std::string> names;
   for (const Embedded& file : embedded_files()) {
@@ -143,15 +152,15 @@ std::string read_document(const std::string& name, std::string_view folder,
     if (!bytes.empty()) return std::string(bytes);
     throw Error(fmt::format("it is not one of {}", fmt::join(builtin_names(folder), ", ")));
   }
-  const MappedFile file(name);
-  const std::string_view bytes = file.bytes();
-  if (bytes.size() > most_bytes) {
+  const InputFile file(name);
+  if (file.size() > most_bytes) {
     throw Error(fmt::format("it is larger than the limit of {} MiB", most_bytes >> 20));
   }
+  std::string bytes = file.all();
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     throw Error("line 1: it is saved as UTF-16, and must be UTF-8");
   }
-  return std::string(bytes);
+  return bytes;
 }
 
 }  // namespace gridlens

@@ -74,6 +74,9 @@ class Field {
 /// The table that Field::settings reads.
 Json to_json(const Settings& settings);
 
+/// An Error gives the line.
+Json parse_json(const std::string& text);
+
 /// A file's bytes or, for builtin:NAME, those of that file in a folder of the assets.
 std::string read_document(const std::string& name, std::string_view folder,
                           std::string_view extension, std::size_t most_bytes);

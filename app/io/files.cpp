@@ -20,40 +20,81 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void throw_errno() { throw Error(std::generic_category().message(errno)); }
 
-class Descriptor {
- public:
-  Descriptor(const fs::path& path, int flags) : number_(open(path.c_str(), flags | O_CLOEXEC)) {
-    if (number_ < 0) throw_errno();
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(number_); }
-
-  [[nodiscard]] int get() const { return number_; }
-
- private:
-  int number_;
-};
-
 void require_plain_file(const struct stat& status) {
   if (S_ISDIR(status.st_mode)) throw Error("it is a folder");
   if (!S_ISREG(status.st_mode)) throw Error("it is not a regular file");
 }
 
-}  // namespace
+Stamp stamp_in(const struct stat& status) {
+  return {status.st_ino, status.st_size,
+          (status.st_ctim.tv_sec * 1'000'000'000) + status.st_ctim.tv_nsec};
+}
 
-MappedFile::MappedFile(const fs::path& path) {
-  const Descriptor file(path, O_RDONLY | O_NONBLOCK);  // A pipe must not block the window.
+Stamp stamp_for_reading(const Descriptor& file) {
   struct stat status{};
   if (fstat(file.get(), &status) != 0) throw_errno();
   require_plain_file(status);
   if (status.st_size == 0) throw Error("the file is empty");
-  size_ = static_cast<std::size_t>(status.st_size);
-  data_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.get(), 0);
-  if (data_ == MAP_FAILED) throw_errno();
+  return stamp_in(status);
 }
 
-MappedFile::~MappedFile() { munmap(data_, size_); }
+void write_all(const Descriptor& file, std::string_view bytes) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const std::string_view rest = bytes.substr(done);
+    const ssize_t written = pwrite(file.get(), rest.data(), rest.size(), static_cast<off_t>(done));
+    if (written < 0) throw_errno();
+    done += static_cast<std::size_t>(written);
+  }
+}
+
+int duplicate(const Descriptor& file) { return fcntl(file.get(), F_DUPFD_CLOEXEC, 0); }
+
+}  // namespace
+
+std::optional<Stamp> stamp_of(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return stamp_in(status);
+}
+
+Descriptor::Descriptor(int number) : number_(number) {
+  if (number_ < 0) throw_errno();
+}
+
+Descriptor::~Descriptor() { close(number_); }
+
+bool Descriptor::empty() const { return lseek(number_, 0, SEEK_END) <= 0; }
+
+Descriptor Descriptor::holding(std::string_view bytes) {
+  const Descriptor file(memfd_create("gridlens", MFD_CLOEXEC));
+  write_all(file, bytes);
+  return Descriptor(duplicate(file));
+}
+
+// Without O_NONBLOCK, a pipe would be waited for before it could be refused.
+InputFile::InputFile(const fs::path& path)
+    : file_(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)),
+      stamp_(stamp_for_reading(file_)) {}
+
+InputFile::InputFile(const Descriptor& open)
+    : file_(duplicate(open)), stamp_(stamp_for_reading(file_)) {}
+
+std::string InputFile::neutral_path() const { return fmt::format("/proc/self/fd/{}", file_.get()); }
+
+i64 InputFile::read(std::size_t offset, void* buffer, std::size_t length) const noexcept {
+  return pread(file_.get(), buffer, length, static_cast<off_t>(offset));
+}
+
+std::string InputFile::first(std::size_t length) const {
+  std::string bytes(std::min(length, size()), '\0');
+  for (std::size_t done = 0; done < bytes.size();) {
+    const i64 more = read(done, &bytes[done], bytes.size() - done);
+    if (more < 0) throw_errno();
+    if (more == 0) bytes.resize(done);
+    done += static_cast<std::size_t>(more);
+  }
+  return bytes;
+}
 
 void write_file(const fs::path& path, std::string_view bytes) {
   struct stat old{};
@@ -64,13 +105,9 @@ void write_file(const fs::path& path, std::string_view bytes) {
 
   const fs::path partial = claim_new_file(target.parent_path() / ".gridlens.part");
   try {
-    const Descriptor file(partial, O_WRONLY);
+    const Descriptor file(open(partial.c_str(), O_WRONLY | O_CLOEXEC));
     if (exists) fchmod(file.get(), old.st_mode & 0777U);
-    while (!bytes.empty()) {
-      const ssize_t written = write(file.get(), bytes.data(), bytes.size());
-      if (written < 0) throw_errno();
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    }
+    write_all(file, bytes);
     if (fsync(file.get()) != 0 || rename(partial.c_str(), target.c_str()) != 0) throw_errno();
   } catch (...) {
     unlink(partial.c_str());

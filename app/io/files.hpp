@@ -4,26 +4,65 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "gpu/core/error.hpp"
+#include "gpu/core/view.hpp"
 
 namespace gridlens {
 
-/// A file's bytes, mapped, so that reading only a header costs only a header.
-class MappedFile {
- public:
-  explicit MappedFile(const std::filesystem::path& path);
-  MappedFile(const MappedFile&) = delete;
-  MappedFile& operator=(const MappedFile&) = delete;
-  ~MappedFile();
+/// It differs whenever a file or a folder has been changed or replaced.
+struct Stamp {
+  u64 inode = 0;
+  i64 bytes = 0;
+  i64 changed_ns = 0;
+  bool operator==(const Stamp&) const = default;
+};
 
-  [[nodiscard]] std::string_view bytes() const { return {static_cast<const char*>(data_), size_}; }
+/// Nothing if there is no such file.
+std::optional<Stamp> stamp_of(const std::filesystem::path& path);
+
+class Descriptor {
+ public:
+  /// Takes what open() or the like has returned, and throws if that failed.
+  explicit Descriptor(int number);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  /// A file that lives in memory and has no name, to be read from its start.
+  static Descriptor holding(std::string_view bytes);
+
+  [[nodiscard]] int get() const { return number_; }
+  [[nodiscard]] bool empty() const;
 
  private:
-  void* data_ = nullptr;
-  std::size_t size_ = 0;
+  int number_;
+};
+
+/// A file to read. It is never mapped: another program that cut it short would end this one.
+class InputFile {
+ public:
+  explicit InputFile(const std::filesystem::path& path);
+  explicit InputFile(const Descriptor& open);
+
+  [[nodiscard]] const Stamp& stamp() const { return stamp_; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(stamp_.bytes); }
+  /// For a library that opens files itself. It holds nothing of the file's real name.
+  [[nodiscard]] std::string neutral_path() const;
+
+  /// As pread(), and likewise from any thread.
+  i64 read(std::size_t offset, void* buffer, std::size_t length) const noexcept;
+  /// The first bytes, or as many as there are.
+  [[nodiscard]] std::string first(std::size_t length) const;
+  [[nodiscard]] std::string all() const { return first(size()); }
+
+ private:
+  Descriptor file_;
+  Stamp stamp_;
 };
 
 /// Replaces a file all at once: after a failure the old one is intact, and no new one is left.

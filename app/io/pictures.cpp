@@ -4,75 +4,111 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
-#include "app/io/codecs.hpp"
-#include "app/io/files.hpp"
+#include "app/io/decoders.hpp"
 #include "app/io/samples.hpp"
-#include "gpu/core/error.hpp"
+#include "app/io/scaling.hpp"
 
 namespace gridlens {
 namespace {
 
+using namespace std::string_view_literals;
+
 struct Reader {
-  std::string_view signature;
   const char* format;
-  Decoded (*decode)(std::string_view);
+  Decoder* decode;
+  std::string_view signature;
+  std::size_t offset = 0;
 };
 
 constexpr std::array kReaders{
-    Reader{"\x89PNG", "png", decode_png}, Reader{"\xFF\xD8\xFF", "jpeg", decode_jpeg},
-    Reader{"BM", "bmp", decode_bmp},      Reader{"P1", "pbm", decode_pnm},
-    Reader{"P2", "pgm", decode_pnm},      Reader{"P3", "ppm", decode_pnm},
-    Reader{"P4", "pbm", decode_pnm},      Reader{"P5", "pgm", decode_pnm},
-    Reader{"P6", "ppm", decode_pnm},
+    Reader{"png", decode_png, "\x89PNG"},
+    Reader{"jpeg", decode_jpeg, "\xFF\xD8\xFF"},
+    Reader{"gif", decode_gif, "GIF8"},
+    Reader{"webp", decode_webp, "WEBPVP8", 8},
+    Reader{"tiff", decode_tiff, "II*\0"sv},
+    Reader{"tiff", decode_tiff, "MM\0*"sv},
+    Reader{"tiff", decode_tiff, "II+\0"sv},
+    Reader{"tiff", decode_tiff, "MM\0+"sv},
+    Reader{"avif", decode_heif, "ftypavi", 4},
+    Reader{"heic", decode_heif, "ftyphe", 4},
+    Reader{"heic", decode_heif, "ftypmif1", 4},
+    Reader{"heic", decode_heif, "ftypmsf1", 4},
+    Reader{"jxl", decode_jxl, "\xFF\x0A"},
+    Reader{"jxl", decode_jxl, "JXL \r\n\x87\n", 4},
+    Reader{"exr", decode_exr, "v/1\x01"},
+    Reader{"hdr", decode_hdr, "#?RADIANCE"},
+    Reader{"hdr", decode_hdr, "#?RGBE"},
+    Reader{"bmp", decode_bmp, "BM"},
+    Reader{"pbm", decode_pnm, "P1"},
+    Reader{"pgm", decode_pnm, "P2"},
+    Reader{"ppm", decode_pnm, "P3"},
+    Reader{"pbm", decode_pnm, "P4"},
+    Reader{"pgm", decode_pnm, "P5"},
+    Reader{"ppm", decode_pnm, "P6"},
+    Reader{"pfm", decode_pnm, "PF"},
+    Reader{"pfm", decode_pnm, "Pf"},
 };
+constexpr Reader kTga{"tga", decode_tga, {}};
 
-struct Writer {
-  std::string_view extension;
-  const char* format;
-  bool holds_alpha;
-  std::string (*encode)(const Raster&);
-};
+constexpr std::array kEndings{".png", ".apng", ".jpg", ".jpeg", ".jpe",  ".jfif", ".mpo",
+                              ".gif", ".webp", ".tif", ".tiff", ".avif", ".heic", ".heif",
+                              ".hif", ".jxl",  ".exr", ".hdr",  ".bmp",  ".dib",  ".pbm",
+                              ".pgm", ".ppm",  ".pnm", ".pfm",  ".tga"};
 
-constexpr std::array kWriters{
-    Writer{".png", "PNG", true, encode_png},     Writer{".jpg", "JPEG", false, encode_jpeg},
-    Writer{".jpeg", "JPEG", false, encode_jpeg}, Writer{".bmp", "BMP", true, encode_bmp},
-    Writer{".ppm", "PPM", false, encode_ppm},
-};
-
-const Writer* find_writer(const std::filesystem::path& path) {
-  return std::ranges::find(kWriters, extension_of(path), &Writer::extension);
+const Reader* reader_of(const InputFile& file) {
+  const std::string bytes = file.first(32);
+  std::string_view first = bytes;
+  // Plain PNM from an editor.
+  if (first.starts_with("\xEF\xBB\xBFP")) first.remove_prefix(kByteOrderMark.size());
+  for (const Reader& reader : kReaders) {
+    if (first.substr(std::min(reader.offset, first.size())).starts_with(reader.signature))
+      return &reader;
+  }
+  return could_be_tga(first) ? &kTga : nullptr;
 }
 
-template <std::size_t Channels>
-std::string packed(const Image& image) {
-  std::string samples(static_cast<std::size_t>(image.size().area()) * Channels, '\0');
-  char* next = samples.data();
-  for (int y = 0; y < image.height(); ++y) {
-    for (const Rgba& pixel : image.row(y)) {
-      std::memcpy(next, &pixel, Channels);
-      next += Channels;
-    }
+Picture decode(const std::string& name, const InputFile& file, Progress& progress) {
+  const Reader* const reader = reader_of(file);
+  if (reader == nullptr) {
+    throw Error(
+        "it is not a PNG, JPEG, GIF, WebP, TIFF, HEIC, AVIF, JPEG XL, BMP, TGA, PNM, PFM, HDR or "
+        "EXR picture, or its first bytes are damaged");
   }
-  return samples;
+  auto [image, depth, layers] = reader->decode(file, progress);
+  return {name, std::make_shared<const Image>(std::move(image)), reader->format, depth, layers, {}};
 }
 
 }  // namespace
 
-Picture load_picture(const std::string& name) {
+Picture load_picture(const std::string& name, Progress& progress) {
   return naming("open", name, [&]() -> Picture {
-    if (is_sample(name)) return {name, std::make_shared<const Image>(make_sample(name)), "sample"};
-    const MappedFile file(name);
-    std::string_view bytes = file.bytes();
-    if (bytes.starts_with("\xEF\xBB\xBFP")) bytes.remove_prefix(3);  // Plain PNM from an editor.
-    for (const Reader& reader : kReaders) {
-      if (!bytes.starts_with(reader.signature)) continue;
-      auto [image, depth] = reader.decode(bytes);
-      return {name, std::make_shared<const Image>(std::move(image)), reader.format, depth};
-    }
-    throw Error("it is not a PNG, JPEG, BMP or PPM picture");
+    if (is_sample(name))
+      return {name, std::make_shared<const Image>(make_sample(name)), "sample", 8, 1, {}};
+    const InputFile file(name);
+    Picture picture = decode(name, file, progress);
+    picture.stamp = file.stamp();
+    return picture;
   });
+}
+
+Picture load_picture(const std::string& name) {
+  Progress unwatched;
+  return load_picture(name, unwatched);
+}
+
+Picture decode_picture(const std::string& name, std::string_view bytes, Progress& progress) {
+  return naming("open", name,
+                [&] { return decode(name, InputFile(Descriptor::holding(bytes)), progress); });
+}
+
+bool looks_like_picture(const std::filesystem::path& path) {
+  if (path.has_extension()) return std::ranges::count(kEndings, extension_of(path)) > 0;
+  try {
+    return reader_of(InputFile(path)) != nullptr;
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 Picture resized(Picture picture, std::optional<Size> size) {
@@ -81,28 +117,6 @@ Picture resized(Picture picture, std::optional<Size> size) {
     return std::make_shared<const Image>(scale_to_cover(*picture.image, *size));
   });
   return picture;
-}
-
-bool can_save_as(const std::filesystem::path& path) { return find_writer(path) != kWriters.end(); }
-
-void require_save_format(const std::filesystem::path& path) {
-  if (can_save_as(path)) return;
-  throw UsageError(fmt::format("cannot save '{}': the name must end in .png, .jpg, .bmp or .ppm",
-                               path.string()));
-}
-
-std::string save_image(const Image& image, const std::filesystem::path& path) {
-  require_save_format(path);
-  const Writer& writer = *find_writer(path);
-  const bool opaque = describe(image).opaque;
-  const bool alpha = !opaque && writer.holds_alpha;
-  naming("save", path, [&] {
-    const std::string samples = alpha ? packed<4>(image) : packed<3>(image);
-    write_file(path, writer.encode({samples, image.size(), alpha ? 4 : 3}));
-  });
-  if (opaque || alpha) return {};
-  return fmt::format("{} cannot hold transparency, so '{}' is opaque", writer.format,
-                     path.string());
 }
 
 }  // namespace gridlens

@@ -1,11 +1,12 @@
 // Pictures by name. Errors name the file and the cause.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "app/io/files.hpp"
+#include "app/io/progress.hpp"
 #include "gpu/core/image.hpp"
 
 namespace gridlens {
@@ -15,21 +16,23 @@ struct Picture {
   std::shared_ptr<const Image> image;
   std::string format;
   int depth = 8;
+  int layers = 1;
+  std::optional<Stamp> stamp;  ///< Of its file as it was read, if it has one.
+
+  /// Whether its name would open it again. That of a pasted one would not.
+  [[nodiscard]] bool has_source() const { return stamp || format == "sample"; }
 };
 
 /// Content decides the format, not the name.
+Picture load_picture(const std::string& name, Progress& progress);
 Picture load_picture(const std::string& name);
+/// From a file's bytes. It has no stamp.
+Picture decode_picture(const std::string& name, std::string_view bytes, Progress& progress);
+
+/// By its ending or, if it has none, by its first bytes. It is quick enough for a whole folder.
+bool looks_like_picture(const std::filesystem::path& path);
 
 /// Scaled to cover a size, if one is given, and cut to it about its middle.
 Picture resized(Picture picture, std::optional<Size> size);
-
-/// Whether the extension is one that save_image writes.
-bool can_save_as(const std::filesystem::path& path);
-
-/// Throws a UsageError unless can_save_as(path).
-void require_save_format(const std::filesystem::path& path);
-
-/// The extension picks the format. Returns a remark for the user if something was lost.
-std::string save_image(const Image& image, const std::filesystem::path& path);
 
 }  // namespace gridlens

@@ -1,10 +1,17 @@
-// Netpbm's P1 to P6.
+// Netpbm's P1 to P6, and PFM. The reader is ours because libvips misreads odd maxvals and plain
+// PBM.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 
-#include "app/io/codecs.hpp"
+#include <vector>
+
+#include "app/io/decoders.hpp"
+#include "app/io/row_converter.hpp"
 #include "gpu/core/error.hpp"
 
 namespace gridlens {
@@ -13,21 +20,31 @@ namespace {
 class PnmReader {
  public:
   explicit PnmReader(std::string_view bytes)
-      : rest_(bytes.substr(2)),
-        plain_(bytes[1] <= '3'),
-        bitmap_(bytes[1] == '1' || bytes[1] == '4'),
-        colours_(bytes[1] == '3' || bytes[1] == '6' ? 3 : 1) {}
-
-  Decoded read() {
+      : rest_(bytes.substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)) {
+    byte();
+    const u8 kind = byte();
+    floats_ = kind == 'F' || kind == 'f';
+    plain_ = kind <= '3';
+    bitmap_ = kind == '1' || kind == '4';
+    colours_ = kind == '3' || kind == '6' || kind == 'F' ? 3 : 1;
     const u32 width = number();
-    const u32 height = number();
-    const Size size = checked_size(width, height);
+    size_ = checked_size(width, number());
+  }
+
+  [[nodiscard]] Size size() const { return size_; }
+  Decoded read(Progress& progress) {
+    return floats_ ? read_floats(progress) : read_integers(progress);
+  }
+
+ private:
+  Decoded read_integers(Progress& progress) {
     most_ = bitmap_ ? 1 : number();
     if (most_ < 1 || most_ > 65535) throw Error(fmt::format("a maxval of {} is not valid", most_));
-    start_raster(size);
+    start_raster(most_ > 255 ? 2 : 1);
 
-    Decoded decoded{Image(size), most_ > 255 ? 16 : 8};
-    for (int y = 0; y < size.height; ++y) {
+    Decoded decoded{Image(size_), most_ > 255 ? 16 : 8};
+    for (int y = 0; y < size_.height; ++y) {
+      progress.report(y, size_.height);
       bit_ = 0;
       for (Rgba& pixel : decoded.image.row(y)) {
         const u8 first = sample();
@@ -38,7 +55,31 @@ class PnmReader {
     return decoded;
   }
 
- private:
+  /// The scale's sign gives the byte order. The bottom row comes first.
+  Decoded read_floats(Progress& progress) {
+    while (!rest_.empty() && std::isspace(static_cast<u8>(rest_.front())) != 0) byte();
+    if (rest_.starts_with('+')) byte();
+    double scale = 0;
+    rest_ = {std::from_chars(rest_.begin(), rest_.end(), scale).ptr, rest_.end()};
+    if (!std::isnormal(scale)) throw Error("the PFM header has no scale");
+    start_raster(sizeof(float));
+
+    const RowConverter convert(
+        {.sample = SampleType::kFloat, .colours = colours_, .bands = colours_});
+    Decoded decoded{Image(size_), 32};
+    std::vector<float> row(static_cast<std::size_t>(size_.width * colours_));
+    for (int y = 0; y < size_.height; ++y) {
+      progress.report(y, size_.height);
+      for (float& sample : row) {
+        const u32 word = little_endian(rest_, 0, sizeof sample);
+        sample = std::bit_cast<float>(scale < 0 ? word : __builtin_bswap32(word));
+        rest_.remove_prefix(sizeof sample);
+      }
+      convert(row.data(), decoded.image.row(size_.height - 1 - y));
+    }
+    return decoded;
+  }
+
   u8 byte() {
     if (rest_.empty()) throw Error(kCutShort);
     const char first = rest_.front();
@@ -71,11 +112,11 @@ class PnmReader {
   }
 
   /// Makes sure that the pixels can be there before memory is taken for them.
-  void start_raster(Size size) {
-    auto bytes = static_cast<std::size_t>(size.area() * colours_);
+  void start_raster(std::size_t sample_bytes) {
+    auto bytes = static_cast<std::size_t>(size_.area() * colours_);
     if (!plain_) {
-      if (most_ > 255) bytes *= 2;
-      if (bitmap_) bytes = static_cast<std::size_t>(tiles_over(size, {8, 1}).area());
+      bytes *= sample_bytes;
+      if (bitmap_) bytes = static_cast<std::size_t>(tiles_over(size_, {8, 1}).area());
       // One white-space byte ends the header. Text mode on Windows makes it two, which only the
       // file's length can tell from a first sample of 10.
       skip_comment();
@@ -101,9 +142,11 @@ class PnmReader {
   }
 
   std::string_view rest_;
-  bool plain_;
-  bool bitmap_;
-  int colours_;
+  Size size_;
+  bool floats_ = false;
+  bool plain_ = false;
+  bool bitmap_ = false;
+  int colours_ = 1;
   u32 most_ = 1;
   u32 bits_ = 0;
   u32 bit_ = 0;
@@ -111,11 +154,9 @@ class PnmReader {
 
 }  // namespace
 
-Decoded decode_pnm(std::string_view bytes) { return PnmReader(bytes).read(); }
-
-std::string encode_ppm(const Raster& raster) {
-  return fmt::format("P6\n{} {}\n255\n", raster.size.width, raster.size.height)
-      .append(raster.samples);
+Decoded decode_pnm(const InputFile& file, Progress& progress) {
+  admit(PnmReader(file.first(kHeaderRoom)).size(), progress);
+  return PnmReader(file.all()).read(progress);
 }
 
 }  // namespace gridlens

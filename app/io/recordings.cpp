@@ -97,15 +97,6 @@ Replay read_replay(const Field& root) {
   return replay;
 }
 
-Json parse_json(const std::string& text) {
-  try {
-    return Json::parse(text);
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw Error(fmt::format("{:.200}", message.substr(message.find("] ") + 2)));
-  }
-}
-
 }  // namespace
 
 Recording load_recording(const std::string& name) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include <cstring>
+#include <algorithm>
 
 #include "app/io/fields.hpp"
 #include "app/io/files.hpp"
@@ -155,9 +155,7 @@ std::vector<std::string> scenes_in(const std::string& folder) {
     if (!hidden && extension_of(entry.path()) == ".toml") names.push_back(entry.path());
   }
   if (names.empty()) throw Error("the folder has no .toml files");
-  std::ranges::sort(names, [](const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
-  });
+  std::ranges::sort(names, {}, natural_key);
   return names;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gpu/core/statistics.hpp"
+
 namespace gridlens {
 
 std::size_t rotation_length(Size image, std::size_t cache_bytes) {
@@ -10,6 +12,14 @@ std::size_t rotation_length(Size image, std::size_t cache_bytes) {
 
 std::size_t sample_count(float one_run_ms) {
   return static_cast<std::size_t>(std::clamp(500 / std::max(one_run_ms, 0.001F), 5.F, 101.F));
+}
+
+float median_of_a_few(const std::function<float()>& time_one) {
+  time_one();
+  std::vector<float> times;
+  for (float spent = 0; times.size() < 9 && spent < 50; spent += times.back())
+    times.push_back(time_one());
+  return summarise(times).median;
 }
 
 }  // namespace gridlens

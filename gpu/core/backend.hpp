@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,8 +53,12 @@ class Backend {
   /// The last complete run's result, on the host. It is valid until the next call of any kind.
   virtual const Image& result() = 0;
 
-  /// Milliseconds for one plain copy of the source, timed as `run` times a pass. The last result
-  /// is lost.
+  /// As `run`, with the result in an image that the caller keeps.
+  virtual std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
+                                         Image& result) = 0;
+
+  /// Milliseconds for a plain copy of the source, timed as `run` times a pass: the median of a few.
+  /// The last result is lost.
   virtual float time_copy() = 0;
 
   /// Milliseconds for each of many runs of a plan, or with no plan for plain copies, over buffers
@@ -76,5 +81,9 @@ std::size_t rotation_length(Size image, std::size_t cache_bytes);
 
 /// How many runs a benchmark times, given what one takes: about half a second's worth.
 std::size_t sample_count(float one_run_ms);
+
+/// The median of up to nine times, or of as many as fit a twentieth of a second, after one to warm
+/// up.
+float median_of_a_few(const std::function<float()>& time_one);
 
 }  // namespace gridlens

@@ -45,6 +45,25 @@ std::string normalised(std::string_view text) {
   return std::string(trimmed(result));
 }
 
+std::string natural_key(std::string_view name) {
+  constexpr std::string_view kDigits = "0123456789";
+  std::string key;
+  for (std::string_view rest = name; !rest.empty();) {
+    std::string_view number = rest.substr(0, rest.find_first_not_of(kDigits));
+    if (number.empty()) {
+      // A name goes before those that only add to it: a.png, then a-2.png.
+      key += rest.front() == '.' ? '\1'
+                                 : static_cast<char>(std::tolower(static_cast<u8>(rest.front())));
+      rest.remove_prefix(1);
+      continue;
+    }
+    rest.remove_prefix(number.size());
+    number.remove_prefix(std::min(number.find_first_not_of('0'), number.size()));
+    key += fmt::format("{:03}{}", number.size(), number);
+  }
+  return key.append(1, '\0').append(name);
+}
+
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   std::vector<std::string> pieces;
   while (true) {

@@ -18,6 +18,9 @@ std::string normalised(std::string_view text);
 /// The pieces between separators, without surrounding space. Empty pieces are kept.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 
+/// Names sort by this as people expect: in any case, and with img2 before img10.
+std::string natural_key(std::string_view name);
+
 int parse_integer(std::string_view text, int least, int most);
 
 /// Takes a decimal point or a decimal comma.

@@ -4,6 +4,8 @@
 #include <memory>
 
 #include "gpu/core/backend.hpp"
+#include "gpu/core/histogram.hpp"
+#include "gpu/core/pyramid.hpp"
 
 namespace gridlens {
 
@@ -11,6 +13,11 @@ namespace gridlens {
 std::unique_ptr<Backend> make_cpu_backend();
 
 int cpu_threads();
+
+/// Makes a pyramid's smaller levels from its picture.
+void halve(Pyramid& pyramid, bool opaque);
+
+Histogram count_codes(const Image& image);
 
 /// Times work as the CPU back end times a plan, for comparison with other libraries. `work` gets
 /// a copy of the source and an image of the given size to write.

@@ -61,6 +61,20 @@ void copy_pixels(const Image& from, Image& to) {
   });
 }
 
+void run_pass(const Pass& pass, const void* in, void* out, HostBuffer& room) {
+  auto kernel = pass.transposes ? transpose_rows : point_rows;
+  if (pass.operation == Operation::kBlur) kernel = blur_rows;
+  if (pass.operation == Operation::kPool) kernel = pool_rows;
+  const int shares = share_count(pass.in);
+  const std::size_t words = scratch_words(pass);
+  auto* const scratch =
+      static_cast<i32*>(room.reserve(static_cast<std::size_t>(shares) * words * sizeof(i32)));
+  share_rows(
+      pass.out.height, shares, pass.transposes ? kCpuTile : 1, [&](int share, int first, int end) {
+        kernel(pass, {in, out, first, end, scratch + (static_cast<std::size_t>(share) * words)});
+      });
+}
+
 class CpuBackend final : public Backend {
  public:
   [[nodiscard]] const Device& device() const override { return device_; }
@@ -76,20 +90,27 @@ class CpuBackend final : public Backend {
     return plan_for_cpu(settings, info_);
   }
 
-  // A run is over too soon to be worth cancelling half-way.
   std::optional<Report> run(const Plan& plan, const std::atomic<bool>& cancel) override {
+    return run_into(plan, cancel, result_);
+  }
+
+  // A run is over too soon to be worth cancelling half-way.
+  std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
+                                 Image& result) override {
     if (cancel) return std::nullopt;
-    result_.reshape(plan.result_size());
-    return run_passes(plan, *source_, result_);
+    result.reshape(plan.result_size());
+    return run_passes(plan, *source_, result);
   }
 
   const Image& result() override { return result_; }
 
   float time_copy() override {
-    result_.reshape(info_.size);
-    const Stopwatch watch;
-    copy_pixels(*source_, result_);
-    return watch.milliseconds();
+    Image copy(info_.size);
+    return median_of_a_few([&] {
+      const Stopwatch watch;
+      copy_pixels(*source_, copy);
+      return watch.milliseconds();
+    });
   }
 
   std::vector<float> measure(const std::optional<Plan>& plan) override {
@@ -115,27 +136,12 @@ class CpuBackend final : public Backend {
               ? result.view().data
               : between_[i % 2].reserve(padded_bytes(pass.out, bytes_per_pixel(pass.out_format)));
       const Stopwatch watch;
-      run_pass(pass, in, out);
+      run_pass(pass, in, out, scratch_);
       report.pass_ms[i] = watch.milliseconds();
       report.total_ms += report.pass_ms[i];
       in = out;
     }
     return report;
-  }
-
-  void run_pass(const Pass& pass, const void* in, void* out) {
-    auto kernel = pass.transposes ? transpose_rows : point_rows;
-    if (pass.operation == Operation::kBlur) kernel = blur_rows;
-    if (pass.operation == Operation::kPool) kernel = pool_rows;
-    const int shares = share_count(pass.in);
-    const std::size_t words = scratch_words(pass);
-    auto* const scratch =
-        static_cast<i32*>(scratch_.reserve(static_cast<std::size_t>(shares) * words * sizeof(i32)));
-    share_rows(pass.out.height, shares, pass.transposes ? kCpuTile : 1,
-               [&](int share, int first, int end) {
-                 kernel(pass,
-                        {in, out, first, end, scratch + (static_cast<std::size_t>(share) * words)});
-               });
   }
 
   Device device_ = describe_cpu();
@@ -149,6 +155,18 @@ class CpuBackend final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
+
+void halve(Pyramid& pyramid, bool opaque) {
+  HostBuffer scratch;
+  for (int level = 0; level < Pyramid::kTop; ++level) {
+    const Image& from = pyramid.level(level);
+    Image& half = pyramid.halves.at(static_cast<std::size_t>(level));
+    const Pass pass =
+        plan_for_cpu({.pool = true, .cell = 2}, {from.size(), opaque}).passes().front();
+    half.reshape(pass.out);
+    run_pass(pass, from.view().data, half.view().data, scratch);
+  }
+}
 
 int cpu_threads() { return tbb::this_task_arena::max_concurrency(); }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gpu/core/histogram.hpp"
 #include "gpu/core/replay.hpp"
 
 namespace gridlens {
@@ -59,6 +60,8 @@ class SharedTexture {
   virtual Report run(Backend& backend, const Plan& plan) = 0;
   /// Copies the back end's last result into the texture, on the device.
   virtual void copy_result(Backend& backend) = 0;
+  /// Of the texture, which has that size.
+  virtual Histogram histogram(Backend& backend, Size size) = 0;
 };
 
 /// Registers an RGBA8 texture. Throws a GpuError that says why, if it cannot.

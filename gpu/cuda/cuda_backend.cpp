@@ -152,13 +152,24 @@ View<const Rgba> CudaBackend::device_result() const {
   return view_as<const Rgba>(workspace_.stages[0].data(), result_size_);
 }
 
-const Image& CudaBackend::result() {
-  host_result_.reshape(result_size_);
-  check(cudaMemcpyAsync(host_result_.view().data, device_result().data, padded_bytes(result_size_),
+void CudaBackend::download(Image& result) const {
+  result.reshape(result_size_);
+  check(cudaMemcpyAsync(result.view().data, device_result().data, padded_bytes(result_size_),
                         cudaMemcpyDeviceToHost, stream()),
         "downloading the result");
   check(cudaStreamSynchronize(stream()), "downloading the result");
+}
+
+const Image& CudaBackend::result() {
+  download(host_result_);
   return host_result_;
+}
+
+std::optional<Report> CudaBackend::run_into(const Plan& plan, const std::atomic<bool>& cancel,
+                                            Image& result) {
+  const std::optional<Report> report = run(plan, cancel);
+  if (report) download(result);
+  return report;
 }
 
 void CudaBackend::enqueue_copy(Workspace& workspace) const {
@@ -173,10 +184,12 @@ void CudaBackend::enqueue_copy(Workspace& workspace) const {
 
 float CudaBackend::time_copy() {
   workspace_.stages[0].reserve(padded_bytes(info_.size), stream());
-  record(marks_[0], stream());
-  enqueue_copy(workspace_);
-  record(marks_[1], stream());
-  return milliseconds_between(marks_[0], marks_[1]);
+  return median_of_a_few([&] {
+    record(marks_[0], stream());
+    enqueue_copy(workspace_);
+    record(marks_[1], stream());
+    return milliseconds_between(marks_[0], marks_[1]);
+  });
 }
 
 std::vector<float> CudaBackend::measure(const std::optional<Plan>& plan) {

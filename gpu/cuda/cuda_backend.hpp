@@ -17,6 +17,8 @@ class CudaBackend final : public Backend {
   [[nodiscard]] Plan plan(const Settings& settings) const override;
   std::optional<Report> run(const Plan& plan, const std::atomic<bool>& cancel) override;
   const Image& result() override;
+  std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
+                                 Image& result) override;
   float time_copy() override;
   std::vector<float> measure(const std::optional<Plan>& plan) override;
   [[nodiscard]] std::size_t memory_bytes() const override;
@@ -52,6 +54,7 @@ class CudaBackend final : public Backend {
   bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
                      const std::atomic<bool>& cancel);
   void enqueue_copy(Workspace& workspace) const;
+  void download(Image& result) const;
 
   Device device_;
   GpuModel model_;

@@ -40,7 +40,12 @@ void* DeviceBuffer::reserve(std::size_t bytes, cudaStream_t stream) {
   if (bytes <= capacity()) return data();
   memory_.reset();
   void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), "making room for the picture on the GPU");
+  const cudaError_t status = cudaMalloc(&memory, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw GpuError("the picture is too large for the GPU's free memory");
+  }
+  check(status, "making room for the picture on the GPU");
   memory_.reset(memory);
   capacity_ = bytes;
   check(cudaMemsetAsync(memory, 0, bytes, stream), "clearing memory");

@@ -66,6 +66,23 @@ class RegisteredTexture final : public SharedTexture {
     check(cudaStreamSynchronize(cuda.stream()), "copying into the texture");
   }
 
+  Histogram histogram(Backend& backend, Size size) override {
+    cudaStream_t stream = dynamic_cast<CudaBackend&>(backend).stream();
+    constexpr const char* kDoing = "counting the histogram";
+    Histogram counts{};
+    auto* const on_device = static_cast<u32*>(counts_.reserve(sizeof counts, stream));
+    check(cudaMemsetAsync(on_device, 0, sizeof counts, stream), kDoing);
+    {
+      const MappedTexture mapping(resource_.get(), stream);
+      launch_histogram(surface_on(mapping.array()), size, on_device, stream);
+      check(cudaGetLastError(), kDoing);
+    }
+    check(cudaMemcpyAsync(counts.data(), on_device, sizeof counts, cudaMemcpyDeviceToHost, stream),
+          kDoing);
+    check(cudaStreamSynchronize(stream), kDoing);
+    return counts;
+  }
+
  private:
   /// The array may change at any mapping, but seldom does.
   cudaSurfaceObject_t surface_on(cudaArray_t array) {
@@ -88,6 +105,7 @@ class RegisteredTexture final : public SharedTexture {
   std::unique_ptr<cudaGraphicsResource, Releaser<cudaGraphicsUnregisterResource>> resource_;
   cudaArray_t array_ = nullptr;
   cudaSurfaceObject_t surface_ = 0;
+  DeviceBuffer counts_;
 };
 
 }  // namespace

@@ -47,6 +47,9 @@ void launch_tuned_blur(const Pass& pass, const PassMemory& memory, cudaStream_t 
 /// GPU can run.
 cudaError_t prepare_tuned_blur(const GpuModel& gpu);
 
+/// Adds an RGBA8 surface's pixels to a Histogram on the device.
+void launch_histogram(cudaSurfaceObject_t surface, Size size, u32* counts, cudaStream_t stream);
+
 /// Launches a kernel that stops with an error, after which the process's CUDA state is unusable.
 void launch_fault(cudaStream_t stream);
 

@@ -56,11 +56,20 @@ class SimBackend final : public Backend {
 
   const Image& result() override { return *result_; }
 
+  std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
+                                 Image& result) override {
+    const std::optional<Report> report = run(plan, cancel);
+    if (report) result = result_->clone();
+    return report;
+  }
+
   float time_copy() override {
     stages_[0].reshape(info_.size);
-    const Stopwatch watch;
-    std::memcpy(stages_[0].view().data, source_->view().data, padded_bytes(info_.size));
-    return watch.milliseconds();
+    return median_of_a_few([&] {
+      const Stopwatch watch;
+      std::memcpy(stages_[0].view().data, source_->view().data, padded_bytes(info_.size));
+      return watch.milliseconds();
+    });
   }
 
   // It is too slow for the cache to matter, so nothing is rotated.

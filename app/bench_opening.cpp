@@ -1,0 +1,58 @@
+// The time from a file to the screen, by the viewer's own parts.
+#include "app/commands.hpp"
+#include "app/json.hpp"
+#include "app/session.hpp"
+#include "ui/picture_shader.hpp"
+
+namespace gridlens {
+
+int bench_opening(const Job& job) {
+  constexpr Size kWindow{1280, 720};
+  const std::string& name = job.inputs.front();
+  const ui::Window window({.size = kWindow, .last_size = {}, .scale = 1.F, .visible = false});
+  ui::Sheet sheet;
+  ui::PictureShader shader;
+  ui::State state;
+  state.adopt(job.settings);
+  Session session(state, sheet, choose_backend(job.backend));
+
+  std::vector<float> decoded;
+  std::vector<float> drawn;
+  for (int run = 0; run < 11; ++run) {
+    const Stopwatch watch;
+    session.open(load_picture(name), false);
+    decoded.push_back(watch.milliseconds());
+    do {
+      session.advance();
+    } while (!state.up_to_date && session.active());
+    if (!state.up_to_date) throw Error(state.notices.current_error());
+    ui::Transform& view = state.view;
+    view.canvas = {0, 0, kWindow.width, kWindow.height};
+    view.resize(sheet.size());
+    view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, 0, 0);
+    shader.draw(sheet, {view, view.canvas}, kWindow);
+    ui::Texture::finish();
+    drawn.push_back(watch.milliseconds());
+    state.every_frame = false;
+    while (session.active()) session.advance();
+  }
+
+  const Summary decoding = summarise(decoded);
+  const Summary opening = summarise(drawn);
+  if (job.json) {
+    fmt::print("{}", to_text({{"backend", state.device.backend},
+                              {"device", state.device.name},
+                              {"width", state.source.width},
+                              {"height", state.source.height},
+                              {"decode", to_json(decoding)},
+                              {"open", to_json(opening)}}));
+  } else {
+    fmt::print(
+        "{} ({})\n{}, {}×{}: decoded after {:.1f} ms, drawn after {:.1f} ms (medians of {})\n",
+        state.device.kind(), state.device.name, name, state.source.width, state.source.height,
+        decoding.median, opening.median, drawn.size());
+  }
+  return 0;
+}
+
+}  // namespace gridlens

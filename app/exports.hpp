@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+
+#include "app/documents.hpp"
+#include "app/session.hpp"
+
+namespace gridlens {
+
+/// Saves and copies in the background, in the order in which that was asked for. Each gets the
+/// window as it was at that moment.
+class Exports {
+ public:
+  explicit Exports(ui::State& state) : state_(&state) {}
+
+  /// Takes up the state's requests. Throws what failed.
+  void advance(const Session& session, const Documents& documents);
+  [[nodiscard]] bool busy() const { return background_.busy() || !queue_.empty(); }
+
+  /// Into the current folder, under a name that is not taken.
+  void save_screenshot(Image window);
+  void copy_screenshot(Image window);
+
+ private:
+  using Work = Background::Work;
+
+  [[nodiscard]] Background::Finish remark(const std::string& text) const;
+  [[nodiscard]] Work save_picture(const std::string& path, const Session& session);
+  [[nodiscard]] Work save_scene(const std::string& path, const ui::Scene& scene) const;
+  template <class Data>
+  [[nodiscard]] Work save(ui::Kept<Data>& kept, const std::string& path);
+  void queue_save(const ui::SaveRequest& request, const Session& session,
+                  const Documents& documents);
+  void copy_image(const char* what, std::function<std::shared_ptr<const Image>()> image);
+  void copy_command(const Picture& picture);
+
+  ui::State* state_;
+  std::deque<std::pair<std::string, Work>> queue_;  ///< With what the window says meanwhile.
+  Progress progress_;
+  Background background_;
+};
+
+/// The shell command that filters a picture's file as the settings say.
+std::string render_line(const std::string& file, std::optional<Size> size,
+                        const Settings& settings);
+
+}  // namespace gridlens

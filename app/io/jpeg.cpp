@@ -1,0 +1,194 @@
+// JPEG through libjpeg-turbo itself, which writes the picture's rows with no copy between.
+#include <cstdio>
+// jpeglib.h needs that first.
+#include <fmt/core.h>
+
+#include <jpeglib.h>
+// And jerror.h needs jpeglib.h.
+#include <jerror.h>
+#include <libexif/exif-data.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <vector>
+
+#include "app/io/decoders.hpp"
+#include "app/io/orientation.hpp"
+#include "app/io/row_converter.hpp"
+
+namespace gridlens {
+namespace {
+
+/// libjpeg's callbacks. Its failures leave as exceptions.
+struct Source : jpeg_source_mgr {
+  explicit Source(const InputFile& from) : jpeg_source_mgr{}, file(&from) {
+    init_source = term_source = [](j_decompress_ptr) {};
+    resync_to_restart = jpeg_resync_to_restart;
+    fill_input_buffer = fill;
+    skip_input_data = skip;
+  }
+
+  static boolean fill(j_decompress_ptr jpeg) {
+    auto& source = *static_cast<Source*>(jpeg->src);
+    i64 length = source.file->read(source.offset, source.buffer.data(), source.buffer.size());
+    if (length <= 0) {
+      // One Huffman scan may lack only its end marker: `warn` hears if it lacks pixels too.
+      if (jpeg->output_height == 0 || jpeg->arith_code != 0 || jpeg_has_multiple_scans(jpeg) != 0) {
+        throw Error(kCutShort);
+      }
+      source.buffer[0] = 0xFF;
+      source.buffer[1] = JPEG_EOI;
+      length = 2;
+    }
+    source.next_input_byte = source.buffer.data();
+    source.bytes_in_buffer = static_cast<std::size_t>(length);
+    source.offset += source.bytes_in_buffer;
+    return TRUE;
+  }
+
+  static void skip(j_decompress_ptr jpeg, long count) {
+    auto& source = *static_cast<Source*>(jpeg->src);
+    const auto bytes = static_cast<std::size_t>(std::max(count, 0L));
+    const std::size_t buffered = std::min(bytes, source.bytes_in_buffer);
+    source.next_input_byte += buffered;
+    source.bytes_in_buffer -= buffered;
+    source.offset += bytes - buffered;
+  }
+
+  static void fail(j_common_ptr jpeg) {
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (jpeg->err->msg_code == JERR_IMAGE_TOO_BIG) {
+      const auto* const header = reinterpret_cast<j_decompress_ptr>(jpeg);
+      checked_size(header->image_width, header->image_height);
+    }
+    std::array<char, JMSG_LENGTH_MAX> cause{};
+    jpeg->err->format_message(jpeg, cause.data());
+    throw Error(fmt::format("the JPEG data is damaged or of a rare kind ({})", cause.data()));
+  }
+
+  /// Cameras' small faults pass; data that ends before the pixels do does not.
+  static void warn(j_common_ptr jpeg, int level) {
+    const int code = jpeg->err->msg_code;
+    if (level < 0 && (code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC) &&
+        reinterpret_cast<j_decompress_ptr>(jpeg)->unread_marker == JPEG_EOI) {
+      throw Error(kCutShort);
+    }
+  }
+
+  const InputFile* file;
+  std::size_t offset = 0;
+  std::vector<u8> buffer = std::vector<u8>(1 << 16);
+};
+
+/// One pass through the file, which has read the header.
+class JpegReader {
+ public:
+  JpegReader(const InputFile& file, int enough_side) : source_(file) {
+    jpeg_.err = jpeg_std_error(&errors_);
+    errors_.error_exit = Source::fail;
+    errors_.emit_message = Source::warn;
+    jpeg_create_decompress(&jpeg_);
+    jpeg_.src = &source_;
+    jpeg_save_markers(&jpeg_, JPEG_APP0 + 1, 0xFFFF);
+    jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, 0xFFFF);
+    jpeg_read_header(&jpeg_, TRUE);
+    const Size whole = checked_size(jpeg_.image_width, jpeg_.image_height);
+    const int spare = std::max(whole.width, whole.height) / enough_side;
+    jpeg_.scale_denom = std::bit_floor(static_cast<unsigned>(std::clamp(spare, 1, 8)));
+    if (jpeg_.num_components == 3) jpeg_.out_color_space = JCS_EXT_RGBA;
+    jpeg_calc_output_dimensions(&jpeg_);
+    if (jpeg_.out_color_space == JCS_UNKNOWN) throw Error("its colours are not grey, RGB or CMYK");
+  }
+
+  [[nodiscard]] Size size() const {
+    return {static_cast<int>(jpeg_.output_width), static_cast<int>(jpeg_.output_height)};
+  }
+
+  /// Whether rows can be skipped for less than they cost to decode.
+  [[nodiscard]] bool skips() { return jpeg_has_multiple_scans(&jpeg_) == 0; }
+
+  [[nodiscard]] int orientation() const {
+    for (const auto* marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
+      if (marker->marker != JPEG_APP0 + 1) continue;
+      const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+          exif_data_new_from_data(marker->data, marker->data_length), exif_data_unref);
+      const ExifEntry* const entry =
+          exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+      if (entry != nullptr && entry->size >= 2) {
+        return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+      }
+    }
+    return 1;
+  }
+
+  RowConverter converter() {
+    JOCTET* profile = nullptr;
+    unsigned length = 0;
+    jpeg_read_icc_profile(&jpeg_, &profile, &length);
+    const std::unique_ptr<JOCTET, decltype(&std::free)> owner(profile, std::free);
+    return RowConverter({.colours = jpeg_.num_components,
+                         .bands = jpeg_.output_components,
+                         .inverted = jpeg_.num_components == 4 && jpeg_.saw_Adobe_marker != 0},
+                        {reinterpret_cast<const char*>(profile), length});
+  }
+
+  template <class OnRow>
+  void read_rows(int first, int end, const RowConverter& convert, Image& image, OnRow on_row) {
+    const bool direct = jpeg_.num_components == 3 && !convert.uses_profile();
+    std::vector<u8> samples(static_cast<std::size_t>(image.width()) * 4);
+    jpeg_start_decompress(&jpeg_);
+    if (first > 0) jpeg_skip_scanlines(&jpeg_, static_cast<JDIMENSION>(first));
+    for (int y = first; y < end; ++y) {
+      JSAMPROW row = direct ? reinterpret_cast<u8*>(image.row(y).data()) : samples.data();
+      jpeg_read_scanlines(&jpeg_, &row, 1);
+      if (!direct) convert(row, image.row(y));
+      on_row();
+    }
+  }
+
+ private:
+  struct Decompressor : jpeg_decompress_struct {
+    Decompressor() : jpeg_decompress_struct{} {}
+    Decompressor(const Decompressor&) = delete;
+    Decompressor& operator=(const Decompressor&) = delete;
+    ~Decompressor() { jpeg_destroy_decompress(this); }
+  };
+
+  Source source_;
+  jpeg_error_mgr errors_{};
+  Decompressor jpeg_;
+};
+
+/// Threads share the rows. Each must skip those above its band, at some three fifths of the cost of
+/// decoding them, so each band is two fifths as high as the one before.
+int band_top(int band, int bands, int height) {
+  constexpr int kTallestBlock = 32;
+  const double part = (1 - std::pow(0.4, band)) / (1 - std::pow(0.4, bands));
+  return band == bands ? height : static_cast<int>(part * height) / kTallestBlock * kTallestBlock;
+}
+
+}  // namespace
+
+Decoded decode_jpeg(const InputFile& file, Progress& progress) {
+  JpegReader header(file, progress.enough_side);
+  const Size size = header.size();
+  admit(size, progress);
+  const RowConverter convert = header.converter();
+  const bool shared = header.skips() && size.area() > 1'000'000;
+  const int bands = shared ? std::min(tbb::this_task_arena::max_concurrency(), 3) : 1;
+
+  Image image(size);
+  std::atomic<int> rows = 0;
+  tbb::parallel_for(0, bands, [&](int band) {
+    JpegReader(file, progress.enough_side)
+        .read_rows(band_top(band, bands, size.height), band_top(band + 1, bands, size.height),
+                   convert, image, [&] { progress.report(++rows, size.height); });
+  });
+  return {upright(std::move(image), header.orientation())};
+}
+
+}  // namespace gridlens

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <functional>
+
+#include "gpu/core/view.hpp"
+
+namespace gridlens {
+
+/// Thrown out of work that nobody waits for any more. It is no Error, and has no message.
+struct Cancelled : std::exception {};
+
+/// What the thread that opens or saves a picture shares with the one that waits for it.
+struct Progress {
+  /// Throws Cancelled if it is.
+  void report(i64 done, i64 all) {
+    if (cancelled) throw Cancelled();
+    fraction = static_cast<float>(done) / static_cast<float>(all);
+  }
+
+  std::atomic<float> fraction = 0;
+  std::atomic<bool> cancelled = false;
+  /// Hears of a picture's size before memory is taken for it. It may wait, or throw Cancelled.
+  std::function<void(Size)> admit;
+  /// For a thumbnail: a decoder may shrink the picture as long as a side has so many pixels.
+  int enough_side = kAnySide;
+
+  static constexpr int kAnySide = 1 << 16;
+};
+
+}  // namespace gridlens

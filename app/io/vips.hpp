@@ -1,0 +1,20 @@
+// What the files that use libvips share.
+#pragma once
+
+#include <vips/vips8>
+
+#include <functional>
+#include <string_view>
+
+#include "app/io/progress.hpp"
+#include "gpu/core/image.hpp"
+
+namespace gridlens {
+
+/// Runs work that uses libvips, perhaps twice. A failure becomes an Error that begins as given.
+void with_vips(std::string_view failure, const std::function<void()>& work);
+
+/// Grey or RGB in bytes, shorts or floats, as 8-bit sRGB.
+Image read_pixels(vips::VImage source, Progress& progress, bool premultiplied = false);
+
+}  // namespace gridlens

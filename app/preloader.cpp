@@ -1,0 +1,71 @@
+#include "app/preloader.hpp"
+
+#include <algorithm>
+
+namespace gridlens {
+
+Preloader::Preloader() {
+  progress_.admit = [](Size size) {
+    if (size.area() > kMostPixels) throw Cancelled();
+  };
+  thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+}
+
+Preloader::~Preloader() { want({}, {}); }
+
+void Preloader::want(const Picture& open, const std::vector<std::string>& others) {
+  const std::scoped_lock lock(mutex_);
+  const auto wanted = [&](const std::string& name) { return std::ranges::count(others, name) > 0; };
+  std::erase_if(loaded_, [&](const auto& entry) { return !wanted(entry.first); });
+  if (open.stamp && open.image->size().area() <= kMostPixels) loaded_[open.name] = open;
+  if (!wanted(loading_)) progress_.cancelled = true;
+  queue_.assign(others.begin(), others.end());
+  changed_.notify_all();
+}
+
+Picture Preloader::load(const std::string& name, Progress& progress) {
+  const std::optional<Stamp> stamp = stamp_of(name);
+  {
+    std::unique_lock lock(mutex_);
+    queue_.clear();
+    if (loading_ != name) progress_.cancelled = true;
+    while (!changed_.wait_for(lock, std::chrono::milliseconds(20),
+                              [&] { return loading_ != name || name.empty(); })) {
+      if (progress.cancelled) throw Cancelled();
+      progress.fraction = progress_.fraction.load();
+    }
+    const auto found = loaded_.find(name);
+    if (found != loaded_.end() && found->second.stamp == stamp) return found->second;
+  }
+  return load_picture(name, progress);
+}
+
+bool Preloader::holds(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  return loaded_.contains(name);
+}
+
+void Preloader::serve(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [&] { return !queue_.empty(); })) {
+    const std::string name = queue_.front();
+    queue_.pop_front();
+    if (loaded_.contains(name)) continue;
+    loading_ = name;
+    progress_.cancelled = false;
+    progress_.fraction = 0;
+    lock.unlock();
+    std::optional<Picture> picture;
+    try {
+      picture = load_picture(name, progress_);
+    } catch (const std::exception&) {
+      picture.reset();  // The user hears of it on asking for that picture.
+    }
+    lock.lock();
+    if (picture && !progress_.cancelled) loaded_[name] = *picture;
+    loading_.clear();
+    changed_.notify_all();
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,83 @@
+#include "app/thumbnailer.hpp"
+
+#include <algorithm>
+
+#include "app/backends.hpp"
+#include "app/preloader.hpp"
+
+namespace gridlens {
+namespace {
+
+constexpr int kSide = 128;
+constexpr std::size_t kMostKept = 300;
+
+}  // namespace
+
+Thumbnailer::Thumbnailer(ui::Thumbnails& thumbnails) : thumbnails_(&thumbnails) {
+  progress_.enough_side = kSide;
+  progress_.admit = [](Size size) {
+    if (size.area() > Preloader::kMostPixels) throw Error("it is too large for a thumbnail");
+  };
+}
+
+Thumbnailer::Made Thumbnailer::make(const std::string& path) {
+  Made made{path, stamp_of(path), nullptr};
+  try {
+    const std::shared_ptr<const Image> image = load_picture(path, progress_).image;
+    const int cell = std::clamp(std::max(image->width(), image->height()) / kSide, 1, kMaxPool);
+    made.image = std::make_shared<const Image>(
+        Filterer(BackendChoice::kCpu).filter(image, {.pool = true, .cell = cell}).image);
+  } catch (const Error&) {
+    made.image = nullptr;
+  }
+  return made;
+}
+
+void Thumbnailer::take(const Made& made) {
+  stamps_[made.path] = made.stamp;
+  std::optional<ui::Texture>& texture = thumbnails_->made[made.path];
+  if (!made.image) return;
+  texture.emplace().resize(made.image->size());
+  texture->upload(made.image->view());
+}
+
+void Thumbnailer::forget_stale() {
+  const std::vector<std::string>& wanted = thumbnails_->wanted;
+  if (!std::exchange(thumbnails_->recheck, false) && wanted == checked_) return;
+  checked_ = wanted;
+  const bool crowded = stamps_.size() > kMostKept;
+  std::erase_if(stamps_, [&](const auto& entry) {
+    const auto& [path, stamp] = entry;
+    const bool stale = std::ranges::count(wanted, path) > 0 ? stamp != stamp_of(path) : crowded;
+    if (stale) thumbnails_->made.erase(path);
+    return stale;
+  });
+}
+
+void Thumbnailer::advance(bool idle) {
+  background_.collect();
+  forget_stale();
+  std::vector<std::string> missing = thumbnails_->wanted;
+  std::erase_if(missing, [&](const std::string& path) { return stamps_.contains(path); });
+  if (busy() && std::ranges::count(missing, first_in_hand_) == 0) progress_.cancelled = true;
+  if (busy() || !idle || missing.empty()) return;
+
+  first_in_hand_ = missing.front();
+  progress_.cancelled = false;
+  background_.start([this, missing] {
+    constexpr float kBatchMs = 100;
+    std::vector<Made> batch;
+    const Stopwatch watch;
+    try {
+      while (batch.size() < missing.size() && watch.milliseconds() < kBatchMs)
+        batch.push_back(make(missing[batch.size()]));
+    } catch (const Cancelled&) {
+      batch.clear();
+    }
+    return [this, batch] {
+      for (const Made& made : batch) take(made);
+    };
+  });
+}
+
+}  // namespace gridlens

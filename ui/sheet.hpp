@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+
+#include "gpu/core/pyramid.hpp"
+#include "ui/texture.hpp"
+#include "ui/transform.hpp"
+
+namespace gridlens::ui {
+
+/// A picture for the canvas. It is either a whole texture, which CUDA writes, or a pyramid on the
+/// host, of which OpenGL gets only what is in sight; then no texture limits its size.
+class Sheet {
+ public:
+  /// The part of a level that lies in a texture's top left corner.
+  struct Patch {
+    unsigned texture = 0;
+    int level = 0;
+    Region region;
+  };
+
+  [[nodiscard]] Texture& texture() { return whole_; }
+  /// With no pyramid, it shows the texture.
+  void show(std::shared_ptr<const Pyramid> pyramid, bool opaque);
+
+  [[nodiscard]] const std::shared_ptr<const Pyramid>& pyramid() const { return pyramid_; }
+  [[nodiscard]] Size size() const { return pyramid_ ? pyramid_->level(0).size() : whole_.size(); }
+  [[nodiscard]] bool opaque() const { return opaque_; }
+  /// The pixels of a region that is not empty. They are valid until the next call.
+  View<const Rgba> read(const Region& region);
+
+  /// Of the smallest level that still has `finest` texels across a screen pixel.
+  Patch patch_for(const Transform& view, double finest);
+
+ private:
+  Texture whole_;
+  std::shared_ptr<const Pyramid> pyramid_;
+  bool opaque_ = true;
+  Texture part_;
+  std::optional<Patch> uploaded_;
+  Image read_back_;
+};
+
+struct Sheets {
+  Sheet result;
+  Sheet original;  ///< It has a pyramid only once it has been asked for, and is ready.
+};
+
+}  // namespace gridlens::ui
