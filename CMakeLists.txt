@@ -32,6 +32,8 @@ add_subdirectory(gpu)
 add_subdirectory(ui)
 add_subdirectory(app)
 
+include(assets/install.cmake)
+
 if(GRIDLENS_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,10 +1,12 @@
 # A thin front for CMake.
-#   make run ARGS="photo.jpg --blur 5"     make test     make bench     make lint
+#   make run ARGS="photo.jpg --blur 5"     make test     make bench     make lint     make fuzz
+#   make package     make install PREFIX=~/.local
 #   PRESET=quick builds for one GPU architecture, PRESET=no-cuda for none; OPTIONS go to cmake.
 PRESET ?= release
+PREFIX ?= /usr/local
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all configure run test bench lint clean
+.PHONY: all configure run test bench lint fuzz install package clean
 
 all: configure
 	cmake --build $(BUILD) --target gridlens
@@ -30,6 +32,16 @@ lint:
 	@$(MAKE) --no-print-directory configure
 	cmake --build $(BUILD) --target generated
 	.ci/lint $(BUILD)
+
+fuzz: all
+	tests/fuzz/run $(BUILD) $(ARGS)
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+package: all
+	@third_party/install-packages package
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
 clean:
 	rm -rf build build-quick build-no-cuda

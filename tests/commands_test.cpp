@@ -54,6 +54,33 @@ TEST_F(Commands, RenderFillsAFolderAndGoesOnPastABadFile) {
   expect_result("results/in.png", "transpose");
 }
 
+TEST_F(Commands, RenderTakesAFolderAndListsTheFailuresInOrder) {
+  fs::create_directory(folder / "many");
+  for (int i = 0; i < 12; ++i) save_image(source, folder / ("many/" + std::to_string(i) + ".tga"));
+  save_image(source, folder / "many/3.bmp");
+  write_text(folder / "many/10.tga", "");
+  write_text(folder / "many/9.tga", "words");
+  const Finished finished =
+      gridlens({"render", "many", "-o", "results", "--format", "TIF", "--blur", "2"});
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(
+      finished.err,
+      testing::MatchesRegex(
+          "gridlens: 2 of 13 files failed:\n.*9.tga': it is not.*10.tga': the file is empty\n"));
+  for (const char* const name : {"0.tif", "3.bmp.tif", "3.tga.tif", "11.tif"})
+    expect_result(std::string("results/") + name, "blur=2");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "results"), {}), 11);
+}
+
+TEST_F(Commands, RenderDrawsItsProgressOnATerminal) {
+  const Finished finished =
+      run({"env", "-C", folder.path(), "PROGRAM=" + program(), "SHELL=/bin/sh", "script", "-qec",
+           R"("$PROGRAM" render in.png sample:chart -o results)", "/dev/null"});
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.out,
+              testing::AllOf(HasSubstr("#...............] 1 of 2"), HasSubstr("#] 2 of 2")));
+}
+
 TEST_F(Commands, RenderNeverOverwritesItsInputsUnasked) {
   expect_failure({"render", "in.png", "sample:chart", "-o", ".", "--transpose"}, 2,
                  "would overwrite");

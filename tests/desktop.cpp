@@ -57,6 +57,12 @@ class Desktop {
                     reinterpret_cast<const unsigned char*>(words.data()), words.size());
   }
 
+  void set_resources(const std::string& text) const {
+    XChangeProperty(get(), root_, XA_RESOURCE_MANAGER, XA_STRING, 8, PropModeReplace,
+                    reinterpret_cast<const unsigned char*>(text.data()),
+                    static_cast<int>(text.size()));
+  }
+
  private:
   [[nodiscard]] Display* get() const { return display_.get(); }
   [[nodiscard]] Atom atom(const char* name) const { return XInternAtom(get(), name, False); }
@@ -81,6 +87,10 @@ void drop_on_window(const std::string& display, const std::string& uri) {
 
 void set_window_minimised(const std::string& display, bool minimised) {
   Desktop(display).set_state(minimised ? IconicState : NormalState);
+}
+
+void set_monitor_dpi(const std::string& display, int dpi) {
+  Desktop(display).set_resources("Xft.dpi: " + std::to_string(dpi) + '\n');
 }
 
 }  // namespace gridlens

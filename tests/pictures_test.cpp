@@ -34,31 +34,14 @@ class Pictures : public testing::Test {
   ScratchFolder folder;
 };
 
-/// The largest difference in any channel, but for colour under zero alpha.
-int largest_difference(const Image& a, const Image& b) {
-  if (a.size() != b.size()) return 256;
-  int most = 0;
-  for (int y = 0; y < a.height(); ++y) {
-    for (int x = 0; x < a.width(); ++x) {
-      const Rgba p = a(x, y);
-      const Rgba q = b(x, y);
-      most = std::max(most, std::abs(p.a - q.a));
-      if (q.a > 0) {
-        most = std::max({most, std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b)});
-      }
-    }
-  }
-  return most;
-}
-
 TEST_F(Pictures, LosslessFormatsRoundTripAtAnyWidth) {
   for (const int width : {1, 2, 3, 67}) {
     const Image opaque = random_image({width, 5}, false, 1);
     const Image clear = random_image({width, 5}, true, 2);
-    for (const char* const extension : {".png", ".BMP", ".ppm"}) {
+    for (const char* const extension : {".png", ".BMP", ".ppm", ".webp", ".tiff", ".tga"}) {
       EXPECT_TRUE(same_pixels(from_bytes(bytes_of(opaque, extension)), opaque)) << extension;
     }
-    for (const char* const extension : {".png", ".bmp"}) {
+    for (const char* const extension : {".png", ".bmp", ".tif", ".tga"}) {
       EXPECT_TRUE(same_pixels(from_bytes(bytes_of(clear, extension)), clear)) << extension;
     }
   }
@@ -66,7 +49,9 @@ TEST_F(Pictures, LosslessFormatsRoundTripAtAnyWidth) {
 
 TEST_F(Pictures, AWhollyClearPictureStaysClear) {
   const Image clear = flat_image({3, 2}, {1, 2, 3, 0});
-  EXPECT_TRUE(same_pixels(from_bytes(bytes_of(clear, ".bmp")), clear));
+  for (const char* const extension : {".bmp", ".tga"}) {
+    EXPECT_TRUE(same_pixels(from_bytes(bytes_of(clear, extension)), clear));
+  }
 }
 
 TEST_F(Pictures, JpegIsCloseAndSaysThatAlphaIsLost) {
@@ -75,6 +60,11 @@ TEST_F(Pictures, JpegIsCloseAndSaysThatAlphaIsLost) {
   EXPECT_LE(largest_difference(*load_picture(folder / "a.jpg").image,
                                flat_image({33, 9}, {200, 100, 50, 255})),
             2);
+}
+
+TEST_F(Pictures, AFormatThatIsTooSmallSaysSo) {
+  EXPECT_THAT([&] { save_image(flat_image({16384, 1}, {}), folder / "wide.webp"); },
+              ThrowsMessage<Error>(HasSubstr("WebP holds at most 16,383")));
 }
 
 TEST_F(Pictures, PpmAsPeopleSaveIt) {
@@ -108,7 +98,7 @@ TEST_F(Pictures, BadFilesGiveTheirNameAndTheCause) {
   refuses("P6 20000 20000 255\nabc", "cut short");
   refuses("P3 0 4 255\n", "no pixels");
   refuses("P3 1 1 255 1 2 300", "maxval");
-  for (const char* const extension : {".png", ".jpg", ".bmp", ".ppm"}) {
+  for (const char* const extension : {".png", ".jpg", ".bmp", ".ppm", ".tga", ".tif", ".webp"}) {
     const std::string whole = bytes_of(random_image({64, 64}, false, 1), extension);
     refuses(whole.substr(0, whole.size() * 6 / 10), "cut short");
   }
@@ -120,7 +110,7 @@ TEST_F(Pictures, BadFilesGiveTheirNameAndTheCause) {
 TEST_F(Pictures, DamageToOurOwnFormatsGivesAnErrorOrAPicture) {
   std::mt19937 random(3);
   int refused = 0;
-  for (const char* const extension : {".bmp", ".ppm"}) {
+  for (const char* const extension : {".bmp", ".ppm", ".tga"}) {
     const std::string whole = bytes_of(random_image({7, 5}, false, 1), extension);
     for (int trial = 0; trial < 500; ++trial) {
       std::string damaged = whole;
@@ -159,6 +149,9 @@ void check_manifest_row(const fs::path& root, const std::vector<std::string>& ro
   try {
     const Picture picture = load_picture(root / row[0]);
     ASSERT_EQ(row[1], "open");
+    EXPECT_EQ(picture.image->size(), (Size{std::stoi(row[2]), std::stoi(row[3])}));
+    EXPECT_EQ(picture.layers, std::stoi(row[4]));
+    if (row[5] == "-") return;
     EXPECT_LE(largest_difference(*picture.image, *load_picture(root / row[5]).image),
               std::stoi(row[6]));
   } catch (const Error& error) {
@@ -172,10 +165,7 @@ TEST(RealPictures, OpenOrAreRefusedAsTheirManifestSays) {
   int checked = 0;
   for (const std::string& line : split(read_text(fs::path(root) / "manifest.tsv"), "\n")) {
     const std::vector<std::string> row = split(line, "\t");
-    const std::string kind = row[0].substr(0, row[0].find('/'));
-    if (kind != "png" && kind != "jpeg" && kind != "bmp" && kind != "pnm" && kind != "bad") {
-      continue;
-    }
+    if (row.size() < 7 || row[0] == "file") continue;
     SCOPED_TRACE(row[0]);
     check_manifest_row(root, row);
     ++checked;

@@ -42,6 +42,11 @@ int Process::wait() {
   return status_.emplace(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 }
 
+i64 Process::resident_kib() const {
+  const std::string status = read_text("/proc/" + std::to_string(id_) + "/status");
+  return std::stoll(status.substr(status.find("VmRSS:") + 6));
+}
+
 Finished run(Words command) {
   Process process(std::move(command));
   return {process.wait(), process.out(), process.err()};

@@ -56,6 +56,22 @@ testing::AssertionResult same_pixels(const Image& actual, const Image& expected)
   return testing::AssertionSuccess();
 }
 
+int largest_difference(const Image& a, const Image& b) {
+  if (a.size() != b.size()) return 256;
+  int most = 0;
+  for (int y = 0; y < a.height(); ++y) {
+    for (int x = 0; x < a.width(); ++x) {
+      const Rgba p = a(x, y);
+      const Rgba q = b(x, y);
+      most = std::max(most, std::abs(p.a - q.a));
+      if (q.a > 0) {
+        most = std::max({most, std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b)});
+      }
+    }
+  }
+  return most;
+}
+
 std::string why_no_cuda() {
   try {
     make_cuda_backend();

@@ -31,6 +31,9 @@ Image flat_image(Size size, Rgba colour);
 /// Names the first pixel that differs.
 testing::AssertionResult same_pixels(const Image& actual, const Image& expected);
 
+/// The largest difference in any channel, but for colour under zero alpha.
+int largest_difference(const Image& a, const Image& b);
+
 /// Why CUDA cannot run here; empty if it can.
 std::string why_no_cuda();
 

@@ -10,6 +10,12 @@
 namespace gridlens {
 namespace {
 
+int between(const Json& from, const Json& to, double fraction) {
+  return static_cast<int>(std::lerp(from.get<double>(), to.get<double>(), fraction));
+}
+
+}  // namespace
+
 bool eventually(const std::function<bool()>& condition) {
   for (const Stopwatch watch; watch.milliseconds() < 30'000;) {
     if (condition()) return true;
@@ -17,12 +23,6 @@ bool eventually(const std::function<bool()>& condition) {
   }
   return false;
 }
-
-int between(const Json& from, const Json& to, double fraction) {
-  return static_cast<int>(std::lerp(from.get<double>(), to.get<double>(), fraction));
-}
-
-}  // namespace
 
 Viewer::Viewer(const ScratchFolder& folder, const Words& arguments, const Words& variables) {
   // GRIDLENS_TEST_DISPLAY names a display to use instead, such as one whose OpenGL is a GPU's.
@@ -39,7 +39,7 @@ Viewer::Viewer(const ScratchFolder& folder, const Words& arguments, const Words&
   xdotool({"mousemove", "400", "8"});  // With no window manager, keys go to the pointer's window.
   viewer_ = std::make_unique<Process>(
       Words{"env", "-C", folder.path(), "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display_,
-            "GRIDLENS_STATE_FILE=" + own_ / "state"} +
+            "GRIDLENS_STATE_FILE=" + own_ / "state", "XDG_CONFIG_HOME=" + own_.path().string()} +
       variables + Words{program(), "--window", "1280x720", "--scale", "1"} + arguments);
   wait_for([](const Json& s) { return s["up_to_date"] == true; });
 }
@@ -84,6 +84,23 @@ void Viewer::step(const Words& xdotool_arguments) const {
   wait_for([&](const Json& s) {
     return s["frame"] >= before + 3 && (s["frame"] >= after + 2 || s["resting"] == true);
   });
+}
+
+void Viewer::press(const Words& keys) const {
+  for (const std::string& key : keys) step({"key", key});
+}
+
+void Viewer::wait_for_progress(const char* task) const {
+  const auto under_way = [&](const Json& s) { return !s[task].is_null() && s[task][1] > 0; };
+  const Json first = wait_for(under_way)[task][1];
+  wait_for([&](const Json& s) { return under_way(s) && s[task][1] > first; });
+}
+
+std::string Viewer::window() const {
+  const std::string found = run({"env", "DISPLAY=" + display_, "xdotool", "search", "--onlyvisible",
+                                 "--class", "gridlens"})
+                                .out;
+  return found.substr(0, found.find('\n'));
 }
 
 void Viewer::point_at(int x, int y) const {
@@ -138,7 +155,8 @@ Image Viewer::screenshot() const {
   const Json earlier = state()["remark"];
   xdotool({"key", "s"});
   const std::string remark = wait_for([&](const Json& s) {
-    return s["remark"] != earlier && !s["remark"].get<std::string>().empty();
+    return s["remark"] != earlier &&
+           s["remark"].get<std::string>().find("/gridlens-2") != std::string::npos;
   })["remark"];
   return load_picture(remark.substr(remark.find('/'))).image->clone();
 }

@@ -7,6 +7,9 @@
 
 namespace gridlens {
 
+/// Whether a condition comes true within half a minute.
+bool eventually(const std::function<bool()>& condition);
+
 /// The real viewer on a virtual display of its own, driven as a user would.
 class Viewer {
  public:
@@ -23,9 +26,13 @@ class Viewer {
   [[nodiscard]] Json settled() const;
   /// Waits until these settings' result is on the screen.
   void wait_for_flags(const std::string& flags) const;
+  /// Waits for two frames between which "opening" or "saving" has got further.
+  void wait_for_progress(const char* task) const;
   [[nodiscard]] Json state() const;
 
   void xdotool(const Words& arguments) const;
+  /// Each is seen by a frame before the next.
+  void press(const Words& keys) const;
   void point_at(int x, int y) const;
   void click(const char* name) const;
   /// Drags from a control's middle to a fraction of its width.
@@ -41,6 +48,8 @@ class Viewer {
   [[nodiscard]] Image screenshot() const;
 
   [[nodiscard]] const std::string& display() const { return display_; }
+  /// As xdotool names it.
+  [[nodiscard]] std::string window() const;
   Process& process() { return *viewer_; }
 
  private:

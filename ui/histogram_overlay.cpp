@@ -18,11 +18,15 @@ u32 scale_of(const Histogram& histogram) {
   return std::max(most, 1U);
 }
 
+bool is_grey(const Histogram& histogram) {
+  return histogram[0] == histogram[1] && histogram[1] == histogram[2];
+}
+
 void draw_counts(const Histogram& histogram, const Rect& plot) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const double most = scale_of(histogram);
   const double step = plot.width() / 256;
-  const bool grey = histogram[0] == histogram[1] && histogram[1] == histogram[2];
+  const bool grey = is_grey(histogram);
   for (std::size_t c = 0; c < (grey ? 1 : 3); ++c) {
     const ImU32 colour = grey ? kPlain : kColours[c];
     double last = plot.bottom;
@@ -63,7 +67,7 @@ void draw_histogram(State& state) {
   draw.AddText(to_vec({plot.right - ImGui::CalcTextSize("255").x, line}), kQuiet, "255");
   for (std::size_t c = 0; c < 3; ++c) {
     draw.AddText(to_vec({std::round(plot.centre().x + em(static_cast<float>(c) - 1.3F)), line}),
-                 kColours[c], kLetters[c]);
+                 is_grey(histogram) ? kPlain : kColours[c], kLetters[c]);
   }
 
   const Point pointer = to_point(ImGui::GetIO().MousePos);

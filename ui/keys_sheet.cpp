@@ -52,14 +52,16 @@ void draw_keys_sheet(State& state) {
   if (state.shows_keys && !ImGui::IsPopupOpen(kTitle)) ImGui::OpenPopup(kTitle);
   if (!ImGui::IsPopupOpen(kTitle)) return;
   const float room = ImGui::GetIO().DisplaySize.x - em(3);
-  const int count = std::clamp(static_cast<int>(room / em(20)), 1, 3);
-  if (!begin_dialog(kTitle, {em((20.F * static_cast<float>(count)) + 2), em(31)},
+  const int count = std::clamp(static_cast<int>(room / em(21)), 1, 3);
+  if (!begin_dialog(kTitle, {em((21.F * static_cast<float>(count)) + 2), em(31)},
                     &state.shows_keys))
     return;
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
   if (ImGui::BeginTable("columns", count, ImGuiTableFlags_SizingStretchSame)) {
     draw_columns();
     ImGui::EndTable();
   }
+  ImGui::PopStyleVar();
   mark(state, "keys sheet");
   if (!state.shows_keys) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();

@@ -1,0 +1,29 @@
+# `cmake --install` and the Debian package. The fonts and the lessons are inside the program.
+include(GNUInstallDirs)
+
+install(TARGETS gridlens)
+install(FILES assets/gridlens.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES assets/gridlens.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+# Copies of the lessons, to write one's own from.
+install(DIRECTORY assets/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/gridlens)
+foreach(font inter dejavu-core)
+  install(FILES /usr/share/doc/fonts-${font}/copyright TYPE DOC RENAME copyright.fonts-${font} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The gridlens developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Image viewer with live GPU filters")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Blurs, greys and transposes pictures with CUDA or, without an NVIDIA card,
+on the CPU. Overlays and lessons show the grid and blocks of each launch.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is opened or run later, and so is not found among the program's libraries.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, xclip")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+    "libgl1-mesa-dri, fonts-dejavu-core, fonts-noto-cjk | fonts-droid-fallback")
+include(CPack)

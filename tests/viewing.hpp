@@ -1,0 +1,61 @@
+// What the tests of everyday viewing share.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "app/io/pictures.hpp"
+#include "app/io/saving.hpp"
+#include "gpu/core/reference.hpp"
+#include "tests/viewer.hpp"
+
+namespace gridlens {
+
+/// A size's worth of a screenshot, from the top left of a rectangle in the viewer's state.
+inline Image part_at(const Image& screen, const Json& rect, Size size) {
+  Image part(size);
+  for (int y = 0; y < size.height; ++y) {
+    std::copy_n(&screen(rect[0].get<int>(), rect[1].get<int>() + y), size.width,
+                part.row(y).begin());
+  }
+  return part;
+}
+
+class Viewing : public testing::Test {
+ protected:
+  void SetUp() override { save_image(source, folder / "in.png"); }
+
+  [[nodiscard]] Image filtered(const std::string& words) const {
+    return Reference(source, settings_of(words)).image();
+  }
+
+  /// The result at 100%.
+  static Image on_screen(const Viewer& viewer, Size size) {
+    viewer.point_at(400, 8);
+    viewer.press({"f", "1"});
+    const Json state =
+        viewer.wait_for([](const Json& s) { return s["zoom"] == 1 && s["up_to_date"] == true; });
+    return part_at(viewer.screenshot(), state["picture"], size);
+  }
+
+  static Json shows(const Viewer& viewer, const std::string& name) {
+    return viewer.wait_for(
+        [&](const Json& s) { return s["name"] == name && s["up_to_date"] == true; });
+  }
+
+  ScratchFolder folder;
+  Image source = random_image({203, 131}, false, 9);
+  Words plain{"in.png", "--overlays", "none"};
+};
+
+/// On "cpu" and on "cuda".
+class ViewingOn : public Viewing, public testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override {
+    Viewing::SetUp();
+    if (const std::string why = GetParam() == "cuda" ? why_no_cuda() : ""; !why.empty())
+      GTEST_SKIP() << why;
+    plain = plain + Words{"--backend", GetParam()};
+  }
+};
+
+}  // namespace gridlens
