@@ -82,7 +82,9 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
   if (!pictures.empty()) now(open_pictures(pictures, job.size));
   const bool own_picture = held_.shown.image != nullptr;
   // A screenshot of one file does not give its neighbours away.
-  if (options.screenshot && pictures.size() < 2 && (!own_picture || pictures.front() == held_.original.name)) state.strip = false;
+  if (options.screenshot && pictures.size() < 2 &&
+      (!own_picture || pictures.front() == held_.original.name))
+    state.strip = false;
 
   std::vector<std::string> scenes = those_of(Kind::kScene, job.inputs);
   scenes.insert(scenes.end(), options.scenes.begin(), options.scenes.end());
@@ -303,7 +305,8 @@ Background::Work Documents::open_pictures(const std::vector<std::string>& names,
     }
     if (!held.shown.image) throw Error(first_failure);
     const bool one_file = paths.size() == 1 && paths == names;
-    const std::vector list = one_file && held.original.stamp ? pictures_beside(names.front()) : paths;
+    const std::vector list =
+        one_file && held.original.stamp ? pictures_beside(names.front()) : paths;
     return [this, names, list, held, first_failure] {
       const bool in_folder = names.size() == 1 && held.original.stamp;
       gallery_.choose(list, in_folder ? folder_of(held.original.name) : "");

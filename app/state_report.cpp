@@ -72,9 +72,10 @@ void add_viewing(const ui::State& state, Json& report) {
 
 }  // namespace
 
-std::string report_state(const ui::State& state, bool resting) {
+std::string report_state(const ui::State& state, bool resting, i64 events) {
   Json report{{"frame", state.timings.frame.added()},
               {"resting", resting},
+              {"events", events},
               {"runs", state.timings.plot.added()},
               {"up_to_date", state.up_to_date},
               {"flags", to_flags(state.settings)},

@@ -58,7 +58,8 @@ class Viewer {
       if (window_.wait(patience())) frames_owed_ = kSettleFrames;
       if (window_.take_close()) state_.requests.quit = true;
       window_.minimised() ? serve_exports() : frame();
-      if (state_file_ != nullptr) write_file(state_file_, report_state(state_, resting()));
+      if (state_file_ != nullptr)
+        write_file(state_file_, report_state(state_, resting(), window_.events()));
     }
     if (remembers_size_) state_.preferences.window = window_.ordinary_size();
     guarded([&] { keeper_.finish(state_.preferences); });

@@ -174,7 +174,9 @@ TEST_F(Browsing, SavesEachFormatAndSaysWhenAlphaIsLost) {
   const Viewer viewer(folder, {"in.png", "--blur", "1"});
   for (const char* const ending : {".webp", ".tif", ".tga"}) {
     viewer.press({"ctrl+s"});
+    std::ignore = viewer.settled();
     viewer.click(ending);
+    std::ignore = viewer.settled();
     viewer.click("Save");
     viewer.wait_for("remark", ending);
     EXPECT_EQ(largest_difference(*load_picture(folder / "in-filtered" + ending).image,

@@ -284,7 +284,7 @@ TEST_F(Formats, TiffOfRarerKinds) {
 TEST_F(Formats, AHugeHeaderIsRefusedBeforeMemoryIsTaken) {
   const std::string tga = raw(u16{0}, u8{2}, u8{0}, 0, 0, u16{30000}, u16{30000}, u8{24}, u8{0});
   const std::string gif = "GIF89a" + raw(u16{30000}, u16{30000}) + "\x80\0\0\0\0\0\1\1\1,"s +
-                          raw(0, u16{1}, u16{1}) + "\0\2\2\x44\1\0;"s;
+                          raw(0, u16{30000}, u16{30000}) + "\0\2\2\x44\1\0;"s;
   for (const std::string& bytes : {tga, gif, "PF 30000 30000 -1\n"s,
                                    "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 30000 +X 30000\n"s}) {
     write_text(path, bytes);

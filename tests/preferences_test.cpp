@@ -91,6 +91,7 @@ TEST_F(Habits, ScaleFollowsTheMonitorUntilItIsOverridden) {
   EXPECT_EQ(viewer.settled()["canvas"][0], left * 1.25);
   viewer.press({"ctrl+minus", "ctrl+minus"});
   EXPECT_EQ(viewer.settled()["scale"], 0.75);
+  EXPECT_EQ(viewer.screenshot()(400, 5), (Rgba{41, 43, 49, 255})) << "the menu bar is still drawn";
   EXPECT_EQ(starts_at(), 0.75);
   viewer.press({"ctrl+0"});
   std::ignore = viewer.settled();

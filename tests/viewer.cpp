@@ -77,12 +77,12 @@ void Viewer::xdotool(const Words& arguments) const {
 }
 
 void Viewer::step(const Words& xdotool_arguments) const {
-  const int before = state()["frame"];
+  const Json before = state();
   xdotool(xdotool_arguments);
-  // Each event brings three frames. A busy viewer's frames may have begun before it came.
+  // A busy viewer's frames may have begun before the event came.
   const int after = state()["frame"];
   wait_for([&](const Json& s) {
-    return s["frame"] >= before + 3 && (s["frame"] >= after + 2 || s["resting"] == true);
+    return s["events"] > before["events"] && (s["frame"] >= after + 3 || s["resting"] == true);
   });
 }
 

@@ -96,7 +96,8 @@ TEST_P(ViewingOn, ClearPixelsShowACheckerboardAndNoColour) {
   EXPECT_NE(whole(20, 4), whole(28, 4));
   EXPECT_EQ(whole(20, 4), whole(28, 12));
   viewer.press({"minus"});
-  const Image half = part_at(viewer.screenshot(), viewer.state()["picture"], {32, 32});
+  const Json place = viewer.settled()["picture"];
+  const Image half = part_at(viewer.screenshot(), place, {32, 32});
   for (int x = 0; x < 32; ++x) EXPECT_EQ(half(x, 9).r, half(x, 9).g) << x;
 }
 
@@ -140,8 +141,8 @@ TEST_P(ViewingOn, PicturesPastTheTextureLimitShowAndSaveAtFullSize) {
     shows(viewer, "huge.ppm");
     viewer.press({"n", "1"});
     const Json picture = viewer.settled()["picture"];
-    const Index at{640 - picture[0].get<int>(), 300 - picture[1].get<int>()};
-    EXPECT_EQ(viewer.screenshot()(640, 300), colour(at.y, at.x));
+    const Index at{size.height / 2, 300 - picture[1].get<int>()};
+    EXPECT_EQ(viewer.screenshot()(picture[0].get<int>() + at.x, 300), colour(at.y, at.x));
 
     const std::string saved = folder / (std::to_string(size.width) + ".tif");
     viewer.answer_dialog("ctrl+s", saved);

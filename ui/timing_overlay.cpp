@@ -83,10 +83,9 @@ void draw_timing(const State& state) {
   draw_plot(timings.plot);
   fact("Throughput", Text("{} GB/s", figure(rate(state))),
        "The source read once and the result written once, over the time of all passes.");
-  fact("Against a copy",
-       timings.copy_ms > 0
-           ? Text("{}× (copy: {} ms)", figure(copy_multiple(state)), figure(timings.copy_ms))
-           : Text("–"),
+  fact("A copy", timings.copy_ms > 0 ? Text("{} ms", figure(timings.copy_ms)) : Text("–"),
+       "Of the source, on the same device, timed when the picture was opened.");
+  fact("Against a copy", Text("{}×", figure(copy_multiple(state))),
        "The time of all passes as a multiple of a plain copy of the source on the same device, "
        "which is about the least that a filter can take.");
   fact(

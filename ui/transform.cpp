@@ -9,8 +9,10 @@ namespace {
 /// The picture's corner is on a whole screen pixel, so that 100% shows every pixel as it is.
 Point corner_of(const Transform& view) {
   const Point centre = view.canvas.centre();
-  constexpr double kNudge = 0.01;  // Halves are common, and must not fall either way by a scene's rounding.
- return {std::round(centre.x - (view.middle.x * view.zoom) + kNudge), std::round(centre.y - (view.middle.y * view.zoom) + kNudge)};
+  constexpr double kNudge =
+      0.01;  // Halves are common, and must not fall either way by a scene's rounding.
+  return {std::round(centre.x - (view.middle.x * view.zoom) + kNudge),
+          std::round(centre.y - (view.middle.y * view.zoom) + kNudge)};
 }
 
 }  // namespace

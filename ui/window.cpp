@@ -149,6 +149,7 @@ Window::~Window() {
 template <auto Forward, class... Arguments>
 void Window::stir(GLFWwindow* window, Arguments... arguments) {
   owner(window).stirred_ = true;
+  ++owner(window).events_;
   if constexpr (!std::is_null_pointer_v<decltype(Forward)>) Forward(window, arguments...);
 }
 
@@ -232,8 +233,12 @@ void Window::arrange(const Arrangement& wanted) {
                       std::min(1.25F * scale_, across / 920), kLeastScale});
   }
   if (std::exchange(theme_scale_, scale) == scale && !fonts_lack_letters()) return;
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new font.
   apply_theme(scale);
+#if IMGUI_VERSION_NUM < 19200
+  // Not all its device objects: 1.86 would take the new buffers to be as large as the old.
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
   stirred_ = true;
 }
 
@@ -295,6 +300,7 @@ void Window::feed_keystrokes() {
         (stroke.key >= GLFW_KEY_ESCAPE || (stroke.modifiers & GLFW_MOD_CONTROL) != 0);
     if (command && typed) return;
     keystrokes_.pop_front();
+    if (keystrokes_.empty()) ++events_;
     if (stroke.letter != 0) {
       feed_letter(stroke.letter);
       typed = true;

@@ -86,6 +86,9 @@ class Window {
   [[nodiscard]] char held() const { return held_; }
   std::vector<std::string> take_dropped();
 
+  /// How many events have reached a frame.
+  [[nodiscard]] i64 events() const { return events_; }
+
   void clear() const;
   static void draw_interface();
   /// What has been drawn and not yet swapped, top row first.
@@ -130,6 +133,7 @@ class Window {
   int frames_to_hold_ = 0;
   bool repeating_ = false;
   bool stirred_ = false;
+  i64 events_ = 0;
   int last_pressed_ = 0;
   int held_key_ = 0;
   char held_ = 0;
