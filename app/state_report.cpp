@@ -72,10 +72,11 @@ void add_viewing(const ui::State& state, Json& report) {
 
 }  // namespace
 
-std::string report_state(const ui::State& state, bool resting, i64 events) {
+std::string report_state(const ui::State& state, const Activity& activity) {
   Json report{{"frame", state.timings.frame.added()},
-              {"resting", resting},
-              {"events", events},
+              {"resting", activity.resting},
+              {"settled", activity.settled},
+              {"events", activity.events},
               {"runs", state.timings.plot.added()},
               {"up_to_date", state.up_to_date},
               {"flags", to_flags(state.settings)},

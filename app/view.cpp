@@ -59,7 +59,7 @@ class Viewer {
       if (window_.take_close()) state_.requests.quit = true;
       window_.minimised() ? serve_exports() : frame();
       if (state_file_ != nullptr)
-        write_file(state_file_, report_state(state_, resting(), window_.events()));
+        write_file(state_file_, report_state(state_, {resting(), settled(), window_.events()}));
     }
     if (remembers_size_) state_.preferences.window = window_.ordinary_size();
     guarded([&] { keeper_.finish(state_.preferences); });
@@ -121,6 +121,12 @@ class Viewer {
   }
 
   [[nodiscard]] bool resting() const { return window_.minimised() || !(animated() || working()); }
+
+  /// Likewise, but for running the same filters again in every frame.
+  [[nodiscard]] bool settled() const {
+    return resting() ||
+           (state_.every_frame && state_.up_to_date && frames_owed_ == 0 && !working());
+  }
 
   /// How long the window may sleep, in seconds; nothing for until the next event.
   [[nodiscard]] std::optional<double> patience() const {

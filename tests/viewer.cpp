@@ -64,7 +64,7 @@ Json Viewer::wait_until(const char* field, const Json& value) const {
 
 Json Viewer::settled() const {
   step({"key", "shift"});  // Whatever was sent before has then been seen.
-  return wait_until("resting", true);
+  return wait_until("settled", true);
 }
 
 void Viewer::wait_for_flags(const std::string& flags) const {
