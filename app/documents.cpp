@@ -26,9 +26,11 @@ Kind kind_of(const std::string& name) {
                ? Kind::kRecording
                : Kind::kScene;
   }
-  if (extension_of(name) == ".toml") return Kind::kScene;
-  return extension_of(name) == ".json" || extension_of(name) == ".csv" ? Kind::kRecording
-                                                                       : Kind::kPicture;
+  const std::string ending = extension_of(name);
+  if ((ending != ".toml" && ending != ".json" && ending != ".csv") || begins_as_picture(name)) {
+    return Kind::kPicture;
+  }
+  return ending == ".toml" ? Kind::kScene : Kind::kRecording;
 }
 
 bool can_save(Document document, const fs::path& path) {
@@ -79,12 +81,13 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
     }
   };
   const std::vector<std::string> pictures = those_of(Kind::kPicture, job.inputs);
+  std::error_code ignored;
+  const bool one_file = pictures.size() == 1 && fs::is_regular_file(pictures.front(), ignored);
+  const std::optional<Stamp> stamp = one_file ? stamp_of(pictures.front()) : std::nullopt;
   if (!pictures.empty()) now(open_pictures(pictures, job.size));
   const bool own_picture = held_.shown.image != nullptr;
   // A screenshot of one file does not give its neighbours away.
-  if (options.screenshot && pictures.size() < 2 &&
-      (!own_picture || pictures.front() == held_.original.name))
-    state.strip = false;
+  if (options.screenshot && (one_file || pictures.empty())) state.strip = false;
 
   std::vector<std::string> scenes = those_of(Kind::kScene, job.inputs);
   scenes.insert(scenes.end(), options.scenes.begin(), options.scenes.end());
@@ -102,6 +105,11 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
 
   if (job.size) now(resize(job.size));
   if (!held_.shown.image) take(load({}, {}, std::nullopt));
+  if (one_file && !own_picture) {
+    gallery_.choose(pictures_beside(pictures.front()), folder_of(pictures.front()));
+    state.folder.point_at(pictures.front());
+    await(pictures.front(), stamp);
+  }
 
   state.adopt(with_flags(state.settings, job.flags));
   state.look.overlays = options.overlays.value_or(state.look.overlays);
@@ -166,11 +174,11 @@ Background::Work Documents::next_work() {
     return open_deck([deck = state.lesson.deck] { return deck; }, *index);
   }
   if (std::exchange(requests.end_lesson, false)) end_lesson();
-  if ((std::exchange(requests.reload, false) || watcher_.take_change()) && held_.original.stamp) {
-    announce(held_.original.name);
-    return reload();
-  }
-  return {};
+  if (!std::exchange(requests.reload, false) && !watcher_.take_change()) return {};
+  if (awaited_.empty() && !held_.original.stamp) return {};
+  state.thumbnails.recheck = true;
+  announce(awaited_.empty() ? held_.original.name : awaited_);
+  return awaited_.empty() ? reload() : browse(awaited_);
 }
 
 /// With no name it keeps the picture that is held or, at the start, takes the first sample.
@@ -208,10 +216,8 @@ void Documents::Material::add_recording(const std::string& name) {
 void Documents::take(const Held& held) {
   const Picture& picture = held.original;
   const std::string& name = picture.name;
-  if (name != held_.original.name) {
-    state_->dialog.follow(is_sample(name) ? name.substr(name.find(':') + 1) : name);
-  }
-  if (picture.image != held_.original.image) {
+
+  if (!std::exchange(awaited_, {}).empty() || picture.image != held_.original.image) {
     watcher_.watch(picture.stamp ? name : "", picture.stamp);
     state_->kept_back.clear();
     gallery_.follow(picture);
@@ -226,7 +232,15 @@ void Documents::take_chosen(const Held& held) {
   take(held);
   keeps_view_ = state_->keep_view;
   if (before_) before_->second.held = {};
-  if (state_->revision > 0) state_->notices.dismiss_error();
+  if (state_->revision > 0) state_->notices.outdate_error();
+}
+
+void Documents::await(const std::string& name, std::optional<Stamp> stamp) {
+  awaited_ = name;
+  watcher_.watch(name, stamp);
+  state_->folder.away = true;
+  state_->kept_back = fmt::format("This is not {}, which cannot be opened as it is.",
+                                  fs::path(name).filename().string());
 }
 
 /// A lesson's words are about its size.
@@ -250,7 +264,7 @@ void Documents::offer(ui::Kept<Data>& kept, ui::Kept<Data> Material::* part,
 void Documents::take(const Scene& scene, const Material& material) {
   ui::State& state = *state_;
   take(material.held);
-  if (state.revision > 0) state.notices.dismiss_error();
+  if (state.revision > 0) state.notices.outdate_error();
   offer(state.sweep, &Material::sweep, material);
   offer(state.replay, &Material::replay, material);
   state.requests.cancel = state.device_taken;
@@ -308,23 +322,35 @@ Background::Work Documents::open_pictures(const std::vector<std::string>& names,
     const std::vector list =
         one_file && held.original.stamp ? pictures_beside(names.front()) : paths;
     return [this, names, list, held, first_failure] {
-      const bool in_folder = names.size() == 1 && held.original.stamp;
-      gallery_.choose(list, in_folder ? folder_of(held.original.name) : "");
-      take_chosen(held);
-      gallery_.follow(held.original);
-      if (held.original.stamp) {
-        state_->preferences.note_recent(
-            fs::absolute(names.size() == 1 ? names.front() : held.original.name)
-                .lexically_normal());
-      }
+      take_opened(names, list, held);
       if (!first_failure.empty()) throw Error(first_failure);
     };
   };
 }
 
+void Documents::take_opened(const std::vector<std::string>& names,
+                            const std::vector<std::string>& list, const Held& held) {
+  const Picture& picture = held.original;
+  const bool alone = names.size() == 1;
+  gallery_.choose(list, alone && picture.stamp ? folder_of(picture.name) : "");
+  take_chosen(held);
+  gallery_.follow(picture);
+  if (!picture.stamp) return;
+  state_->preferences.note_recent(
+      fs::absolute(alone ? names.front() : picture.name).lexically_normal());
+}
+
 Background::Work Documents::browse(const std::string& name) {
-  return [this, name, size = size_for_a_new_picture()] {
-    return [this, held = load({}, name, size)] { take_chosen(held); };
+  return [this, name, size = size_for_a_new_picture()]() -> Background::Finish {
+    const std::optional<Stamp> stamp = stamp_of(name);
+    try {
+      return [this, held = load({}, name, size)] { take_chosen(held); };
+    } catch (const Error& error) {
+      return [this, name, stamp, error] {
+        await(name, stamp);
+        throw Error(error.what());
+      };
+    }
   };
 }
 
@@ -334,10 +360,12 @@ Background::Work Documents::reload() {
     try {
       return [this, held = load({}, name, size)] {
         take(held);
-        keeps_view_ = state_->thumbnails.recheck = true;
+        keeps_view_ = true;
       };
     } catch (const Error& error) {
-      return [this, cause = std::string(error.what())] { state_->kept_back = cause; };
+      return [this, cause = std::string(error.what())] {
+        state_->kept_back = "The last good picture stays: " + cause;
+      };
     }
   };
 }
@@ -345,8 +373,9 @@ Background::Work Documents::reload() {
 Background::Work Documents::paste() {
   return [this, size = size_for_a_new_picture()]() -> Background::Finish {
     const Pasted pasted = gridlens::paste();
-    if (!pasted.files.empty())
+    if (!pasted.files.empty()) {
       return [this, files = pasted.files] { state_->requests.open = files; };
+    }
     const Picture picture = decode_picture("pasted picture", pasted.picture, progress_);
     return [this, held = Held{picture, size, resized(picture, size)}] { take_chosen(held); };
   };
@@ -366,7 +395,7 @@ Background::Work Documents::open_recording(const std::string& name) {
     return [this, material] {
       ui::State& state = *state_;
       take(material.held);
-      if (state.revision > 0) state.notices.dismiss_error();
+      if (state.revision > 0) state.notices.outdate_error();
       state.look.inspector = true;
       state.look.tab = material.sweep.data ? ui::Tab::kSweep : ui::Tab::kReplay;
       if (material.sweep.data) {

@@ -61,12 +61,15 @@ class Documents {
   void take(const ui::Scene& scene, const Material& material);
   template <class Data>
   void offer(ui::Kept<Data>& kept, ui::Kept<Data> Material::* part, const Material& material);
+  void await(const std::string& name, std::optional<Stamp> stamp);
   void end_lesson();
   [[nodiscard]] std::optional<Size> size_for_a_new_picture() const;
 
   [[nodiscard]] Work next_work();
   [[nodiscard]] Work open(const std::vector<std::string>& names);
   [[nodiscard]] Work open_pictures(const std::vector<std::string>& names, std::optional<Size> size);
+  void take_opened(const std::vector<std::string>& names, const std::vector<std::string>& list,
+                   const Held& held);
   [[nodiscard]] Work browse(const std::string& name);
   [[nodiscard]] Work reload();
   [[nodiscard]] Work paste();
@@ -79,6 +82,7 @@ class Documents {
   /// What was in the window before the lesson. It has no picture if the lesson's is to stay.
   std::optional<std::pair<ui::Scene, Material>> before_;
   bool keeps_view_ = false;
+  std::string awaited_;  ///< The folder's picture that was asked for, and could not be opened yet.
   Gallery gallery_;
   Watcher watcher_;
   Progress progress_;

@@ -42,11 +42,22 @@ std::string render_line(const std::string& file, std::optional<Size> size,
   return flags.empty() ? line : line + ' ' + flags;
 }
 
+void Exports::follow(const Picture& shown) {
+  if (state_->dialog.is_open() || state_->requests.save || shown.image == subject_.image) return;
+  subject_ = shown;
+  subject_resized_ = state_->resized;
+  state_->dialog.follow(is_sample(shown.name) ? shown.name.substr(shown.name.find(':') + 1)
+                                              : shown.name);
+}
+
 void Exports::advance(const Session& session, const Documents& documents) {
   ui::Requests& requests = state_->requests;
-  if (const auto request = std::exchange(requests.save, {}))
+  if (const auto request = std::exchange(requests.save, {})) {
     queue_save(*request, session, documents);
-  if (std::exchange(requests.copy_result, false)) copy_image("filtered picture", session.result());
+  }
+  if (std::exchange(requests.copy_result, false)) {
+    copy_image("filtered picture", session.result(session.shown()));
+  }
   if (std::exchange(requests.copy_command, false)) copy_command(session.shown());
 
   const std::optional<ui::Task> running = std::exchange(state_->saving, {});
@@ -82,14 +93,15 @@ void Exports::queue_save(const ui::SaveRequest& request, const Session& session,
 
 Background::Work Exports::save_picture(const std::string& path, const Session& session) {
   std::string notes;
-  if (state_->resized)
-    notes = fmt::format(" It is of the picture as scaled to {}.", ui::by(state_->source));
+  if (subject_resized_) {
+    notes = fmt::format(" It is of the picture as scaled to {}.", ui::by(subject_.image->size()));
+  }
   std::error_code ignored;
   if (state_->settings.filters() && fs::equivalent(path, session.shown().name, ignored)) {
     notes += " It is the open picture, so the filters now act on their own result: R resets them.";
   }
-  return [this, path, notes, result = session.result()] {
-    const std::string lost = save_image(*naming("save", path, result), path, progress_);
+  return [this, path, notes, result = session.result(subject_)] {
+    const std::string lost = save_image(*naming("save", path, std::cref(result)), path, progress_);
     if (lost.empty() && notes.empty()) return remark("Saved " + path);
     return remark(fmt::format("Saved.{}{}", lost.empty() ? "" : ' ' + lost + '.', notes));
   };
@@ -147,8 +159,10 @@ void Exports::copy_image(const char* what, std::function<std::shared_ptr<const I
 }
 
 void Exports::copy_command(const Picture& picture) {
-  if (!picture.has_source())
-    throw Error("a pasted picture has no file for a command to name: save it first");
+  if (!picture.has_source()) {
+    state_->notices.error("a pasted picture has no file for a command to name: save it first");
+    return;
+  }
   const std::optional<Size> size = state_->resized ? std::optional(state_->source) : std::nullopt;
   queue_.emplace_back("Copying the command",
                       [this, line = render_line(picture.name, size, state_->settings)] {

@@ -13,6 +13,8 @@ class Exports {
  public:
   explicit Exports(ui::State& state) : state_(&state) {}
 
+  /// The picture on the screen. A dialog stays with the one that it was opened for.
+  void follow(const Picture& shown);
   /// Takes up the state's requests. Throws what failed.
   void advance(const Session& session, const Documents& documents);
   [[nodiscard]] bool busy() const { return background_.busy() || !queue_.empty(); }
@@ -35,6 +37,8 @@ class Exports {
   void copy_command(const Picture& picture);
 
   ui::State* state_;
+  Picture subject_;
+  bool subject_resized_ = false;
   std::deque<std::pair<std::string, Work>> queue_;  ///< With what the window says meanwhile.
   Progress progress_;
   Background background_;

@@ -12,11 +12,14 @@ void Gallery::choose(std::vector<std::string> paths, const std::filesystem::path
 }
 
 void Gallery::follow(const Picture& picture) {
+  // A file that has gone leaves the list once it is left.
+  if (open_.stamp && !folder_.empty() && !stamp_of(open_.name)) list_is_stale_ = true;
   open_ = picture;
   neighbours_are_stale_ = true;
-  if (std::ranges::count(state_->folder.paths, picture.name) == 0) {
+  if (picture.has_source() && std::ranges::count(state_->folder.paths, picture.name) == 0) {
     picture.stamp ? choose({picture.name}, folder_of(picture.name)) : choose({}, {});
   }
+  state_->folder.away = !picture.has_source();
   if (!state_->requests.browse) state_->folder.point_at(picture.name);
 }
 
@@ -48,7 +51,7 @@ void Gallery::relist() {
 }
 
 void Gallery::preload() {
-  const auto& [paths, index] = state_->folder;
+  const auto& [paths, index, away] = state_->folder;
   std::vector<std::string> neighbours;
   if (index + 1 < paths.size()) neighbours.push_back(paths[index + 1]);
   if (index > 0) neighbours.push_back(paths[index - 1]);

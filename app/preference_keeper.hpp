@@ -15,10 +15,11 @@ class PreferenceKeeper {
   void advance(const ui::Preferences& now) {
     background_.collect();
     if (!stored_ || *stored_ == now) return;
-    background_.start([this, now, before = *std::exchange(stored_, {})] {
+    background_.start([this, now, before = *stored_] {
       save_preferences(preferences_path(), before, now);
       return [this, now] { stored_ = now; };
     });
+    stored_.reset();
   }
 
   void finish(const ui::Preferences& now) {

@@ -31,13 +31,15 @@ std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs,
   std::map<fs::path, int> uses;
   for (const std::string& input : inputs) {
     fs::path name = own(input);
-    if (options.ending || !can_save_as(name))
+    if (options.ending || !can_save_as(name)) {
       name.replace_extension(options.ending.value_or(".png"));
+    }
     ++uses[names.emplace_back(name)];
   }
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (uses[names[i]] > 1 && names[i] != own(inputs[i]))
+    if (uses[names[i]] > 1 && names[i] != own(inputs[i])) {
       names[i] = own(inputs[i]) += names[i].extension();
+    }
   }
   return names;
 }
@@ -49,8 +51,9 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool 
   std::error_code error;
   if (!output.ends_with('/') && !fs::is_directory(output, error)) {
     if (!several) {
-      if (options.ending)
+      if (options.ending) {
         throw UsageError("--format is for a folder; a file's ending picks its format");
+      }
       require_save_format(output);
       return {output};
     }

@@ -247,13 +247,13 @@ void Session::describe_plan() {
   ++state.revision;
 }
 
-std::function<std::shared_ptr<const Image>()> Session::result() const {
-  if (!shown_.image) throw Error("there is no picture on the screen");
-  if (front_ && !failed_ && tried_ == state_->settings) {
+std::function<std::shared_ptr<const Image>()> Session::result(const Picture& picture) const {
+  if (!picture.image) throw Error("there is no picture on the screen");
+  if (front_ && picture.image == shown_.image && !failed_ && tried_ == state_->settings) {
     return [pyramid = front_] { return std::shared_ptr<const Image>(pyramid, &pyramid->own); };
   }
   const BackendChoice choice = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
-  return [choice, source = shown_.image, settings = state_->settings.tuned()] {
+  return [choice, source = picture.image, settings = state_->settings.tuned()] {
     return std::make_shared<const Image>(Filterer(choice).filter(source, settings).image);
   };
 }

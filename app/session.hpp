@@ -32,8 +32,8 @@ class Session {
   /// Whether more frames are needed even if nothing changes.
   [[nodiscard]] bool active() const;
 
-  /// What gives the full result of the current settings on the shown picture, on any thread.
-  [[nodiscard]] std::function<std::shared_ptr<const Image>()> result() const;
+  /// What gives the full result of the current settings on a picture, on any thread.
+  [[nodiscard]] std::function<std::shared_ptr<const Image>()> result(const Picture& picture) const;
 
   /// Of the result, if that is in a texture and the GPU is free to count it.
   std::optional<Histogram> texture_histogram();

@@ -20,7 +20,7 @@ Thumbnailer::Thumbnailer(ui::Thumbnails& thumbnails) : thumbnails_(&thumbnails) 
   };
 }
 
-Thumbnailer::Made Thumbnailer::make(const std::string& path) {
+std::optional<Thumbnailer::Made> Thumbnailer::make(const std::string& path) {
   Made made{path, stamp_of(path), nullptr};
   try {
     const std::shared_ptr<const Image> image = load_picture(path, progress_).image;
@@ -29,6 +29,8 @@ Thumbnailer::Made Thumbnailer::make(const std::string& path) {
         Filterer(BackendChoice::kCpu).filter(image, {.pool = true, .cell = cell}).image);
   } catch (const Error&) {
     made.image = nullptr;
+  } catch (const Cancelled&) {
+    return std::nullopt;
   }
   return made;
 }
@@ -62,17 +64,28 @@ void Thumbnailer::advance(bool idle) {
   if (busy() && std::ranges::count(missing, first_in_hand_) == 0) progress_.cancelled = true;
   if (busy() || !idle || missing.empty()) return;
 
+  // Small files go first, and do not wait for a large one.
+  constexpr i64 kLargeBytes = 2'000'000;
+  const auto bytes = [&](const std::string& path) {
+    return stamp_of(path).value_or(Stamp{}).bytes;
+  };
+  const auto large = std::ranges::stable_partition(
+      missing, [&](const std::string& path) { return bytes(path) < kLargeBytes; });
+  if (large.size() == missing.size()) {
+    missing = {std::ranges::min(missing, {}, bytes)};
+  } else {
+    missing.erase(large.begin(), large.end());
+  }
   first_in_hand_ = missing.front();
   progress_.cancelled = false;
   background_.start([this, missing] {
     constexpr float kBatchMs = 100;
     std::vector<Made> batch;
     const Stopwatch watch;
-    try {
-      while (batch.size() < missing.size() && watch.milliseconds() < kBatchMs)
-        batch.push_back(make(missing[batch.size()]));
-    } catch (const Cancelled&) {
-      batch.clear();
+    for (const std::string& path : missing) {
+      const std::optional<Made> made = make(path);
+      if (made) batch.push_back(*made);
+      if (!made || watch.milliseconds() > kBatchMs) break;
     }
     return [this, batch] {
       for (const Made& made : batch) take(made);

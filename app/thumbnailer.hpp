@@ -26,7 +26,8 @@ class Thumbnailer {
     std::shared_ptr<const Image> image;  ///< Null if there can be none.
   };
 
-  Made make(const std::string& path);
+  /// Nothing if it is cancelled.
+  std::optional<Made> make(const std::string& path);
   void take(const Made& made);
   void forget_stale();
 

@@ -58,8 +58,9 @@ class Viewer {
       if (window_.wait(patience())) frames_owed_ = kSettleFrames;
       if (window_.take_close()) state_.requests.quit = true;
       window_.minimised() ? serve_exports() : frame();
-      if (state_file_ != nullptr)
+      if (state_file_ != nullptr) {
         write_file(state_file_, report_state(state_, {resting(), settled(), window_.events()}));
+      }
     }
     if (remembers_size_) state_.preferences.window = window_.ordinary_size();
     guarded([&] { keeper_.finish(state_.preferences); });
@@ -130,8 +131,9 @@ class Viewer {
 
   /// How long the window may sleep, in seconds; nothing for until the next event.
   [[nodiscard]] std::optional<double> patience() const {
-    if (window_.minimised())
+    if (window_.minimised()) {
       return exports_.busy() ? std::optional(kProgressSeconds) : std::nullopt;
+    }
     if (animated()) return window_.until_next_refresh();
     return working() ? kProgressSeconds : state_.notices.until_next_expiry();
   }
@@ -145,6 +147,7 @@ class Viewer {
     ui::draw_controls(state_);
     serve_requests();
     session_->advance();
+    exports_.follow(session_->shown());
     guarded([&] { aids_.advance(*session_); });
     guarded([&] { measurements_.advance(session_->picture().image, session_->active()); });
     guarded([&] { studies_.advance(); });
@@ -182,22 +185,27 @@ class Viewer {
 
   /// A save that fails keeps the window open, so that the work can be saved elsewhere.
   void serve_exports() {
-    if (!guarded([&] { exports_.advance(*session_, documents_); })) state_.requests.quit = false;
+    try {
+      exports_.advance(*session_, documents_);
+    } catch (const Error& error) {
+      tell(error.what());
+      state_.notices.lasting_error(error.what());
+      state_.requests.quit = false;
+      frames_owed_ = kSettleFrames;
+    }
   }
 
-  /// Returns whether it succeeded.
   template <class Action>
-  bool guarded(Action action) {
+  void guarded(Action action) {
     try {
       action();
-      return true;
+      return;
     } catch (const Error& error) {
       complain(error);
     } catch (const std::bad_alloc&) {
       complain(Error("there is not enough memory"));
     }
     frames_owed_ = kSettleFrames;
-    return false;
   }
 
   void complain(const Error& error) {
@@ -209,8 +217,9 @@ class Viewer {
   void finish_when_shown() {
     constexpr int kRuns = 30;
     if (!state_.up_to_date && !session_->active()) throw Error(state_.notices.current_error());
-    if (!state_.up_to_date || working() || state_.timings.copy_ms == 0)
+    if (!state_.up_to_date || working() || state_.timings.copy_ms == 0) {
       frames_owed_ = kSettleFrames;
+    }
     const bool gathering = session_->active() && state_.timings.total.count() < kRuns &&
                            since_start_.milliseconds() < 3000;
     if (frames_owed_ > 1 || gathering || !screenshot_) return;

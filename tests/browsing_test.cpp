@@ -24,8 +24,9 @@ class Browsing : public Viewing {
       save_image(picture(i), saved);
       fs::rename(saved, path);
     }
-    for (const char* const other : {"album/notes.txt", "album/.hidden.png", "album/README"})
+    for (const char* const other : {"album/notes.txt", "album/.hidden.png", "album/README"}) {
       write_text(folder / other, "words");
+    }
   }
 
   static Image picture(std::size_t index) {
@@ -120,10 +121,48 @@ TEST_F(Browsing, ABadFileIsPassedAndANewOneJoinsTheFolder) {
   EXPECT_EQ(shows(viewer, names[1])["error"], "");
 }
 
-TEST_F(Browsing, FilesThatAreNamedOrDroppedTogetherAreTheList) {
-  const Viewer viewer(folder, {"in.png", "album/img10.png"});
+TEST_F(Browsing, AFileThatWasHalfWrittenOpensOnceItIsWhole) {
+  const std::string bytes = read_text(folder / "in.png");
+  for (const char* const name : {"album/0.png", "album/00a.png"}) {
+    write_text(folder / name, bytes.substr(0, 500));
+  }
+  const Viewer viewer(folder, {"album/0.png"});
+  EXPECT_EQ(viewer.wait_for("kept_back", "0.png")["pictures"], names.size() + 2);
+  write_text(folder / "album/0.png", bytes);
+  EXPECT_EQ(shows(viewer, "0.png")["kept_back"], "");
   viewer.press({"Right"});
-  EXPECT_EQ(shows(viewer, "img10.png")["pictures"], 2);
+  viewer.wait_for("kept_back", "00a.png");
+  write_text(folder / "album/00a.png", bytes);
+  EXPECT_EQ(shows(viewer, "00a.png")["error"], "");
+
+  fs::remove(folder / "album/00a.png");
+  viewer.wait_for("kept_back", "No such file");
+  viewer.press({"Left"});
+  viewer.wait_until("pictures", names.size() + 1);
+}
+
+TEST_F(Browsing, ASaveIsOfThePictureThatItsDialogWasOpenedFor) {
+  const Viewer viewer(folder, plain);
+  viewer.click("Radius");
+  viewer.point_at(1040, 100);  // A tooltip is due in the dialog's first frame.
+  viewer.press({"ctrl+s"});
+  drop_on_window(viewer.display(), "file://" + folder / "album/img10.png");
+  shows(viewer, "img10.png");
+  viewer.name_file("nowhere/a.png");
+  viewer.name_file("album/img02.tga");
+  viewer.wait_for([](const Json& s) {
+    return s["controls"].contains("Replace") && s["controls"].contains("name");
+  });
+  viewer.press({"ctrl+Return"});
+  viewer.wait_for("remark", "Saved");
+  EXPECT_TRUE(same_pixels(*load_picture(folder / "album/img02.tga").image, source));
+}
+
+TEST_F(Browsing, FilesThatAreNamedOrDroppedTogetherAreTheList) {
+  fs::copy(folder / "album/img10.png", folder / "picture.json");
+  const Viewer viewer(folder, {"in.png", "picture.json"});
+  viewer.press({"Right"});
+  EXPECT_EQ(shows(viewer, "picture.json")["pictures"], 2);
   drop_on_window(viewer.display(),
                  "file://" + folder / "album/IMG1.bmp\r\nfile://" + folder / "in.png");
   shows(viewer, "IMG1.bmp");
@@ -143,8 +182,9 @@ TEST_F(Browsing, AChangedFileReloadsAndAHalfWrittenOneDoesNot) {
 
   const Json before = viewer.settled();
   write_text(folder / "in.png", bytes);
-  viewer.wait_for(
-      [&](const Json& s) { return s["revision"] > before["revision"] && s["kept_back"] == ""; });
+  viewer.wait_for([&](const Json& s) {
+    return s["revision"] > before["revision"] && s["kept_back"].get<std::string>().empty();
+  });
   EXPECT_EQ(viewer.settled()["zoom"], 1);
   EXPECT_TRUE(same_pixels(on_screen(viewer, source.size()), newer));
 }
@@ -196,6 +236,8 @@ TEST_F(Browsing, AFailedSaveLosesNothing) {
   EXPECT_EQ(viewer.wait_for("error", "File too large")["flags"], "--blur 3");
   EXPECT_EQ(read_text(folder / "old.bmp"), "precious");
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 3);
+  viewer.answer_dialog("ctrl+o", "in.png");
+  EXPECT_THAT(shows(viewer, "in.png")["error"].get<std::string>(), testing::HasSubstr("old.bmp"));
 }
 
 TEST_F(Browsing, QuittingWaitsForASave) {
@@ -250,6 +292,11 @@ TEST_F(Browsing, PastesAPictureOrACopiedFile) {
   xclip(viewer, {"-t", "text/uri-list", folder / "list"});
   viewer.press({"ctrl+v"});
   shows(viewer, "no ending");
+  xclip(viewer, {"-t", "image/png", folder / "in.png"});
+  viewer.press({"ctrl+v"});
+  shows(viewer, "pasted picture");
+  viewer.press({"Right"});
+  shows(viewer, names[5]);
 }
 
 TEST_F(Browsing, LettersOfOtherScriptsAreDrawn) {

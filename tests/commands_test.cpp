@@ -67,8 +67,9 @@ TEST_F(Commands, RenderTakesAFolderAndListsTheFailuresInOrder) {
       finished.err,
       testing::MatchesRegex(
           "gridlens: 2 of 13 files failed:\n.*9.tga': it is not.*10.tga': the file is empty\n"));
-  for (const char* const name : {"0.tif", "3.bmp.tif", "3.tga.tif", "11.tif"})
+  for (const char* const name : {"0.tif", "3.bmp.tif", "3.tga.tif", "11.tif"}) {
     expect_result(std::string("results/") + name, "blur=2");
+  }
   EXPECT_EQ(std::distance(fs::directory_iterator(folder / "results"), {}), 11);
 }
 

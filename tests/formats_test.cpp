@@ -155,7 +155,8 @@ TEST_F(Formats, TgaRunsPalettesAndAlpha) {
 
 TEST_F(Formats, AJpegSharedByThreadsEqualsOneDecodedWhole) {
   const Image noise = random_image({1501, 1003}, false, 5);
-  for (const char* const format : {".jpg[Q=80]", ".jpg[Q=95]", ".jpg[Q=80,restart_interval=7]"}) {
+  for (const char* const format :
+       {".jpg[Q=80]", ".jpg[Q=95]", ".jpg[Q=80,restart_interval=7]", ".jpg[interlace]"}) {
     const std::string bytes = by_vips(noise, format);
     Image whole;
     Progress progress;
@@ -199,6 +200,8 @@ TEST_F(Formats, AProfileIsConvertedAndABrokenOneIsIgnored) {
   EXPECT_TRUE(same_pixels(*from_bytes(by_vips(image, ".tif", spoil)).image, image));
 }
 
+constexpr u16 kUndeclared = 99;
+
 struct TiffKind {
   int bits, format, meaning;
   std::string pixel;  ///< Of each plane in turn, if there are planes.
@@ -222,7 +225,9 @@ void write_tiff(const std::string& path, const TiffKind& kind) {
          kind.planes_in_tiles ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG}}) {
     TIFFSetField(file.get(), static_cast<u32>(tag), value);
   }
-  if (kind.bands % 2 == 0) TIFFSetField(file.get(), TIFFTAG_EXTRASAMPLES, 1, &kind.extra);
+  if (kind.bands % 2 == 0 && kind.extra != kUndeclared) {
+    TIFFSetField(file.get(), TIFFTAG_EXTRASAMPLES, 1, &kind.extra);
+  }
   if (kind.meaning == PHOTOMETRIC_YCBCR) TIFFSetField(file.get(), TIFFTAG_YCBCRSUBSAMPLING, 1, 1);
   std::string row = kind.pixel + kind.pixel;
   if (!kind.planes_in_tiles) {
@@ -270,6 +275,15 @@ TEST_F(Formats, TiffOfRarerKinds) {
             4,
             false,
             EXTRASAMPLE_ASSOCALPHA},
+           {8,
+            kInts,
+            PHOTOMETRIC_RGB,
+            "\1\2\3\4",
+            {1, 2, 3, 255},
+            4,
+            false,
+            EXTRASAMPLE_UNSPECIFIED},
+           {8, kInts, PHOTOMETRIC_RGB, "\1\2\3\4", {1, 2, 3, 4}, 4, false, kUndeclared},
            {8, kInts, PHOTOMETRIC_YCBCR, "\x64\x80\xA0", {145, 77, 100, 255}},
            {8, kInts, PHOTOMETRIC_CIELAB, "\x80\x14\xEC", {139, 108, 153, 255}},
        }) {

@@ -41,6 +41,17 @@ TEST_F(Habits, UndoRedoAndResetTakeADragAsOneStep) {
   gives("ctrl+y", "--blur 255");
 }
 
+TEST_F(Habits, ALetterKeyWorksByItsPlaceOnALayoutWithNoLatinLetters) {
+  if (std::getenv("GRIDLENS_TEST_DISPLAY") != nullptr) {
+    GTEST_SKIP() << "it would change that display's layout";
+  }
+  const Viewer viewer(folder, plain);
+  viewer.press({"shift"});  // A keyboard gets a layout of its own with its first key.
+  ASSERT_EQ(run({"setxkbmap", "-display", viewer.display(), "ru"}).status, 0);
+  viewer.press({"56"});
+  EXPECT_EQ(viewer.state()["flags"], "--blur 5");
+}
+
 TEST_F(Habits, FullScreenHasOnlyThePictureAndTheSheetListsTheKeys) {
   const Viewer viewer(folder, plain);
   const Json canvas = viewer.settled()["canvas"];
@@ -129,10 +140,10 @@ TEST_F(Habits, AFileThatCannotBeReadIsLeftAsItIs) {
 TEST_F(Habits, TwoWindowsKeepEachOthersChanges) {
   const Preferences start{{}, {}, {}, {"/a", "/b"}};
   save_preferences(path, {}, start);
-  save_preferences(path, start, {{{"grid", false}}, {}, {}, {"/c", "/a", "/b"}});
+  save_preferences(path, start, {{{"grid", false}}, {}, {}, {"/caf\xE9", "/a", "/b"}});
   save_preferences(path, start, {{}, 2.F, {}, {"/d", "/b", "/a"}});
   EXPECT_EQ(load_preferences(path),
-            (Preferences{{{"grid", false}}, 2.F, {}, {"/d", "/b", "/c", "/a"}}));
+            (Preferences{{{"grid", false}}, 2.F, {}, {"/d", "/b", "/caf\xE9", "/a"}}));
 }
 
 }  // namespace

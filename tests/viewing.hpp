@@ -52,8 +52,9 @@ class ViewingOn : public Viewing, public testing::WithParamInterface<std::string
  protected:
   void SetUp() override {
     Viewing::SetUp();
-    if (const std::string why = GetParam() == "cuda" ? why_no_cuda() : ""; !why.empty())
+    if (const std::string why = GetParam() == "cuda" ? why_no_cuda() : ""; !why.empty()) {
       GTEST_SKIP() << why;
+    }
     plain = plain + Words{"--backend", GetParam()};
   }
 };

@@ -114,8 +114,8 @@ TEST_P(ViewingOn, FinePatternsAreEvenWhenZoomedOut) {
   for (const char* const key : {"plus", "minus", "minus", "minus", "minus"}) {
     viewer.press({key});
     const Json state = viewer.state();
-    const Json middle{(state["picture"][0].get<int>() + state["picture"][2].get<int>()) / 2 - 30,
-                      (state["picture"][1].get<int>() + state["picture"][3].get<int>()) / 2 - 20};
+    const Json middle{((state["picture"][0].get<int>() + state["picture"][2].get<int>()) / 2) - 30,
+                      ((state["picture"][1].get<int>() + state["picture"][3].get<int>()) / 2) - 20};
     EXPECT_LE(largest_difference(part_at(viewer.screenshot(), middle, {60, 40}),
                                  flat_image({60, 40}, {128, 128, 128, 255})),
               2)

@@ -217,8 +217,9 @@ bool repeats(const Key& key, const State& state) {
 void handle_key(State& state, const Keystroke& stroke) {
   const Key key = usual(stroke.key, state);
   if (key.letter == Key::kEscape && !stroke.repeated) escape(state);
-  if (key.letter == Key::kUp || key.letter == Key::kDown)
+  if (key.letter == Key::kUp || key.letter == Key::kDown) {
     state.dialog.move(key.letter == Key::kUp ? -1 : 1);
+  }
   if (taken(key, state) || (stroke.repeated && !repeats(key, state))) return;
   if (!state.lesson.deck.empty() && (key.letter == Key::kForward || key.letter == Key::kBack)) {
     step_lesson(state, key.letter == Key::kForward ? 1 : -1);
@@ -246,8 +247,9 @@ void apply_preferences(State& state) {
   for (const Action& action : kActions) {
     if (action.preference == nullptr) continue;
     const auto stored = state.preferences.switches.find(action.preference);
-    if (stored != state.preferences.switches.end() && stored->second != action.checked(state))
+    if (stored != state.preferences.switches.end() && stored->second != action.checked(state)) {
       action.run(state);
+    }
   }
 }
 

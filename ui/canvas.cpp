@@ -49,8 +49,9 @@ void update_readout(State& state, Sheets& sheets, bool hovered) {
   const int y = static_cast<int>(at.y);
   const auto& last = state.readout;
   if (last && last->x == x && last->y == y && last->revision == state.revision &&
-      last->original == original)
+      last->original == original) {
     return;
+  }
   state.readout = Readout{x, y, sheet.read({{x, y}, {1, 1}})(0, 0), state.revision, original};
 }
 
@@ -112,8 +113,7 @@ void draw_headlines(State& state) {
     headline(canvas, top, Text("{}…{}", legible((*task)->words), percent), kWarning, fraction);
   }
   if (!state.kept_back.empty()) {
-    headline(canvas, top, ("The last good picture stays: " + legible(state.kept_back)).c_str(),
-             kWarning);
+    headline(canvas, top, legible(state.kept_back).c_str(), kWarning);
   }
   if (state.device_taken && !state.up_to_date) {
     headline(canvas, top, "The picture waits for the measurement…", kWarning);
@@ -127,8 +127,9 @@ void draw_headlines(State& state) {
 void draw_overlays(State& state, Sheets& sheets) {
   const bool lanes = state.look.overlays.grid && GridView(state).detail() == Detail::kThreads;
   state.values_drawn = 0;
-  if (state.shows_values && state.before)
+  if (state.shows_values && state.before) {
     state.values_drawn += draw_values(*state.before, sheets.original);
+  }
   if (!state.after) return;
   const Pane& after = *state.after;
   const ClipTo clipped(after.clip);
@@ -147,9 +148,10 @@ void draw_canvas(State& state, Sheets& sheets) {
     take_wanted_view(state);
     drag_wipe(state);
     const bool hovered = follow_pointer(state);
-    if (view.fitted)
+    if (view.fitted) {
       view.fit(grid_extent(state), state.full_screen ? 0 : em(1),
                state.full_screen ? 0 : state.headlines_height);
+    }
     place_panes(state, sheets.original.pyramid() != nullptr);
     update_readout(state, sheets, hovered);
     pick_warp(state);

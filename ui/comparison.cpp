@@ -18,8 +18,9 @@ Transform original_view(const State& state, const Rect& canvas) {
   view.middle = {view.middle.x * cell, view.middle.y * cell};
   if (!state.shown.transpose) return view;
   std::swap(view.middle.x, view.middle.y);
-  if (view.fitted)
+  if (view.fitted) {
     view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, em(1), state.headlines_height);
+  }
   return view;
 }
 
@@ -55,8 +56,9 @@ void drag_wipe(State& state) {
   ImGui::SetCursorScreenPos(to_vec({wipe_line(state) - reach, canvas.top}));
   ImGui::InvisibleButton("wipe", to_vec({2 * reach, canvas.height()}));
   mark(state, "wipe");
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  }
   if (ImGui::IsItemActive()) {
     state.wipe = std::clamp((ImGui::GetIO().MousePos.x - canvas.left) / canvas.width(), 0., 1.);
   }
@@ -67,14 +69,14 @@ void place_panes(State& state, bool original_ready) {
   Rect left = state.canvas;
   state.after = Pane{state.view, canvas};
   if (!original_ready) return;
-  if (state.comparison == Comparison::kSides) {
+  if (state.holding_original) {
+    state.before = Pane{original_view(state, canvas), canvas};
+    state.after.reset();
+  } else if (state.comparison == Comparison::kSides) {
     left.right = left.left + canvas.width();
     Rect clip = left;
     clip.right = canvas.left;
     state.before = Pane{original_view(state, left), clip};
-  } else if (state.holding_original) {
-    state.before = Pane{original_view(state, canvas), canvas};
-    state.after.reset();
   } else if (state.comparison == Comparison::kWipe) {
     left.right = state.after->clip.left = wipe_line(state);
     state.before = Pane{original_view(state, canvas), left};

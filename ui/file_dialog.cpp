@@ -63,11 +63,13 @@ std::vector<std::pair<std::string, fs::path>> find_places() {
                                    {G_USER_DIRECTORY_DOCUMENTS, "Documents"}}) {
     const char* const chosen = g_get_user_special_dir(kind);
     const fs::path folder = chosen != nullptr ? chosen : home() / name;
-    if (fs::is_directory(folder, error) && !fs::equivalent(folder, home(), error))
+    if (fs::is_directory(folder, error) && !fs::equivalent(folder, home(), error)) {
       places.emplace_back(name, folder);
+    }
   }
-  if (const fs::path current = fs::current_path(error); !error && current != home())
+  if (const fs::path current = fs::current_path(error); !error && current != home()) {
     places.emplace_back("Started in", current);
+  }
   for (const fs::path drives : {"/media", "/run/media"}) {
     for (fs::directory_iterator next(drives / g_get_user_name(), error);
          next != fs::directory_iterator(); next.increment(error)) {
@@ -81,7 +83,7 @@ std::vector<std::pair<std::string, fs::path>> find_places() {
 }  // namespace
 
 void FileDialog::follow(const fs::path& picture) {
-  if (picture.has_parent_path() && !is_open()) folder_ = picture.parent_path();
+  if (picture.has_parent_path()) folder_ = picture.parent_path();
   stem_ = picture.stem();
 }
 
@@ -131,9 +133,10 @@ void FileDialog::move(int by) {
 /// What is selected wins over what was typed, since typing selects nothing.
 fs::path FileDialog::named_path() const {
   if (const auto* const entry = list_.selected()) return entry->path;
-  if (mode_ == Mode::kOpen && (name_.starts_with("sample:") || name_.starts_with("builtin:")))
+  if (mode_ == Mode::kOpen && (name_.starts_with("sample:") || name_.starts_with("builtin:"))) {
     return name_;
-  fs::path typed = typed_path(folder_, name_);
+  }
+  const fs::path typed = typed_path(folder_, name_);
   std::error_code ignored;
   const auto* const match = list_.only_match();
   return match != nullptr && !fs::exists(typed, ignored) ? match->path : typed;
@@ -151,6 +154,9 @@ void FileDialog::accept(State& state, bool may_replace) {
   if (mode_ == Mode::kSave) {
     if (!path.has_extension()) path += saving(document_).ending;
     problem_ = can_save_(document_, path) ? "" : saving(document_).rule;
+    if (!fs::is_directory(path.parent_path(), ignored)) {
+      problem_ = fmt::format("There is no folder '{}'.", path.parent_path().string());
+    }
     confirming_ = problem_.empty() && !may_replace && fs::exists(path, ignored);
     focus_ = true;
     if (confirming_ || !problem_.empty()) return;
@@ -209,7 +215,7 @@ void FileDialog::draw_name(State& state) {
     confirming_ = false;
     list_.search(mode_ == Mode::kOpen && name_.find('/') == std::string::npos ? name_ : "");
   }
-  if (entered) accept(state, false);
+  if (entered) accept(state, confirming_ && ImGui::GetIO().KeyCtrl);
 }
 
 void FileDialog::draw_formats(State& state) {
@@ -228,7 +234,7 @@ void FileDialog::draw_formats(State& state) {
 
 /// Null if there is nothing to say.
 const char* FileDialog::hint(const State& state) const {
-  if (confirming_) return "A file of that name exists. Replace it?";
+  if (confirming_) return "A file of that name exists. Replace it? (Ctrl+Enter)";
   const std::string ending = normalised(fs::path(name_).extension().native());
   const bool loses_alpha = mode_ == Mode::kSave && document_ == Document::kPicture &&
                            state.revision > 0 && !state.plan.source().opaque &&
@@ -247,8 +253,7 @@ void FileDialog::draw_buttons(State& state) {
   } else if (mode_ == Mode::kOpen) {
     elided("With nothing chosen, Open takes the whole folder.", room, kQuiet);
   } else {
-    elided(document_ == Document::kPicture ? "All formats but JPEG keep every pixel."
-                                           : saving(document_).rule,
+    elided(document_ == Document::kPicture ? "All but JPEG are lossless." : saving(document_).rule,
            room, kQuiet);
   }
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);

@@ -57,8 +57,9 @@ std::error_code FileList::read(const fs::path& folder, bool all_files) {
 void FileList::show(const std::vector<std::string>& paths) {
   entries_.clear();
   std::error_code ignored;
-  for (const std::string& path : paths)
+  for (const std::string& path : paths) {
     entries_.push_back({path, fs::is_directory(path, ignored), {}});
+  }
   search({});
 }
 
@@ -67,8 +68,9 @@ void FileList::search(std::string_view text) {
   searching_ = !part.empty();
   rows_.clear();
   for (std::size_t i = 0; i < entries_.size(); ++i) {
-    if (!searching_ || folded(entries_[i].path.filename()).find(part) != std::string::npos)
+    if (!searching_ || folded(entries_[i].path.filename()).find(part) != std::string::npos) {
       rows_.push_back(i);
+    }
   }
   selected_ = -1;
   scrolls_ = true;
@@ -145,8 +147,9 @@ FileList::Click FileList::draw(State& state, float height) {
   ImGuiListClipper clipper;
   clipper.Begin(static_cast<int>(rows_.size()), step);
   while (clipper.Step()) {
-    for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row)
+    for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
       click = std::max(click, draw_row(state, row));
+    }
   }
   ImGui::EndChild();
   return click;

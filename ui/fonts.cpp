@@ -132,8 +132,9 @@ void load_fonts(float scale) {
   add_font(embedded("font"), kSize * scale, kGlyphs.data());
   const float em_size = kSize * scale / height_in_ems(embedded("font"), 0);
   for (const auto& [key, face] : letters().faces) {
-    if (!face.ranges.empty())
+    if (!face.ranges.empty()) {
       add_font(face.bytes(), em_size * face.height, face.ranges.data(), &face);
+    }
   }
   add_font(embedded("mono-font"), 14 * scale, kGlyphs.data());
 }
@@ -146,8 +147,9 @@ void need_letters(std::string_view text) {
        next = g_utf8_next_char(next)) {
     const gunichar letter = g_utf8_get_char(next);
     if (letter < 128 || letter > std::numeric_limits<ImWchar>::max() ||
-        !letters().asked.insert(letter).second)
+        !letters().asked.insert(letter).second) {
       continue;
+    }
 #if IMGUI_VERSION_NUM < 19200
     const bool built_in =
         ImGui::GetFont()->FindGlyphNoFallback(static_cast<ImWchar>(letter)) != nullptr;

@@ -13,8 +13,9 @@ constexpr std::array kLetters{"R", "G", "B"};
 /// The two ends do not set the scale: clipped black or white would flatten all the rest.
 u32 scale_of(const Histogram& histogram) {
   u32 most = 0;
-  for (const auto& counts : histogram)
+  for (const auto& counts : histogram) {
     most = std::max(most, *std::max_element(counts.begin() + 1, counts.end() - 1));
+  }
   return std::max(most, 1U);
 }
 
@@ -27,7 +28,7 @@ void draw_counts(const Histogram& histogram, const Rect& plot) {
   const double most = scale_of(histogram);
   const double step = plot.width() / 256;
   const bool grey = is_grey(histogram);
-  for (std::size_t c = 0; c < (grey ? 1 : 3); ++c) {
+  for (std::size_t c = 0; c < (grey ? 1U : 3U); ++c) {
     const ImU32 colour = grey ? kPlain : kColours[c];
     double last = plot.bottom;
     for (std::size_t code = 0; code < 256; ++code) {
@@ -75,8 +76,9 @@ void draw_histogram(State& state) {
   const auto code = static_cast<std::size_t>((pointer.x - plot.left) * 256 / plot.width());
   ImGui::BeginTooltip();
   coloured(kQuiet, Text("Filtered pixels with the code {}", code));
-  for (std::size_t c = 0; c < 3; ++c)
+  for (std::size_t c = 0; c < 3; ++c) {
     coloured(kColours[c], Text("{}  {}", kLetters[c], grouped(histogram[c][code])));
+  }
   ImGui::EndTooltip();
 }
 

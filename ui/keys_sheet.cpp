@@ -54,8 +54,9 @@ void draw_keys_sheet(State& state) {
   const float room = ImGui::GetIO().DisplaySize.x - em(3);
   const int count = std::clamp(static_cast<int>(room / em(21)), 1, 3);
   if (!begin_dialog(kTitle, {em((21.F * static_cast<float>(count)) + 2), em(31)},
-                    &state.shows_keys))
+                    &state.shows_keys)) {
     return;
+  }
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
   if (ImGui::BeginTable("columns", count, ImGuiTableFlags_SizingStretchSame)) {
     draw_columns();

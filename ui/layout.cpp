@@ -69,8 +69,6 @@ void draw_controls(State& state) {
     draw_kernel_controls(state);
     if (layout.inspector.width() < 1) draw_inspector(state);
   });
-  state.dialog.draw(state);
-  draw_keys_sheet(state);
   // A whole drag is one step.
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) state.undo.note(state.settings);
 }
@@ -93,6 +91,9 @@ void draw_views(State& state, Sheets& sheets) {
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   draw_notices(state);
+  // Last: Dear ImGui 1.86 aborts if a tooltip appears after a dialog in that dialog's first frame.
+  state.dialog.draw(state);
+  draw_keys_sheet(state);
 }
 
 }  // namespace gridlens::ui

@@ -10,8 +10,16 @@ namespace gridlens::ui {
 /// The latest error, which stays until it is dismissed, and the latest remark, which fades.
 class Notices {
  public:
-  void error(std::string text) { error_ = std::move(text); }
-  void dismiss_error() { error_.clear(); }
+  void error(const std::string& text) { error_ = lasting_.empty() ? text : lasting_ + '\n' + text; }
+  /// One that must not be missed, as of a failed save: no later error or success takes its place.
+  void lasting_error(const std::string& text) {
+    error_ = lasting_;
+    error(text);
+    lasting_ = error_;
+  }
+  /// Something has succeeded since.
+  void outdate_error() { error_ = lasting_; }
+  void dismiss_error() { error_ = lasting_ = {}; }
   void remark(std::string text) {
     remark_ = std::move(text);
     since_remark_ = {};
@@ -32,6 +40,7 @@ class Notices {
  private:
   static constexpr float kRemarkMs = 5000;
   std::string error_;
+  std::string lasting_;
   std::string remark_;
   Stopwatch since_remark_;
 };

@@ -62,7 +62,9 @@ struct Folder {
 
   std::vector<std::string> paths;
   std::size_t index =
-      0;  ///< Not the open one's while another is being loaded, or if it could not be.
+      0;              ///< Not the open one's while another is being loaded, or if it could not be.
+  bool away = false;  ///< The picture on the screen is not the one that is pointed at, and that is
+                      ///< not on its way.
 };
 
 /// A file that is being opened or saved.
@@ -178,7 +180,7 @@ struct State {
   bool posing = false;   ///< This frame becomes a screenshot.
   std::optional<Task> opening;
   std::optional<Task> saving;
-  std::string kept_back;  ///< Why the file as it is now is not shown.
+  std::string kept_back;  ///< Which file is not shown as it is now, and why.
   Folder folder;
   Thumbnails thumbnails;
   std::optional<Histogram> histogram;

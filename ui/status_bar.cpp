@@ -23,8 +23,8 @@ Text picture_text(const State& state) {
 
 /// Empty unless there are several.
 Text place_in_folder(const State& state) {
-  const auto& [paths, index] = state.folder;
-  return paths.size() > 1 ? Text("{} of {}", index + 1, paths.size()) : Text("");
+  const auto& [paths, index, away] = state.folder;
+  return paths.size() > 1 && !away ? Text("{} of {}", index + 1, paths.size()) : Text("");
 }
 
 }  // namespace

@@ -17,8 +17,9 @@ void draw_cell(State& state, std::size_t index, ImVec2 corner, float height) {
   const bool open = index == state.folder.index;
   ImGui::SetCursorScreenPos(corner);
   ImGui::PushID(static_cast<int>(index));
-  if (ImGui::InvisibleButton("cell", {cell_width(), height}))
+  if (ImGui::InvisibleButton("cell", {cell_width(), height})) {
     go_to_picture(state, static_cast<i64>(index));
+  }
   ImGui::PopID();
   if (open) mark(state, "open thumbnail");
   if (index == state.folder.index + 1) mark(state, "next thumbnail");
@@ -40,7 +41,9 @@ void go_to_picture(State& state, i64 index) {
   if (folder.paths.empty()) return;
   const auto wanted =
       static_cast<std::size_t>(std::clamp<i64>(index, 0, std::ssize(folder.paths) - 1));
-  if (std::exchange(folder.index, wanted) != wanted) state.requests.browse = folder.paths[wanted];
+  if (std::exchange(folder.index, wanted) != wanted || folder.away) {
+    state.requests.browse = folder.paths[wanted];
+  }
 }
 
 float strip_height(const State& state) {
@@ -61,10 +64,12 @@ void draw_strip(State& state) {
   double& first = state.strip_start;
   const auto open = static_cast<double>(folder.index);
   const std::pair seen(folder.index, room);
-  if (std::exchange(state.strip_followed, seen) != seen)
+  if (std::exchange(state.strip_followed, seen) != seen) {
     first = std::min(std::max(first, open + 2.5 - room), open - std::min(1.5, (room - 1) / 2));
-  if (ImGui::IsWindowHovered())
+  }
+  if (ImGui::IsWindowHovered()) {
     first -= 2 * (ImGui::GetIO().MouseWheel + ImGui::GetIO().MouseWheelH);
+  }
   first = std::clamp(first, 0., std::max(count - room, 0.));
 
   const auto end = static_cast<std::size_t>(std::min(std::ceil(first + room), count));

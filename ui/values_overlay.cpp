@@ -19,8 +19,9 @@ int draw_values(const Pane& pane, Sheet& sheet) {
   const std::size_t lines = sheet.opaque() ? 3 : 4;
   const float height = em(static_cast<float>(lines));
   const Region region = view.seen(pane.clip);
-  if (view.zoom < height + em(0.4F) || region.size.area() <= 0 || sheet.size() != view.size)
+  if (view.zoom < height + em(0.4F) || region.size.area() <= 0 || sheet.size() != view.size) {
     return 0;
+  }
 
   const View<const Rgba> pixels = sheet.read(region);
   const ClipTo clipped(pane.clip);

@@ -28,7 +28,7 @@ bool field(State& state, const char* name, std::string_view shown, Commit commit
   if (!ImGui::IsItemDeactivatedAfterEdit() || shown == state.typing.data()) return false;
   try {
     commit(state.typing.data());
-    state.notices.dismiss_error();
+    state.notices.outdate_error();
     return true;
   } catch (const UsageError& error) {
     state.notices.error(fmt::format("{}: {}", name, error.what()));

@@ -224,7 +224,12 @@ void Window::arrange(const Arrangement& wanted) {
     stirred_ = true;
   }
   glfwGetWindowContentScale(window_, &scale_, nullptr);
-  float scale = scale_ = wanted.scale.value_or(scale_);
+  // No larger than leaves the smallest window's room, in quarters so that resizing seldom changes
+  // it.
+  const int most = std::min(4 * size().width / kSmallestWindow.width,
+                            4 * size().height / kSmallestWindow.height);
+  float scale = scale_ =
+      std::min(wanted.scale.value_or(scale_), static_cast<float>(std::max(most, 4)) / 4);
   if (wanted.presenting) {
     // As large as leaves the room of 1280×720, but on any screen larger than before, short of the
     // narrow layout.
@@ -278,6 +283,9 @@ double Window::until_next_refresh() const {
 
 void Window::feed_letter(unsigned letter) {
   ImGui_ImplGlfw_CharCallback(window_, letter);
+  // On a layout with no Latin letters, the key's place decides. GLFW numbers places as ASCII does.
+  const bool other_script = letter >= 0x370 && letter < 0x1E00;
+  if (other_script && last_pressed_ > 0) letter = static_cast<unsigned>(last_pressed_);
   if (letter >= 128) return;
   held_ = static_cast<char>(std::tolower(static_cast<int>(letter)));
   held_key_ = last_pressed_;

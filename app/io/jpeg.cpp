@@ -32,14 +32,20 @@ struct Source : jpeg_source_mgr {
     skip_input_data = skip;
   }
 
+  /// A file that ends there may lack only its end marker: `warn` hears if it lacks pixels too.
+  static bool in_last_huffman_scan(j_decompress_ptr jpeg) {
+    if (jpeg->output_height == 0 || jpeg->arith_code != 0) return false;
+    if (jpeg->coef_bits == nullptr) return jpeg_has_multiple_scans(jpeg) == 0;
+    const int* const missing_bits = jpeg->coef_bits[0];
+    return std::count(missing_bits, missing_bits + (i64{jpeg->num_components} * DCTSIZE2), 0) ==
+           i64{jpeg->num_components} * DCTSIZE2;
+  }
+
   static boolean fill(j_decompress_ptr jpeg) {
     auto& source = *static_cast<Source*>(jpeg->src);
     i64 length = source.file->read(source.offset, source.buffer.data(), source.buffer.size());
     if (length <= 0) {
-      // One Huffman scan may lack only its end marker: `warn` hears if it lacks pixels too.
-      if (jpeg->output_height == 0 || jpeg->arith_code != 0 || jpeg_has_multiple_scans(jpeg) != 0) {
-        throw Error(kCutShort);
-      }
+      if (!in_last_huffman_scan(jpeg)) throw Error(kCutShort);
       source.buffer[0] = 0xFF;
       source.buffer[1] = JPEG_EOI;
       length = 2;

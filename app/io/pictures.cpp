@@ -62,8 +62,9 @@ const Reader* reader_of(const InputFile& file) {
   // Plain PNM from an editor.
   if (first.starts_with("\xEF\xBB\xBFP")) first.remove_prefix(kByteOrderMark.size());
   for (const Reader& reader : kReaders) {
-    if (first.substr(std::min(reader.offset, first.size())).starts_with(reader.signature))
+    if (first.substr(std::min(reader.offset, first.size())).starts_with(reader.signature)) {
       return &reader;
+    }
   }
   return could_be_tga(first) ? &kTga : nullptr;
 }
@@ -83,8 +84,9 @@ Picture decode(const std::string& name, const InputFile& file, Progress& progres
 
 Picture load_picture(const std::string& name, Progress& progress) {
   return naming("open", name, [&]() -> Picture {
-    if (is_sample(name))
+    if (is_sample(name)) {
       return {name, std::make_shared<const Image>(make_sample(name)), "sample", 8, 1, {}};
+    }
     const InputFile file(name);
     Picture picture = decode(name, file, progress);
     picture.stamp = file.stamp();
@@ -102,13 +104,19 @@ Picture decode_picture(const std::string& name, std::string_view bytes, Progress
                 [&] { return decode(name, InputFile(Descriptor::holding(bytes)), progress); });
 }
 
-bool looks_like_picture(const std::filesystem::path& path) {
-  if (path.has_extension()) return std::ranges::count(kEndings, extension_of(path)) > 0;
+bool begins_as_picture(const std::filesystem::path& path) {
   try {
     return reader_of(InputFile(path)) != nullptr;
   } catch (const Error&) {
     return false;
   }
+}
+
+bool looks_like_picture(const std::filesystem::path& path) {
+  const std::string ending = extension_of(path);
+  const bool usual =
+      ending.size() > 1 && ending.size() <= 5 && std::isalpha(static_cast<u8>(ending[1])) != 0;
+  return usual ? std::ranges::count(kEndings, ending) > 0 : begins_as_picture(path);
 }
 
 Picture resized(Picture picture, std::optional<Size> size) {

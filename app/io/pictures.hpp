@@ -29,7 +29,9 @@ Picture load_picture(const std::string& name);
 /// From a file's bytes. It has no stamp.
 Picture decode_picture(const std::string& name, std::string_view bytes, Progress& progress);
 
-/// By its ending or, if it has none, by its first bytes. It is quick enough for a whole folder.
+bool begins_as_picture(const std::filesystem::path& path);
+/// By its ending or, if it has none of the usual shape, by its first bytes. It is quick enough for
+/// a whole folder.
 bool looks_like_picture(const std::filesystem::path& path);
 
 /// Scaled to cover a size, if one is given, and cut to it about its middle.

@@ -17,6 +17,20 @@ using ui::Preferences;
 constexpr int kVersion = 1;
 constexpr std::size_t kMostBytes = 1 << 20;
 
+using GlibText = std::unique_ptr<char, decltype(&g_free)>;
+
+/// JSON holds only UTF-8, so any other path is stored as a URI.
+std::string to_stored(const std::string& path) {
+  if (g_utf8_validate(path.c_str(), -1, nullptr) != 0) return path;
+  const GlibText uri(g_filename_to_uri(path.c_str(), nullptr, nullptr), g_free);
+  return uri ? uri.get() : path;
+}
+
+std::string from_stored(const std::string& text) {
+  const GlibText path(g_filename_from_uri(text.c_str(), nullptr, nullptr), g_free);
+  return path ? path.get() : text;
+}
+
 Json read_json(const fs::path& path) {
   if (stamp_of(path).value_or(Stamp{}).bytes == 0) return {{"version", kVersion}};
   return parse_json(read_document(path, {}, {}, kMostBytes));
@@ -36,7 +50,9 @@ Preferences read(const Json& json) {
     }
   }
   if (const auto list = root.find("recent")) {
-    for (std::size_t i = list->length(); i-- > 0;) preferences.note_recent(list->item(i).text());
+    for (std::size_t i = list->length(); i-- > 0;) {
+      preferences.note_recent(from_stored(list->item(i).text()));
+    }
   }
   return preferences;
 }
@@ -54,6 +70,7 @@ std::vector<std::string> merged_recent(Preferences stored, const Preferences& be
     }
     if (replayed.recent == now.recent) break;
   }
+  std::ranges::transform(stored.recent, stored.recent.begin(), to_stored);
   return stored.recent;
 }
 
@@ -75,8 +92,9 @@ void save_preferences(const fs::path& path, const Preferences& before, const Pre
     if (now.scale != before.scale && now.scale) json["scale"] = tidy(*now.scale);
     if (now.window != before.window && now.window) json["window"] = to_json(*now.window);
     for (const auto& [name, on] : now.switches) {
-      if (!before.switches.contains(name) || before.switches.at(name) != on)
+      if (!before.switches.contains(name) || before.switches.at(name) != on) {
         json["switches"][name] = on;
+      }
     }
     if (now.recent != before.recent) json["recent"] = merged_recent(stored, before, now);
     std::error_code reported_by_the_write;

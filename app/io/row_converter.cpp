@@ -68,8 +68,9 @@ u8 encode_srgb(float linear) {
 
 RowConverter::RowConverter(const RowLayout& layout, std::string_view profile) : layout_(layout) {
   const bool floats = layout.sample == SampleType::kFloat;
-  if (!layout.lab && (profile.empty() || (!floats && layout.colours == 3 && is_srgb(profile))))
+  if (!layout.lab && (profile.empty() || (!floats && layout.colours == 3 && is_srgb(profile)))) {
     return;
+  }
   if (floats || layout.colours != 1) {
     transform_ = to_srgb(profile, layout);
     return;
@@ -87,8 +88,9 @@ RowConverter::RowConverter(const RowLayout& layout, std::string_view profile) : 
 void RowConverter::look_up_in(const std::vector<Rgba>& palette) {
   greys_.resize(layout_.sample == SampleType::kByte ? 256 : 65536);
   const std::size_t most = greys_.size() - 1;
-  for (std::size_t i = 0; i <= most; ++i)
+  for (std::size_t i = 0; i <= most; ++i) {
     greys_[i] = palette[((i * (palette.size() - 1)) + (most / 2)) / most];
+  }
 }
 
 /// Undoes inversion and premultiplication. Light in a pixel with no alpha stays as it is.
@@ -145,8 +147,9 @@ void RowConverter::convert(Sample* samples, std::span<Rgba> row) const {
 
 void RowConverter::convert_floats(float* samples, std::span<Rgba> row) const {
   straighten(samples, row.size());
-  if (transform_)
+  if (transform_) {
     cmsDoTransform(transform_.get(), samples, row.data(), static_cast<u32>(row.size()));
+  }
   const std::ptrdiff_t step = layout_.colours / 3;
   for (Rgba& pixel : row) {
     const float alpha = layout_.alpha ? samples[layout_.colours] / layout_.solid : 1;

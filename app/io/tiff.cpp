@@ -22,14 +22,18 @@ class Tiff {
   explicit Tiff(const InputFile& file) {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
         TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
-    const auto note = [](TIFF*, void* context, const char*, const char* format, va_list arguments) {
-      auto* const cause = static_cast<Cause*>(context);
-      if (cause != nullptr && cause->front() == 0)
-        std::vsnprintf(cause->data(), cause->size(), format, arguments);
+    const auto fail = [](TIFF*, void* context, const char*, const char* format, va_list arguments) {
+      Cause& cause = static_cast<Tiff*>(context)->cause_;
+      if (cause.front() == 0) std::vsnprintf(cause.data(), cause.size(), format, arguments);
       return 1;
     };
-    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), note, &cause_);
-    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note, nullptr);
+    const auto warn = [](TIFF*, void* context, const char*, const char* format, va_list) {
+      static_cast<Tiff*>(context)->undeclared_ |=
+          std::strstr(format, "ExtraSamples doesn't match") != nullptr;
+      return 1;
+    };
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), fail, this);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), warn, this);
     tiff_.reset(TIFFOpenExt(file.neutral_path().c_str(), "rm", options.get()));  // Not mapped.
     require(tiff_ != nullptr);
     cause_ = {};
@@ -58,9 +62,17 @@ class Tiff {
     return {items, count};
   }
 
+  /// What the sample after the colours is. One that the file does not mention is alpha, as OpenCV
+  /// means it.
+  [[nodiscard]] u16 first_extra() const {
+    const std::span<const u16> extras = list<u16, u16>(TIFFTAG_EXTRASAMPLES);
+    return undeclared_ || extras.empty() ? EXTRASAMPLE_UNASSALPHA : extras.front();
+  }
+
  private:
   using Cause = std::array<char, 200>;
   Cause cause_{};
+  bool undeclared_ = false;
   std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 
@@ -157,8 +169,9 @@ class TiffReader {
     if (meaning_ == PHOTOMETRIC_PALETTE && !floats_ && coding_.bits <= 16) count = 1;
     if (meaning_ == PHOTOMETRIC_CIELAB && !floats_ && bands_ <= 4) count = 3;
     if (meaning_ == PHOTOMETRIC_SEPARATED && !floats_) count = 4;
-    const bool coded = floats_ ? coding_.bits == 16 || coding_.bits == 32 || coding_.bits == 64
-                               : coding_.bits >= (coding_.is_signed ? 2 : 1) && coding_.bits <= 32;
+    const bool coded = floats_
+                           ? coding_.bits == 16 || coding_.bits == 32 || coding_.bits == 64
+                           : coding_.bits >= (coding_.is_signed ? 2U : 1U) && coding_.bits <= 32;
     constexpr int kMostBands = 32;
     return coded && bands_ >= count && bands_ <= kMostBands ? count : 0;
   }
@@ -179,8 +192,9 @@ class TiffReader {
     if (TIFFIsTiled(tiff_.get()) != 0) {
       const Size tile =
           checked_size(tiff_.field<u32>(TIFFTAG_TILEWIDTH), tiff_.field<u32>(TIFFTAG_TILELENGTH));
-      if (tile.area() > std::max<i64>(4 * size_.area(), 1 << 24))
+      if (tile.area() > std::max<i64>(4 * size_.area(), 1 << 24)) {
         throw Error("its tiles are far larger than the picture");
+      }
       return tile;
     }
     const i64 rows = planes_ > 1 ? tiff_.field<u32>(TIFFTAG_ROWSPERSTRIP) : 1;
@@ -223,8 +237,9 @@ class TiffReader {
       for (int y = 0; y < std::min(part.height, rows.height - corner.y); ++y) {
         const u8* const from = bytes + (static_cast<std::size_t>(y) * row_bytes);
         Sample* to = &rows((corner.x * bands_) + plane, corner.y + y);
-        for (std::size_t n = 0; n < count; ++n, to += planes_)
+        for (std::size_t n = 0; n < count; ++n, to += planes_) {
           *to = coding_.value_at<Sample>(from, n);
+        }
       }
     }
   }
@@ -233,16 +248,18 @@ class TiffReader {
   void read_samples(Image& image, SampleType type, Progress& progress) const {
     constexpr int kRows = 64;
     const std::span<const char> profile = tiff_.list<u32, char>(TIFFTAG_ICCPROFILE);
-    const std::span<const u16> extras = tiff_.list<u16, u16>(TIFFTAG_EXTRASAMPLES);
-    RowLayout layout{
-        .sample = type, .colours = colours(), .bands = bands_, .alpha = bands_ > colours()};
+
+    RowLayout layout{.sample = type,
+                     .colours = colours(),
+                     .bands = bands_,
+                     .alpha = bands_ > colours() && tiff_.first_extra() != EXTRASAMPLE_UNSPECIFIED};
     layout.inverted = meaning_ == PHOTOMETRIC_MINISWHITE;
-    layout.premultiplied =
-        layout.alpha && !extras.empty() && extras.front() == EXTRASAMPLE_ASSOCALPHA;
+    layout.premultiplied = tiff_.first_extra() == EXTRASAMPLE_ASSOCALPHA;
     layout.lab = meaning_ == PHOTOMETRIC_CIELAB;
     RowConverter convert(layout, {profile.data(), profile.size()});
-    if (meaning_ == PHOTOMETRIC_PALETTE)
+    if (meaning_ == PHOTOMETRIC_PALETTE) {
       convert.look_up_in(palette({profile.data(), profile.size()}));
+    }
 
     const int height = std::min(round_up(kRows, chunk().height), size_.height);
     const int length = size_.width * bands_;
@@ -275,8 +292,9 @@ class TiffReader {
 
   [[nodiscard]] std::vector<Rgba> palette(std::string_view profile) const {
     std::array<const u16*, 3> maps{};
-    if (TIFFGetField(tiff_.get(), TIFFTAG_COLORMAP, maps.data(), &maps[1], &maps[2]) == 0)
+    if (TIFFGetField(tiff_.get(), TIFFTAG_COLORMAP, maps.data(), &maps[1], &maps[2]) == 0) {
       throw Error("the palette is missing");
+    }
     std::vector<u16> samples(3 * (coding_.most() + 1));
     for (std::size_t i = 0; i < samples.size(); ++i) samples[i] = maps[i % 3][i / 3];
     // Some writers store 8 bits where 16 belong.

@@ -28,6 +28,10 @@ void start_vips() {
 /// The first line of libvips' log, without the name of the function that wrote it.
 std::string_view first_cause(std::string_view log) {
   log = log.substr(0, log.find('\n'));
+  if (const auto path = log.find("\"/proc/self/fd/"); path != std::string_view::npos) {
+    return log.substr(std::min(log.find("\". ", path), log.size() - 3) +
+                      3);  // That name is not the user's.
+  }
   const auto colon = log.find(": ");
   return colon == std::string_view::npos ? log : log.substr(colon + 2);
 }

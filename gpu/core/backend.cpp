@@ -17,8 +17,8 @@ std::size_t sample_count(float one_run_ms) {
 float median_of_a_few(const std::function<float()>& time_one) {
   time_one();
   std::vector<float> times;
-  for (float spent = 0; times.size() < 9 && spent < 50; spent += times.back())
-    times.push_back(time_one());
+  float spent = 0;
+  while (times.size() < 9 && spent < 50) spent += times.emplace_back(time_one());
   return summarise(times).median;
 }
 

@@ -17,8 +17,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     if (picture.area() > 100'000) throw Error("it would only be slow");
   };
   try {
-    if (decode(InputFile(Descriptor::holding(bytes)), progress).image.size().area() < 1)
+    if (decode(InputFile(Descriptor::holding(bytes)), progress).image.size().area() < 1) {
       std::abort();
+    }
   } catch (const Error&) {
     return 0;
   }
