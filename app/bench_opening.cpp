@@ -1,4 +1,4 @@
-// The time from a file to the screen, by the viewer's own parts.
+// The time from a file to a texture that is ready to draw, by the viewer's own parts.
 #include "app/commands.hpp"
 #include "app/json.hpp"
 #include "app/session.hpp"
@@ -9,7 +9,7 @@ namespace gridlens {
 int bench_opening(const Job& job) {
   constexpr Size kWindow{1280, 720};
   const std::string& name = job.inputs.front();
-  const ui::Window window({.size = kWindow, .last_size = {}, .scale = 1.F, .visible = false});
+  ui::Window window({.size = kWindow, .last_size = {}, .scale = 1.F, .visible = false});
   ui::Sheet sheet;
   ui::PictureShader shader;
   ui::State state;
@@ -17,28 +17,28 @@ int bench_opening(const Job& job) {
   Session session(state, sheet, choose_backend(job.backend));
 
   std::vector<float> decoded;
-  std::vector<float> drawn;
+  std::vector<float> ready;
   for (int run = 0; run < 11; ++run) {
     const Stopwatch watch;
     session.open(load_picture(name), false);
     decoded.push_back(watch.milliseconds());
-    do {
-      session.advance();
-    } while (!state.up_to_date && session.active());
+    for (session.advance(); !state.up_to_date && session.active(); session.advance())
+      window.wait(0.001);
     if (!state.up_to_date) throw Error(state.notices.current_error());
     ui::Transform& view = state.view;
     view.canvas = {0, 0, kWindow.width, kWindow.height};
     view.resize(sheet.size());
     view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, 0, 0);
-    shader.draw(sheet, {view, view.canvas}, kWindow);
+    const auto [x, y] = view.canvas.centre();
+    shader.draw(sheet, {view, {x, y, x + 1, y + 1}}, kWindow);  // It uploads all that is in sight.
     ui::Texture::finish();
-    drawn.push_back(watch.milliseconds());
+    ready.push_back(watch.milliseconds());
     state.every_frame = false;
-    while (session.active()) session.advance();
+    for (; session.active(); session.advance()) window.wait(0.001);
   }
 
   const Summary decoding = summarise(decoded);
-  const Summary opening = summarise(drawn);
+  const Summary opening = summarise(ready);
   if (job.json) {
     fmt::print("{}", to_text({{"backend", state.device.backend},
                               {"device", state.device.name},
@@ -48,9 +48,10 @@ int bench_opening(const Job& job) {
                               {"open", to_json(opening)}}));
   } else {
     fmt::print(
-        "{} ({})\n{}, {}×{}: decoded after {:.1f} ms, drawn after {:.1f} ms (medians of {})\n",
+        "{} ({})\n{}, {}×{}: decoded after {:.1f} ms, ready to draw after {:.1f} ms (medians of "
+        "{})\n",
         state.device.kind(), state.device.name, name, state.source.width, state.source.height,
-        decoding.median, opening.median, drawn.size());
+        decoding.median, opening.median, ready.size());
   }
   return 0;
 }

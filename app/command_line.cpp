@@ -226,7 +226,7 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
   add_value(command, "--plot", "FILE.svg", "Also draw the radii table",
             [&](const std::string& text) { options.plot = text; });
   command.add_flag("--open", options.opening,
-                   "Time opening the picture, from its file to the screen; needs a display");
+                   "Time opening the picture, until it is ready to draw; needs a display");
   command.add_flag("--texture", options.texture,
                    "Also time the way from settings to a finished OpenGL texture; needs a display");
 }

@@ -176,6 +176,9 @@ void Session::launch() {
   // The last but one's memory serves again, unless it is still being read or is far too much.
   const bool serves = back_.use_count() == 1 && back_->own.capacity() / 4 <= padded_bytes(size);
   if (flight_.to_host && !serves) back_ = std::make_shared<Pyramid>();
+  // With no filter on, a new picture is its own result, and the copy is timed once it is shown.
+  flight_.timed = tried_ || !flight_.to_host || flight_.settings.filters();
+  if (flight_.to_host) back_->lent = flight_.timed ? nullptr : loaded_.image;
   worker_.start(*chosen_.backend, flight_.plan, flight_.to_host ? back_.get() : nullptr);
 }
 
@@ -208,6 +211,7 @@ void Session::land() {
   if (flight_.to_host) {
     presenter_->release(flight_.plan.result_size());
     std::swap(front_, back_);
+    if (back_ && back_->lent) back_.reset();  // It would keep the last picture alive.
   } else {
     front_ = back_ = nullptr;
   }
@@ -226,7 +230,7 @@ void Session::land() {
     state.timings.copy_ms = 0;
   }
   if (tried_ != flight_.settings || failed_) describe_plan();
-  state.timings.add(flight_.report, flight_.display_ms);
+  if (flight_.timed) state.timings.add(flight_.report, flight_.display_ms);
   tried_ = flight_.settings;
   flying_ = failed_ = false;
 }
@@ -250,7 +254,7 @@ void Session::describe_plan() {
 std::function<std::shared_ptr<const Image>()> Session::result(const Picture& picture) const {
   if (!picture.image) throw Error("there is no picture on the screen");
   if (front_ && picture.image == shown_.image && !failed_ && tried_ == state_->settings) {
-    return [pyramid = front_] { return std::shared_ptr<const Image>(pyramid, &pyramid->own); };
+    return [pyramid = front_] { return std::shared_ptr<const Image>(pyramid, &pyramid->level(0)); };
   }
   const BackendChoice choice = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
   return [choice, source = picture.image, settings = state_->settings.tuned()] {

@@ -51,6 +51,7 @@ class Session {
     Report report;
     float display_ms = 0;
     bool to_host = false;
+    bool timed = true;
   };
 
   void adopt(ChosenBackend backend);

@@ -40,7 +40,8 @@ void Worker::abandon() {
 Worker::Outcome Worker::run() {
   if (pyramid_ == nullptr) return {backend_->run(plan_, cancel_)};
   const Stopwatch watch;
-  const std::optional<Report> report = backend_->run_into(plan_, cancel_, pyramid_->own);
+  const std::optional<Report> report =
+      pyramid_->lent ? Report{} : backend_->run_into(plan_, cancel_, pyramid_->own);
   if (!report) return {};
   halve(*pyramid_, plan_.source().opaque);
   return {report, watch.milliseconds() - report->total_ms};

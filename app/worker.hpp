@@ -26,7 +26,8 @@ class Worker {
   ~Worker();
 
   /// The back end is the worker's until `finish` has given an outcome, or `abandon` returns.
-  /// So is the pyramid, which gets the result; with none, that stays with the back end.
+  /// So is the pyramid, which gets the result; with none, that stays with the back end. One that
+  /// has a picture lent to it is only halved.
   void start(Backend& backend, const Plan& plan, Pyramid* pyramid);
   [[nodiscard]] bool busy() const { return busy_; }
   void cancel() { cancel_ = true; }

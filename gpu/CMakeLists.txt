@@ -2,7 +2,7 @@ add_library(gridlens_core STATIC
   core/backend.cpp core/image.cpp core/ladders.cpp core/launch.cpp core/occupancy.cpp
   core/parameters.cpp core/parse.cpp core/plan.cpp core/reference.cpp core/replay.cpp
   core/shapes.cpp core/sweep.cpp core/trace.cpp core/warps.cpp)
-target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt)
+target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt PRIVATE TBB::tbb)
 
 add_library(gridlens_cpu STATIC
   cpu/blur.cpp cpu/cpu_backend.cpp cpu/histogram.cpp cpu/point.cpp cpu/pool.cpp)

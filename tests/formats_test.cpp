@@ -53,7 +53,7 @@ class Formats : public testing::Test {
     with_vips("libvips", [&] {
       VImage source = VImage::new_from_file((folder / "source.png").c_str()).copy();
       if (change) change(source);
-      if (vips_foreign_find_save_buffer(format) == nullptr) return;
+      if (vips_foreign_find_save(("made"s + format).c_str()) == nullptr) return;
       source.write_to_file((folder / ("made"s + format)).c_str());
       bytes = read_text(folder / ("made" + std::string(format, std::strcspn(format, "["))));
     });
@@ -180,7 +180,10 @@ TEST_F(Formats, OrientationsAreAsLibvipsTurnsThem) {
     EXPECT_TRUE(same_pixels(upright(stored.clone(), orientation), *turned)) << orientation;
     EXPECT_TRUE(same_pixels(*from_bytes(by_vips(stored, ".tif", tag)).image, *turned))
         << orientation;
-    EXPECT_EQ(from_bytes(by_vips(stored, ".jpg", tag)).image->size(), turned->size());
+    Image lossy = from_bytes(by_vips(stored, ".jpg")).image->clone();
+    EXPECT_TRUE(same_pixels(*from_bytes(by_vips(stored, ".jpg", tag)).image,
+                            upright(std::move(lossy), orientation)))
+        << orientation;
   }
 }
 

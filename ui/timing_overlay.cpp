@@ -9,6 +9,7 @@ namespace {
 
 Text with_spread(const History& history) {
   const auto [median, spread] = history.summary();
+  if (history.count() == 0) return Text("–");
   if (history.count() < 2) return Text("{} ms", figure(median));
   return Text("{} ± {} ms", figure(median), figure(spread / 2));
 }
@@ -62,6 +63,7 @@ void draw_plot(const History& history) {
 }
 
 Text timing_headline(const State& state) {
+  if (state.timings.total.count() == 0) return Text("{} …", state.device.kind());
   return Text("{} {} ms · {} GB/s · {}× a copy", state.device.kind(),
               figure(state.timings.total.summary().median), figure(rate(state)),
               figure(copy_multiple(state)));

@@ -14,6 +14,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "app/io/decoders.hpp"
@@ -22,6 +23,8 @@
 
 namespace gridlens {
 namespace {
+
+constexpr int kTallestBlock = 32;
 
 /// libjpeg's callbacks. Its failures leave as exceptions.
 struct Source : jpeg_source_mgr {
@@ -142,17 +145,26 @@ class JpegReader {
                         {reinterpret_cast<const char*>(profile), length});
   }
 
-  template <class OnRow>
-  void read_rows(int first, int end, const RowConverter& convert, Image& image, OnRow on_row) {
+  /// Of the stored rows from `first` to `end`, into the upright picture.
+  template <class OnRows>
+  void read_rows(int first, int end, const RowConverter& convert, Image& image, OnRows on_rows) {
+    const int turn = orientation();
     const bool direct = jpeg_.num_components == 3 && !convert.uses_profile();
-    std::vector<u8> samples(static_cast<std::size_t>(image.width()) * 4);
+    std::vector<u8> samples(static_cast<std::size_t>(size().width) * 4);
+    Image strip({size().width, kTallestBlock});
     jpeg_start_decompress(&jpeg_);
     if (first > 0) jpeg_skip_scanlines(&jpeg_, static_cast<JDIMENSION>(first));
-    for (int y = first; y < end; ++y) {
-      JSAMPROW row = direct ? reinterpret_cast<u8*>(image.row(y).data()) : samples.data();
-      jpeg_read_scanlines(&jpeg_, &row, 1);
-      if (!direct) convert(row, image.row(y));
-      on_row();
+    for (int top = first; top < end; top += kTallestBlock) {
+      View<const Rgba> filled = std::as_const(strip).view();
+      filled.height = std::min(kTallestBlock, end - top);
+      for (int y = 0; y < filled.height; ++y) {
+        const std::span<Rgba> pixels = turns(turn) ? strip.row(y) : image.row(top + y);
+        JSAMPROW row = direct ? reinterpret_cast<u8*>(pixels.data()) : samples.data();
+        jpeg_read_scanlines(&jpeg_, &row, 1);
+        if (!direct) convert(row, pixels);
+      }
+      if (turns(turn)) put_upright(filled, top, turn, image.view());
+      on_rows(filled.height);
     }
   }
 
@@ -172,7 +184,6 @@ class JpegReader {
 /// Threads share the rows. Each must skip those above its band, at some three fifths of the cost of
 /// decoding them, so each band is two fifths as high as the one before.
 int band_top(int band, int bands, int height) {
-  constexpr int kTallestBlock = 32;
   const double part = (1 - std::pow(0.4, band)) / (1 - std::pow(0.4, bands));
   return band == bands ? height : static_cast<int>(part * height) / kTallestBlock * kTallestBlock;
 }
@@ -187,14 +198,14 @@ Decoded decode_jpeg(const InputFile& file, Progress& progress) {
   const bool shared = header.skips() && size.area() > 1'000'000;
   const int bands = shared ? std::min(tbb::this_task_arena::max_concurrency(), 3) : 1;
 
-  Image image(size);
+  Image image(upright_size(size, header.orientation()));
   std::atomic<int> rows = 0;
   tbb::parallel_for(0, bands, [&](int band) {
     JpegReader(file, progress.enough_side)
         .read_rows(band_top(band, bands, size.height), band_top(band + 1, bands, size.height),
-                   convert, image, [&] { progress.report(++rows, size.height); });
+                   convert, image, [&](int more) { progress.report(rows += more, size.height); });
   });
-  return {upright(std::move(image), header.orientation())};
+  return {std::move(image)};
 }
 
 }  // namespace gridlens

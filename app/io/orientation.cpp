@@ -3,33 +3,38 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gridlens {
 
-Image upright(Image stored, int orientation) {
-  if (orientation < 2 || orientation > 8) return stored;
-  const bool transposed = orientation >= 5;
-  const bool flips_x = orientation == 2 || orientation == 3 || orientation >= 7;
-  const bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
-  Image shown(transposed ? stored.size().transposed() : stored.size());
-
-  // A step right or down in the shown picture is a fixed step in the stored one.
-  const View<Rgba> from = stored.view();
-  const Rgba* const corner = &from(flips_x ? from.width - 1 : 0, flips_y ? from.height - 1 : 0);
-  std::ptrdiff_t right = flips_x ? -1 : 1;
-  std::ptrdiff_t down = flips_y ? -from.pitch : from.pitch;
-  if (transposed) std::swap(right, down);
-
-  constexpr int kTile = 64;
-  const View<Rgba> to = shown.view();
-  tbb::parallel_for(0, to.height, kTile, [=](int top) {
-    for (int left = 0; left < to.width; left += kTile) {
-      for (int y = top; y < std::min(top + kTile, to.height); ++y) {
-        for (int x = left; x < std::min(left + kTile, to.width); ++x) {
-          to(x, y) = corner[(x * right) + (y * down)];
-        }
-      }
+void put_upright(View<const Rgba> strip, int top, int orientation, View<Rgba> shown) {
+  const bool flips_x = orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
+  const bool flips_y = orientation == 3 || orientation == 4 || orientation >= 7;
+  // A step right or down in the stored picture is a fixed step in the shown one.
+  Rgba* const corner = &shown(flips_x ? shown.width - 1 : 0, flips_y ? shown.height - 1 : 0);
+  const std::ptrdiff_t right = flips_x ? -1 : 1;
+  const std::ptrdiff_t down = flips_y ? -shown.pitch : shown.pitch;
+  if (orientation >= 5) {
+    for (int x = 0; x < strip.width; ++x) {
+      Rgba* const row = corner + (x * down) + (top * right);
+      __builtin_prefetch(row + (std::min(8, strip.width - 1 - x) * down), 1);
+      for (int y = 0; y < strip.height; ++y) row[y * right] = strip(x, y);
     }
+    return;
+  }
+  for (int y = 0; y < strip.height; ++y) {
+    for (int x = 0; x < strip.width; ++x) corner[((top + y) * down) + (x * right)] = strip(x, y);
+  }
+}
+
+Image upright(Image stored, int orientation) {
+  if (!turns(orientation)) return stored;
+  constexpr int kRows = 32;
+  Image shown(upright_size(stored.size(), orientation));
+  const View<const Rgba> from = std::as_const(stored).view();
+  tbb::parallel_for(0, from.height, kRows, [&](int top) {
+    put_upright({from.row(top), from.width, std::min(kRows, from.height - top), from.pitch}, top,
+                orientation, shown.view());
   });
   return shown;
 }

@@ -1,10 +1,19 @@
+// EXIF's orientations, from 2 to 8. Any other number leaves a picture as it is stored.
 #pragma once
 
 #include "gpu/core/image.hpp"
 
 namespace gridlens {
 
-/// The picture as an EXIF orientation, from 2 to 8, shows it. Any other leaves it as it is.
+constexpr bool turns(int orientation) { return orientation >= 2 && orientation <= 8; }
+
+constexpr Size upright_size(Size stored, int orientation) {
+  return turns(orientation) && orientation >= 5 ? stored.transposed() : stored;
+}
+
+/// Puts the stored picture's rows from `top` on where they are shown. It suits strips of some 32.
+void put_upright(View<const Rgba> strip, int top, int orientation, View<Rgba> shown);
+
 Image upright(Image stored, int orientation);
 
 }  // namespace gridlens

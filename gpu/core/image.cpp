@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <random>
 
@@ -60,12 +62,14 @@ bool Image::operator==(const Image& other) const {
 }
 
 ImageInfo describe(const Image& image) {
-  for (int y = 0; y < image.height(); ++y) {
+  std::atomic<bool> opaque = true;
+  tbb::parallel_for(0, image.height(), [&](int y) {
+    if (!opaque) return;
     u32 common_bits = ~0U;
     for (const Rgba pixel : image.row(y)) common_bits &= std::bit_cast<u32>(pixel);
-    if (common_bits >> 24 != 255) return {image.size(), false};
-  }
-  return {image.size(), true};
+    if (common_bits >> 24 != 255) opaque = false;
+  });
+  return {image.size(), opaque};
 }
 
 Image random_image(Size size, bool alpha, u32 seed) {
