@@ -22,8 +22,9 @@ int bench_opening(const Job& job) {
     const Stopwatch watch;
     session.open(load_picture(name), false);
     decoded.push_back(watch.milliseconds());
-    for (session.advance(); !state.up_to_date && session.active(); session.advance())
+    for (session.advance(); !state.up_to_date && session.active(); session.advance()) {
       window.wait(0.001);
+    }
     if (!state.up_to_date) throw Error(state.notices.current_error());
     ui::Transform& view = state.view;
     view.canvas = {0, 0, kWindow.width, kWindow.height};

@@ -169,6 +169,15 @@ TEST_F(Formats, AJpegSharedByThreadsEqualsOneDecodedWhole) {
   }
 }
 
+TEST_F(Formats, AJpegWithTooFewBytesForItsSizeIsRefusedUnread) {
+  std::string bytes = by_vips(ramps({64, 64}), ".jpg[interlace,strip]");
+  bytes.replace(bytes.find("\xFF\xC2") + 5, 4, "N N ");  // 20000 × 20000
+  Progress progress;
+  progress.admit = [](Size) { ADD_FAILURE() << "memory would be taken"; };
+  EXPECT_THAT([&] { decode_picture("large", bytes, progress); },
+              ThrowsMessage<Error>(HasSubstr("cut short")));
+}
+
 TEST_F(Formats, OrientationsAreAsLibvipsTurnsThem) {
   const Image stored = random_image({131, 70}, false, 1);
   for (int orientation = 1; orientation <= 8; ++orientation) {

@@ -28,7 +28,8 @@ constexpr int kTallestBlock = 32;
 
 /// libjpeg's callbacks. Its failures leave as exceptions.
 struct Source : jpeg_source_mgr {
-  explicit Source(const InputFile& from) : jpeg_source_mgr{}, file(&from) {
+  Source(const InputFile& from, Progress& heard)
+      : jpeg_source_mgr{}, file(&from), progress(&heard) {
     init_source = term_source = [](j_decompress_ptr) {};
     resync_to_restart = jpeg_resync_to_restart;
     fill_input_buffer = fill;
@@ -56,6 +57,10 @@ struct Source : jpeg_source_mgr {
     source.next_input_byte = source.buffer.data();
     source.bytes_in_buffer = static_cast<std::size_t>(length);
     source.offset += source.bytes_in_buffer;
+    // Several scans are all read before the first row comes.
+    if (jpeg->output_height > 0 && jpeg_has_multiple_scans(jpeg) != 0) {
+      source.progress->report(static_cast<i64>(source.offset), source.file->stamp().bytes);
+    }
     return TRUE;
   }
 
@@ -89,6 +94,7 @@ struct Source : jpeg_source_mgr {
   }
 
   const InputFile* file;
+  Progress* progress;
   std::size_t offset = 0;
   std::vector<u8> buffer = std::vector<u8>(1 << 16);
 };
@@ -96,7 +102,7 @@ struct Source : jpeg_source_mgr {
 /// One pass through the file, which has read the header.
 class JpegReader {
  public:
-  JpegReader(const InputFile& file, int enough_side) : source_(file) {
+  JpegReader(const InputFile& file, Progress& progress) : source_(file, progress) {
     jpeg_.err = jpeg_std_error(&errors_);
     errors_.error_exit = Source::fail;
     errors_.emit_message = Source::warn;
@@ -106,7 +112,10 @@ class JpegReader {
     jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, 0xFFFF);
     jpeg_read_header(&jpeg_, TRUE);
     const Size whole = checked_size(jpeg_.image_width, jpeg_.image_height);
-    const int spare = std::max(whole.width, whole.height) / enough_side;
+    // Huffman coding spends at least a bit on each block of 8×8.
+    if (jpeg_.arith_code == 0 && file.stamp().bytes * 8 < whole.area() / DCTSIZE2)
+      throw Error(kCutShort);
+    const int spare = std::max(whole.width, whole.height) / progress.enough_side;
     jpeg_.scale_denom = std::bit_floor(static_cast<unsigned>(std::clamp(spare, 1, 8)));
     if (jpeg_.num_components == 3) jpeg_.out_color_space = JCS_EXT_RGBA;
     jpeg_calc_output_dimensions(&jpeg_);
@@ -191,19 +200,22 @@ int band_top(int band, int bands, int height) {
 }  // namespace
 
 Decoded decode_jpeg(const InputFile& file, Progress& progress) {
-  JpegReader header(file, progress.enough_side);
+  JpegReader header(file, progress);
   const Size size = header.size();
   admit(size, progress);
   const RowConverter convert = header.converter();
-  const bool shared = header.skips() && size.area() > 1'000'000;
+  const bool one_scan = header.skips();
+  const bool shared = one_scan && size.area() > 1'000'000;
   const int bands = shared ? std::min(tbb::this_task_arena::max_concurrency(), 3) : 1;
 
   Image image(upright_size(size, header.orientation()));
   std::atomic<int> rows = 0;
   tbb::parallel_for(0, bands, [&](int band) {
-    JpegReader(file, progress.enough_side)
+    JpegReader(file, progress)
         .read_rows(band_top(band, bands, size.height), band_top(band + 1, bands, size.height),
-                   convert, image, [&](int more) { progress.report(rows += more, size.height); });
+                   convert, image, [&](int more) {
+                     progress.report(one_scan ? rows += more : size.height, size.height);
+                   });
   });
   return {std::move(image)};
 }
