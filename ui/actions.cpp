@@ -220,6 +220,7 @@ void handle_key(State& state, const Keystroke& stroke) {
   if (key.letter == Key::kUp || key.letter == Key::kDown) {
     state.dialog.move(key.letter == Key::kUp ? -1 : 1);
   }
+  if (key == ctrl('\r') && !stroke.repeated) state.dialog.agree(state);
   if (taken(key, state) || (stroke.repeated && !repeats(key, state))) return;
   if (!state.lesson.deck.empty() && (key.letter == Key::kForward || key.letter == Key::kBack)) {
     step_lesson(state, key.letter == Key::kForward ? 1 : -1);

@@ -215,7 +215,7 @@ void FileDialog::draw_name(State& state) {
     confirming_ = false;
     list_.search(mode_ == Mode::kOpen && name_.find('/') == std::string::npos ? name_ : "");
   }
-  if (entered) accept(state, confirming_ && ImGui::GetIO().KeyCtrl);
+  if (entered && is_open()) accept(state, false);
 }
 
 void FileDialog::draw_formats(State& state) {

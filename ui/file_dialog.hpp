@@ -35,6 +35,10 @@ class FileDialog {
   void cancel() { mode_ = Mode::kClosed; }
   /// The arrow keys, in the list.
   void move(int by);
+  /// To replacing a file, if that is being asked.
+  void agree(State& state) {
+    if (is_open() && confirming_) accept(state, true);
+  }
   [[nodiscard]] bool is_open() const { return mode_ != Mode::kClosed; }
   /// That takes Dear ImGui several frames.
   [[nodiscard]] bool taking_focus() const { return is_open() && focus_; }

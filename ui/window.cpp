@@ -6,6 +6,7 @@
 #include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <atomic>
@@ -62,6 +63,15 @@ GLFWmonitor* monitor_at(Index point) {
   return glfwGetPrimaryMonitor();
 }
 
+/// From 1.87 on, Dear ImGui spreads quick input over several frames by itself.
+bool imgui_has_input_left() {
+#if IMGUI_VERSION_NUM >= 18700
+  return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#else
+  return false;
+#endif
+}
+
 std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   switch (key) {
     case GLFW_KEY_ESCAPE: return Key{Key::kEscape};
@@ -80,6 +90,7 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
     default: break;
   }
   if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;  // Those come as characters.
+  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Key{'\r', true};
   const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
   const char* const name = glfwGetKeyName(key, scancode);
   if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true, shift};
@@ -255,7 +266,8 @@ void Window::wake() {
 bool Window::wait(std::optional<double> seconds) {
   const Stopwatch waited;
   const auto news = [&] {
-    return woken.exchange(false) || stirred_ || !keystrokes_.empty() || !dropped_.empty();
+    return woken.exchange(false) || stirred_ || !keystrokes_.empty() || !dropped_.empty() ||
+           (imgui_has_input_left() && !minimised());
   };
   glfwPollEvents();
   // GLFW also wakes for events that mean nothing to the window.
@@ -296,6 +308,7 @@ void Window::feed_letter(unsigned letter) {
 // between two. So a frame gets keystrokes only up to the next that is not plain typing.
 void Window::feed_keystrokes() {
   keys_.clear();
+  if (std::exchange(imgui_behind_, false)) return;
   if (frames_to_hold_ > 0) {
     --frames_to_hold_;
     return;
@@ -315,8 +328,10 @@ void Window::feed_keystrokes() {
       continue;
     }
     repeating_ = stroke.action == GLFW_REPEAT;
-    ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
-                               stroke.modifiers);
+    // A letter's key matters to Dear ImGui only with control, and would cost it frames.
+    if (command || stroke.action == GLFW_RELEASE)
+      ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
+                                 stroke.modifiers);
     if (stroke.action == GLFW_RELEASE) {
       if (stroke.key == held_key_) held_ = 0;
       continue;
@@ -337,6 +352,7 @@ void Window::begin_frame() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
+  imgui_behind_ = imgui_has_input_left();
 }
 
 std::vector<std::string> Window::take_dropped() { return std::exchange(dropped_, {}); }

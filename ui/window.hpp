@@ -131,6 +131,7 @@ class Window {
   Stopwatch since_frame_;
   /// After Tab, letters would be lost until the next field has the focus.
   int frames_to_hold_ = 0;
+  bool imgui_behind_ = false;
   bool repeating_ = false;
   bool stirred_ = false;
   i64 events_ = 0;

@@ -113,8 +113,9 @@ class JpegReader {
     jpeg_read_header(&jpeg_, TRUE);
     const Size whole = checked_size(jpeg_.image_width, jpeg_.image_height);
     // Huffman coding spends at least a bit on each block of 8×8.
-    if (jpeg_.arith_code == 0 && file.stamp().bytes * 8 < whole.area() / DCTSIZE2)
+    if (jpeg_.arith_code == 0 && file.stamp().bytes * 8 < whole.area() / DCTSIZE2) {
       throw Error(kCutShort);
+    }
     const int spare = std::max(whole.width, whole.height) / progress.enough_side;
     jpeg_.scale_denom = std::bit_floor(static_cast<unsigned>(std::clamp(spare, 1, 8)));
     if (jpeg_.num_components == 3) jpeg_.out_color_space = JCS_EXT_RGBA;
