@@ -178,7 +178,8 @@ Background::Work Documents::next_work() {
   if (awaited_.empty() && !held_.original.stamp) return {};
   state.thumbnails.recheck = true;
   announce(awaited_.empty() ? held_.original.name : awaited_);
-  return awaited_.empty() ? reload() : browse(awaited_);
+  if (awaited_.empty()) return reload();
+  return browse(awaited_);
 }
 
 /// With no name it keeps the picture that is held or, at the start, takes the first sample.

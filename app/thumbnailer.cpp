@@ -69,7 +69,7 @@ void Thumbnailer::advance(bool idle) {
   const auto bytes = [&](const std::string& path) {
     return stamp_of(path).value_or(Stamp{}).bytes;
   };
-  const auto large = std::ranges::stable_partition(
+  const auto large = std::ranges::partition(
       missing, [&](const std::string& path) { return bytes(path) < kLargeBytes; });
   if (large.size() == missing.size()) {
     missing = {std::ranges::min(missing, {}, bytes)};

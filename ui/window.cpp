@@ -304,6 +304,23 @@ void Window::feed_letter(unsigned letter) {
   keys_.push_back({{held_}, repeating_});
 }
 
+void Window::feed_key(const KeyEvent& event, bool command) {
+  const bool released = event.action == GLFW_RELEASE;
+  repeating_ = event.action == GLFW_REPEAT;
+  // A letter's key matters to Dear ImGui only with control, and would cost it frames.
+  if (command || released) {
+    ImGui_ImplGlfw_KeyCallback(window_, event.key, event.scancode, event.action, event.modifiers);
+  }
+  if (released) {
+    if (event.key == held_key_) held_ = 0;
+    return;
+  }
+  last_pressed_ = event.key;
+  if (const auto key = shortcut_of(event.key, event.scancode, event.modifiers)) {
+    keys_.push_back({*key, repeating_});
+  }
+}
+
 // Dear ImGui 1.86 looks at the keyboard once a frame, and would miss a key that went down and up
 // between two. So a frame gets keystrokes only up to the next that is not plain typing.
 void Window::feed_keystrokes() {
@@ -327,19 +344,7 @@ void Window::feed_keystrokes() {
       typed = true;
       continue;
     }
-    repeating_ = stroke.action == GLFW_REPEAT;
-    // A letter's key matters to Dear ImGui only with control, and would cost it frames.
-    if (command || stroke.action == GLFW_RELEASE)
-      ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action,
-                                 stroke.modifiers);
-    if (stroke.action == GLFW_RELEASE) {
-      if (stroke.key == held_key_) held_ = 0;
-      continue;
-    }
-    last_pressed_ = stroke.key;
-    if (const auto key = shortcut_of(stroke.key, stroke.scancode, stroke.modifiers)) {
-      keys_.push_back({*key, repeating_});
-    }
+    feed_key(stroke, command);
     if (!command) continue;
     if (stroke.key == GLFW_KEY_TAB) frames_to_hold_ = 2;
     return;

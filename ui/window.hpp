@@ -117,6 +117,7 @@ class Window {
   void listen();
   void feed_keystrokes();
   void feed_letter(unsigned letter);
+  void feed_key(const KeyEvent& event, bool command);
   void set_full_screen(bool on);
 
   Library library_;  ///< Ending it destroys the window too.
