@@ -300,8 +300,9 @@ TEST_F(Browsing, PastesAPictureOrACopiedFile) {
 }
 
 TEST_F(Browsing, LettersOfOtherScriptsAreDrawn) {
-  if (!fs::exists("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"))
+  if (!fs::exists("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")) {
     GTEST_SKIP() << "DejaVu Sans is not installed";
+  }
   // A letter that no font gave would be drawn as the same sign in both names.
   const auto status_line = [&](const std::string& name) {
     const ScratchFolder own;
