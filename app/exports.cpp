@@ -32,7 +32,7 @@ std::string shell_word(const std::string& text) {
 std::string render_line(const std::string& file, std::optional<Size> size,
                         const Settings& settings) {
   const bool sample = is_sample(file);
-  std::string stem = sample ? file.substr(file.find(':') + 1) : fs::path(file).stem().string();
+  std::string stem = naming_path(file).stem();
   if (stem.starts_with('-')) stem.insert(0, "./");
   std::string line = fmt::format("gridlens render {} -o {}",
                                  shell_word(sample ? file : fs::absolute(file).string()),
@@ -46,8 +46,7 @@ void Exports::follow(const Picture& shown) {
   if (state_->dialog.is_open() || state_->requests.save || shown.image == subject_.image) return;
   subject_ = shown;
   subject_resized_ = state_->resized;
-  state_->dialog.follow(is_sample(shown.name) ? shown.name.substr(shown.name.find(':') + 1)
-                                              : shown.name);
+  state_->dialog.follow(naming_path(shown.name));
 }
 
 void Exports::advance(const Session& session, const Documents& documents) {

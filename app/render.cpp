@@ -23,10 +23,7 @@ namespace fs = std::filesystem;
 /// new ending would make two names one, it is added to the old: a.gif gives a.gif.png.
 std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs,
                                       const RenderOptions& options) {
-  const auto own = [](const std::string& input) {
-    return is_sample(input) ? fs::path(input.substr(input.find(':') + 1))
-                            : fs::path(input).filename();
-  };
+  const auto own = [](const std::string& input) { return naming_path(input).filename(); };
   std::vector<fs::path> names;
   std::map<fs::path, int> uses;
   for (const std::string& input : inputs) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <string_view>
 
 #include "gpu/core/image.hpp"
@@ -27,6 +28,11 @@ inline constexpr std::array kSamples{
 };
 
 inline bool is_sample(std::string_view name) { return name.starts_with("sample:"); }
+
+/// What a picture's results are named after: its path, or a sample's name without "sample:".
+inline std::filesystem::path naming_path(std::string_view name) {
+  return is_sample(name) ? name.substr(name.find(':') + 1) : name;
+}
 
 /// Throws an Error that lists the samples, if there is no such one.
 Image make_sample(std::string_view name);
