@@ -33,13 +33,9 @@ class Browsing : public Viewing {
     return random_image({160, 120}, false, static_cast<u32>(index));
   }
 
-  static Finished xclip(const Viewer& viewer, const Words& arguments) {
-    return run(Words{"env", "DISPLAY=" + viewer.display(), "xclip", "-selection", "clipboard"} +
-               arguments);
-  }
   static Image clipboard(const Viewer& viewer) {
     Progress progress;
-    return decode_picture("clipboard", xclip(viewer, {"-o", "-t", "image/png"}).out, progress)
+    return decode_picture("clipboard", viewer.xclip({"-o", "-t", "image/png"}).out, progress)
         .image->clone();
   }
 };
@@ -268,7 +264,7 @@ TEST_F(Browsing, TheCopiedCommandGivesTheResult) {
   const ScratchFolder elsewhere;
   const Finished finished =
       run({"env", "-C", elsewhere.path(), "PATH=" + fs::path(program()).parent_path().string(),
-           "/bin/sh", "-c", xclip(viewer, {"-o"}).out});
+           "/bin/sh", "-c", viewer.xclip({"-o"}).out});
   ASSERT_EQ(finished.status, 0) << finished.err;
   EXPECT_TRUE(same_pixels(*load_picture(fs::directory_iterator(elsewhere.path())->path()).image,
                           filtered("grey=-0.5,1,0.3 blur=3 border=zero")));
@@ -277,11 +273,11 @@ TEST_F(Browsing, TheCopiedCommandGivesTheResult) {
 TEST_F(Browsing, PastesAPictureOrACopiedFile) {
   const Viewer viewer(folder, {"sample:chart", "--overlays", "none"});
   write_text(folder / "words", "Dear diary");
-  xclip(viewer, {folder / "words"});
+  viewer.xclip({folder / "words"});
   viewer.press({"ctrl+v"});
   viewer.wait_for("error", "holds no picture");
 
-  xclip(viewer, {"-t", "image/png", folder / "in.png"});
+  viewer.xclip({"-t", "image/png", folder / "in.png"});
   viewer.press({"ctrl+v"});
   shows(viewer, "pasted picture");
   EXPECT_TRUE(same_pixels(on_screen(viewer, source.size()), source));
@@ -289,10 +285,10 @@ TEST_F(Browsing, PastesAPictureOrACopiedFile) {
   viewer.wait_for("error", "save it first");
 
   write_text(folder / "list", "file://" + folder / "album/no%20ending\r\n");
-  xclip(viewer, {"-t", "text/uri-list", folder / "list"});
+  viewer.xclip({"-t", "text/uri-list", folder / "list"});
   viewer.press({"ctrl+v"});
   shows(viewer, "no ending");
-  xclip(viewer, {"-t", "image/png", folder / "in.png"});
+  viewer.xclip({"-t", "image/png", folder / "in.png"});
   viewer.press({"ctrl+v"});
   shows(viewer, "pasted picture");
   viewer.press({"Right"});

@@ -151,7 +151,25 @@ void Viewer::name_file(const std::string& name) const {
   enter(name);
 }
 
+Finished Viewer::xclip(const Words& arguments) const {
+  return run(Words{"env", "DISPLAY=" + display_, "xclip", "-selection", "clipboard"} + arguments);
+}
+
 Image Viewer::screenshot() const {
+  write_text(own_ / "blank", "blank");
+  xclip({own_ / "blank"});
+  std::string held;
+  const auto holds = [&](const char* type, std::string_view start) {
+    return eventually([&] { return (held = xclip({"-o", "-t", type}).out).starts_with(start); });
+  };
+  if (!holds("STRING", "blank")) throw Error("the clipboard was never cleared");
+  xdotool({"key", "ctrl+shift+c"});
+  if (!holds("image/png", "\x89PNG")) throw Error("no screenshot came: " + viewer_->err());
+  Progress unwatched;
+  return decode_picture("screenshot", held, unwatched).image->clone();
+}
+
+Image Viewer::saved_screenshot() const {
   const Json earlier = state()["remark"];
   xdotool({"key", "s"});
   const std::string remark = wait_for([&](const Json& s) {

@@ -44,8 +44,11 @@ class Viewer {
   /// Enters a name in the dialog that is open.
   void name_file(const std::string& name) const;
 
-  /// By the S key.
+  Finished xclip(const Words& arguments) const;
+  /// By the clipboard. A file would join the folder, whose thumbnails then move the picture.
   [[nodiscard]] Image screenshot() const;
+  /// By the S key.
+  [[nodiscard]] Image saved_screenshot() const;
 
   [[nodiscard]] const std::string& display() const { return display_; }
   /// As xdotool names it.

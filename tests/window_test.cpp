@@ -236,7 +236,7 @@ TEST_F(Window, ScreenshotsAreUprightAtAnyWidthAndNeverOverwrite) {
   EXPECT_EQ((*shot)(640, 450), (Rgba{0, 0, 255, 255}));
 
   const Viewer again(folder, {"in.png"});
-  EXPECT_EQ(again.screenshot().size(), again.screenshot().size());
+  EXPECT_EQ(again.saved_screenshot().size(), again.saved_screenshot().size());
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 5);
 }
 
