@@ -20,7 +20,7 @@ include(third_party/libraries.cmake)
 add_library(gridlens_options INTERFACE)
 target_include_directories(gridlens_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(gridlens_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-std=c++20;-ffp-contract=off;-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-std=c++20;-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Xcompiler=-Wall,-Wextra>")
 if(GRIDLENS_WERROR)
   target_compile_options(gridlens_options INTERFACE

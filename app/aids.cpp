@@ -13,17 +13,27 @@ void Aids::advance(Session& session) {
 void Aids::prepare_original(const std::shared_ptr<const Image>& source) {
   ui::Sheet& sheet = sheets_->original;
   const bool wanted = state_->comparison != Comparison::kOff || state_->holding_original;
-  const auto ready = [&] { return sheet.pyramid() && sheet.pyramid()->lent == source; };
+  const float exposure = state_->shown.exposure;
   const auto drop_if_stale = [&] {
-    if (!ready()) sheet.show(nullptr, true);
+    if (prepared_.first == source) return;
+    sheet.show(nullptr, true);
+    prepared_ = {};
   };
   drop_if_stale();
-  if (wanted && !ready() && !original_.busy()) {
-    original_.start([&sheet, source, opaque = state_->plan.source().opaque] {
+  if (wanted && prepared_ != std::pair(source, exposure) && !original_.busy()) {
+    original_.start([this, source, exposure, opaque = state_->plan.source().opaque] {
       auto pyramid = std::make_shared<Pyramid>();
-      pyramid->lent = source;
+      if (exposure == 0) {
+        pyramid->lent = source;
+      } else {
+        pyramid->own =
+            Filterer(BackendChoice::kCpu).filter(source, {.exposure = exposure}).product.image;
+      }
       halve(*pyramid, opaque);
-      return [&sheet, pyramid, opaque] { sheet.show(pyramid, opaque); };
+      return [this, source, exposure, pyramid, opaque] {
+        sheets_->original.show(pyramid, opaque);
+        prepared_ = {source, exposure};
+      };
     });
   }
   try {

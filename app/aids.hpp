@@ -18,6 +18,7 @@ class Aids {
 
   ui::State* state_;
   ui::Sheets* sheets_;
+  std::pair<std::shared_ptr<const Image>, float> prepared_;  ///< The sheet's source and exposure.
   Background original_;
   u64 counted_ = 0;  ///< The revision.
   Background counting_;

@@ -25,7 +25,7 @@ Filterer::Result Filterer::filter(const std::shared_ptr<const Image>& source,
   Result result;
   const auto run_on = [&](Backend& backend) {
     backend.load(source);
-    backend.run_into(backend.plan(settings), std::atomic<bool>{false}, result.image);
+    result.product = backend.produce(backend.plan(settings));
   };
   try {
     run_on(*backend_);

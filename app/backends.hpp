@@ -20,7 +20,7 @@ ChosenBackend choose_backend(BackendChoice choice);
 class Filterer {
  public:
   struct Result {
-    Image image;
+    Product product;
     std::string remark;  ///< Why the CPU had to do it, if it did.
   };
 

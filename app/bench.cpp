@@ -14,7 +14,10 @@ namespace {
 
 Json to_json(const std::vector<NamedTime>& times) {
   Json object = Json::object();
-  for (const auto& [name, time] : times) object[name] = to_json(time);
+  for (const auto& [name, time, psnr] : times) {
+    object[name] = to_json(time);
+    if (psnr > 0) object[name]["psnr_db"] = tidy(psnr);
+  }
   return object;
 }
 
@@ -23,6 +26,8 @@ Json to_json(const Measurement& m) {
           {"width", m.image.size.width},
           {"height", m.image.size.height},
           {"opaque", m.image.opaque},
+          {"floats", is_float(m.format)},
+          {"psnr_db", m.psnr > 0 ? Json(tidy(m.psnr)) : Json()},
           {"median_ms", tidy(m.time.median)},
           {"spread_ms", tidy(m.time.spread)},
           {"gb_per_s", tidy(m.rate())},
@@ -37,8 +42,9 @@ Json to_json(const Measurement& m) {
 
 void print_heading(const Measurement& m, const Device& device) {
   fmt::print("\n{} ({})\n", device.kind(), device.name);
-  fmt::print("{}×{}, {}; a copy takes {:.4f} ms{}\n", m.image.size.width, m.image.size.height,
-             m.image.opaque ? "opaque" : "with alpha", m.copy_ms,
+  fmt::print("{}×{}, {}{}; a copy takes {:.4f} ms{}\n", m.image.size.width, m.image.size.height,
+             m.image.opaque ? "opaque" : "with alpha", is_float(m.format) ? ", in floats" : "",
+             m.copy_ms,
              m.cold ? "" : " (so small that launch cost and the cache are what is measured)");
   fmt::print("  {:>10} {:>10} {:>7} {:>7}  {}\n", "median ms", "spread ms", "GB/s", "× copy",
              "chain");
@@ -49,12 +55,14 @@ void print_row(const Measurement& m) {
   std::string line = fmt::format("  {:10.4f} {:10.4f} {:7.1f} {:7.2f}  {:{}}", m.time.median,
                                  m.time.spread, m.rate(), m.copy_multiple(),
                                  flags.empty() ? "no filter" : flags, m.peers.empty() ? 1 : 36);
-  for (const auto& [name, time] : m.peers) {
+  if (m.psnr > 0) line += fmt::format(" PSNR {:.2f} dB", m.psnr);
+  for (const auto& [name, time, psnr] : m.peers) {
     line +=
         fmt::format(" {} {:.4f} ms, {:.1f}× ours", name, time.median, time.median / m.time.median);
+    if (psnr > 0) line += fmt::format(", PSNR {:.2f} dB", psnr);
   }
   fmt::print("{}\n", line);
-  for (const auto& [name, time] : m.texture) {
+  for (const auto& [name, time, psnr] : m.texture) {
     fmt::print("  {:10.4f} {:10.4f} {:15}  from settings to texture, by {}\n", time.median,
                time.spread, "", name);
   }
@@ -81,7 +89,7 @@ void check_usage(const Job& job, const BenchOptions& options) {
 void for_each_picture(const Job& job, const BenchOptions& options,
                       const std::function<void(std::shared_ptr<const Image>)>& use) {
   if (!job.inputs.empty()) {
-    use(load_picture(job.inputs.front()).image);
+    use(load_input(job).image);
     return;
   }
   std::vector<Size> sizes{job.size.value_or(k4K)};
@@ -90,25 +98,50 @@ void for_each_picture(const Job& job, const BenchOptions& options,
   }
   for (const Size size : sizes) {
     if (!options.alpha) use(std::make_shared<const Image>(random_image(size, false, 1)));
-    if (options.alpha || job.flags.empty()) {
+    if (options.alpha || (job.flags.empty() && options.table != Table::kNumbers)) {
       use(std::make_shared<const Image>(random_image(size, true, 1)));
     }
   }
 }
 
+/// The standard table has the rows of the numbers' table too, for one opaque picture.
+std::vector<Settings> chains_for(const Job& job, Table table, const Image& image) {
+  if (!job.flags.empty()) return {job.settings};
+  std::vector<Settings> chains = chains_of(table);
+  const bool own = !job.inputs.empty();
+  if (table == Table::kStandard &&
+      (own || (image.size() == job.size.value_or(k4K) && describe(image).opaque))) {
+    std::ranges::copy(chains_of(Table::kNumbers), std::back_inserter(chains));
+  }
+  for (Settings& chain : chains) {
+    if (image.deep() && chain.precision == Precision::kAuto && !chain.linear) {
+      chain.precision = Precision::kU8;
+    }
+    if (chain.resize) chain.target = tiles_over({2 * image.width(), 2 * image.height()}, {3, 3});
+  }
+  return chains;
+}
+
 /// Rows are printed as they come, unless the output is JSON.
 std::vector<Measurement> measure_all(Backend& backend, const Job& job, const BenchOptions& options,
                                      std::span<const Peer> peers) {
-  const std::vector<Settings> chains =
-      job.flags.empty() ? chains_of(options.table) : std::vector{job.settings};
   std::vector<Measurement> rows;
-  for_each_picture(job, options, [&](std::shared_ptr<const Image> image) {
-    Benchmark benchmark(backend, std::move(image), peers);
-    for (const Settings& chain : chains) {
-      Measurement& row = rows.emplace_back(benchmark.measure(chain));
+  for_each_picture(job, options, [&](const std::shared_ptr<const Image>& image) {
+    std::optional<Benchmark> benchmark;
+    bool floats = false;
+    for (const Settings& chain : chains_for(job, options.table, *image)) {
+      const bool fresh =
+          std::exchange(floats, times_floats(chain)) != times_floats(chain) || !benchmark;
+      if (fresh) {
+        benchmark.emplace(
+            backend,
+            floats && !image->deep() ? std::make_shared<const Image>(deepened(*image)) : image,
+            peers);
+      }
+      Measurement& row = rows.emplace_back(benchmark.value().measure(chain));
       if (options.texture) row.texture = measure_texture(backend, chain);
       if (job.json) continue;
-      if (&chain == chains.data()) print_heading(row, backend.device());
+      if (fresh) print_heading(row, backend.device());
       print_row(row);
     }
   });
@@ -135,7 +168,7 @@ int bench(const Job& job, const BenchOptions& options, std::span<const Peer> pee
   if (!device.teaches() && job.settings.teaches()) {
     tell("the CPU has no teaching kernels: these are the times of its own");
   }
-  if (options.table != Table::kStandard) peers = {};
+  if (options.table == Table::kModes || options.table == Table::kRadii) peers = {};
   const std::vector<Measurement> rows = measure_all(*backend, job, options, peers);
   if (job.json) print_json(rows, device, !job.flags.empty());
   if (options.plot) save_text(*options.plot, plot_radii(rows, device));

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "gpu/core/error.hpp"
+#include "gpu/core/errors.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/reference.hpp"
 #include "gpu/cpu/cpu.hpp"
@@ -29,6 +30,23 @@ std::vector<Settings> standard_chains() {
   chains[3].pool = true;
   for (const int radius : {1, 2, 5, 16, 64, 255}) chains.push_back(blur(radius));
   for (const int radius : {1, 5, 16, 64}) chains.push_back(blur(radius, true));
+  return chains;
+}
+
+std::vector<Settings> number_chains() {
+  const GreyWeights principal = kGreyPresets.back().weights;
+  std::vector<Settings> chains{
+      {.grey = true, .weights = principal}, {.bc1 = true}, {.resize = true}};
+  for (const Sampler sampler : {Sampler::kNearest, Sampler::kLinear, Sampler::kHardware}) {
+    chains.push_back({.shift = {10.3, 20.7}, .sampler = sampler});
+  }
+  chains.emplace_back(blur(5)).linear = true;
+  for (Settings chain : {Settings{.grey = true}, chains.front(), Settings{.transpose = true},
+                         Settings{.pool = true}, blur(1), blur(5), blur(16), blur(64), blur(255)}) {
+    chain.precision = Precision::kF32;
+    chains.push_back(chain);
+  }
+  chains.emplace_back(blur(5)).precision = Precision::kF16;
   return chains;
 }
 
@@ -59,7 +77,12 @@ bool nearly_same_colours(const Image& a, const Image& b) {
 
 }  // namespace
 
+bool times_floats(const Settings& settings) {
+  return is_float(settings.format(Samples::kBytes)) && !settings.linear;
+}
+
 std::vector<Settings> chains_of(Table table) {
+  if (table == Table::kNumbers) return number_chains();
   if (table == Table::kStandard) return standard_chains();
   if (table == Table::kModes) return mode_chains();
   std::vector<Settings> chains;
@@ -80,18 +103,51 @@ Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
       cpu_(make_cpu_backend()) {
   cpu_->load(source_);
   backend_->load(source_);
-  copy_ms_ = summary_of(backend_->measure(std::nullopt)).median;
 }
 
-void Benchmark::verify(const Settings& settings) {
+bool Benchmark::is_exact(const Settings& settings) {
   constexpr i64 kReferenceReads = 1'100'000;
   const Image& result = backend_->filter(settings);
-  const bool right = Reference(*source_, settings).agrees_with(result, kReferenceReads) &&
-                     (!backend_->device().teaches() || result == cpu_->filter(settings));
-  if (!right) {
-    throw Error(
-        fmt::format("the result of '{}' is wrong, so it was not timed", to_flags(settings)));
+  return Reference(*source_, settings).agrees_with(result, kReferenceReads) &&
+         (!backend_->device().teaches() || result == cpu_->filter(settings));
+}
+
+/// Of the bytes. At 8 bits each stage may add a code, and a faint pixel's colour far more.
+bool Benchmark::is_near(const Settings& settings) {
+  const Image& result = backend_->filter(settings);
+  const bool floats = is_float(settings.format(info_.samples));
+  const bool modelled = settings.samples() && settings.sampler == Sampler::kHardware;
+  if (backend_->device().gpu && info_.opaque && !modelled &&
+      !nearly_same_colours(result, cpu_->filter(settings))) {
+    return false;
   }
+  if (std::max(info_.size.area(), settings.sampled_size(info_.size).area()) > kMostMeasuredPixels) {
+    return true;
+  }
+  const Errors errors = measure_errors(*source_, settings, result, ErrorUnit::kCodes);
+  const bool strict = info_.opaque && settings.precision != Precision::kF16;
+  return strict ? errors.largest <= (floats && !modelled ? 1.01 : 6) : errors.mean <= 2.5;
+}
+
+double Benchmark::verify(Settings settings) {
+  const Settings whole = settings;
+  settings.bc1 = false;
+  const bool exact =
+      !is_float(settings.format(info_.samples)) && !settings.samples() && !settings.principal();
+  bool right = exact ? is_exact(settings) : is_near(settings);
+  double decibels = 0;
+  if (right && whole.bc1) {
+    const auto before = std::make_shared<const Image>(backend_->filter(settings).clone());
+    const Image& result = backend_->filter(whole);
+    const std::unique_ptr<Backend> cpu = make_cpu_backend();
+    cpu->load(before);
+    right = result == cpu->filter({.bc1 = true});
+    decibels = psnr(*before, result);
+  }
+  if (!right) {
+    throw Error(fmt::format("the result of '{}' is wrong, so it was not timed", to_flags(whole)));
+  }
+  return decibels;
 }
 
 void Benchmark::add_peers(Measurement& measurement) {
@@ -103,26 +159,35 @@ void Benchmark::add_peers(Measurement& measurement) {
     const std::optional<PeerRun> run = peer.run(*backend_, *source_, measurement.settings);
     if (!run) continue;
     const bool comparable =
-        info_.opaque && (!theirs.pool || (info_.size.width % 2 == 0 && info_.size.height % 2 == 0));
+        info_.opaque && !theirs.bc1 &&
+        (!theirs.pool || (info_.size.width % 2 == 0 && info_.size.height % 2 == 0));
     if (comparable && !nearly_same_colours(run->result, cpu_->filter(theirs))) {
       throw Error(fmt::format("{} gives another picture for '{}'", peer.name, to_flags(theirs)));
     }
-    measurement.peers.push_back({peer.name, summary_of(run->milliseconds)});
+    measurement.peers.push_back(
+        {peer.name, summary_of(run->milliseconds), theirs.bc1 ? psnr(*source_, run->result) : 0});
   }
 }
 
 Measurement Benchmark::measure(const Settings& settings) {
-  verify(settings);
-  std::vector<float> times = backend_->measure(backend_->plan(settings));
-  const std::size_t bytes = padded_bytes(info_.size);
-  const std::size_t cache = backend_->device().cache_bytes;
   Measurement measurement;
+  measurement.psnr = verify(settings);
+  const Plan plan = backend_->plan(settings).unrounded();
+  const Format format = plan.source_format();
+  if (!copy_ms_.contains(format)) {
+    copy_ms_[format] = summary_of(backend_->measure_copy(format)).median;
+  }
+  std::vector<float> times = backend_->measure(plan);
+  const std::size_t bytes = padded_bytes(info_.size, bytes_per_pixel(format));
+  const std::size_t cache = backend_->device().cache_bytes;
   measurement.settings = settings;
   measurement.image = info_;
+  measurement.format = format;
+  measurement.gigabytes = plan.gigabytes();
   measurement.time = summarise(times);
   measurement.samples = times.size();
-  measurement.copy_ms = copy_ms_;
-  measurement.cold = rotation_length(info_.size, cache) * bytes > 2 * cache;
+  measurement.copy_ms = copy_ms_[format];
+  measurement.cold = rotation_length(bytes, cache) * bytes > 2 * cache;
   measurement.memory_multiple =
       static_cast<double>(backend_->memory_bytes()) / static_cast<double>(bytes);
   add_peers(measurement);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,8 @@
 
 namespace gridlens {
 
-enum class Table : u8 { kStandard, kModes, kRadii };
-inline constexpr std::array kTableNames{"standard", "modes", "radii"};
+enum class Table : u8 { kStandard, kModes, kRadii, kNumbers };
+inline constexpr std::array kTableNames{"standard", "modes", "radii", "numbers"};
 
 /// Another library's time for a chain, and what it made.
 struct PeerRun {
@@ -30,11 +31,15 @@ struct Peer {
 struct NamedTime {
   std::string name;
   Summary time;
+  double psnr = 0;  ///< For BC1.
 };
 
 struct Measurement {
   Settings settings;
   ImageInfo image;
+  Format format = Format::kRgba;  ///< Of the source that is read, and copied.
+  double gigabytes = 0;
+  double psnr = 0;  ///< For BC1.
   Summary time;
   std::size_t samples = 0;
   float copy_ms = 0;
@@ -44,13 +49,15 @@ struct Measurement {
   std::vector<NamedTime> texture;  ///< From settings to a finished texture, by each path.
 
   [[nodiscard]] double copy_multiple() const { return time.median / copy_ms; }
-  [[nodiscard]] double rate() const {
-    return gigabytes_per_second(image.size, settings.result_size(image.size), time.median);
-  }
+  [[nodiscard]] double rate() const { return 1000 * gigabytes / time.median; }
 };
 
 /// The chains of a table.
 std::vector<Settings> chains_of(Table table);
+
+/// Whether a chain is timed from floats to floats. With --linear, 8-bit pixels stay as they are,
+/// and decoding and encoding are timed too.
+bool times_floats(const Settings& settings);
 
 /// Times chains on one picture.
 class Benchmark {
@@ -61,7 +68,10 @@ class Benchmark {
   Measurement measure(const Settings& settings);
 
  private:
-  void verify(const Settings& settings);
+  [[nodiscard]] bool is_exact(const Settings& settings);
+  [[nodiscard]] bool is_near(const Settings& settings);
+  /// Returns BC1's PSNR, or 0.
+  double verify(Settings settings);
   void add_peers(Measurement& measurement);
 
   Backend* backend_;
@@ -69,7 +79,7 @@ class Benchmark {
   ImageInfo info_;
   std::span<const Peer> peers_;
   std::unique_ptr<Backend> cpu_;  ///< A second opinion on every pixel.
-  float copy_ms_;
+  std::map<Format, float> copy_ms_;
 };
 
 /// From settings to a finished texture by each display path that works here. Needs a display.

@@ -9,6 +9,7 @@
 #include "gpu/core/error.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/parse.hpp"
+#include "ui/saved_formats.hpp"
 
 namespace gridlens {
 namespace {
@@ -22,14 +23,18 @@ constexpr const char* kExamples = R"(Examples:
   gridlens sample:chart --blur 2 --block 32x8
   gridlens render photo.jpg -o small.png --pool 4
   gridlens render holiday/ -o grey/ --grey bt709 --format jpg
+  gridlens render photo.jpg -o half.png --resize 960x540 --linear
+  gridlens render photo.jpg -o texture.dds
+  gridlens sample:gradient --blur 9 --precision f16 --errors ulps
   gridlens bench --blur 16 --size 3840x2160
   gridlens photo.jpg --lesson 1 --present
   gridlens launch --size 76x62 --block 16x16 --gpu t4
   gridlens trace --transpose --kernel tiled --block 32x32
 
-Samples: sample:balloons, sample:chart, sample:4k, sample:8k
+Samples: sample:balloons, sample:chart, sample:4k, sample:8k, sample:gradient,
+  sample:specials, sample:checks, sample:orbit
 Opens: PNG, JPEG, GIF, WebP, TIFF, HEIC, AVIF, JPEG XL, BMP, TGA, PNM, PFM, HDR, EXR
-Saves: PNG, JPEG, WebP, TIFF, BMP, TGA, PPM
+Saves: PNG, JPEG, WebP, TIFF, BMP, TGA, PPM, PGM, PFM, HDR, EXR, DDS
 In the window, ? lists the keys. Each command has a --help of its own.)";
 
 using Apply = std::function<void(const std::string&)>;
@@ -84,12 +89,25 @@ CLI::Option* add_size(CLI::App& command, Job& job, const std::string& help) {
                    [&](const std::string& text) { job.size = parse_picture_size(text); });
 }
 
+void add_layer(CLI::App& command, Job& job) {
+  add_value(command, "--layer", "NUMBER",
+            "The frame of an animation or the page of a file, from 0; past the end, the last",
+            [&](const std::string& text) { job.layer = parse_layer(text); });
+}
+
+Apply choose_unit(std::optional<ErrorUnit>& unit) {
+  return [&](const std::string& text) {
+    unit = static_cast<ErrorUnit>(parse_choice(text, kErrorUnitNames));
+  };
+}
+
 void add_json(CLI::App& command, Job& job) { command.add_flag("--json", job.json, "Print JSON"); }
 
 void add_picture(CLI::App& command, Job& job) {
   command.add_option("input", job.inputs, "A picture to use in place of random pixels")
       ->expected(1)
       ->type_name("FILE");
+  add_layer(command, job);
 }
 
 /// A command that is about one pass with a teaching kernel.
@@ -129,6 +147,14 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
       add_value(app, "--compare", "HOW", "Show the original too: wipe, side-by-side or off",
                 choose(options.comparison, kComparisonNames)),
       app.add_flag("--histogram", options.histogram, "Show the result's histogram"),
+      add_value(app, "--errors", "UNIT",
+                "Show the result's distance from float64, in codes or ulps",
+                choose_unit(options.errors)),
+      add_value(app, "--exposure", "STOPS",
+                "Show it brighter or darker, from -20 to 20; this is never saved",
+                [&](const std::string& text) {
+                  options.exposure = parse_decimal(text, -kMaxExposure, kMaxExposure);
+                }),
       app.add_flag("--full-screen", options.full_screen, "The picture alone, on the whole screen"),
       add_value(app, "--run", "WHEN", "every-frame (CUDA's default) or on-change (the CPU's)",
                 [&](const std::string& text) {
@@ -147,8 +173,8 @@ void add_classroom_options(CLI::App& app, Job& job, ViewOptions& options) {
   const std::array added{
       add_size(app, job, "Scale and cut the picture to this size"),
       add_value(app, "--tab", "NAME",
-                "The inspector's tab: launch, warps, occupancy, memory, source, sweep, replay or "
-                "compare",
+                "The inspector's tab: launch, warps, occupancy, memory, source, sweep, replay, "
+                "compare or numbers",
                 [&](const std::string& text) {
                   options.tab = static_cast<ui::Tab>(parse_choice(text, ui::kTabNames));
                 }),
@@ -214,14 +240,24 @@ void add_render_options(CLI::App& command, Job& job, RenderOptions& options) {
               if (!can_save_as('a' + *options.ending)) parse_choice(text, kSavedEndings);
             });
   add_size(command, job, "First scale and cut each picture to this size");
-  add_value(command, "--depth", "BITS", "Bits per channel of the result: 8",
-            [](const std::string& text) { parse_choice(text, std::array{"8"}); });
+  add_layer(command, job);
+  add_value(command, "--depth", "BITS",
+            "Bits per channel of the result: 8, 16, or 32 for floats (default: the source's, or "
+            "the nearest that the format has)",
+            [&](const std::string& text) {
+              options.depth = 8 << parse_choice(text, std::array{"8", "16", "32"});
+            });
+  add_value(command, "--errors", "UNIT",
+            "Write a heat map of the result's distance from float64 in its place, and print the "
+            "figures: in codes or ulps",
+            choose_unit(options.errors));
 }
 
 void add_bench_options(CLI::App& command, BenchOptions& options) {
   command.add_flag("--alpha", options.alpha, "Give the random pixels random alpha");
   add_value(command, "--table", "NAME",
-            "With no filter flags: standard, modes (every border and rounding) or radii (0 to 255)",
+            "With no filter flags: standard, numbers (its rows for sampling, floats, pca and BC1), "
+            "modes (every border and rounding) or radii (0 to 255)",
             choose(options.table, kTableNames));
   add_value(command, "--plot", "FILE.svg", "Also draw the radii table",
             [&](const std::string& text) { options.plot = text; });
@@ -292,6 +328,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   app.add_option("files", job.inputs,
                  "Pictures, folders of them or sample:NAME; scenes (.toml) and recordings (.json)")
       ->type_name("FILE");
+  add_layer(app, job);
   add_job(app, job);
   add_view_options(app, view_options);
   add_classroom_options(app, job, view_options);

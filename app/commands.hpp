@@ -8,6 +8,7 @@
 
 #include "app/backends.hpp"
 #include "app/benchmark.hpp"
+#include "app/io/pictures.hpp"
 #include "gpu/core/parameters.hpp"
 #include "ui/choices.hpp"
 #include "ui/scene.hpp"
@@ -23,6 +24,7 @@ struct Job {
   std::vector<Assignment> flags;  ///< Those that made the settings.
   BackendChoice backend = BackendChoice::kAuto;
   std::optional<Size> size;
+  std::optional<int> layer;
   std::string pass;  ///< The name of the one to study; else the main one is.
   bool json = false;
 };
@@ -41,11 +43,16 @@ struct ViewOptions {
   bool full_screen = false;
   Comparison comparison = Comparison::kOff;
   bool histogram = false;
+  std::optional<ErrorUnit> errors;
+  std::optional<float> exposure;
 };
 
 struct RenderOptions {
   std::string output;
   std::optional<std::string> ending;  ///< With its dot.
+  std::optional<int> depth;
+  std::optional<ErrorUnit>
+      errors;  ///< Where set, their heat map is written in place of the result.
 };
 
 struct BenchOptions {
@@ -79,6 +86,10 @@ int record(const Job& job, const std::string& output);
 
 /// bench --open
 int bench_opening(const Job& job);
+
+/// One of the job's pictures, at its layer and its size.
+Picture load_input(const Job& job, const std::string& name, Progress& progress);
+Picture load_input(const Job& job);
 
 /// The pass that `launch` and `trace` are about.
 Pass studied_pass(const Job& job, const GpuModel& gpu);

@@ -7,6 +7,7 @@
 #include "app/io/samples.hpp"
 #include "app/io/saving.hpp"
 #include "app/io/scenes.hpp"
+#include "gpu/core/ladders.hpp"
 
 namespace gridlens {
 namespace {
@@ -54,6 +55,21 @@ Settings with_flags(const Settings& scene, const std::vector<Assignment>& flags)
   }
   if (scene.teaches() && !kernels_named) settings.kernels = scene.kernels;
   return settings;
+}
+
+void apply_flags(ui::State& state, const Job& job, const ViewOptions& options, bool from_scene) {
+  state.adopt(with_flags(state.settings, job.flags));
+  state.look.overlays = options.overlays.value_or(state.look.overlays);
+  state.look.tab = options.tab.value_or(state.look.tab);
+  if (options.overlays == ui::Overlays{false, false}) state.look.inspector = false;
+  if (options.errors) state.look.errors = options.errors;
+  const bool numbers =
+      options.errors || (!from_scene && (state.settings.bc1 || state.settings.principal()));
+  if (numbers && !options.tab) state.look.tab = ui::Tab::kNumbers;
+  if (options.tab) state.look.inspector = true;
+  state.settings.exposure = options.exposure.value_or(state.settings.exposure);
+  if (job.layer) state.layers.cue = {job.layer, false};
+  if (options.screenshot) state.layers.cue.playing = false;
 }
 
 std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
@@ -111,11 +127,7 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
     await(pictures.front(), stamp);
   }
 
-  state.adopt(with_flags(state.settings, job.flags));
-  state.look.overlays = options.overlays.value_or(state.look.overlays);
-  state.look.tab = options.tab.value_or(state.look.tab);
-  if (options.overlays == ui::Overlays{false, false}) state.look.inspector = false;
-  if (options.tab) state.look.inspector = true;
+  apply_flags(state, job, options, !scenes.empty() || options.lesson);
   state.requests.size.reset();  // A replay has brought its size, and --size wins over that.
 }
 
@@ -270,6 +282,11 @@ void Documents::take(const Scene& scene, const Material& material) {
   offer(state.replay, &Material::replay, material);
   state.requests.cancel = state.device_taken;
   state.adopt(scene.settings);
+  // Its teaching kernels need bytes, whatever the picture.
+  if (scene.settings.teaches()) {
+    state.settings = for_study(scene.settings, held_.shown.image->samples());
+  }
+  state.layers.cue = scene.cue;
   state.pinned = scene.pinned;
   state.look = scene.look;
   state.wanted_view = ui::WantedView{scene.zoom, scene.centre};
@@ -280,8 +297,10 @@ void Documents::take(const Scene& scene, const Material& material) {
 
 Scene Documents::current_scene() const {
   const ui::State& state = *state_;
-  Scene scene{{},           held_.original.name, held_.size, {}, state.settings,
-              state.pinned, state.look,          {},         {}, {}};
+  Scene scene{
+      {}, held_.original.name, held_.size, {}, state.settings, state.pinned, state.look, {}, {}, {},
+      {}};
+  if (state.layers.count > 1) scene.cue = {state.layers.wanted, state.layers.playing};
   if (!held_.original.has_source()) scene.picture.clear();
   if (!state.lesson.deck.empty()) scene.words = state.lesson.deck[state.lesson.index].words;
   for (const std::string& file : {state.sweep.file, state.replay.file}) {

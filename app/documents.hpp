@@ -34,6 +34,8 @@ class Documents {
   [[nodiscard]] bool keeps_view() const { return keeps_view_; }
   /// At the size in use.
   [[nodiscard]] const Picture& picture() const { return held_.shown; }
+  [[nodiscard]] const Picture& original() const { return held_.original; }
+  [[nodiscard]] std::optional<Size> size() const { return held_.size; }
 
  private:
   using Work = Background::Work;

@@ -29,8 +29,9 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
-std::string render_line(const std::string& file, std::optional<Size> size,
+std::string render_line(const Picture& picture, std::optional<Size> size,
                         const Settings& settings) {
+  const std::string& file = picture.name;
   const bool sample = is_sample(file);
   std::string stem = naming_path(file).stem();
   if (stem.starts_with('-')) stem.insert(0, "./");
@@ -38,6 +39,7 @@ std::string render_line(const std::string& file, std::optional<Size> size,
                                  shell_word(sample ? file : fs::absolute(file).string()),
                                  shell_word(stem + "-filtered.png"));
   if (size) line += fmt::format(" --size {}x{}", size->width, size->height);
+  if (picture.layer > 0) line += fmt::format(" --layer {}", picture.layer);
   const std::string flags = to_flags(settings);
   return flags.empty() ? line : line + ' ' + flags;
 }
@@ -55,7 +57,9 @@ void Exports::advance(const Session& session, const Documents& documents) {
     queue_save(*request, session, documents);
   }
   if (std::exchange(requests.copy_result, false)) {
-    copy_image("filtered picture", session.result(session.shown()));
+    copy_image("filtered picture", [result = session.result(session.shown(), state_->settings)] {
+      return result().image;
+    });
   }
   if (std::exchange(requests.copy_command, false)) copy_command(session.shown());
 
@@ -99,8 +103,16 @@ Background::Work Exports::save_picture(const std::string& path, const Session& s
   if (state_->settings.filters() && fs::equivalent(path, session.shown().name, ignored)) {
     notes += " It is the open picture, so the filters now act on their own result: R resets them.";
   }
-  return [this, path, notes, result = session.result(subject_)] {
-    const std::string lost = save_image(*naming("save", path, std::cref(result)), path, progress_);
+  const Settings settings = for_saving(state_->settings, path);
+  if (state_->settings.exposure != 0) {
+    notes += " The exposure is only for viewing, and is not in the file.";
+  }
+  if (subject_.layers > 1) notes += fmt::format(" It holds only layer {}.", subject_.layer);
+  if (settings.bc1 && !state_->plan.source().opaque) notes += fmt::format(" {}.", kBc1DropsAlpha);
+  return [this, path, notes, depth = subject_.depth, rounding = settings.rounding,
+          result = session.result(subject_, settings)] {
+    const auto [image, blocks] = naming("save", path, std::cref(result));
+    const std::string lost = save_image(*image, path, {depth, rounding, blocks}, progress_);
     if (lost.empty() && notes.empty()) return remark("Saved " + path);
     return remark(fmt::format("Saved.{}{}", lost.empty() ? "" : ' ' + lost + '.', notes));
   };
@@ -135,7 +147,7 @@ void Exports::save_screenshot(Image window) {
         const fs::path path =
             naming("save", wanted, [&] { return claim_new_file(fs::absolute(wanted)); });
         try {
-          save_image(*image, path, progress_);
+          save_image(*image, path, {}, progress_);
         } catch (const Error&) {
           std::error_code ignored;
           fs::remove(path, ignored);
@@ -164,7 +176,7 @@ void Exports::copy_command(const Picture& picture) {
   }
   const std::optional<Size> size = state_->resized ? std::optional(state_->source) : std::nullopt;
   queue_.emplace_back("Copying the command",
-                      [this, line = render_line(picture.name, size, state_->settings)] {
+                      [this, line = render_line(picture, size, state_->settings)] {
                         copy_text(line);
                         return remark("Copied: " + line);
                       });

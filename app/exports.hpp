@@ -45,7 +45,6 @@ class Exports {
 };
 
 /// The shell command that filters a picture's file as the settings say.
-std::string render_line(const std::string& file, std::optional<Size> size,
-                        const Settings& settings);
+std::string render_line(const Picture& picture, std::optional<Size> size, const Settings& settings);
 
 }  // namespace gridlens

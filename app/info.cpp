@@ -11,7 +11,8 @@ namespace {
 
 void describe_file(const std::string& name, bool json) {
   const Picture picture = load_picture(name);
-  const auto [size, opaque] = describe(*picture.image);
+  const Size size = picture.image->size();
+  const bool opaque = describe(*picture.image).opaque;
   if (json) {
     fmt::print("{}", to_text({{"file", name},
                               {"width", size.width},

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "gpu/core/statistics.hpp"
+#include "gpu/core/view.hpp"
 
 namespace gridlens {
 

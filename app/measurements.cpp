@@ -86,7 +86,7 @@ void Measurements::show_progress() {
 
 Measurements::Work Measurements::sweep() {
   shown_sweep_ = state_->sweep.data;
-  return [this, settings = for_study(state_->settings),
+  return [this, settings = for_study(state_->settings, state_->plan.source().samples),
           pass = teaching_pass_of(*state_)](Backend& backend) {
     run_sweep(backend, backend.device().gpu ? settings : settings.untuned(), pass, cancel_,
               [this](const Sweep& so_far) {
@@ -109,7 +109,8 @@ Measurements::Work Measurements::record() {
 }
 
 Measurements::Work Measurements::contest() {
-  const Settings pinned = launchable(state_->pinned.value_or(Settings{}), state_->device.model());
+  const Settings pinned = launchable(state_->pinned.value_or(Settings{}),
+                                     state_->plan.source().samples, state_->device.model());
   return [this, pinned, current = state_->shown](Backend& backend) {
     const auto time = [&](const Settings& settings) {
       return time_plan(backend, backend.plan(settings), std::nullopt, cancel_);

@@ -28,8 +28,8 @@ std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs,
   std::map<fs::path, int> uses;
   for (const std::string& input : inputs) {
     fs::path name = own(input);
-    if (options.ending || !can_save_as(name)) {
-      name.replace_extension(options.ending.value_or(".png"));
+    if (options.ending || !can_save_as(name, options.depth)) {
+      name.replace_extension(options.ending.value_or(options.depth == 32 ? ".tif" : ".png"));
     }
     ++uses[names.emplace_back(name)];
   }
@@ -51,7 +51,7 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool 
       if (options.ending) {
         throw UsageError("--format is for a folder; a file's ending picks its format");
       }
-      require_save_format(output);
+      require_save_format(output, options.depth);
       return {output};
     }
     if (fs::path(output).has_extension() || fs::exists(output, error)) {
@@ -68,6 +68,7 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool 
   std::vector<fs::path> paths = names_in_folder(inputs, options);
   for (std::size_t i = 0; i < paths.size(); ++i) {
     paths[i] = output / paths[i];
+    require_save_format(paths[i], options.depth);
     if (!taken.insert(identity(paths[i])).second) {
       throw UsageError(fmt::format(
           "the result of '{}' would overwrite '{}', which is an input or another result", inputs[i],
@@ -79,12 +80,22 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool 
   return paths;
 }
 
+void print_errors(const std::string& name, const Errors& errors) {
+  fmt::print(
+      "{}: largest {:.4g}, mean {:.4g}, bias {:.4g} {}; {} NaN, {} infinite, {} denormal, {} "
+      "unmatched\n",
+      name, errors.largest, errors.mean, errors.bias, name_of(errors.unit, kErrorUnitNames),
+      errors.odd[0], errors.odd[1], errors.odd[2], errors.unmatched);
+}
+
 /// Each thread takes a file from start to end, and the back end in its turn. So some decode and
 /// encode while one filters.
 class Batch {
  public:
-  Batch(const Job& job, std::vector<std::string> inputs, std::vector<fs::path> outputs)
+  Batch(const Job& job, const RenderOptions& options, std::vector<std::string> inputs,
+        std::vector<fs::path> outputs)
       : job_(&job),
+        options_(&options),
         inputs_(std::move(inputs)),
         outputs_(std::move(outputs)),
         failures_(inputs_.size()),
@@ -122,14 +133,28 @@ class Batch {
 
   void render_one(std::size_t index, Progress& progress) {
     const std::string& name = inputs_[index];
-    const auto filter = [&](const Picture& picture) {
+    const Settings settings = for_saving(job_->settings, outputs_[index]);
+    const Picture picture = load_input(*job_, name, progress);
+    auto [product, remark] = naming("filter", name, [&] {
+      if (options_->errors) require_measurable(picture.image->size(), settings);
       const std::scoped_lock turn(backend_mutex_);
-      return naming("filter", name,
-                    [&] { return filterer_.filter(picture.image, job_->settings); });
-    };
-    const auto [image, remark] = filter(resized(load_picture(name, progress), job_->size));
+      return filterer_.filter(picture.image, settings);
+    });
     if (!remark.empty()) bar_.say(fmt::format("'{}': {}", name, remark));
-    if (const std::string lost = save_image(image, outputs_[index]); !lost.empty()) bar_.say(lost);
+    if (settings.bc1 && !describe(*picture.image).opaque) {
+      bar_.say(fmt::format("'{}': {}", name, kBc1DropsAlpha));
+    }
+    SaveOptions saving{options_->depth.value_or(picture.depth), settings.rounding, product.blocks};
+    if (const auto unit = options_->errors) {
+      Errors errors = measure_errors(*picture.image, settings, product.image, *unit);
+      print_errors(name, errors);
+      product.image = std::move(errors.map);
+      saving = {options_->depth.value_or(8), {}, {}};
+    }
+    if (const std::string lost = save_image(product.image, outputs_[index], saving);
+        !lost.empty()) {
+      bar_.say(lost);
+    }
   }
 
   /// Waits until the pictures in hand, with this one, are few enough; one alone always is.
@@ -148,6 +173,7 @@ class Batch {
   }
 
   const Job* job_;
+  const RenderOptions* options_;
   std::vector<std::string> inputs_;
   std::vector<fs::path> outputs_;
   std::vector<std::string> failures_;
@@ -162,12 +188,22 @@ class Batch {
 
 }  // namespace
 
+Picture load_input(const Job& job, const std::string& name, Progress& progress) {
+  progress.layer = job.layer.value_or(0);
+  return resized(load_picture(name, progress), job.size);
+}
+
+Picture load_input(const Job& job) {
+  Progress unwatched;
+  return load_input(job, job.inputs.front(), unwatched);
+}
+
 int render(const Job& job, const RenderOptions& options) {
   const std::vector<std::string> inputs = with_folders_opened(job.inputs);
   if (inputs.empty()) throw Error(fmt::format("there are no pictures in '{}'", job.inputs.front()));
   const bool several = inputs.size() > 1 || inputs != job.inputs;
   const std::vector<std::string> failures =
-      Batch(job, inputs, output_paths(inputs, several, options)).run();
+      Batch(job, options, inputs, output_paths(inputs, several, options)).run();
   if (inputs.size() > 1 && !failures.empty()) {
     tell(fmt::format("{} of {} files failed:", failures.size(), inputs.size()));
   }

@@ -69,6 +69,7 @@ void Session::fall_back(const GpuError& error) {
   state_->notices.error(message);
   fell_back_ = true;
   adopt({make_cpu_backend(), error.what()});
+  load();
 }
 
 void Session::fail(std::string_view cause) {
@@ -94,7 +95,8 @@ bool Session::wants_run() const {
 }
 
 bool Session::wants_copy_time() const {
-  return !copy_timed_ && !failed_ && tried_ == state_->settings && !state_->device_taken;
+  return !failed_ && tried_ == state_->settings && copy_timed_ != state_->plan.source_format() &&
+         !state_->device_taken;
 }
 
 bool Session::active() const {
@@ -106,7 +108,6 @@ void Session::advance() {
     step();
   } catch (const GpuError& error) {
     fall_back(error);
-    load();
   } catch (const Error& error) {
     fail(error.what());
   } catch (const std::bad_alloc&) {
@@ -138,9 +139,12 @@ void Session::step() {
 
 void Session::load() {
   flight_.since = {};
+  sequel_ = loaded_.image && loaded_.layer != wanted_.layer && loaded_.name == wanted_.name &&
+            loaded_.image->size() == wanted_.image->size();
   loaded_ = {};
   tried_.reset();
-  failed_ = copy_timed_ = false;
+  failed_ = false;
+  if (!sequel_) copy_timed_.reset();
   chore_.start([this, picture = wanted_] {
     chosen_.backend->load(picture.image);
     return [this, picture] { loaded_ = picture; };
@@ -149,9 +153,9 @@ void Session::load() {
 
 void Session::time_copy() {
   flight_.since = {};
-  copy_timed_ = true;
-  chore_.start([this] {
-    return [this, ms = chosen_.backend->time_copy()] { state_->timings.copy_ms = ms; };
+  const Format format = copy_timed_.emplace(state_->plan.source_format());
+  chore_.start([this, format] {
+    return [this, ms = chosen_.backend->time_copy(format)] { state_->timings.copy_ms = ms; };
   });
 }
 
@@ -161,7 +165,8 @@ void Session::launch() {
   // New settings only: a repeat must not build a problem's words again.
   flight_.plan = tried_ == flight_.settings
                      ? state_->plan
-                     : chosen_.backend->plan(launchable(flight_.settings, state_->device.model()));
+                     : chosen_.backend->plan(launchable(flight_.settings, loaded_.image->samples(),
+                                                        state_->device.model()));
   flying_ = true;
 
   // Tuned kernels are done within a frame, so they need no second thread.
@@ -177,7 +182,7 @@ void Session::launch() {
   const bool serves = back_.use_count() == 1 && back_->own.capacity() / 4 <= padded_bytes(size);
   if (flight_.to_host && !serves) back_ = std::make_shared<Pyramid>();
   // With no filter on, a new picture is its own result, and the copy is timed once it is shown.
-  flight_.timed = tried_ || !flight_.to_host || flight_.settings.filters();
+  flight_.timed = tried_ || !flight_.to_host || !flight_.settings.idle();
   if (flight_.to_host) back_->lent = flight_.timed ? nullptr : loaded_.image;
   worker_.start(*chosen_.backend, flight_.plan, flight_.to_host ? back_.get() : nullptr);
 }
@@ -223,12 +228,19 @@ void Session::land() {
     shown_ = loaded_;
     state.name = std::filesystem::path(shown_.name).filename();
     state.source = shown_.image->size();
-    state.layers = shown_.layers;
+    state.layers.shown = shown_.layer;
     if (!keep_view_) state.view.fitted = true;
     keep_view_ = keep_view_ || shown_.image == wanted_.image;
-    state.timings.plot = {};
-    state.timings.copy_ms = 0;
+    if (!sequel_) {
+      state.timings.plot = {};
+      state.timings.copy_ms = 0;
+      state.timings.restart();
+    }
+    if (shown_.image->deep() && state.plan.source().samples == Samples::kBytes) {
+      state.unfold = ui::Unfold::kAlsoUsed;
+    }
   }
+  if (flight_.report.axis || !flight_.settings.weights.principal) state.axis = flight_.report.axis;
   if (tried_ != flight_.settings || failed_) describe_plan();
   if (flight_.timed) state.timings.add(flight_.report, flight_.display_ms);
   tried_ = flight_.settings;
@@ -237,28 +249,40 @@ void Session::land() {
 
 void Session::describe_plan() {
   ui::State& state = *state_;
-  state.timings.restart();
+  if (tried_ || state.plan != flight_.plan) state.timings.restart();
   state.plan = flight_.plan;
   const GpuModel gpu = state.device.model();
-  state.shown = launchable(flight_.settings, gpu);
-  if (state.backend == BackendChoice::kSim) state.shown = state.shown.untuned();
+  const Samples samples = state.plan.source().samples;
+  const bool floats = is_float(flight_.settings.format(samples));
+  state.shown = launchable(flight_.settings, samples, gpu);
+  if (state.backend == BackendChoice::kSim && !floats) state.shown = state.shown.untuned();
   state.launches = plan_for_gpu(state.shown, state.plan.source(), gpu);
   state.kernel_problem.clear();
-  if (const auto problem = kernel_problem(flight_.settings, gpu)) {
+  if (floats) {
+    if (flight_.settings.teaches()) {
+      state.kernel_problem =
+          "The teaching kernels work at u8 precision. The tuned ones run in their place.";
+    }
+  } else if (const auto problem = kernel_problem(flight_.settings, gpu)) {
     state.kernel_problem = fmt::format("Not launched: {}. The {} blur runs in its place.", *problem,
                                        name_of(state.shown.kernel(Stage::kBlur), kKernelNames));
   }
   ++state.revision;
 }
 
-std::function<std::shared_ptr<const Image>()> Session::result(const Picture& picture) const {
+std::function<Session::Output()> Session::result(const Picture& picture,
+                                                 const Settings& settings) const {
   if (!picture.image) throw Error("there is no picture on the screen");
-  if (front_ && picture.image == shown_.image && !failed_ && tried_ == state_->settings) {
-    return [pyramid = front_] { return std::shared_ptr<const Image>(pyramid, &pyramid->level(0)); };
+  const bool only_bytes = !is_float(settings.format(picture.image->samples())) && !settings.bc1 &&
+                          !picture.image->deep();
+  if (front_ && picture.image == shown_.image && !failed_ && tried_ == settings && only_bytes) {
+    return [pyramid = front_] { return Output{{pyramid, &pyramid->level(0)}, {}}; };
   }
   const BackendChoice choice = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
-  return [choice, source = picture.image, settings = state_->settings.tuned()] {
-    return std::make_shared<const Image>(Filterer(choice).filter(source, settings).image);
+  return [choice, source = picture.image, tuned = settings.tuned()] {
+    Product product = Filterer(choice).filter(source, tuned).product;
+    return Output{std::make_shared<const Image>(std::move(product.image)),
+                  std::move(product.blocks)};
   };
 }
 
@@ -268,7 +292,6 @@ std::optional<Histogram> Session::texture_histogram() {
     return presenter_->histogram();
   } catch (const GpuError& error) {
     fall_back(error);
-    load();
     return std::nullopt;
   }
 }

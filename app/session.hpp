@@ -32,8 +32,13 @@ class Session {
   /// Whether more frames are needed even if nothing changes.
   [[nodiscard]] bool active() const;
 
-  /// What gives the full result of the current settings on a picture, on any thread.
-  [[nodiscard]] std::function<std::shared_ptr<const Image>()> result(const Picture& picture) const;
+  struct Output {
+    std::shared_ptr<const Image> image;
+    std::vector<Bc1Block> blocks;
+  };
+  /// What gives the full result of some settings on a picture, on any thread.
+  [[nodiscard]] std::function<Output()> result(const Picture& picture,
+                                               const Settings& settings) const;
 
   /// Of the result, if that is in a texture and the GPU is free to count it.
   std::optional<Histogram> texture_histogram();
@@ -81,7 +86,9 @@ class Session {
   std::optional<Settings> tried_;  ///< The last settings that were shown, or that failed.
   bool failed_ = false;
   bool flying_ = false;
-  bool copy_timed_ = false;
+  std::optional<Format> copy_timed_;  ///< The source's bytes or floats.
+  bool sequel_ =
+      false;  ///< Whether what is loaded is another layer of what was, whose times still hold.
   Flight flight_;
   /// Results that come through the host: the one on the screen, and the one being made.
   std::shared_ptr<Pyramid> front_, back_;

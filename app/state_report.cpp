@@ -70,6 +70,33 @@ void add_viewing(const ui::State& state, Json& report) {
        {"scale", state.scale}});
 }
 
+void add_numbers(const ui::State& state, Json& report) {
+  const ui::Numbers& numbers = state.numbers;
+  report.update({{"layer", state.layers.shown},
+                 {"layers", state.layers.count},
+                 {"playing", state.layers.playing},
+                 {"exposure", state.settings.exposure},
+                 {"cloud", numbers.cloud.size()},
+                 {"axis", state.axis ? Json(state.axis->direction) : Json()},
+                 {"floats", nullptr},
+                 {"errors", nullptr},
+                 {"bc1", nullptr}});
+  if (const auto floats = state.readout ? state.readout->floats : std::nullopt) {
+    report["floats"] = std::bit_cast<std::array<float, 4>>(*floats);
+  }
+  if (numbers.revision != state.revision) return;
+  if (const auto& errors = numbers.errors) {
+    report["errors"] = {{"unit", name_of(errors->unit, kErrorUnitNames)},
+                        {"largest", errors->largest},
+                        {"mean", errors->mean},
+                        {"bias", errors->bias},
+                        {"odd", errors->odd}};
+  }
+  if (const auto block = ui::pointed_block(state)) {
+    report["bc1"] = {{"psnr", numbers.compression->psnr}, {"block", {block->x, block->y}}};
+  }
+}
+
 }  // namespace
 
 std::string report_state(const ui::State& state, const Activity& activity) {
@@ -105,6 +132,7 @@ std::string report_state(const ui::State& state, const Activity& activity) {
   }
   add_classroom(state, report);
   add_viewing(state, report);
+  add_numbers(state, report);
   for (const auto& [name, rect] : state.landmarks) report["controls"][name] = to_json(rect);
   return to_text(report);
 }

@@ -198,13 +198,13 @@ void Studies::compare() {
     return;
   }
   const GpuModel gpu = state.device.model();
-  contenders_.start([findings = &state.findings, pinned = launchable(pinned, gpu),
-                     current = state.shown, image = state.launches.source(), gpu,
-                     known = sweeps()] {
-    const ui::Sides<ui::Contender> sides{contender_of(pinned, image, gpu, known),
-                                         contender_of(current, image, gpu, known)};
-    return [findings, sides] { findings->contenders = sides; };
-  });
+  contenders_.start(
+      [findings = &state.findings, pinned = launchable(pinned, state.plan.source().samples, gpu),
+       current = state.shown, image = state.launches.source(), gpu, known = sweeps()] {
+        const ui::Sides<ui::Contender> sides{contender_of(pinned, image, gpu, known),
+                                             contender_of(current, image, gpu, known)};
+        return [findings, sides] { findings->contenders = sides; };
+      });
 }
 
 }  // namespace gridlens

@@ -19,7 +19,7 @@ std::shared_ptr<const Image> picture_for(const Job& job) {
   if (job.inputs.empty()) {
     return std::make_shared<const Image>(random_image(job.size.value_or(k4K), false, 1));
   }
-  return resized(load_picture(job.inputs.front()), job.size).image;
+  return load_input(job).image;
 }
 
 void print_table(const Sweep& sweep) {
@@ -53,8 +53,10 @@ Sweep measure_sweep(const Job& job) {
         "recorded one, and '--backend sim' times the simulator",
         why));
   }
-  backend->load(picture_for(job));
-  return run_sweep(*backend, for_study(job.settings), job.pass, kNeverCancel, [](const Sweep&) {});
+  const std::shared_ptr<const Image> picture = picture_for(job);
+  backend->load(picture);
+  return run_sweep(*backend, for_study(job.settings, picture->samples()), job.pass, kNeverCancel,
+                   [](const Sweep&) {});
 }
 
 Sweep recorded_sweep(const Job& job, const std::string& name) {
@@ -87,9 +89,10 @@ int record(const Job& job, const std::string& output) {
     throw UsageError("only a launch on CUDA can be recorded");
   }
   const std::unique_ptr<Backend> backend = choose_backend(BackendChoice::kCuda).backend;
-  backend->load(picture_for(job));
-  if (const auto replay =
-          record_launch(*backend, for_study(job.settings), job.pass, kNeverCancel)) {
+  const std::shared_ptr<const Image> picture = picture_for(job);
+  backend->load(picture);
+  if (const auto replay = record_launch(*backend, for_study(job.settings, picture->samples()),
+                                        job.pass, kNeverCancel)) {
     save_text(output, to_recording(*replay));
     const Schedule schedule(*replay);
     fmt::print("{} blocks on {} SMs, at most {} at once on each, in {:.1f} µs\n",

@@ -26,7 +26,7 @@ std::optional<Thumbnailer::Made> Thumbnailer::make(const std::string& path) {
     const std::shared_ptr<const Image> image = load_picture(path, progress_).image;
     const int cell = std::clamp(std::max(image->width(), image->height()) / kSide, 1, kMaxPool);
     made.image = std::make_shared<const Image>(
-        Filterer(BackendChoice::kCpu).filter(image, {.pool = true, .cell = cell}).image);
+        Filterer(BackendChoice::kCpu).filter(image, {.pool = true, .cell = cell}).product.image);
   } catch (const Error&) {
     made.image = nullptr;
   } catch (const Cancelled&) {

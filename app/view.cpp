@@ -7,8 +7,10 @@
 #include "app/aids.hpp"
 #include "app/commands.hpp"
 #include "app/exports.hpp"
+#include "app/gauges.hpp"
 #include "app/io/saving.hpp"
 #include "app/measurements.hpp"
+#include "app/player.hpp"
 #include "app/preference_keeper.hpp"
 #include "app/state_report.hpp"
 #include "app/studies.hpp"
@@ -41,7 +43,7 @@ class Viewer {
     ui::apply_preferences(state_);
     state_.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
     session_ = std::make_unique<Session>(state_, sheets_.result, start(job, options));
-    session_->open(documents_.picture(), false);
+    follow_layers();
     state_.every_frame = options.every_frame.value_or(state_.every_frame);
     state_.presenting = options.present;
     state_.comparison = options.comparison;
@@ -113,7 +115,7 @@ class Viewer {
   /// Likewise, for work that wakes the window when it is done.
   [[nodiscard]] bool working() const {
     return documents_.busy() || exports_.busy() || thumbnailer_.busy() || aids_.busy() ||
-           keeper_.busy();
+           keeper_.busy() || player_.busy() || gauges_.busy();
   }
 
   [[nodiscard]] bool animated() const {
@@ -121,12 +123,14 @@ class Viewer {
            state_.playback.playing;
   }
 
-  [[nodiscard]] bool resting() const { return window_.minimised() || !(animated() || working()); }
+  [[nodiscard]] bool resting() const {
+    return window_.minimised() || !(animated() || working() || state_.layers.playing);
+  }
 
   /// Likewise, but for running the same filters again in every frame.
   [[nodiscard]] bool settled() const {
-    return resting() ||
-           (state_.every_frame && state_.up_to_date && frames_owed_ == 0 && !working());
+    return resting() || (state_.every_frame && state_.up_to_date && frames_owed_ == 0 &&
+                         !working() && !state_.layers.playing);
   }
 
   /// How long the window may sleep, in seconds; nothing for until the next event.
@@ -135,7 +139,12 @@ class Viewer {
       return exports_.busy() ? std::optional(kProgressSeconds) : std::nullopt;
     }
     if (animated()) return window_.until_next_refresh();
-    return working() ? kProgressSeconds : state_.notices.until_next_expiry();
+    if (working()) {
+      return std::min(kProgressSeconds,
+                      player_.busy() ? kProgressSeconds : player_.until_next_layer().value_or(1));
+    }
+    if (const auto next = player_.until_next_layer()) return std::min(*next, 1.);
+    return state_.notices.until_next_expiry();
   }
 
   void frame() {
@@ -153,12 +162,13 @@ class Viewer {
     guarded([&] { studies_.advance(); });
     if (waiting() || shot) frames_owed_ = kSettleFrames;
     ui::draw_views(state_, sheets_);
+    gauges_.advance(session_->shown().image);
     guarded([&] { thumbnailer_.advance(!state_.opening && state_.revision > 0); });
     window_.set_title(ui::window_title(state_));
 
     window_.clear();
     guarded([&] {
-      if (state_.after) shader_.draw(sheets_.result, *state_.after, window_.size());
+      if (state_.after) shader_.draw(sheets_.after(), *state_.after, window_.size());
       if (state_.before) shader_.draw(sheets_.original, *state_.before, window_.size());
     });
     ui::Window::draw_interface();
@@ -176,11 +186,16 @@ class Viewer {
     if (auto dropped = window_.take_dropped(); !dropped.empty()) requests.open = std::move(dropped);
     serve_exports();
     guarded([&] { documents_.advance(); });
-    if (documents_.picture().image != session_->picture().image) {
-      session_->open(documents_.picture(), documents_.keeps_view());
-    }
+    follow_layers();
     if (std::exchange(requests.switch_backend, false)) guarded([&] { session_->switch_backend(); });
     guarded([&] { keeper_.advance(state_.preferences); });
+  }
+
+  void follow_layers() {
+    guarded([&] { player_.advance(documents_); });
+    if (player_.picture().image != session_->picture().image) {
+      session_->open(player_.picture(), player_.keeps_view());
+    }
   }
 
   /// A save that fails keeps the window open, so that the work can be saved elsewhere.
@@ -239,9 +254,11 @@ class Viewer {
   ui::PictureShader shader_;
   ui::State state_;
   Documents documents_{state_};
+  Player player_{state_, !screenshot_};
   std::unique_ptr<Session> session_;
   Exports exports_{state_};
   Aids aids_{state_, sheets_};
+  Gauges gauges_{state_, sheets_.heat_map};
   Thumbnailer thumbnailer_{state_.thumbnails};
   Studies studies_{state_};
   Measurements measurements_{state_};

@@ -1,15 +1,17 @@
 add_library(gridlens_core STATIC
-  core/backend.cpp core/image.cpp core/ladders.cpp core/launch.cpp core/occupancy.cpp
+  core/backend.cpp core/errors.cpp core/float64.cpp
+  core/image.cpp core/ladders.cpp core/launch.cpp core/occupancy.cpp
   core/parameters.cpp core/parse.cpp core/plan.cpp core/reference.cpp core/replay.cpp
   core/shapes.cpp core/sweep.cpp core/trace.cpp core/warps.cpp)
 target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt PRIVATE TBB::tbb)
 
 add_library(gridlens_cpu STATIC
-  cpu/blur.cpp cpu/cpu_backend.cpp cpu/histogram.cpp cpu/point.cpp cpu/pool.cpp)
+  cpu/bc1.cpp cpu/blur.cpp cpu/cpu_backend.cpp cpu/float_blur.cpp cpu/floats.cpp cpu/histogram.cpp
+  cpu/point.cpp cpu/pool.cpp cpu/principal_axis.cpp cpu/runner.cpp)
 target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
 
 add_library(gridlens_sim STATIC sim/kernels.cpp sim/sim_backend.cpp sim/threads.cpp sim/tracing.cpp)
-target_link_libraries(gridlens_sim PUBLIC gridlens_core PRIVATE Boost::context TBB::tbb)
+target_link_libraries(gridlens_sim PUBLIC gridlens_core PRIVATE gridlens_cpu Boost::context TBB::tbb)
 
 if(GRIDLENS_HAS_CUDA)
   set(registers ${CMAKE_CURRENT_BINARY_DIR}/registers.inc)
@@ -26,8 +28,11 @@ if(GRIDLENS_HAS_CUDA)
 
   add_library(gridlens_cuda STATIC
     cuda/cuda_backend.cpp cuda/devices.cpp cuda/handles.cpp cuda/interop.cpp cuda/kernel_use.cpp
-    cuda/recorder.cpp cuda/histogram.cu
+    cuda/recorder.cpp cuda/source_texture.cpp cuda/histogram.cu cuda/launch_general.cu
     cuda/launch_blur.cu cuda/launch_slice.cu cuda/launch_teaching.cu cuda/launch_tuned.cu)
+  # The general kernels share their arithmetic with the CPU, and must give the same bits.
+  set_source_files_properties(cuda/launch_general.cu PROPERTIES
+                              COMPILE_OPTIONS "--fmad=false;--expt-relaxed-constexpr")
   add_dependencies(gridlens_cuda gridlens_registers)
   target_include_directories(gridlens_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   set_target_properties(gridlens_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)

@@ -1,5 +1,6 @@
 add_library(gridlens_ui STATIC
-  actions.cpp canvas.cpp code.cpp compare_tab.cpp comparison.cpp file_dialog.cpp file_list.cpp
+  actions.cpp canvas.cpp code.cpp colour_plot.cpp
+  error_view.cpp layer_bar.cpp numbers_panel.cpp numbers_tab.cpp compare_tab.cpp comparison.cpp file_dialog.cpp file_list.cpp
   filters_panel.cpp fonts.cpp grid_overlay.cpp grid_view.cpp histogram_overlay.cpp inspector.cpp
   kernel_panel.cpp keys_sheet.cpp launch_tab.cpp layout.cpp lesson_bar.cpp memory_tab.cpp menu.cpp
   occupancy_tab.cpp picture_shader.cpp replay_overlay.cpp replay_tab.cpp sheet.cpp source_tab.cpp

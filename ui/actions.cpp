@@ -83,7 +83,29 @@ void rescale(State& state) {
 /// The panels that fold away by themselves stay as they are.
 void restore(State& state, const Settings& settings) {
   state.adopt(settings);
-  state.unfold = settings.pool || settings.drops_channels();
+  state.unfold = Unfold::kAlsoUsed;
+}
+
+template <int By>
+void step_layer(State& state) {
+  Layers& layers = state.layers;
+  layers.seek((layers.wanted + By + layers.count) % layers.count);
+}
+
+bool has_layers(const State& state) { return state.layers.count > 1; }
+
+void toggle_errors(State& state) {
+  state.look.errors = state.look.errors ? std::nullopt : std::optional(ErrorUnit::kCodes);
+  if (state.look.errors && !state.full_screen) state.show(Tab::kNumbers);
+}
+
+/// A replay has the key while it is shown.
+void play_or_pause(State& state) {
+  if (state.schedule) {
+    toggle_playing(state);
+  } else {
+    state.layers.playing = !state.layers.playing;
+  }
 }
 
 constexpr std::array kActions{
@@ -106,6 +128,8 @@ constexpr std::array kActions{
            [](State& s) { go_to_picture(s, std::ssize(s.folder.paths)); },
            nullptr,
            has_next},
+    Action{kFile, "Next layer", ".", {'.'}, step_layer<1>, nullptr, has_layers},
+    Action{kFile, "Previous layer", ",", {','}, step_layer<-1>, nullptr, has_layers},
     line(kFile),
     Action{kFile, "Save filtered picture…", "Ctrl+S", ctrl('s'), ask_to_save<Document::kPicture>},
     Action{kFile, "Save scene…", "Ctrl+E", ctrl('e'), ask_to_save<Document::kScene>},
@@ -140,6 +164,12 @@ constexpr std::array kActions{
     comparison<Comparison::kWipe>("Before and after: wipe", "W", 'w'),
     comparison<Comparison::kSides>("Before and after: side by side", "D", 'd'),
     toggle<&State::shows_histogram>(kView, "Histogram", "H", 'h', "histogram"),
+    Action{kView,
+           "Error heat map",
+           "E",
+           {'e'},
+           toggle_errors,
+           [](const State& s) { return s.look.errors.has_value(); }},
     toggle<&State::shows_values>(kView, "Pixel values, when zoomed in", "V", 'v', "pixel_values"),
     toggle<&State::look, &Look::overlays, &Overlays::timing>(kView, "Timing overlay", "M", 'm',
                                                              "timing"),
@@ -157,13 +187,14 @@ constexpr std::array kActions{
     Action{kFilters, "Narrower blur", "[", {'['}, widen_blur<-1>},
     toggle<&State::settings, &Settings::pool>(kFilters, "Pool", "P", 'p'),
     toggle<&State::settings, &Settings::transpose>(kFilters, "Transpose", "T", 't'),
+    toggle<&State::settings, &Settings::linear>(kFilters, "Linear light", "L", 'l'),
 
     toggle<&State::shows_keys>(kHelp, "Keys", "?", '?'),
 
     // These have their buttons beside what they act on.
     Action{kNone, "", "", {Key::kDown}, [](State& s) { s.lesson.revealed = true; }},
     Action{kNone, "", "", {Key::kUp}, [](State& s) { s.lesson.revealed = false; }},
-    Action{kNone, "", "", {' '}, toggle_playing},
+    Action{kNone, "", "", {' '}, play_or_pause},
 };
 
 /// Other programs' keys for the same things.
@@ -174,7 +205,7 @@ Key usual(Key key, const State& state) {
                                                        {ctrl_shift('z'), ctrl('y')},
                                                        {ctrl_shift('s'), ctrl('s')},
                                                        {ctrl('w'), ctrl('q')}}};
-  if (key == Key{' '} && !state.schedule) return {Key::kForward};
+  if (key == Key{' '} && !state.schedule && !has_layers(state)) return {Key::kForward};
   if (std::isalpha(static_cast<u8>(key.letter)) == 0) key.shift = false;
   const auto* const twin = std::ranges::find(kTwins, key, &std::pair<Key, Key>::first);
   return twin != kTwins.end() ? twin->second : key;
@@ -211,7 +242,7 @@ bool taken(const Key& key, const State& state) {
 bool repeats(const Key& key, const State& state) {
   if (key.letter == Key::kForward || key.letter == Key::kBack) return state.lesson.deck.empty();
   return key == ctrl('z') || key == ctrl('y') ||
-         (!key.control && std::string_view("+-[]").find(key.letter) != std::string_view::npos);
+         (!key.control && std::string_view("+-[],.").find(key.letter) != std::string_view::npos);
 }
 
 void handle_key(State& state, const Keystroke& stroke) {

@@ -48,11 +48,14 @@ void update_readout(State& state, Sheets& sheets, bool hovered) {
   const int x = static_cast<int>(at.x);
   const int y = static_cast<int>(at.y);
   const auto& last = state.readout;
-  if (last && last->x == x && last->y == y && last->revision == state.revision &&
-      last->original == original) {
-    return;
-  }
-  state.readout = Readout{x, y, sheet.read({{x, y}, {1, 1}})(0, 0), state.revision, original};
+  const bool known = last && last->x == x && last->y == y && last->revision == state.revision &&
+                     last->original == original;
+  state.readout = Readout{
+      x,        y, known ? last->colour : sheet.read({{x, y}, {1, 1}})(0, 0), state.revision,
+      original, {}};
+  const Image* const deep = original ? &sheet.pyramid()->level(0) : state.deep_result();
+  if (deep != nullptr && deep->deep()) state.readout->floats = deep->floats()(x, y);
+  if (!original) state.pointed_block = Index{x / kBc1Side, y / kBc1Side};
 }
 
 /// A click, but not a drag, picks the warp that the Memory tab traces.
@@ -92,19 +95,15 @@ void headline(const Rect& canvas, float& top, const char* text, ImU32 colour, fl
   top = bottom + em(0.2F);
 }
 
-void draw_headlines(State& state) {
+void draw_waits(const State& state, float top) {
   constexpr float kPatienceMs = 300;
   const Rect& canvas = state.canvas;
-  const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
-  float top = static_cast<float>(canvas.top) + em(0.5F);
-  if (state.revision > 0 && state.look.overlays.timing) {
-    headline(canvas, top, timing_headline(state), plain);
+  if (state.look.errors && !state.numbers.problem.empty()) {
+    headline(canvas, top, Text("No heat map: {}.", state.numbers.problem), kWarning);
   }
-  if (state.revision > 0 && state.look.overlays.grid) {
-    headline(canvas, top, grid_headline(state), plain);
+  if (state.numbers_are_late && (state.look.errors || state.shown.bc1)) {
+    headline(canvas, top, "Measuring…", kWarning);
   }
-  state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
-  if (state.before) top += em(1.6F);  // Under the panes' tags.
   for (const std::optional<Task>* const task : {&state.opening, &state.saving}) {
     if (!*task || (*task)->since.milliseconds() < kPatienceMs / 2 || state.posing) continue;
     const float fraction = *(*task)->fraction;
@@ -123,19 +122,58 @@ void draw_headlines(State& state) {
   }
 }
 
+void draw_headlines(State& state) {
+  const Rect& canvas = state.canvas;
+  const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
+  float top = static_cast<float>(canvas.top) + em(0.5F);
+  if (state.revision > 0 && state.look.overlays.timing) {
+    headline(canvas, top, timing_headline(state), plain);
+  }
+  if (state.revision > 0 && state.look.overlays.grid) {
+    headline(canvas, top, grid_headline(state), plain);
+  }
+  const Numbers& numbers = state.numbers;
+  if (state.shown.bc1 && numbers.compression && !state.full_screen) {
+    headline(canvas, top, Text("BC1 · PSNR {}", psnr_text(numbers.compression->psnr)), plain);
+  }
+  if (numbers.errors) headline(canvas, top, error_headline(*numbers.errors), plain);
+  state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
+  if (state.before) top += em(1.6F);  // Under the panes' tags.
+  draw_waits(state, top);
+}
+
+void outline_block(const State& state) {
+  const std::optional<Index> block =
+      state.shows(Tab::kNumbers) ? pointed_block(state) : std::nullopt;
+  if (!block) return;
+  const auto corner = [&](int step, float margin) {
+    const ImVec2 at = to_vec(state.view.to_screen(
+        {1. * kBc1Side * (block->x + step), 1. * kBc1Side * (block->y + step)}));
+    return ImVec2{std::round(at.x + margin), std::round(at.y + margin)};
+  };
+  ImGui::GetWindowDrawList()->AddRect(corner(0, -em(0.15F)), corner(1, em(0.15F)), kHighlight, 0, 0,
+                                      em(0.125F));
+}
+
 /// The grid's lane numbers have the pixels, where it draws them.
 void draw_overlays(State& state, Sheets& sheets) {
   const bool lanes = state.look.overlays.grid && GridView(state).detail() == Detail::kThreads;
   state.values_drawn = 0;
   if (state.shows_values && state.before) {
-    state.values_drawn += draw_values(*state.before, sheets.original);
+    state.values_drawn +=
+        draw_values(*state.before, sheets.original, &sheets.original.pyramid()->level(0));
   }
   if (!state.after) return;
   const Pane& after = *state.after;
   const ClipTo clipped(after.clip);
   draw_progress(state);
   if (state.look.overlays.grid) draw_grid(state);
-  if (state.shows_values && !lanes) state.values_drawn += draw_values(after, sheets.result);
+  outline_block(state);
+  const Errors* const errors = sheets.shows_errors() ? state.numbers.errors.get() : nullptr;
+  if (errors != nullptr) mark_oddities(*errors, after.view);
+  if (!state.shows_values || lanes) return;
+  state.values_drawn += errors != nullptr ? draw_error_values(after, sheets.heat_map, *errors)
+                                          : draw_values(after, sheets.result, state.deep_result());
 }
 
 }  // namespace

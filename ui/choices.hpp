@@ -10,9 +10,6 @@ namespace gridlens {
 /// In a smaller window the controls would not fit.
 inline constexpr Size kSmallestWindow{480, 320};
 
-/// What a picture can be saved as. The first is the default.
-inline constexpr std::array kSavedEndings{".png", ".jpg", ".webp", ".tif", ".bmp", ".tga", ".ppm"};
-
 /// How the original is shown with the result.
 enum class Comparison : u8 { kOff, kWipe, kSides };
 inline constexpr std::array kComparisonNames{"off", "wipe", "side-by-side"};

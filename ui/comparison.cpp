@@ -13,11 +13,15 @@ Transform original_view(const State& state, const Rect& canvas) {
   Transform view = state.view;
   view.canvas = canvas;
   view.size = state.source;
-  const double cell = state.shown.pool ? state.shown.cell : 1;
-  view.zoom /= cell;
-  view.middle = {view.middle.x * cell, view.middle.y * cell};
-  if (!state.shown.transpose) return view;
-  std::swap(view.middle.x, view.middle.y);
+  const Settings& shown = state.shown;
+  const Size sampled = shown.sampled_size(state.source);
+  const double cell = shown.pool ? shown.cell : 1;
+  const Point shrink{cell * state.source.width / sampled.width,
+                     cell * state.source.height / sampled.height};
+  if (shown.transpose) std::swap(view.middle.x, view.middle.y);
+  view.zoom /= std::max(shrink.x, shrink.y);
+  view.middle = {view.middle.x * shrink.x, view.middle.y * shrink.y};
+  if (!shown.transpose) return view;
   if (view.fitted) {
     view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, em(1), state.headlines_height);
   }

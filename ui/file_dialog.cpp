@@ -9,6 +9,7 @@
 
 #include "gpu/core/parse.hpp"
 #include "ui/fonts.hpp"
+#include "ui/saved_formats.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
@@ -235,11 +236,17 @@ void FileDialog::draw_formats(State& state) {
 /// Null if there is nothing to say.
 const char* FileDialog::hint(const State& state) const {
   if (confirming_) return "A file of that name exists. Replace it? (Ctrl+Enter)";
-  const std::string ending = normalised(fs::path(name_).extension().native());
-  const bool loses_alpha = mode_ == Mode::kSave && document_ == Document::kPicture &&
-                           state.revision > 0 && !state.plan.source().opaque &&
-                           (ending == ".jpg" || ending == ".jpeg" || ending == ".ppm");
-  return loses_alpha ? "This format cannot hold the picture's transparency." : nullptr;
+  const SavedFormat* const format = saved_format(normalised(fs::path(name_).extension().native()));
+  if (mode_ != Mode::kSave || document_ != Document::kPicture || format == nullptr) return nullptr;
+  const ImageInfo source = state.plan.source();
+  if (!source.opaque && !format->holds_alpha) {
+    return "This format cannot hold the picture's transparency.";
+  }
+  if (source.samples == Samples::kLight && !format->holds(32)) {
+    return "This format cannot hold floats: values past white are lost.";
+  }
+  return source.samples == Samples::kCodes && format->depths == 8 ? "This format holds only 8 bits."
+                                                                  : nullptr;
 }
 
 void FileDialog::draw_buttons(State& state) {
@@ -253,8 +260,9 @@ void FileDialog::draw_buttons(State& state) {
   } else if (mode_ == Mode::kOpen) {
     elided("With nothing chosen, Open takes the whole folder.", room, kQuiet);
   } else {
-    elided(document_ == Document::kPicture ? "All but JPEG are lossless." : saving(document_).rule,
-           room, kQuiet);
+    elided(
+        document_ == Document::kPicture ? "JPEG, HDR and DDS are lossy." : saving(document_).rule,
+        room, kQuiet);
   }
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
   if (ImGui::Button("Cancel", size)) cancel();

@@ -10,25 +10,6 @@
 namespace gridlens::ui {
 namespace {
 
-void stage_switch(State& state, const char* title, const char* name, bool& on, const char* help) {
-  ImGui::Checkbox(title, &on);
-  mark(state, name);
-  explain(help);
-}
-
-/// A slider from 0 to 1, with room after it for a field. Returns whether it was moved.
-bool slider(State& state, const char* title, const char* name, float& position, const char* help) {
-  label(title, field_width() + ImGui::GetStyle().ItemSpacing.x);
-  ImGui::PushID(name);
-  const bool moved = ImGui::SliderFloat(
-      "##slider", &position, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-  ImGui::PopID();
-  mark(state, name);
-  explain(help);
-  ImGui::SameLine();
-  return moved;
-}
-
 struct SizeControl {
   const char* title;
   const char* slider;
@@ -46,11 +27,11 @@ bool size_control(State& state, const SizeControl& control, int& value) {
   return integer_field(state, control.field, value, control.least, control.most) || moved;
 }
 
-bool weight_control(State& state, std::size_t channel) {
+bool weight_control(State& state, std::size_t channel, float& weight) {
   constexpr std::array kTitles{"Red", "Green", "Blue"};
   constexpr std::array kSliders{"red slider", "green slider", "blue slider"};
   constexpr std::array kFields{"Red weight", "Green weight", "Blue weight"};
-  float& weight = state.settings.weights.rgb[channel];
+
   float position = std::clamp(weight, 0.F, 1.F);
   const bool moved = slider(state, kTitles[channel], kSliders[channel], position,
                             "How much this channel counts in the grey. The slider goes from 0 to "
@@ -60,13 +41,14 @@ bool weight_control(State& state, std::size_t channel) {
 }
 
 /// Shows the weights' sum, and returns whether it has normalised them.
-bool sum_control(State& state) {
-  auto& rgb = state.settings.weights.rgb;
+bool sum_control(State& state, std::array<float, 3>& rgb) {
   const float sum = rgb[0] + rgb[1] + rgb[2];
   const bool unit = std::abs(sum - 1) < 1e-5F;
+  const bool offset = state.settings.weights.principal;
   label("Sum");
-  coloured(unit ? ImGui::GetColorU32(ImGuiCol_Text) : kWarning, Text("{:.4f}", sum));
-  explain("White stays white only when the weights add up to 1.");
+  coloured(unit || offset ? ImGui::GetColorU32(ImGuiCol_Text) : kWarning, Text("{:.4f}", sum));
+  explain(offset ? "The principal axis adds an offset too, which keeps the mean brightness."
+                 : "White stays white only when the weights add up to 1.");
 
   const bool possible =
       std::ranges::all_of(rgb, [&](float w) { return std::abs(w / sum) <= kMaxWeight; });
@@ -84,26 +66,43 @@ bool sum_control(State& state) {
   return pressed;
 }
 
-void draw_grey(State& state) {
+void draw_presets(State& state) {
   Settings& settings = state.settings;
-  stage_switch(state, "Grey", "grey", settings.grey,
-               "Set all three colours to a weighted sum of them.");
-  const float width = share_of_line(kGreyPresets.size());
+  float padding = share_of_line(kGreyPresets.size());
+  for (const GreyPreset& preset : kGreyPresets) {
+    padding -= ImGui::CalcTextSize(preset.title).x / kGreyPresets.size();
+  }
   for (const GreyPreset& preset : kGreyPresets) {
     if (&preset != kGreyPresets.data()) ImGui::SameLine();
-    if (choice_button(preset.title, settings.weights == preset.weights, width)) {
+    if (choice_button(preset.title, settings.weights == preset.weights,
+                      std::floor(ImGui::CalcTextSize(preset.title).x + padding))) {
       settings.weights = preset.weights;
       settings.grey = true;
+      if (preset.weights.principal) state.show(Tab::kNumbers);
     }
     mark(state, preset.name);
-    explain(Text("Weights of {:.4g}", fmt::join(preset.weights.rgb, ", ")));
+    explain(preset.weights.principal
+                ? Text("The weights that keep most of this picture's contrast: its principal axis.")
+                : Text("Weights of {:.4g}", fmt::join(preset.weights.rgb, ", ")));
   }
+}
+
+void draw_grey(State& state) {
+  Settings& settings = state.settings;
+  switch_control(state, "Grey", "grey", settings.grey,
+                 "Set all three colours to a weighted sum of them.");
+  draw_presets(state);
+  // The sliders show the weights that the principal axis has, and a change starts from them.
+  std::array<float, 3> rgb = settings.weights.rgb;
   bool changed = false;
-  for (std::size_t channel = 0; channel < 3; ++channel) {
-    changed = weight_control(state, channel) || changed;
+  for (std::size_t c = 0; c < 3; ++c) {
+    if (settings.weights.principal && state.axis) {
+      rgb[c] = static_cast<float>(std::round(state.axis->weight(c) * 1000) / 1000) + 0.F;
+    }
+    changed = weight_control(state, c, rgb[c]) || changed;
   }
-  if (sum_control(state) || changed) {
-    settings.weights.mean = false;
+  if (sum_control(state, rgb) || changed) {
+    settings.weights = {rgb};
     settings.grey = true;
   }
 }
@@ -113,7 +112,7 @@ void draw_blur(State& state) {
                                 "Radius", "In pixels. The window is 2 × radius + 1 pixels a side.",
                                 0,        kMaxRadius};
   Settings& settings = state.settings;
-  stage_switch(state, "Blur", "blur", settings.blur, parameter("blur").help);
+  switch_control(state, "Blur", "blur", settings.blur, parameter("blur").help);
   if (size_control(state, kRadius, settings.radius)) settings.blur = true;
   label("Border");
   combo(state, "border", settings.border, kBorderNames, parameter("border").help);
@@ -123,25 +122,27 @@ void draw_more(State& state) {
   constexpr SizeControl kCell{"Cell", "cell slider", "Cell", "The side of a cell, in pixels.",
                               1,      kMaxPool};
   Settings& settings = state.settings;
-  if (std::exchange(state.unfold, false)) {
-    ImGui::SetNextItemOpen(settings.pool || settings.drops_channels() ||
-                           settings.rounding != Rounding::kNearest);
-  }
-  const bool open = ImGui::CollapsingHeader("Channels, pool, rounding");
-  mark(state, "more");
-  if (!open) return;
-
   label("Channels");
   constexpr std::array kLetters{"R", "G", "B"};
   for (std::size_t channel = 0; channel < 3; ++channel) {
     if (channel > 0) ImGui::SameLine(0, em(0.8F));
-    stage_switch(state, kLetters[channel], kLetters[channel], settings.channels[channel],
-                 "A channel that is not ticked becomes zero, before any other filter.");
+    switch_control(state, kLetters[channel], kLetters[channel], settings.channels[channel],
+                   "A channel that is not ticked becomes zero, before any other filter.");
   }
-  stage_switch(state, "Pool", "pool", settings.pool, parameter("pool").help);
+  switch_control(state, "Pool", "pool", settings.pool, parameter("pool").help);
   if (size_control(state, kCell, settings.cell)) settings.pool = true;
   label("Rounding");
   combo(state, "rounding", settings.rounding, kRoundingNames, parameter("round").help);
+}
+
+/// Whether it is open. It opens by itself when something in it comes into use.
+bool fold(State& state, const char* title, const char* name, bool in_use) {
+  if (state.unfold != Unfold::kNothing && (in_use || state.unfold == Unfold::kOnlyUsed)) {
+    ImGui::SetNextItemOpen(in_use);
+  }
+  const bool open = ImGui::CollapsingHeader(title);
+  mark(state, name);
+  return open;
 }
 
 }  // namespace
@@ -152,9 +153,18 @@ void draw_filters(State& state) {
   ImGui::Spacing();
   draw_blur(state);
   ImGui::Spacing();
-  stage_switch(state, "Transpose", "transpose", state.settings.transpose,
-               parameter("transpose").help);
-  draw_more(state);
+  switch_control(state, "Transpose", "transpose", state.settings.transpose,
+                 parameter("transpose").help);
+  const Settings& s = state.settings;
+  if (fold(state, "Channels, pool, rounding", "more",
+           s.pool || s.drops_channels() || s.rounding != Rounding::kNearest)) {
+    draw_more(state);
+  }
+  if (fold(state, "Resize, shift", "sampling", s.samples())) draw_sampling_controls(state);
+  const bool precise = s.precision != Precision::kAuto || s.linear || s.bc1 || s.exposure != 0 ||
+                       state.plan.source().samples != Samples::kBytes;
+  if (fold(state, "Precision, exposure, BC1", "precision", precise)) draw_precision_controls(state);
+  state.unfold = Unfold::kNothing;
 }
 
 }  // namespace gridlens::ui

@@ -13,8 +13,7 @@ GridView::GridView(const State& state)
       pointer_(state.pointer),
       pass_(&state.studied()),
       blocks_only_(pass_->kernel == Kernel::kTuned || state.schedule),
-      transposed_(state.launches.placement(state.studied_index()).transposed),
-      shrink_(state.launches.placement(state.studied_index()).shrink) {}
+      placement_(state.launches.placement(state.studied_index())) {}
 
 double GridView::zoom_for(Detail detail) const {
   constexpr double kMostWarps = 8000;
@@ -24,7 +23,7 @@ double GridView::zoom_for(Detail detail) const {
   const double warps = std::max<double>(
       em(0.25F) / static_cast<float>(thinnest),
       std::sqrt(view_->canvas.width() * view_->canvas.height() / warp_area / kMostWarps));
-  return shrink_ * (detail == Detail::kWarps ? warps : std::max<double>(warps, em(0.75F)));
+  return shrink() * (detail == Detail::kWarps ? warps : std::max<double>(warps, em(0.75F)));
 }
 
 Detail GridView::detail() const {
@@ -43,13 +42,15 @@ Rect GridView::blocks(Index first, Size count) const {
 }
 
 Point GridView::to_picture(Point place) const {
-  if (transposed_) std::swap(place.x, place.y);
-  return {place.x / shrink_, place.y / shrink_};
+  if (transposed()) std::swap(place.x, place.y);
+  return {(place.x + placement_.shift[0]) / placement_.shrink[0],
+          (place.y + placement_.shift[1]) / placement_.shrink[1]};
 }
 
 Point GridView::to_kernel(Point in_picture) const {
-  if (transposed_) std::swap(in_picture.x, in_picture.y);
-  return {in_picture.x * shrink_, in_picture.y * shrink_};
+  const Point place{(in_picture.x * placement_.shrink[0]) - placement_.shift[0],
+                    (in_picture.y * placement_.shrink[1]) - placement_.shift[1]};
+  return transposed() ? Point{place.y, place.x} : place;
 }
 
 Rect GridView::to_picture(const Rect& rect) const {
@@ -123,7 +124,7 @@ void GridView::outline(const Rect& rect, ImU32 colour) const {
 void GridView::line(Point from, Point to, ImU32 colour, float offset) const {
   const ImVec2 a = on_screen(from);
   const ImVec2 b = on_screen(to);
-  const ImVec2 aside = (from.x == to.x) != transposed_ ? ImVec2{1, 0} : ImVec2{0, 1};
+  const ImVec2 aside = (from.x == to.x) != transposed() ? ImVec2{1, 0} : ImVec2{0, 1};
   ImGui::GetWindowDrawList()->AddRectFilled(
       {a.x + (offset * aside.x), a.y + (offset * aside.y)},
       {b.x + ((offset + 1) * aside.x), b.y + ((offset + 1) * aside.y)}, colour);

@@ -18,9 +18,9 @@ class GridView {
 
   [[nodiscard]] const Pass& pass() const { return *pass_; }
   [[nodiscard]] const Launch& launch() const { return pass_->launch; }
-  [[nodiscard]] bool transposed() const { return transposed_; }
+  [[nodiscard]] bool transposed() const { return placement_.transposed; }
   /// The screen pixels for one of the kernel's.
-  [[nodiscard]] double scale() const { return view_->zoom / shrink_; }
+  [[nodiscard]] double scale() const { return view_->zoom / shrink(); }
 
   [[nodiscard]] Detail detail() const;
   /// The least zoom that shows so much.
@@ -62,6 +62,7 @@ class GridView {
   void line(Point from, Point to, ImU32 colour, float offset = 0) const;
 
  private:
+  [[nodiscard]] double shrink() const { return std::ranges::max(placement_.shrink); }
   [[nodiscard]] Point to_picture(Point place) const;
   [[nodiscard]] Point to_kernel(Point in_picture) const;
 
@@ -69,8 +70,7 @@ class GridView {
   std::optional<Point> pointer_;
   const Pass* pass_;
   bool blocks_only_;  ///< A tuned kernel's warps are not drawn, nor any over a replay.
-  bool transposed_;
-  double shrink_;
+  Placement placement_;
 };
 
 }  // namespace gridlens::ui

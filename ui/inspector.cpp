@@ -24,12 +24,17 @@ constexpr std::array kTabs{
     TabEntry{"Sweep", 26, draw_sweep_tab, "The kernel's time for every block shape."},
     TabEntry{"Replay", 19, draw_replay_tab, "When and on which SM each block ran."},
     TabEntry{"Compare", 24, draw_compare_tab, "Pinned settings beside the current ones."},
+    TabEntry{"Numbers", 19, draw_numbers_tab,
+             "The result's error, the principal axis, and BC1's blocks."},
 };
 
 const TabEntry& entry_of(Tab tab) { return kTabs.at(static_cast<std::size_t>(tab)); }
 
 float tab_width(const TabEntry& entry) {
-  return std::round(ImGui::CalcTextSize(entry.title).x + em(1.1F));
+  // They draw together as the window narrows.
+  const float padding =
+      std::clamp((ImGui::GetIO().DisplaySize.x - em(49)) / kTabs.size(), em(0.4F), em(1.1F));
+  return std::round(ImGui::CalcTextSize(entry.title).x + padding);
 }
 
 void draw_tab_list(State& state) {
@@ -91,13 +96,15 @@ void draw_pass_choice(State& state) {
 
 bool require_teaching_kernel(State& state, const char* why) {
   if (state.studied().kernel != Kernel::kTuned) return true;
-  if (!state.kernel_problem.empty()) {
+  const bool floats = is_float(state.shown.format(state.plan.source().samples));
+  if (!state.kernel_problem.empty() && !floats) {
     paragraph(kWarning, state.kernel_problem.c_str());
     return false;
   }
   paragraph(kQuiet, why);
-  if (button(state, "Use a teaching kernel", share_of_line(1),
-             "The naive kernels, with one thread per pixel. If no filter is on, grey.")) {
+  if (button(
+          state, "Use a teaching kernel", share_of_line(1),
+          "The naive kernels, with one thread per pixel, at 8 bits. If no filter is on, grey.")) {
     state.use_teaching_kernel();
   }
   return false;

@@ -24,7 +24,8 @@ void draw_group(Menu menu, const char* title) {
 void draw_columns() {
   ImGui::TableNextColumn();
   draw_group(Menu::kFile, "FILE");
-  row("Space, PgDn", "Next picture too");
+  row("Space", "Play, or next picture");
+  row("PgDn", "Next picture too");
   row("Backspace", "Previous picture too");
   draw_group(Menu::kFilters, "FILTERS");
 

@@ -6,7 +6,7 @@ namespace gridlens::ui {
 namespace {
 
 struct Layout {
-  Rect controls, canvas, strip, timeline, inspector, lesson, status;
+  Rect controls, canvas, layers, strip, timeline, inspector, lesson, status;
 };
 
 Layout lay_out(const State& state) {
@@ -23,10 +23,11 @@ Layout lay_out(const State& state) {
   const double timeline =
       lesson - (state.schedule ? std::round(std::min<double>(em(11.2F), 0.4 * (lesson - top))) : 0);
   const double strip = timeline - strip_height(state);
-  return {{0, top, left, bottom},         {left, top, right, strip},
-          {left, strip, right, timeline}, {left, timeline, right, lesson},
-          {right, top, window.x, lesson}, {left, lesson, window.x, bottom},
-          {0, bottom, window.x, window.y}};
+  const double layers = strip - layer_bar_height(state);
+  return {{0, top, left, bottom},           {left, top, right, layers},
+          {left, layers, right, strip},     {left, strip, right, timeline},
+          {left, timeline, right, lesson},  {right, top, window.x, lesson},
+          {left, lesson, window.x, bottom}, {0, bottom, window.x, window.y}};
 }
 
 template <class Contents>
@@ -80,6 +81,7 @@ void draw_views(State& state, Sheets& sheets) {
   state.before = state.after = std::nullopt;
   panel("canvas", layout.canvas, kFixed | ImGuiWindowFlags_NoBackground,
         [&] { draw_canvas(state, sheets); });
+  panel("layers", layout.layers, kFixed, [&] { draw_layer_bar(state); });
   panel("strip", layout.strip, kFixed, [&] { draw_strip(state); });
   panel("timeline", layout.timeline, kFixed, [&] { draw_timeline(state); });
   // Each tab is a window of its own, and so keeps its own scroll.

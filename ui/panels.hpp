@@ -25,6 +25,8 @@ Text path_text(const State& state);
 // The parts, each drawn into the current window.
 void draw_menu(State& state);
 void draw_filters(State& state);
+void draw_sampling_controls(State& state);
+void draw_precision_controls(State& state);
 void draw_kernel_controls(State& state);
 void draw_canvas(State& state, Sheets& sheets);
 void draw_status(const State& state);
@@ -45,8 +47,19 @@ void place_panes(State& state, bool original_ready);
 void draw_comparison(const State& state);
 
 void draw_histogram(State& state);
-/// Returns in how many pixels it has written.
-int draw_values(const Pane& pane, Sheet& sheet);
+/// These return in how many pixels they have written. `deep` is the sheet's picture, or null.
+int draw_values(const Pane& pane, Sheet& sheet, const Image* deep);
+int draw_error_values(const Pane& pane, Sheet& heat_map, const Errors& errors);
+
+Text error_headline(const Errors& errors);
+void mark_oddities(const Errors& errors, const Transform& view);
+Text psnr_text(double decibels);
+/// The block of BC1 that the Numbers tab shows, if it has one.
+std::optional<Index> pointed_block(const State& state);
+
+/// 0 if it is not shown.
+float layer_bar_height(const State& state);
+void draw_layer_bar(State& state);
 
 /// Whether the window is too narrow for the inspector to stand beside the picture.
 bool narrow_window();

@@ -5,15 +5,25 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/settings.hpp"
+#include "gpu/core/errors.hpp"
 #include "gpu/core/warps.hpp"
 #include "ui/transform.hpp"
 
 namespace gridlens::ui {
 
-enum class Tab : u8 { kLaunch, kWarps, kOccupancy, kMemory, kSource, kSweep, kReplay, kCompare };
-inline constexpr std::array kTabNames{"launch", "warps", "occupancy", "memory",
-                                      "source", "sweep", "replay",    "compare"};
+enum class Tab : u8 {
+  kLaunch,
+  kWarps,
+  kOccupancy,
+  kMemory,
+  kSource,
+  kSweep,
+  kReplay,
+  kCompare,
+  kNumbers
+};
+inline constexpr std::array kTabNames{"launch", "warps",  "occupancy", "memory", "source",
+                                      "sweep",  "replay", "compare",   "numbers"};
 
 struct Overlays {
   bool timing = true;
@@ -28,10 +38,18 @@ struct Look {
   Tab tab = Tab::kLaunch;
   std::string pass;  ///< The name of the one that is studied; else the main one is.
   WarpId warp;
-  std::optional<std::size_t> gpu;  ///< A named one for the occupancy; else the one in use.
-  int registers = 0;               ///< For the occupancy; 0 for the kernel's own.
-  int model_sms = 0;               ///< Those of the replay's model; 0 for the recording.
+  std::optional<std::size_t> gpu;   ///< A named one for the occupancy; else the one in use.
+  int registers = 0;                ///< For the occupancy; 0 for the kernel's own.
+  int model_sms = 0;                ///< Those of the replay's model; 0 for the recording.
+  std::optional<ErrorUnit> errors;  ///< Where set, their heat map takes the result's place.
   bool operator==(const Look&) const = default;
+};
+
+/// Where an animation is to stand. What is not given stays as it is.
+struct Cue {
+  std::optional<int> layer;
+  std::optional<bool> playing;
+  bool operator==(const Cue&) const = default;
 };
 
 struct Words {
@@ -50,6 +68,7 @@ struct Scene {
   std::optional<double> zoom;   ///< Nothing to fit.
   std::optional<Point> centre;  ///< Nothing for the picture's own.
   std::string file;             ///< Where it was read from.
+  Cue cue;
   bool operator==(const Scene&) const = default;
 };
 

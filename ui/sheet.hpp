@@ -44,6 +44,13 @@ class Sheet {
 struct Sheets {
   Sheet result;
   Sheet original;  ///< It has a pyramid only once it has been asked for, and is ready.
+  Sheet heat_map;  ///< Likewise.
+
+  [[nodiscard]] bool shows_errors() const {
+    return heat_map.pyramid() && heat_map.size() == result.size();
+  }
+  /// What is drawn in the result's place.
+  Sheet& after() { return shows_errors() ? heat_map : result; }
 };
 
 }  // namespace gridlens::ui

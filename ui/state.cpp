@@ -16,7 +16,7 @@ void State::adopt(const Settings& wanted) {
   settings = wanted;
   typed_block = wanted.block;
   block_problem.clear();
-  unfold = true;
+  unfold = Unfold::kOnlyUsed;
 }
 
 void State::adopt(const Origin& origin) {
@@ -27,7 +27,12 @@ void State::adopt(const Origin& origin) {
 
 void State::use_teaching_kernel() {
   if (studied().kernel == Kernel::kTuned) look.pass.clear();
-  if (for_study(settings) != settings) adopt(for_study(settings));
+  Settings wanted = settings;
+  if (is_float(settings.format(plan.source().samples))) {
+    wanted.precision = Precision::kU8;
+    wanted.linear = false;
+  }
+  if (for_study(wanted) != settings) adopt(for_study(wanted));
 }
 
 WarpId State::chosen_warp() const {

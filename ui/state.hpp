@@ -12,6 +12,7 @@
 #include "ui/file_dialog.hpp"
 #include "ui/findings.hpp"
 #include "ui/notices.hpp"
+#include "ui/numbers.hpp"
 #include "ui/preferences.hpp"
 #include "ui/scene.hpp"
 #include "ui/thumbnails.hpp"
@@ -51,6 +52,7 @@ struct Readout {
   Rgba colour{};
   u64 revision = 0;
   bool original = false;
+  std::optional<Colour> floats;
 };
 
 /// The pictures that the arrow keys go through.
@@ -102,10 +104,29 @@ struct Playback {
   }
 };
 
+/// An animation's frames, or a file's pages.
+struct Layers {
+  /// Stops at a layer, or at the nearest that there is.
+  void seek(int layer) {
+    wanted = std::clamp(layer, 0, count - 1);
+    playing = false;
+  }
+
+  int count = 1;
+  int wanted = 0;
+  int shown = 0;
+  int delay_ms = 0;  ///< The wanted one's; 0 if the file has no timing.
+  bool playing = false;
+  Cue cue;  ///< For when the picture that it is about has been opened.
+};
+
 struct WantedView {
   std::optional<double> zoom;   ///< Nothing to fit.
   std::optional<Point> centre;  ///< Nothing for the picture's own.
 };
+
+/// Which of the folded controls to open in the next frame.
+enum class Unfold : u8 { kNothing, kAlsoUsed, kOnlyUsed };
 
 enum class Measuring : u8 { kNothing, kSweep, kLaunch, kContest };
 
@@ -126,6 +147,15 @@ struct State {
 
   [[nodiscard]] bool shows(Tab tab) const {
     return revision > 0 && look.inspector && look.tab == tab;
+  }
+
+  void show(Tab tab) {
+    look.tab = tab;
+    look.inspector = true;
+  }
+  /// The result with its floats, if they are known.
+  [[nodiscard]] const Image* deep_result() const {
+    return numbers.revision == revision ? numbers.result.get() : nullptr;
   }
 
   // Chosen by the user.
@@ -155,13 +185,14 @@ struct State {
   int trace_step = 0;                     ///< Which execution of each line is drawn.
   std::string_view source_file;           ///< Empty for the studied kernel.
   Playback playback;
+  Layers layers;
   Lesson lesson;
   Requests requests;
 
   // Reported by the program.
   std::string name;
   Size source;
-  int layers = 1;
+
   Size aimed_size;       ///< Ahead of that while the picture is being scaled.
   bool resized = false;  ///< Whether that is not the picture's own size.
   std::vector<SampleEntry> samples;
@@ -184,6 +215,9 @@ struct State {
   Folder folder;
   Thumbnails thumbnails;
   std::optional<Histogram> histogram;
+  std::optional<Axis> axis;  ///< That the principal grey has found.
+  Numbers numbers;
+  bool numbers_are_late = false;
   float scale = 1;
   Timings timings;
   Notices notices;
@@ -206,9 +240,11 @@ struct State {
       strip_followed;  ///< The open picture and the room, in the last frame.
   int values_drawn = 0;
   std::optional<Readout> readout;
-  std::optional<Point> pointer;   ///< In the picture's plane, while it is over the canvas.
-  std::string block_problem;      ///< Why the typed block is not in use.
-  bool unfold = true;             ///< Whether to bring a stage that is on into sight.
+  std::optional<Point> pointer;        ///< In the picture's plane, while it is over the canvas.
+  std::optional<Index> pointed_block;  ///< Of BC1: the last that was under the pointer.
+  float plot_turn = 0.45F;             ///< Of the colour plots, in radians.
+  std::string block_problem;           ///< Why the typed block is not in use.
+  Unfold unfold = Unfold::kOnlyUsed;
   Tab listed_tab = Tab::kLaunch;  ///< In a narrow window, in the last frame.
   int seeking_frames = 0;         ///< A tab takes a frame or two to reach its full height.
   bool closing_menus = false;

@@ -13,12 +13,17 @@ Text picture_text(const State& state) {
   const Text size =
       result == state.source ? by(result) : Text("{} → {}", by(state.source), by(result));
   const double percent = state.view.zoom * 100;
-  const Text layers = state.layers > 1 ? Text(", first of {} layers", state.layers) : Text("");
+  const Text layers = state.layers.count > 1 ? Text(", layer {}", state.layers.shown) : Text("");
   const Text view("{}{} · {:.{}f}%", size, layers, percent, percent < 10 ? 1 : 0);
   if (!state.readout) return view;
-  const auto& [x, y, c, revision, original] = *state.readout;
-  return Text("{} · {}({}, {})  RGBA {} {} {} {}", view, original ? "original " : "", x, y, c.r,
-              c.g, c.b, c.a);
+  const auto& [x, y, c, revision, original, floats] = *state.readout;
+  const Text values = floats ? Text("{:.6g} {:.6g} {:.6g} {:.6g}", (*floats)[0], (*floats)[1],
+                                    (*floats)[2], (*floats)[3])
+                             : Text("{} {} {} {}", c.r, c.g, c.b, c.a);
+  const Errors* const errors = state.numbers.errors.get();
+  const bool measured = errors != nullptr && !original && errors->size == result;
+  return Text("{} · {}({}, {})  RGBA {}{}", view, original ? "original " : "", x, y, values,
+              measured ? Text(" · error {}", small_figure(errors->at({x, y}))) : Text(""));
 }
 
 /// Empty unless there are several.

@@ -14,6 +14,8 @@ void draw_source_tab(State& state);
 void draw_sweep_tab(State& state);
 void draw_replay_tab(State& state);
 void draw_compare_tab(State& state);
+void draw_numbers_tab(State& state);
+void draw_errors(State& state);
 
 /// Nothing where there is one pass.
 void draw_pass_choice(State& state);

@@ -44,6 +44,14 @@ inline Text figure(double value) {
   return Text("{:.{}f}", value, decimals);
 }
 
+/// Likewise, of any size and sign: 0.250, −0.498, 1.19e-07.
+inline Text small_figure(double value) {
+  if (value == 0) return Text("0");
+  const double size = std::abs(value);
+  return Text("{}{}", value < 0 ? "−" : "",
+              (size >= 0.01 && size < 1e6 ? figure(size) : Text("{:.2e}", size)).c_str());
+}
+
 /// A count or, if it is scaled up from a sample, about three digits of it: ≈ 8.30 million.
 inline Text counted(i64 count, bool sampled) {
   constexpr std::array kNames{"thousand", "million", "billion", "trillion"};

@@ -15,8 +15,7 @@ Text with_spread(const History& history) {
 }
 
 double rate(const State& state) {
-  return gigabytes_per_second(state.plan.passes().front().in, state.plan.result_size(),
-                              state.timings.total.summary().median);
+  return 1000 * state.plan.gigabytes() / state.timings.total.summary().median;
 }
 
 double copy_multiple(const State& state) {
@@ -31,7 +30,8 @@ const char* caveat(const State& state) {
     return "The picture is so small that this mostly measures launch cost. The 8K sample shows the "
            "memory's speed.";
   }
-  if (2 * padded_bytes(state.source) <= state.device.cache_bytes) {
+  if (2 * padded_bytes(state.source, bytes_per_pixel(state.plan.source_format())) <=
+      state.device.cache_bytes) {
     return "The picture fits in the cache, so this measures the cache. The 8K sample shows the "
            "memory's speed.";
   }

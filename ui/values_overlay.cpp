@@ -1,25 +1,19 @@
-// Each pixel's codes, written in it.
+// Each pixel's values, written in it.
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
 namespace {
 
-/// Whether it is light on the screen, over the checkerboard.
-bool light(Rgba pixel) {
-  const int grey = ((77 * pixel.r) + (150 * pixel.g) + (29 * pixel.b)) / 256;
-  return (grey * pixel.a) + (120 * (255 - pixel.a)) > 128 * 255;
-}
-
-}  // namespace
-
-int draw_values(const Pane& pane, Sheet& sheet) {
+/// Writes so many lines in each visible pixel, if they fit. line_of(x, y, pixel, index) gives one.
+template <class LineOf>
+int write_in_pixels(const Pane& pane, Sheet& sheet, int lines, float width, const LineOf& line_of) {
   const CodeFont font;
   const Transform& view = pane.view;
-  const std::size_t lines = sheet.opaque() ? 3 : 4;
   const float height = em(static_cast<float>(lines));
   const Region region = view.seen(pane.clip);
-  if (view.zoom < height + em(0.4F) || region.size.area() <= 0 || sheet.size() != view.size) {
+  if (view.zoom < std::max(height + em(0.4F), em(width)) || region.size.area() <= 0 ||
+      sheet.size() != view.size) {
     return 0;
   }
 
@@ -27,17 +21,35 @@ int draw_values(const Pane& pane, Sheet& sheet) {
   const ClipTo clipped(pane.clip);
   for (int y = 0; y < pixels.height; ++y) {
     for (int x = 0; x < pixels.width; ++x) {
-      const Rgba pixel = pixels(x, y);
-      const std::array codes{pixel.r, pixel.g, pixel.b, pixel.a};
-      ImVec2 at = to_vec(view.to_screen({region.corner.x + x + 0.5, region.corner.y + y + 0.5}));
+      const Index place{region.corner.x + x, region.corner.y + y};
+      ImVec2 at = to_vec(view.to_screen({place.x + 0.5, place.y + 0.5}));
       at.y -= (height - em(1)) / 2;
-      for (std::size_t c = 0; c < lines; ++c, at.y += em(1)) {
-        centred_text(at, light(pixel) ? IM_COL32_BLACK : IM_COL32_WHITE,
-                     Text("{} {:3}", "RGBA"[c], codes[c]));
+      for (int line = 0; line < lines; ++line, at.y += em(1)) {
+        centred_text(at, ink_on(pixels(x, y)), line_of(place, pixels(x, y), line));
       }
     }
   }
   return pixels.width * pixels.height;
+}
+
+}  // namespace
+
+int draw_values(const Pane& pane, Sheet& sheet, const Image* deep) {
+  const int lines = sheet.opaque() ? 3 : 4;
+  if (deep != nullptr && deep->deep() && deep->size() == sheet.size()) {
+    const int written = write_in_pixels(pane, sheet, lines, 6, [&](Index at, Rgba, int c) {
+      return Text("{} {:.4g}", "RGBA"[c], deep->floats()(at.x, at.y)[c]);
+    });
+    if (written > 0) return written;
+  }
+  return write_in_pixels(pane, sheet, lines, 0, [](Index, Rgba pixel, int c) {
+    return Text("{} {:3}", "RGBA"[c], unpacked(pixel)[c]);
+  });
+}
+
+int draw_error_values(const Pane& pane, Sheet& heat_map, const Errors& errors) {
+  return write_in_pixels(pane, heat_map, 1, 4.6F,
+                         [&](Index at, Rgba, int) { return small_figure(errors.at(at)); });
 }
 
 }  // namespace gridlens::ui

@@ -209,9 +209,36 @@ bool integer_field(State& state, const char* name, int& value, int least, int mo
                [&](const char* typed) { value = parse_integer(typed, least, most); });
 }
 
-bool decimal_field(State& state, const char* name, float& value, float least, float most) {
-  return field(state, name, Text("{:.4g}", value).c_str(),
+template <class Real>
+bool decimal_field(State& state, const char* name, Real& value, Real least, Real most) {
+  return field(state, name, Text("{:.{}g}", value, std::abs(value) < 1000 ? 4 : 5).c_str(),
                [&](const char* typed) { value = parse_decimal(typed, least, most); });
+}
+template bool decimal_field(State&, const char*, float&, float, float);
+template bool decimal_field(State&, const char*, double&, double, double);
+
+bool slider(State& state, const char* title, const char* name, float& position, const char* help) {
+  label(title, field_width() + ImGui::GetStyle().ItemSpacing.x);
+  ImGui::PushID(name);
+  const bool moved = ImGui::SliderFloat(
+      "##slider", &position, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopID();
+  mark(state, name);
+  explain(help);
+  ImGui::SameLine();
+  return moved;
+}
+
+bool switch_control(State& state, const char* title, const char* name, bool& on, const char* help) {
+  const bool clicked = ImGui::Checkbox(title, &on);
+  mark(state, name);
+  explain(help);
+  return clicked;
+}
+
+ImU32 ink_on(Rgba pixel) {
+  const int grey = ((77 * pixel.r) + (150 * pixel.g) + (29 * pixel.b)) / 256;
+  return (grey * pixel.a) + (120 * (255 - pixel.a)) > 128 * 255 ? IM_COL32_BLACK : IM_COL32_WHITE;
 }
 
 bool worded_slider(const char* id, int& value, int most, const char* words) {

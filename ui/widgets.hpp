@@ -74,8 +74,17 @@ float share_of_line(int count);
 /// Fields for typing a number. They return true, with the value changed, once it is committed and
 /// valid; an invalid one becomes an error notice.
 bool integer_field(State& state, const char* name, int& value, int least, int most);
-bool decimal_field(State& state, const char* name, float& value, float least, float most);
+template <class Real>
+bool decimal_field(State& state, const char* name, Real& value, Real least, Real most);
 float field_width();
+
+/// A labelled slider from 0 to 1, with room after it for a field. Returns whether it was moved.
+bool slider(State& state, const char* title, const char* name, float& position, const char* help);
+/// A checkbox. Returns whether it was clicked.
+bool switch_control(State& state, const char* title, const char* name, bool& on, const char* help);
+
+/// Black or white, to be read on a pixel that lies over the checkerboard.
+ImU32 ink_on(Rgba pixel);
 
 /// From 1 to `most`, with words on it.
 bool worded_slider(const char* id, int& value, int most, const char* words);

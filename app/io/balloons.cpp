@@ -10,26 +10,26 @@
 namespace gridlens {
 namespace {
 
-struct Colour {
+struct Paint {
   float r, g, b;
 };
 
-constexpr Colour rgb(u32 hex) {
+constexpr Paint rgb(u32 hex) {
   return {static_cast<float>(hex >> 16), static_cast<float>((hex >> 8) & 255),
           static_cast<float>(hex & 255)};
 }
-Colour operator*(Colour c, float scale) { return {c.r * scale, c.g * scale, c.b * scale}; }
-Colour mix(Colour a, Colour b, float t) {
+Paint operator*(Paint c, float scale) { return {c.r * scale, c.g * scale, c.b * scale}; }
+Paint mix(Paint a, Paint b, float t) {
   t = std::clamp(t, 0.F, 1.F);
   return {a.r + ((b.r - a.r) * t), a.g + ((b.g - a.g) * t), a.b + ((b.b - a.b) * t)};
 }
 
 constexpr std::array kPalette{rgb(0xE8262D), rgb(0xFF8C1A), rgb(0xFFDD26), rgb(0x2EBD59),
                               rgb(0x19A7E8), rgb(0x4545D6), rgb(0xD93BB5), rgb(0xFAF4EA)};
-constexpr Colour kHaze = rgb(0xFFC98F);
+constexpr Paint kHaze = rgb(0xFFC98F);
 constexpr float kHorizon = 0.66F;
 
-Colour palette(int index) { return kPalette[static_cast<std::size_t>(index) % kPalette.size()]; }
+Paint palette(int index) { return kPalette[static_cast<std::size_t>(index) % kPalette.size()]; }
 int cell_of(float v) { return static_cast<int>(std::floor(v)); }
 float fraction(float v) { return v - std::floor(v); }
 float length(float x, float y) { return std::sqrt((x * x) + (y * y)); }
@@ -83,8 +83,8 @@ class Scene {
             0.665F - (0.04F * rough_noise(x * 5, 9, 3)) - (0.012F * noise(x * 190, 0))};
   }
 
-  [[nodiscard]] Colour at(float x, float y, const std::array<float, kRidges>& tops) const {
-    Colour colour = y < kHorizon ? hills(sky(x, y), x, y, tops) : field(x, y);
+  [[nodiscard]] Paint at(float x, float y, const std::array<float, kRidges>& tops) const {
+    Paint colour = y < kHorizon ? hills(sky(x, y), x, y, tops) : field(x, y);
     for (const Balloon& balloon : kBalloons) colour = draw(balloon, colour, x, y);
     return colour;
   }
@@ -95,8 +95,8 @@ class Scene {
     return std::clamp((inside / pixel_) + 0.5F, 0.F, 1.F);
   }
 
-  [[nodiscard]] Colour sky(float x, float y) const {
-    Colour colour = mix(rgb(0x101F5C), rgb(0x3F8BD8), y / 0.3F);
+  [[nodiscard]] Paint sky(float x, float y) const {
+    Paint colour = mix(rgb(0x101F5C), rgb(0x3F8BD8), y / 0.3F);
     colour = mix(mix(colour, rgb(0xF58FA0), (y - 0.26F) / 0.24F), kHaze, (y - 0.46F) / 0.14F);
     constexpr float kStars = 60;
     const int i = cell_of(x * kStars);
@@ -113,12 +113,12 @@ class Scene {
     return mix(colour, rgb(0xFFFDF0), cover(0.045F - sun));
   }
 
-  [[nodiscard]] Colour hills(Colour colour, float x, float y,
+  [[nodiscard]] Paint hills(Paint colour, float x, float y,
                              const std::array<float, kRidges>& tops) const {
-    constexpr std::array<Colour, kRidges> kColours{rgb(0x7468B4), rgb(0x3F4C8C), rgb(0x164A3C)};
+    constexpr std::array<Paint, kRidges> kColours{rgb(0x7468B4), rgb(0x3F4C8C), rgb(0x164A3C)};
     for (std::size_t i = 0; i < kRidges; ++i) {
       if (y < tops[i] - pixel_) continue;
-      const Colour rock =
+      const Paint rock =
           kColours[i] * (0.8F + (0.4F * rough_noise((x * 70) + (y * 40), y * 50, 3)));
       colour = mix(colour, mix(rock, kHaze, (y - tops[i]) * 2.5F), cover(y - tops[i]));
     }
@@ -126,7 +126,7 @@ class Scene {
   }
 
   /// Beds of flowers that run towards the horizon.
-  [[nodiscard]] Colour field(float x, float y) const {
+  [[nodiscard]] Paint field(float x, float y) const {
     constexpr float kDensity = 17;
     const float near = y - kHorizon + 0.035F;
     const float across = (x - 1.05F) / near * kDensity;
@@ -135,20 +135,20 @@ class Scene {
     const float shifted = across + (0.5F * static_cast<float>(row & 1));
     const int column = cell_of(shifted);
     const int bed = cell_of(static_cast<float>(column) / 10);
-    const Colour leaves = rgb(0x1F6B2E) * (0.5F + (0.8F * noise(across * 5, along * 2)));
-    Colour colour = leaves;
+    const Paint leaves = rgb(0x1F6B2E) * (0.5F + (0.8F * noise(across * 5, along * 2)));
+    Paint colour = leaves;
     if (column - (bed * 10) < 9) {
       const float away = length(fraction(shifted) - 0.42F - (0.16F * hash(row, column)),
                                 (fraction(along) - 0.5F) * 0.8F);
       const float scale = near / kDensity;
-      const Colour petals = palette(bed * 3) * (0.7F + (0.4F * hash(column, row)));
+      const Paint petals = palette(bed * 3) * (0.7F + (0.4F * hash(column, row)));
       colour = mix(leaves, petals, cover((0.42F - away) * scale));
       colour = mix(colour, rgb(0xFFE14D), cover((0.1F - away) * scale) * std::min(near * 4, 1.F));
     }
     return mix(colour, kHaze, (0.1F - near) * 4);
   }
 
-  [[nodiscard]] Colour draw(const Balloon& b, Colour colour, float x, float y) const {
+  [[nodiscard]] Paint draw(const Balloon& b, Paint colour, float x, float y) const {
     const float u = (x - b.x) / b.radius;
     const float v = (y - b.y) / b.radius;
     if (std::abs(u) > 1.1F || v < -1.1F || v > 1.85F) return colour;
@@ -158,7 +158,7 @@ class Scene {
       const float rope = std::abs(std::abs(u) - std::lerp(0.2F, 0.1F, (v - 1.35F) / 0.25F));
       colour = mix(colour, rgb(0x2B1B17), inside(0.006F - rope));
     }
-    const Colour wicker =
+    const Paint wicker =
         rgb(0x8A5A2B) * ((cell_of(u * 40) + cell_of(v * 40)) % 2 == 0 ? 1.F : 0.6F);
     colour =
         mix(colour, wicker, inside(std::min(0.12F - std::abs(u), 0.09F - std::abs(v - 1.69F))));
@@ -172,7 +172,7 @@ class Scene {
     const float gore = (std::asin(turn) * 4.5F) + 16;
     const float seam = std::abs(fraction(gore) - 0.5F) * 2;
     const float ring = (v * 4) + 8 + (0.35F * seam);
-    const Colour cloth =
+    const Paint cloth =
         palette(b.first_colour + (b.gore_step * cell_of(gore)) + (b.ring_step * cell_of(ring)));
     const float light =
         0.88F + (0.2F * turn) - (0.22F * turn * turn) - (0.06F * v) - (0.16F * seam * seam * seam);
@@ -198,7 +198,7 @@ Image paint_balloons(Size size) {
     }
     for (int y = 0; y < size.height; ++y) {
       for (int i = 0; i < columns; ++i) {
-        const Colour c = scene.at(centre(left + i), centre(y), tops[static_cast<std::size_t>(i)]);
+        const Paint c = scene.at(centre(left + i), centre(y), tops[static_cast<std::size_t>(i)]);
         image(left + i, y) = {byte(c.r), byte(c.g), byte(c.b), 255};
       }
     }

@@ -1,6 +1,7 @@
 // One decoder for each format. Errors give the cause; the caller adds the name.
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "app/io/files.hpp"
@@ -10,19 +11,26 @@
 namespace gridlens {
 
 struct Decoded {
-  Image image;     ///< The first layer: upright, in sRGB, at 8 bits.
+  Image image;     ///< The layer that was asked for: upright, in sRGB, and deep if the file is.
   int depth = 8;   ///< The file's own bits per sample: 8, 16, or 32 for floats.
   int layers = 1;  ///< Frames or pages.
+  std::vector<int> delays_ms =
+      {};  // NOLINT(readability-redundant-member-init): it may be left out.
 };
 
 using Decoder = Decoded(const InputFile&, Progress&);
 
 /// Ours.
 Decoder decode_bmp, decode_pnm, decode_tga;
-/// libjpeg-turbo's and libtiff's.
-Decoder decode_jpeg, decode_tiff;
+/// libjpeg-turbo's, libtiff's and OpenEXR's.
+Decoder decode_jpeg, decode_tiff, decode_exr;
 /// libvips'.
-Decoder decode_png, decode_gif, decode_webp, decode_hdr, decode_heif, decode_jxl, decode_exr;
+Decoder decode_png, decode_gif, decode_webp, decode_hdr, decode_heif, decode_jxl;
+
+/// Gives an animation's frames. The next one costs only its own decoding; an earlier one, that of
+/// all before it too.
+using FrameReader = std::function<Image(int layer, Progress&)>;
+FrameReader read_frames(std::shared_ptr<const InputFile> file, std::string_view format, int layers);
 
 /// TGA has no signature, so this asks whether the first bytes make sense as its header.
 bool could_be_tga(std::string_view first);
@@ -38,6 +46,13 @@ inline constexpr std::size_t kHeaderRoom = 1 << 20;
 inline void admit(Size size, const Progress& progress) {
   checked_size(size.width, size.height);
   if (progress.admit) progress.admit(size);
+}
+
+/// A picture for rows that are yet to be read. A thumbnail needs no floats.
+inline Image image_for(Size size, Samples samples, const Progress& progress) {
+  Image image(size);
+  if (progress.enough_side == Progress::kAnySide) image.deepen(samples);
+  return image;
 }
 
 inline u32 little_endian(std::string_view bytes, std::size_t offset, std::size_t length) {

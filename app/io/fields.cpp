@@ -109,7 +109,7 @@ Settings Field::settings() const {
       const auto field = find(key);
       if (!field || (p.value_name == nullptr ? !field->boolean() : field->is_false())) continue;
       field->parsed([&](const std::string& typed) { p.parse(settings, typed); },
-                    &p == &parameter("block") ? "x" : ",");
+                    &p == &parameter("block") || &p == &parameter("resize") ? "x" : ",");
     }
   }
   allow_only(keys);

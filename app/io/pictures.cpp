@@ -69,29 +69,66 @@ const Reader* reader_of(const InputFile& file) {
   return could_be_tga(first) ? &kTga : nullptr;
 }
 
-Picture decode(const std::string& name, const InputFile& file, Progress& progress) {
-  const Reader* const reader = reader_of(file);
+Picture decode(const std::string& name, const std::shared_ptr<const InputFile>& file,
+               Progress& progress) {
+  const Reader* const reader = reader_of(*file);
   if (reader == nullptr) {
     throw Error(
         "it is not a PNG, JPEG, GIF, WebP, TIFF, HEIC, AVIF, JPEG XL, BMP, TGA, PNM, PFM, HDR or "
         "EXR picture, or its first bytes are damaged");
   }
-  auto [image, depth, layers] = reader->decode(file, progress);
-  return {name, std::make_shared<const Image>(std::move(image)), reader->format, depth, layers, {}};
+  auto [image, depth, layers, delays] = reader->decode(*file, progress);
+  // As browsers do: files say 0 or 10 ms where they mean nothing by it.
+  std::ranges::replace_if(delays, [](int ms) { return ms <= 10; }, 100);
+  const bool timed = std::ssize(delays) == layers;
+  return {name,
+          std::make_shared<const Image>(std::move(image)),
+          reader->format,
+          depth,
+          layers,
+          {},
+          std::min(progress.layer, layers - 1),
+          timed ? std::make_shared<const std::vector<int>>(std::move(delays)) : nullptr,
+          layers > 1 ? file : nullptr};
+}
+
+Picture paint(const std::string& name, int layer) {
+  const Sample& sample = find_sample(name);
+  Picture picture;
+  picture.name = name;
+  picture.format = "sample";
+  if (sample.animate == nullptr) {
+    picture.image = std::make_shared<const Image>(sample.paint(sample.size));
+    picture.depth = picture.image->deep() ? 32 : 8;
+    return picture;
+  }
+  picture.layers = Sample::kFrames;
+  picture.layer = std::min(layer, Sample::kFrames - 1);
+  picture.delays_ms = std::make_shared<const std::vector<int>>(Sample::kFrames, Sample::kDelayMs);
+  picture.image = std::make_shared<const Image>(
+      sample.animate(sample.size, static_cast<float>(picture.layer) / Sample::kFrames));
+  return picture;
 }
 
 }  // namespace
 
 Picture load_picture(const std::string& name, Progress& progress) {
-  return naming("open", name, [&]() -> Picture {
-    if (is_sample(name)) {
-      return {name, std::make_shared<const Image>(make_sample(name)), "sample", 8, 1, {}};
-    }
-    const InputFile file(name);
+  return naming("open", name, [&] {
+    if (is_sample(name)) return paint(name, progress.layer);
+    const auto file = std::make_shared<const InputFile>(name);
     Picture picture = decode(name, file, progress);
-    picture.stamp = file.stamp();
+    picture.stamp = file->stamp();
     return picture;
   });
+}
+
+Picture load_layer(const Picture& picture, int layer, Progress& progress) {
+  progress.layer = layer;
+  Picture other = naming("open", picture.name, [&] {
+    return picture.file ? decode(picture.name, picture.file, progress) : paint(picture.name, layer);
+  });
+  other.stamp = picture.stamp;
+  return other;
 }
 
 Picture load_picture(const std::string& name) {
@@ -100,8 +137,9 @@ Picture load_picture(const std::string& name) {
 }
 
 Picture decode_picture(const std::string& name, std::string_view bytes, Progress& progress) {
-  return naming("open", name,
-                [&] { return decode(name, InputFile(Descriptor::holding(bytes)), progress); });
+  return naming("open", name, [&] {
+    return decode(name, std::make_shared<const InputFile>(Descriptor::holding(bytes)), progress);
+  });
 }
 
 bool begins_as_picture(const std::filesystem::path& path) {

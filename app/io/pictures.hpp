@@ -18,14 +18,19 @@ struct Picture {
   int depth = 8;
   int layers = 1;
   std::optional<Stamp> stamp;  ///< Of its file as it was read, if it has one.
+  int layer = 0;
+  std::shared_ptr<const std::vector<int>> delays_ms;  ///< Of each layer, if it is an animation.
+  std::shared_ptr<const InputFile> file;              ///< Kept open while it has other layers.
 
   /// Whether its name would open it again. That of a pasted one would not.
   [[nodiscard]] bool has_source() const { return stamp || format == "sample"; }
 };
 
-/// Content decides the format, not the name.
+/// Content decides the format, not the name. The progress says which layer.
 Picture load_picture(const std::string& name, Progress& progress);
 Picture load_picture(const std::string& name);
+/// Another layer of the same picture.
+Picture load_layer(const Picture& picture, int layer, Progress& progress);
 /// From a file's bytes. It has no stamp.
 Picture decode_picture(const std::string& name, std::string_view bytes, Progress& progress);
 

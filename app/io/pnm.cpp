@@ -42,14 +42,25 @@ class PnmReader {
     if (most_ < 1 || most_ > 65535) throw Error(fmt::format("a maxval of {} is not valid", most_));
     start_raster(most_ > 255 ? 2 : 1);
 
-    Decoded decoded{Image(size_), most_ > 255 ? 16 : 8};
+    const bool deep = most_ > 255;
+    Decoded decoded{image_for(size_, deep ? Samples::kCodes : Samples::kBytes, progress),
+                    deep ? 16 : 8};
+    Image& image = decoded.image;
+    const auto code = [&](u32 value) {
+      return most_ == 255 ? static_cast<u8>(value) : to_byte(value, most_);
+    };
+    const auto unit = [&](u32 value) {
+      return static_cast<float>(value) / static_cast<float>(most_);
+    };
     for (int y = 0; y < size_.height; ++y) {
       progress.report(y, size_.height);
       bit_ = 0;
-      for (Rgba& pixel : decoded.image.row(y)) {
-        const u8 first = sample();
-        pixel =
-            colours_ == 1 ? Rgba{first, first, first, 255} : Rgba{first, sample(), sample(), 255};
+      for (int x = 0; x < size_.width; ++x) {
+        const u32 red = sample();
+        const u32 green = colours_ == 1 ? red : sample();
+        const u32 blue = colours_ == 1 ? red : sample();
+        image(x, y) = {code(red), code(green), code(blue), 255};
+        if (image.deep()) image.floats()(x, y) = Colour{unit(red), unit(green), unit(blue), 1};
       }
     }
     return decoded;
@@ -66,7 +77,7 @@ class PnmReader {
 
     const RowConverter convert(
         {.sample = SampleType::kFloat, .colours = colours_, .bands = colours_});
-    Decoded decoded{Image(size_), 32};
+    Decoded decoded{image_for(size_, Samples::kLight, progress), 32};
     std::vector<float> row(static_cast<std::size_t>(size_.width * colours_));
     for (int y = 0; y < size_.height; ++y) {
       progress.report(y, size_.height);
@@ -75,7 +86,7 @@ class PnmReader {
         sample = std::bit_cast<float>(scale < 0 ? word : __builtin_bswap32(word));
         rest_.remove_prefix(sizeof sample);
       }
-      convert(row.data(), decoded.image.row(size_.height - 1 - y));
+      convert(row.data(), decoded.image, size_.height - 1 - y);
     }
     return decoded;
   }
@@ -131,14 +142,14 @@ class PnmReader {
     return (bits_ >> (7 - (bit_++ % 8))) & 1U;
   }
 
-  u8 sample() {
-    if (bitmap_) return (plain_ ? digit() : packed_bit()) == 0 ? 255 : 0;
+  u32 sample() {
+    if (bitmap_) return (plain_ ? digit() : packed_bit()) == 0 ? 1 : 0;
     u32 value = plain_ ? number() : byte();
     if (!plain_ && most_ > 255) value = (value << 8) | byte();
     if (value > most_) {
       throw Error(fmt::format("a sample of {} is above the maxval of {}", value, most_));
     }
-    return most_ == 255 ? static_cast<u8>(value) : to_byte(value, most_);
+    return value;
   }
 
   std::string_view rest_;

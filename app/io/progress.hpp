@@ -23,6 +23,8 @@ struct Progress {
   std::atomic<bool> cancelled = false;
   /// Hears of a picture's size before memory is taken for it. It may wait, or throw Cancelled.
   std::function<void(Size)> admit;
+  /// The one to decode or, past the end, the last.
+  int layer = 0;
   /// For a thumbnail: a decoder may shrink the picture as long as a side has so many pixels.
   int enough_side = kAnySide;
 

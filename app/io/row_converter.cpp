@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "app/io/decoders.hpp"
+#include "gpu/core/stored.hpp"
 
 namespace gridlens {
 namespace {
@@ -16,7 +17,8 @@ using Transform = std::shared_ptr<void>;
 using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 
 /// Relative colorimetric, with no black point compensation. Null if the profile does not fit.
-Transform to_srgb(std::string_view bytes, const RowLayout& layout) {
+/// Floats are turned into floats of linear light.
+Transform to_srgb(std::string_view bytes, const RowLayout& layout, u32 result = TYPE_RGBA_8) {
   const Profile from(layout.lab
                          ? cmsCreateLab4Profile(nullptr)
                          : cmsOpenProfileFromMem(bytes.data(), static_cast<u32>(bytes.size())),
@@ -32,8 +34,15 @@ Transform to_srgb(std::string_view bytes, const RowLayout& layout) {
   const bool exact =
       layout.colours == 1 || (layout.colours == 3 && layout.sample != SampleType::kByte);
   const Profile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
+  if (result == TYPE_RGBA_FLT && layout.sample == SampleType::kFloat) {
+    const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> line(cmsBuildGamma(nullptr, 1),
+                                                                          cmsFreeToneCurve);
+    for (const cmsTagSignature tag : {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag}) {
+      cmsWriteTag(srgb.get(), tag, line.get());
+    }
+  }
   void* const transform =
-      cmsCreateTransform(from.get(), format, srgb.get(), TYPE_RGBA_8, INTENT_RELATIVE_COLORIMETRIC,
+      cmsCreateTransform(from.get(), format, srgb.get(), result, INTENT_RELATIVE_COLORIMETRIC,
                          exact ? cmsFLAGS_NOOPTIMIZE : 0);
   return transform != nullptr ? Transform(transform, cmsDeleteTransform) : nullptr;
 }
@@ -54,16 +63,6 @@ bool is_srgb(std::string_view profile) {
   });
 }
 
-/// NaN becomes 0.
-u8 to_code(float unit) {
-  return unit > 0 ? static_cast<u8>(std::lrint(std::min(unit, 1.F) * 255)) : 0;
-}
-
-u8 encode_srgb(float linear) {
-  return to_code(linear < 0.0031308F ? 12.92F * linear
-                                     : (1.055F * std::pow(linear, 1 / 2.4F)) - 0.055F);
-}
-
 }  // namespace
 
 RowConverter::RowConverter(const RowLayout& layout, std::string_view profile) : layout_(layout) {
@@ -71,7 +70,11 @@ RowConverter::RowConverter(const RowLayout& layout, std::string_view profile) : 
   if (!layout.lab && (profile.empty() || (!floats && layout.colours == 3 && is_srgb(profile)))) {
     return;
   }
-  if (floats || layout.colours != 1) {
+  if (layout.sample != SampleType::kByte) {
+    float_transform_ = to_srgb(profile, layout, TYPE_RGBA_FLT);
+  }
+  if (floats) return;
+  if (layout.colours != 1) {
     transform_ = to_srgb(profile, layout);
     return;
   }
@@ -85,7 +88,13 @@ RowConverter::RowConverter(const RowLayout& layout, std::string_view profile) : 
   cmsDoTransform(transform_.get(), levels.data(), greys_.data(), static_cast<u32>(levels.size()));
 }
 
+Samples RowConverter::samples() const {
+  if (layout_.sample == SampleType::kFloat) return Samples::kLight;
+  return layout_.sample == SampleType::kShort && !palette_ ? Samples::kCodes : Samples::kBytes;
+}
+
 void RowConverter::look_up_in(const std::vector<Rgba>& palette) {
+  palette_ = true;
   greys_.resize(layout_.sample == SampleType::kByte ? 256 : 65536);
   const std::size_t most = greys_.size() - 1;
   for (std::size_t i = 0; i <= most; ++i) {
@@ -101,8 +110,7 @@ void RowConverter::straighten(Sample* samples, std::size_t pixels) const {
   const bool divides = layout_.premultiplied && layout_.alpha;
   if (!divides && !layout_.inverted) return;
   for (; pixels > 0; --pixels, samples += layout_.bands) {
-    const float alpha =
-        divides ? static_cast<float>(samples[layout_.colours]) / (most * layout_.solid) : 1;
+    const float alpha = divides ? static_cast<float>(samples[layout_.colours]) / most : 1;
     for (Sample& sample : std::span(samples, static_cast<std::size_t>(layout_.colours))) {
       float value = static_cast<float>(sample) / (alpha > 0 ? std::min(alpha, 1.F) : 1);
       if (!kFloats) value = std::min(std::nearbyint(value), most);
@@ -145,21 +153,43 @@ void RowConverter::convert(Sample* samples, std::span<Rgba> row) const {
   }
 }
 
-void RowConverter::convert_floats(float* samples, std::span<Rgba> row) const {
-  straighten(samples, row.size());
-  if (transform_) {
-    cmsDoTransform(transform_.get(), samples, row.data(), static_cast<u32>(row.size()));
+/// Of samples that have been straightened.
+template <class Sample>
+void RowConverter::widen(const Sample* samples, std::span<Colour> row) const {
+  constexpr bool kFloats = std::is_floating_point_v<Sample>;
+  constexpr float kMost = kFloats ? 1 : 65535;
+  if (float_transform_) {
+    cmsDoTransform(float_transform_.get(), samples, row.data(), static_cast<u32>(row.size()));
   }
-  const std::ptrdiff_t step = layout_.colours / 3;
-  for (Rgba& pixel : row) {
-    const float alpha = layout_.alpha ? samples[layout_.colours] / layout_.solid : 1;
-    if (!transform_) {
-      const auto code = [&](int colour) { return encode_srgb(samples[colour * step]); };
-      pixel = {code(0), code(1), code(2), 0};
+  const std::ptrdiff_t step = layout_.colours == 1 ? 0 : 1;
+  const auto at = [&](std::ptrdiff_t index) { return static_cast<float>(samples[index]); };
+  for (Colour& pixel : row) {
+    if (float_transform_) {
+      if (!kFloats) pixel = within(pixel, 0, 1);
+    } else {
+      pixel = Colour{at(0), at(step), at(2 * step), 0} / kMost;
+      if (layout_.colours == 4) pixel = (1.F - pixel) * (1 - (at(3) / kMost));
     }
-    pixel.a = to_code(alpha);
+    pixel[3] = layout_.alpha ? at(layout_.colours) / kMost : 1;
     samples += layout_.bands;
   }
+}
+
+void RowConverter::convert_floats(float* samples, std::span<Rgba> row) const {
+  straighten(samples, row.size());
+  std::vector<Colour> light(row.size());
+  widen(samples, std::span(light));
+  std::ranges::transform(light, row.begin(), [](Colour c) {
+    return converted<Rgba>(c, {.encodes = true}, Rounding::kNearest);
+  });
+}
+
+void RowConverter::operator()(void* samples, Image& image, int y) const {
+  (*this)(samples, image.row(y));
+  if (!image.deep()) return;
+  const std::span row(image.floats().row(y), image.row(y).size());
+  layout_.sample == SampleType::kFloat ? widen(static_cast<const float*>(samples), row)
+                                       : widen(static_cast<const u16*>(samples), row);
 }
 
 void RowConverter::operator()(void* samples, std::span<Rgba> row) const {

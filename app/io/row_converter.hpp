@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/core/view.hpp"
+#include "gpu/core/image.hpp"
 
 namespace gridlens {
 
@@ -20,10 +20,9 @@ struct RowLayout {
   bool inverted = false;  ///< Grey in which 0 is white, or CMYK in which it is full ink.
   bool premultiplied = false;
   bool lab = false;  ///< The three colours are CIELAB, as a profile would code them.
-  float solid = 1;   ///< For floats: the alpha that is opaque.
 };
 
-/// Turns a decoder's rows into 8-bit sRGB with straight alpha. Without a profile, integers are
+/// Turns a decoder's rows into sRGB with straight alpha. Without a profile, integers are
 /// sRGB already and floats are linear light. Any number of threads may use one.
 class RowConverter {
  public:
@@ -38,6 +37,11 @@ class RowConverter {
 
   /// It may change the samples.
   void operator()(void* samples, std::span<Rgba> row) const;
+  /// Likewise, and into the floats too if the picture has them.
+  void operator()(void* samples, Image& image, int y) const;
+
+  /// What the floats would hold, for samples that need them.
+  [[nodiscard]] Samples samples() const;
 
  private:
   template <class Sample>
@@ -46,8 +50,13 @@ class RowConverter {
   void convert(Sample* samples, std::span<Rgba> row) const;
   void convert_floats(float* samples, std::span<Rgba> row) const;
 
+  template <class Sample>
+  void widen(const Sample* samples, std::span<Colour> row) const;
+
   RowLayout layout_;
   std::shared_ptr<void> transform_;
+  std::shared_ptr<void> float_transform_;
+  bool palette_ = false;
   std::vector<Rgba> greys_;  ///< What the profile or the palette makes of each grey.
 };
 

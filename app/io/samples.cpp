@@ -62,11 +62,10 @@ Image paint_chart(Size size) {
   return image;
 }
 
-Image make_sample(std::string_view name) {
+const Sample& find_sample(std::string_view name) {
   std::array<const char*, kSamples.size()> names{};
   std::ranges::transform(kSamples, names.begin(), &Sample::name);
-  const Sample& sample = kSamples.at(parse_choice(name, names));
-  return sample.paint(sample.size);
+  return kSamples.at(parse_choice(name, names));
 }
 
 }  // namespace gridlens

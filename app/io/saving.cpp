@@ -1,152 +1,128 @@
 #include "app/io/saving.hpp"
 
 #include <fmt/format.h>
-#include <stb_image_write.h>
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
+#include "app/io/encoders.hpp"
 #include "app/io/files.hpp"
-#include "app/io/vips.hpp"
-#include "ui/choices.hpp"
+#include "ui/saved_formats.hpp"
 
 namespace gridlens {
 namespace {
 
-/// Rows without padding, of 3 (RGB) or 4 (RGBA) bytes a pixel.
-struct Raster {
-  std::string samples;
-  Size size;
-  int channels = 3;
-};
-
-template <int Channels>
-Raster packed(const Image& image) {
-  Raster raster{std::string(static_cast<std::size_t>(image.size().area()) * Channels, '\0'),
-                image.size(), Channels};
-  char* next = raster.samples.data();
-  for (int y = 0; y < image.height(); ++y) {
-    for (const Rgba& pixel : image.row(y)) {
-      std::memcpy(next, &pixel, Channels);
-      next += Channels;
-    }
-  }
-  return raster;
-}
-
-std::string by_vips(const Raster& raster, const char* format, Progress& progress) {
-  using vips::VImage;
-  std::string bytes;
-  with_vips("it could not be encoded", [&] {
-    const VImage image =
-        VImage(vips_image_new_from_memory(raster.samples.data(), raster.samples.size(),
-                                          raster.size.width, raster.size.height, raster.channels,
-                                          VIPS_FORMAT_UCHAR))
-            .copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
-    const auto on_rows = +[](VipsImage*, VipsProgress* done, Progress* heard) {
-      heard->fraction = static_cast<float>(done->percent) / 100;
-    };
-    vips_image_set_progress(image.get_image(), TRUE);
-    g_signal_connect(image.get_image(), "eval", G_CALLBACK(on_rows), &progress);
-    void* buffer = nullptr;
-    std::size_t length = 0;
-    image.write_to_buffer(format, &buffer, &length);
-    const std::unique_ptr<void, decltype(&g_free)> owner(buffer, g_free);
-    bytes.assign(static_cast<const char*>(buffer), length);
-  });
-  return bytes;
-}
-
-template <auto Write>
-std::string by_stb(const Raster& raster, const char* /*format*/, Progress& progress) {
-  struct Sink {
-    std::string bytes;
-    Progress* progress;
-  } sink{{}, &progress};
-  // Room for the header, row padding and runs that do not pay, so that nothing throws inside C.
-  sink.bytes.reserve((raster.samples.size() * 4 / 3) +
-                     (4 * static_cast<std::size_t>(raster.size.height)) + 256);
-  const auto append = [](void* context, void* data, int length) {
-    auto& [bytes, heard] = *static_cast<Sink*>(context);
-    bytes.append(static_cast<const char*>(data), static_cast<std::size_t>(length));
-    heard->fraction.store(static_cast<float>(bytes.size()) / static_cast<float>(bytes.capacity()),
-                          std::memory_order_relaxed);
-  };
-  if (Write(append, &sink, raster.size.width, raster.size.height, raster.channels,
-            raster.samples.data()) == 0) {
-    throw Error("it could not be encoded");
-  }
-  return std::move(sink.bytes);
-}
-
-std::string to_ppm(const Raster& raster, const char* /*format*/, Progress& /*progress*/) {
-  return fmt::format("P6\n{} {}\n255\n", raster.size.width, raster.size.height)
-      .append(raster.samples);
-}
+namespace fs = std::filesystem;
 
 struct Writer {
-  std::string_view extension, other_extension;
-  const char* format;
-  bool holds_alpha;
-  int most_side;
-  std::string (*encode)(const Raster&, const char*, Progress&);
+  std::string_view ending;
+  Encoder* encode;
   const char* vips_format = nullptr;
 };
 
 constexpr std::array kWriters{
-    Writer{".png", ".png", "PNG", true, kMaxSide, by_vips, ".png[compression=4,filter=up,strip]"},
-    Writer{".jpg", ".jpeg", "JPEG", false, 65500, by_vips, ".jpg[Q=95,strip]"},
-    Writer{".webp", ".webp", "WebP", true, 16383, by_vips, ".webp[lossless,effort=1,Q=25,strip]"},
-    Writer{".tif", ".tiff", "TIFF", true, kMaxSide, by_vips, ".tif[compression=lzw,strip]"},
-    Writer{".bmp", ".bmp", "BMP", true, kMaxSide, by_stb<stbi_write_bmp_to_func>},
-    Writer{".tga", ".tga", "TGA", true, kMaxSide, by_stb<stbi_write_tga_to_func>},
-    Writer{".ppm", ".ppm", "PPM", false, kMaxSide, to_ppm},
+    Writer{".png", by_vips, ".png[compression=4,filter=up,strip]"},
+    Writer{".jpg", by_vips, ".jpg[Q=95,strip]"},
+    Writer{".webp", by_vips, ".webp[lossless,effort=1,Q=25,strip]"},
+    Writer{".tif", by_vips, ".tif[compression=lzw,strip]"},
+    Writer{".bmp", to_bmp},
+    Writer{".tga", to_tga},
+    Writer{".ppm", to_pnm},
+    Writer{".pgm", to_pnm},
+    Writer{".pfm", to_pnm},
+    Writer{".hdr", to_hdr, ".hdr"},
+    Writer{".exr", to_exr},
+    Writer{".dds", nullptr},
 };
-static_assert(std::ranges::equal(kWriters, kSavedEndings, {}, &Writer::extension));
+static_assert(std::ranges::equal(kWriters, kSavedEndings, {}, &Writer::ending));
 
-const Writer* find_writer(const std::filesystem::path& path) {
-  return std::ranges::find_if(kWriters, [ending = extension_of(path)](const Writer& writer) {
-    return ending == writer.extension || ending == writer.other_extension;
-  });
+/// The least that is enough, or else the most.
+int depth_in(const SavedFormat& format, int wanted) {
+  int depth = 0;
+  for (const int bits : {8, 16, 32}) depth = format.holds(bits) && depth < wanted ? bits : depth;
+  return depth;
 }
 
-std::string encode(const Image& image, const Writer& writer, bool alpha, Progress& progress) {
-  if (std::max(image.width(), image.height()) > writer.most_side) {
-    throw Error(fmt::format("{} holds at most {},{:03} pixels a side", writer.format,
-                            writer.most_side / 1000, writer.most_side % 1000));
+bool is_grey(const Image& image) {
+  for (int y = 0; y < image.height(); ++y) {
+    if (std::ranges::any_of(image.row(y), [](Rgba p) { return p.r != p.g || p.r != p.b; })) {
+      return false;
+    }
   }
-  return writer.encode(alpha ? packed<4>(image) : packed<3>(image), writer.vips_format, progress);
+  return true;
+}
+
+std::string encode(const Image& image, const SavedFormat& format, bool alpha,
+                   const SaveOptions& options, Progress& progress) {
+  if (std::max(image.width(), image.height()) > format.most_side) {
+    throw Error(fmt::format("{} holds at most {},{:03} pixels a side", format.name,
+                            format.most_side / 1000, format.most_side % 1000));
+  }
+  const Writer& writer = *std::ranges::find(kWriters, format.ending, &Writer::ending);
+  if (writer.encode == nullptr) {
+    if (options.blocks.empty()) throw Error("only a filtered picture can be saved as BC1");
+    return to_dds(image.size(), options.blocks);
+  }
+  const bool grey = writer.ending == ".pgm";
+  if (grey && !is_grey(image)) {
+    throw Error("PGM holds only grey: turn the picture grey, or use .ppm");
+  }
+  const int colours = grey ? 1 : 3;
+  Raster raster(image, colours + (alpha ? 1 : 0), depth_in(format, options.depth),
+                options.rounding);
+  return writer.encode(raster, writer.vips_format, progress);
 }
 
 }  // namespace
 
-bool can_save_as(const std::filesystem::path& path) { return find_writer(path) != kWriters.end(); }
-
-void require_save_format(const std::filesystem::path& path) {
-  if (can_save_as(path)) return;
-  throw UsageError(fmt::format("cannot save '{}': the name must end in one of {}", path.string(),
-                               fmt::join(kSavedEndings, ", ")));
+bool can_save_as(const fs::path& path, std::optional<int> depth) {
+  const SavedFormat* const format = saved_format(extension_of(path));
+  return format != nullptr && (!depth || format->holds(*depth));
 }
 
-std::string save_image(const Image& image, const std::filesystem::path& path, Progress& progress) {
+void require_save_format(const fs::path& path, std::optional<int> depth) {
+  if (can_save_as(path, depth)) return;
+  std::vector<const char*> endings;
+  for (const SavedFormat& format : kSavedFormats) {
+    if (!depth || format.holds(*depth)) endings.push_back(format.ending);
+  }
+  throw UsageError(fmt::format("cannot save '{}'{}: the name must end in one of {}", path.string(),
+                               depth ? fmt::format(" at {} bits", *depth) : "",
+                               fmt::join(endings, ", ")));
+}
+
+Settings for_saving(Settings settings, const fs::path& path) {
+  settings.bc1 = settings.bc1 || extension_of(path) == ".dds";
+  return settings.unexposed();
+}
+
+std::string save_image(const Image& image, const fs::path& path, const SaveOptions& options,
+                       Progress& progress) {
   require_save_format(path);
-  const Writer& writer = *find_writer(path);
+  const SavedFormat& format = *saved_format(extension_of(path));
   const bool opaque = describe(image).opaque;
-  const bool alpha = !opaque && writer.holds_alpha;
-  naming("save", path, [&] { write_file(path, encode(image, writer, alpha, progress)); });
-  if (opaque || alpha) return {};
-  return fmt::format("{} cannot hold transparency, so '{}' is opaque", writer.format,
-                     path.string());
+  naming("save", path, [&] {
+    write_file(path, encode(image, format, !opaque && format.holds_alpha, options, progress));
+  });
+  std::vector<std::string> losses;
+  if (!opaque && !format.holds_alpha) {
+    losses.push_back(
+        fmt::format("{} cannot hold transparency, so '{}' is opaque", format.name, path.string()));
+  }
+  if (const int depth = depth_in(format, options.depth); image.deep() && depth < options.depth) {
+    losses.push_back(fmt::format("{} cannot hold {}, so '{}' has {} bits", format.name,
+                                 options.depth == 32 ? "floats" : "16 bits", path.string(), depth));
+  }
+  return fmt::format("{}", fmt::join(losses, "; "));
 }
 
-std::string save_image(const Image& image, const std::filesystem::path& path) {
+std::string save_image(const Image& image, const fs::path& path, const SaveOptions& options) {
   Progress unwatched;
-  return save_image(image, path, unwatched);
+  return save_image(image, path, options, unwatched);
 }
 
 std::string to_png(const Image& image, Progress& progress) {
-  return encode(image, kWriters.front(), !describe(image).opaque, progress);
+  return encode(image, kSavedFormats.front(), !describe(image).opaque, {}, progress);
 }
 
 }  // namespace gridlens

@@ -65,14 +65,14 @@ Json to_json(const toml::node& node) {
 /// As Pass::name gives it.
 std::string parse_pass(std::string_view text) {
   std::vector<const char*> parts(kStageNames.begin(), kStageNames.end());
-  parts.insert(parts.end(), {"row sums", "band sums", "copy"});
+  parts.insert(parts.end(), kPassNames.begin(), kPassNames.end());
   for (const std::string& part : split(text, "+")) parse_choice(part, parts);
   return normalised(text);
 }
 
 void read_view(const Field& view, Scene& scene) {
   view.allow_only({"zoom", "centre", "overlays", "inspector", "tab", "pass", "block_index", "warp",
-                   "gpu", "registers", "model_sms"});
+                   "gpu", "registers", "model_sms", "exposure", "errors", "layer", "playing"});
   ui::Look& look = scene.look;
   if (const auto zoom = view.find("zoom"); zoom && normalised(zoom->text()) != "fit") {
     scene.zoom = zoom->number(ui::Transform::kMinZoom, ui::Transform::kMaxZoom);
@@ -98,6 +98,17 @@ void read_view(const Field& view, Scene& scene) {
   if (const auto field = view.find("model_sms")) look.model_sms = field->small_integer(1, kMaxSms);
 }
 
+void read_numbers(const Field& view, Scene& scene) {
+  if (const auto field = view.find("exposure")) {
+    scene.settings.exposure = static_cast<float>(field->number(-kMaxExposure, kMaxExposure));
+  }
+  if (const auto field = view.find("errors"); field && !field->is_false()) {
+    scene.look.errors = static_cast<ErrorUnit>(field->choice(kErrorUnitNames));
+  }
+  if (const auto field = view.find("layer")) scene.cue.layer = field->parsed(parse_layer);
+  if (const auto field = view.find("playing")) scene.cue.playing = field->boolean();
+}
+
 Scene read_scene(const Field& root, const fs::path& folder) {
   root.require_version(kVersion);
   root.allow_only({"version", "title", "caption", "question", "answer", "picture", "size",
@@ -116,7 +127,10 @@ Scene read_scene(const Field& root, const fs::path& folder) {
   }
   if (const auto field = root.find("settings")) scene.settings = field->settings();
   if (const auto field = root.find("pinned")) scene.pinned = field->settings();
-  if (const auto field = root.find("view")) read_view(*field, scene);
+  if (const auto field = root.find("view")) {
+    read_view(*field, scene);
+    read_numbers(*field, scene);
+  }
   return scene;
 }
 
@@ -180,6 +194,10 @@ Json view_of(const Scene& scene) {
   if (look.gpu) view["gpu"] = kGpuNames.at(*look.gpu);
   if (look.registers > 0) view["registers"] = look.registers;
   if (look.model_sms > 0) view["model_sms"] = look.model_sms;
+  if (scene.settings.exposure != 0) view["exposure"] = tidy(scene.settings.exposure);
+  if (look.errors) view["errors"] = name_of(*look.errors, kErrorUnitNames);
+  if (scene.cue.layer) view["layer"] = *scene.cue.layer;
+  if (scene.cue.playing) view["playing"] = *scene.cue.playing;
   return view;
 }
 

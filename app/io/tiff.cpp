@@ -16,10 +16,10 @@
 namespace gridlens {
 namespace {
 
-/// An open file, at its first page.
+/// An open file, at one of its pages.
 class Tiff {
  public:
-  explicit Tiff(const InputFile& file) {
+  Tiff(const InputFile& file, int page) {
     const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
         TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
     const auto fail = [](TIFF*, void* context, const char*, const char* format, va_list arguments) {
@@ -36,8 +36,13 @@ class Tiff {
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), warn, this);
     tiff_.reset(TIFFOpenExt(file.neutral_path().c_str(), "rm", options.get()));  // Not mapped.
     require(tiff_ != nullptr);
+    pages_ = std::max(static_cast<int>(TIFFNumberOfDirectories(get())), 1);
     cause_ = {};
+    page = std::min(page, pages_ - 1);
+    if (page > 0) require(TIFFSetDirectory(get(), static_cast<tdir_t>(page)) != 0);
   }
+
+  [[nodiscard]] int pages() const { return pages_; }
 
   [[nodiscard]] TIFF* get() const { return tiff_.get(); }
 
@@ -73,6 +78,7 @@ class Tiff {
   using Cause = std::array<char, 200>;
   Cause cause_{};
   bool undeclared_ = false;
+  int pages_ = 1;
   std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 
@@ -124,8 +130,8 @@ struct Coding {
 /// Gathers rows of whole pixels from strips or tiles, in one plane or several.
 class TiffReader {
  public:
-  explicit TiffReader(const InputFile& file)
-      : tiff_(file),
+  TiffReader(const InputFile& file, int page)
+      : tiff_(file, page),
         size_(checked_size(tiff_.field<u32>(TIFFTAG_IMAGEWIDTH),
                            tiff_.field<u32>(TIFFTAG_IMAGELENGTH))),
         coding_{tiff_.field(TIFFTAG_BITSPERSAMPLE),
@@ -156,8 +162,7 @@ class TiffReader {
       read_samples<u16>(image, SampleType::kShort, progress);
     }
     const int depth = coding_.bits > 8 ? 16 : 8;
-    return {upright(std::move(image), orientation), floats_ ? 32 : depth,
-            std::max(static_cast<int>(TIFFNumberOfDirectories(tiff_.get())), 1)};
+    return {upright(std::move(image), orientation), floats_ ? 32 : depth, tiff_.pages()};
   }
 
  private:
@@ -261,6 +266,8 @@ class TiffReader {
       convert.look_up_in(palette({profile.data(), profile.size()}));
     }
 
+    if (coding_.bits > 8) image = image_for(size_, convert.samples(), progress);
+
     const int height = std::min(round_up(kRows, chunk().height), size_.height);
     const int length = size_.width * bands_;
     HostBuffer samples;
@@ -273,7 +280,7 @@ class TiffReader {
       gather(top, rows, buffer);
       tbb::parallel_for(0, rows.height, [&](int y) {
         if (layout.lab) unsign_lab(std::span(rows.row(y), static_cast<std::size_t>(length)));
-        convert(rows.row(y), image.row(top + y));
+        convert(rows.row(y), image, top + y);
       });
     }
   }
@@ -317,7 +324,7 @@ class TiffReader {
 }  // namespace
 
 Decoded decode_tiff(const InputFile& file, Progress& progress) {
-  return TiffReader(file).read(progress);
+  return TiffReader(file, progress.layer).read(progress);
 }
 
 }  // namespace gridlens

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "app/io/decoders.hpp"
 #include "app/io/row_converter.hpp"
 #include "gpu/core/error.hpp"
 
@@ -28,23 +29,17 @@ void start_vips() {
 /// The first line of libvips' log, without the name of the function that wrote it.
 std::string_view first_cause(std::string_view log) {
   log = log.substr(0, log.find('\n'));
-  if (const auto path = log.find("\"/proc/self/fd/"); path != std::string_view::npos) {
-    return log.substr(std::min(log.find("\". ", path), log.size() - 3) +
-                      3);  // That name is not the user's.
-  }
   const auto colon = log.find(": ");
   return colon == std::string_view::npos ? log : log.substr(colon + 2);
 }
 
-RowConverter converter_for(const VImage& image, bool premultiplied) {
-  RowLayout layout{.bands = image.bands(), .premultiplied = premultiplied};
+RowConverter converter_for(const VImage& image) {
+  RowLayout layout{.bands = image.bands()};
   if (image.format() == VIPS_FORMAT_USHORT) layout.sample = SampleType::kShort;
   if (image.format() == VIPS_FORMAT_FLOAT) layout.sample = SampleType::kFloat;
   if (layout.bands < 3) layout.colours = 1;
 
   layout.alpha = layout.bands > layout.colours;
-  // Before 8.15, libvips' EXR loader, which alone is premultiplied, scaled alpha to 255.
-  if (premultiplied && vips_version(0) == 8 && vips_version(1) < 15) layout.solid = 255;
 
   if (image.get_typeof(VIPS_META_ICC_NAME) == 0) return RowConverter(layout);
   std::size_t length = 0;
@@ -75,22 +70,22 @@ void with_vips(std::string_view failure, const std::function<void()>& work) {
 
 // It pulls the rows on this thread, because libvips' own threads can lose a decoder's error and
 // pass a truncated file as whole.
-Image read_pixels(VImage source, Progress& progress, bool premultiplied) {
+Image read_rows(VImage source, int first_row, int height, Progress& progress) {
   constexpr int kStripRows = 64;
   if (source.coding() == VIPS_CODING_RAD) source = source.rad2float();
-  const RowConverter convert = converter_for(source, premultiplied);
-  Image image({source.width(), source.height()});
+  const RowConverter convert = converter_for(source);
+  Image image = image_for({source.width(), height}, convert.samples(), progress);
   const std::unique_ptr<VipsRegion, decltype(&g_object_unref)> region(
       vips_region_new(source.get_image()), g_object_unref);
-  for (int top = 0; top < image.height(); top += kStripRows) {
-    progress.report(top, image.height());
-    const VipsRect strip{0, top, image.width(), std::min(kStripRows, image.height() - top)};
+  for (int top = 0; top < height; top += kStripRows) {
+    progress.report(top, height);
+    const VipsRect strip{0, first_row + top, image.width(), std::min(kStripRows, height - top)};
     if (vips_region_prepare(region.get(), &strip) != 0) throw vips::VError();
     tbb::parallel_for(top, top + strip.height, [&](int y) {
-      const VipsPel* const first = VIPS_REGION_ADDR(region, 0, y);
+      const VipsPel* const first = VIPS_REGION_ADDR(region, 0, first_row + y);
       std::vector<VipsPel> samples(
           first, first + VIPS_REGION_SIZEOF_LINE(region));  // Those are libvips' own.
-      convert(samples.data(), image.row(y));
+      convert(samples.data(), image, y);
     });
   }
   return image;

@@ -14,7 +14,7 @@ namespace gridlens {
 /// Runs work that uses libvips, perhaps twice. A failure becomes an Error that begins as given.
 void with_vips(std::string_view failure, const std::function<void()>& work);
 
-/// Grey or RGB in bytes, shorts or floats, as 8-bit sRGB.
-Image read_pixels(vips::VImage source, Progress& progress, bool premultiplied = false);
+/// Some rows of grey or RGB in bytes, shorts or floats.
+Image read_rows(vips::VImage source, int first_row, int height, Progress& progress);
 
 }  // namespace gridlens

@@ -1,6 +1,8 @@
 // The formats that libvips reads. Each loader is called by its name, so no file reaches any other.
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "app/io/decoders.hpp"
 #include "app/io/orientation.hpp"
 #include "app/io/vips.hpp"
@@ -36,25 +38,43 @@ vips::VSource source_of(const InputFile& file) {
   return {VIPS_SOURCE(source)};
 }
 
-Decoded decode(const InputFile& file, Progress& progress, const char* loader, const char* format) {
-  const bool exr = std::string_view(format) == "EXR";
+std::string damaged(std::string_view format) {
+  return fmt::format("the {} data is damaged, cut short or of a rare kind", format);
+}
+
+/// Its pixels are decoded as they are asked for, from the top down.
+VImage open(const InputFile& file, const char* loader, vips::VOption* options = VImage::option()) {
+  VImage stored;
+  VImage::call(loader, options->set("out", &stored)
+                           ->set("access", VIPS_ACCESS_SEQUENTIAL)
+                           ->set("memory", true)
+                           ->set("fail_on", VIPS_FAIL_ON_ERROR)
+                           ->set("source", source_of(file)));
+  return stored;
+}
+
+Image read_upright(const VImage& stored, int top, int height, Progress& progress) {
+  return upright(read_rows(stored, top, height, progress),
+                 vips_image_get_orientation(stored.get_image()));
+}
+
+Decoded decode(const InputFile& file, Progress& progress, const char* loader, const char* format,
+               bool paged = false) {
   Decoded decoded;
-  with_vips(fmt::format("the {} data is damaged, cut short or of a rare kind", format), [&] {
+  with_vips(damaged(format), [&] {
     if (vips_type_find("VipsOperation", loader) == 0) {
       throw Error(fmt::format("the libvips that is installed does not read {}", format));
     }
-    VImage stored;
-    vips::VOption* const options = VImage::option()
-                                       ->set("out", &stored)
-                                       ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                                       ->set("memory", true)
-                                       ->set("fail_on", VIPS_FAIL_ON_ERROR);
-    VImage::call(loader, exr ? options->set("filename", file.neutral_path().c_str())
-                             : options->set("source", source_of(file)));
+    VImage stored = open(file, loader);
+    decoded.layers = paged ? vips_image_get_n_pages(stored.get_image()) : 1;
+    if (decoded.layers > 1 && stored.get_typeof("delay") != 0) {
+      decoded.delays_ms = stored.get_array_int("delay");
+    }
+    if (const int layer = std::min(progress.layer, decoded.layers - 1); layer > 0) {
+      stored = open(file, loader, VImage::option()->set("page", layer));
+    }
     admit({stored.width(), stored.height()}, progress);
-    decoded.image =
-        upright(read_pixels(stored, progress, exr), vips_image_get_orientation(stored.get_image()));
-    decoded.layers = vips_image_get_n_pages(stored.get_image());
+    decoded.image = read_upright(stored, 0, stored.height(), progress);
     const bool floats =
         stored.coding() == VIPS_CODING_RAD || vips_band_format_isint(stored.format()) == 0;
     if (vips_format_sizeof(stored.format()) > 1) decoded.depth = 16;
@@ -70,11 +90,11 @@ Decoded decode_png(const InputFile& file, Progress& progress) {
 }
 
 Decoded decode_gif(const InputFile& file, Progress& progress) {
-  return decode(file, progress, "gifload_source", "GIF");
+  return decode(file, progress, "gifload_source", "GIF", true);
 }
 
 Decoded decode_webp(const InputFile& file, Progress& progress) {
-  return decode(file, progress, "webpload_source", "WebP");
+  return decode(file, progress, "webpload_source", "WebP", true);
 }
 
 Decoded decode_hdr(const InputFile& file, Progress& progress) {
@@ -82,15 +102,40 @@ Decoded decode_hdr(const InputFile& file, Progress& progress) {
 }
 
 Decoded decode_heif(const InputFile& file, Progress& progress) {
-  return decode(file, progress, "heifload_source", "HEIC or AVIF");
+  return decode(file, progress, "heifload_source", "HEIC or AVIF", true);
 }
 
 Decoded decode_jxl(const InputFile& file, Progress& progress) {
   return decode(file, progress, "jxlload_source", "JPEG XL");
 }
 
-Decoded decode_exr(const InputFile& file, Progress& progress) {
-  return decode(file, progress, "openexrload", "EXR");
+// libvips takes the frames as one tall picture, of a height that has a limit.
+FrameReader read_frames(std::shared_ptr<const InputFile> file, std::string_view format,
+                        int layers) {
+  struct Run {
+    std::shared_ptr<const InputFile> file;
+    VImage frames;
+    int first = 0, next = 0, end = 0;
+  };
+  return [run = std::make_shared<Run>(Run{std::move(file), {}}), gif = format == "gif", layers](
+             int layer, Progress& progress) {
+    const char* const loader = gif ? "gifload_source" : "webpload_source";
+    Image image;
+    with_vips(damaged(gif ? "GIF" : "WebP"), [&] {
+      if (layer < std::exchange(run->next, layers) || layer >= run->end) {
+        const int count =
+            std::min(layers - layer, (VIPS_MAX_COORD - 1) / open(*run->file, loader).height());
+        run->frames =
+            open(*run->file, loader, VImage::option()->set("page", layer)->set("n", count));
+        run->first = layer;
+        run->end = layer + count;
+      }
+      const int height = run->frames.height() / (run->end - run->first);
+      image = read_upright(run->frames, (layer - run->first) * height, height, progress);
+      run->next = layer + 1;
+    });
+    return image;
+  };
 }
 
 }  // namespace gridlens

@@ -129,7 +129,7 @@ class Route {
 };
 
 std::optional<PeerRun> run(Backend& backend, const Image& source, const Settings& settings) {
-  if (!peers_can_run(settings) || std::min(source.width(), source.height()) < 2) {
+  if (!peers_can_run(settings, source) || std::min(source.width(), source.height()) < 2) {
     return std::nullopt;
   }
   const auto& cuda = dynamic_cast<CudaBackend&>(backend);

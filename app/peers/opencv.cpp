@@ -45,12 +45,33 @@ class Route {
   cv::Mat grey_, blurred_, turned_;
 };
 
+PeerRun blur_floats(const Image& source, int radius) {
+  const auto blur = [side = (2 * radius) + 1](const Image& in, Image& out) {
+    const auto floats = [](const Image& image) {
+      return cv::Mat(image.height(), image.width(), CV_32FC4,
+                     const_cast<Colour*>(image.floats().data),
+                     padded_bytes({image.width(), 1}, sizeof(Colour)));
+    };
+    out.deepen(in.samples());
+    cv::blur(floats(in), floats(out), {side, side}, {-1, -1}, cv::BORDER_REPLICATE);
+  };
+  PeerRun peer{measure_cpu_work(source, source.size(), blur), Image(source.size())};
+  blur(source, peer.result);
+  round_to_bytes(peer.result);
+  return peer;
+}
+
 std::optional<PeerRun> run(Backend& /*backend*/, const Image& source, const Settings& settings) {
-  if (!peers_can_run(settings) || (settings.grey && settings.weights != kGreyPresets[0].weights) ||
+  cv::setNumThreads(cpu_threads());
+  if (source.deep() &&
+      settings == Settings{.blur = true, .radius = settings.radius, .precision = Precision::kF32}) {
+    return blur_floats(source, settings.radius);
+  }
+  if (!peers_can_run(settings, source) ||
+      (settings.grey && settings.weights != kGreyPresets[0].weights) ||
       std::min(source.width(), source.height()) < 2) {
     return std::nullopt;
   }
-  cv::setNumThreads(cpu_threads());
   Route route(settings);
   PeerRun peer{{}, Image(settings.result_size(source.size()))};
   route(source, peer.result);

@@ -15,7 +15,8 @@ struct PeerRegistration {
 };
 
 /// The chains that the peers have a route for: grey, blur and transpose, or a pool of 2 alone.
-inline bool peers_can_run(const Settings& s) {
+inline bool peers_can_run(const Settings& s, const Image& source) {
+  if (is_float(s.format(source.samples())) || s.samples() || s.principal() || s.bc1) return false;
   const bool others = s.grey || s.blur || s.transpose;
   return !s.drops_channels() && (s.pool ? s.cell == 2 && !others : others);
 }

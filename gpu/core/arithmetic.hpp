@@ -8,6 +8,9 @@ namespace gridlens {
 enum class Rounding : u8 { kNearest, kZero, kUp, kDown };
 enum class Border : u8 { kShrink, kClamp, kZero, kRepeat, kMirror, kKeep };
 
+/// The hardware's is linear, with weights in 256ths.
+enum class Sampler : u8 { kNearest, kLinear, kHardware };
+
 constexpr int kMaxRadius = 255;
 constexpr int kMaxPool = 256;
 
@@ -62,6 +65,7 @@ struct PointOp {
   float green = 0;
   float blue = 0;
   float scale = 1;
+  bool principal = false;  ///< The weights are those of the axis that the pass before has found.
 
   [[nodiscard]] GRIDLENS_SHARED constexpr bool changes_pixels() const {
     return grey || mask != ~0U;

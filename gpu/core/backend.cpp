@@ -6,8 +6,8 @@
 
 namespace gridlens {
 
-std::size_t rotation_length(Size image, std::size_t cache_bytes) {
-  return std::min<std::size_t>(1 + (4 * cache_bytes / padded_bytes(image)), 64);
+std::size_t rotation_length(std::size_t image_bytes, std::size_t cache_bytes) {
+  return std::min<std::size_t>(1 + (4 * cache_bytes / image_bytes), 64);
 }
 
 std::size_t sample_count(float one_run_ms) {

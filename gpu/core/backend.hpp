@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "gpu/core/bc1.hpp"
 #include "gpu/core/plan.hpp"
+#include "gpu/core/principal_axis.hpp"
 
 namespace gridlens {
 
@@ -33,6 +35,13 @@ struct Device {
 struct Report {
   std::array<float, Plan::kMaxPasses> pass_ms{};
   float total_ms = 0;
+  std::optional<Axis> axis;  ///< What a principal grey has found, in the units of its storage.
+};
+
+/// All that a run has made.
+struct Product {
+  Image image;                   ///< With its floats, if the chain ends in them.
+  std::vector<Bc1Block> blocks;  ///< Row by row, if it ends in BC1.
 };
 
 /// Runs plans on one picture. One thread at a time may use it.
@@ -57,13 +66,16 @@ class Backend {
   virtual std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
                                          Image& result) = 0;
 
-  /// Milliseconds for a plain copy of the source, timed as `run` times a pass: the median of a few.
-  /// The last result is lost.
-  virtual float time_copy() = 0;
+  /// Runs a plan that has no exposure.
+  virtual Product produce(const Plan& plan) = 0;
 
-  /// Milliseconds for each of many runs of a plan, or with no plan for plain copies, over buffers
-  /// that are rotated past the cache.
-  virtual std::vector<float> measure(const std::optional<Plan>& plan) = 0;
+  /// Milliseconds for a plain copy of the source's bytes or floats, timed as `run` times a pass:
+  /// the median of a few. The last result is lost.
+  virtual float time_copy(Format format) = 0;
+
+  /// Milliseconds for each of many runs, over buffers that are rotated past the cache.
+  virtual std::vector<float> measure(const Plan& plan) = 0;
+  virtual std::vector<float> measure_copy(Format format) = 0;
 
   /// The memory held for the source, the result and what lies between.
   [[nodiscard]] virtual std::size_t memory_bytes() const = 0;
@@ -77,7 +89,7 @@ class Backend {
 
 /// How many sets of buffers a benchmark takes turns with, so that the cache holds none of the one
 /// in use. Tiny pictures reach the cap first, and their figures say so.
-std::size_t rotation_length(Size image, std::size_t cache_bytes);
+std::size_t rotation_length(std::size_t image_bytes, std::size_t cache_bytes);
 
 /// How many runs a benchmark times, given what one takes: about half a second's worth.
 std::size_t sample_count(float one_run_ms);

@@ -10,6 +10,7 @@
 #include <random>
 
 #include "gpu/core/error.hpp"
+#include "gpu/core/stored.hpp"
 
 namespace gridlens {
 
@@ -43,13 +44,23 @@ void* HostBuffer::reserve(std::size_t bytes) {
 
 void Image::reshape(Size size) {
   size_ = {};
+  samples_ = Samples::kBytes;
   buffer_.reserve(padded_bytes(size));
   size_ = size;
 }
 
+void Image::deepen(Samples samples) {
+  if (samples != Samples::kBytes) floats_.reserve(padded_bytes(size_, sizeof(Colour)));
+  samples_ = samples;
+}
+
 Image Image::clone() const {
   Image copy(size_);
-  for (int y = 0; y < height(); ++y) std::ranges::copy(row(y), copy.row(y).begin());
+  copy.deepen(samples_);
+  for (int y = 0; y < height(); ++y) {
+    std::ranges::copy(row(y), copy.row(y).begin());
+    if (deep()) std::copy_n(floats().row(y), width(), copy.floats().row(y));
+  }
   return copy;
 }
 
@@ -62,14 +73,45 @@ bool Image::operator==(const Image& other) const {
 }
 
 ImageInfo describe(const Image& image) {
+  constexpr float kHuge = 0x1p104F;
   std::atomic<bool> opaque = true;
+  std::atomic<bool> huge = false;
   tbb::parallel_for(0, image.height(), [&](int y) {
-    if (!opaque) return;
-    u32 common_bits = ~0U;
-    for (const Rgba pixel : image.row(y)) common_bits &= std::bit_cast<u32>(pixel);
-    if (common_bits >> 24 != 255) opaque = false;
+    if (image.deep()) {
+      ColourBits odd{};
+      for (const Colour c : std::span(image.floats().row(y), image.row(y).size())) {
+        const Colour size = c < 0 ? -c : c;
+        odd |= ColourBits{0, 0, 0, 1} != 0 ? c != 1 : (size > kHuge) & (size < INFINITY);
+      }
+      if (odd[3] != 0) opaque = false;
+      if ((odd[0] | odd[1] | odd[2]) != 0) huge = true;
+    } else if (opaque) {
+      u32 common_bits = ~0U;
+      for (const Rgba pixel : image.row(y)) common_bits &= std::bit_cast<u32>(pixel);
+      if (common_bits >> 24 != 255) opaque = false;
+    }
   });
-  return {image.size(), opaque};
+  return {image.size(), opaque, image.samples(), huge};
+}
+
+void round_to_bytes(Image& image) {
+  const Conversion conversion{.encodes = image.samples() == Samples::kLight};
+  tbb::parallel_for(0, image.height(), [&](int y) {
+    std::transform(image.floats().row(y), image.floats().row(y) + image.width(),
+                   image.row(y).begin(),
+                   [&](Colour c) { return converted<Rgba>(c, conversion, Rounding::kNearest); });
+  });
+}
+
+Image deepened(const Image& image) {
+  Image copy = image.clone();
+  if (copy.deep()) return copy;
+  copy.deepen(Samples::kCodes);
+  tbb::parallel_for(0, image.height(), [&](int y) {
+    std::ranges::transform(image.row(y), copy.floats().row(y),
+                           [](Rgba p) { return unpacked(p) / 255.F; });
+  });
+  return copy;
 }
 
 Image random_image(Size size, bool alpha, u32 seed) {

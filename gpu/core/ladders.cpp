@@ -8,7 +8,29 @@
 namespace gridlens {
 namespace {
 
+KernelSource general_source(const Pass& pass) {
+  constexpr const char* kPointFile = "gpu/kernels/general/point.cuh";
+  constexpr const char* kAxisFile = "gpu/kernels/general/principal_axis.cuh";
+  const bool floats = is_float(pass.in_format);
+  switch (pass.operation) {
+    case Operation::kConvert: return {"convert", kPointFile};
+    case Operation::kTranspose: return {"transpose_floats", kPointFile};
+    case Operation::kPoint:
+      return floats ? KernelSource{"point_floats", kPointFile}
+                    : KernelSource{"grey_on_axis", kAxisFile};
+    case Operation::kMoments: return {floats ? "float_moments" : "byte_moments", kAxisFile};
+    case Operation::kSample:
+      return {pass.textured() ? "sample_texture" : "sample", "gpu/kernels/general/sample.cuh"};
+    case Operation::kPool: return {"pool_floats", "gpu/kernels/general/pool.cuh"};
+    case Operation::kBc1: return {"encode_bc1", "gpu/kernels/general/bc1.cuh"};
+    default:
+      return {pass.prepares() ? "sum_rows" : "blur_columns_of_sums",
+              "gpu/kernels/general/blur.cuh"};
+  }
+}
+
 KernelSource tuned_source(const Pass& pass) {
+  if (pass.general()) return general_source(pass);
   switch (pass.operation) {
     case Operation::kBandSums: return {"band_sums_tuned", "gpu/kernels/tuned/strip.cuh"};
     case Operation::kBlur:
@@ -58,7 +80,7 @@ KernelSource source_of(const Pass& pass) {
     case Stage::kPool: return {"pool_naive", "gpu/kernels/pool.cuh"};
     case Stage::kTranspose:
       return {naive ? "transpose_naive" : "transpose_tiled", "gpu/kernels/transpose.cuh"};
-    case Stage::kBlur: break;
+    default: break;
   }
   if (pass.kernel != Kernel::kSeparable) return {naive ? "blur_naive" : "blur_tiled", kBlurFile};
   return {pass.operation == Operation::kRowSums ? "blur_across" : "blur_down", kBlurFile};
@@ -101,20 +123,25 @@ std::optional<std::string> kernel_problem(const Settings& settings, const GpuMod
       settings.block.width, settings.block.height, most);
 }
 
-Settings launchable(Settings settings, const GpuModel& gpu) {
+Settings launchable(Settings settings, Samples source, const GpuModel& gpu) {
+  if (is_float(settings.format(source))) return settings.tuned();
   if (kernel_problem(settings, gpu)) settings.kernel(Stage::kBlur) = Kernel::kTuned;
   return settings;
 }
 
-Settings for_study(Settings settings) {
-  if (!settings.filters()) {
+Settings for_study(Settings settings, Samples source) {
+  if (source != Samples::kBytes && settings.precision == Precision::kAuto) {
+    settings.precision = Precision::kU8;
+  }
+  if (std::ranges::count(settings.stages(), true) == 0) {
+    if (settings.weights.principal) settings.weights = kGreyPresets[0].weights;
     const auto named = [&](Stage stage) {
       return settings.kernel(stage) != Kernel::kTuned &&
              settings.kernel(stage) != settings.kernel(Stage::kGrey);
     };
     settings.blur = named(Stage::kBlur);
     settings.transpose = named(Stage::kTranspose);
-    settings.grey = !settings.filters();
+    settings.grey = !settings.blur && !settings.transpose;
   }
   return settings.teaches() ? settings : settings.untuned();
 }

@@ -27,10 +27,10 @@ int tile_bytes(const Pass& pass, Size block);
 /// Why the settings' kernels cannot take their block or radius on a GPU, if they cannot.
 std::optional<std::string> kernel_problem(const Settings& settings, const GpuModel& gpu);
 
-/// The settings, with the tuned blur in the place of one that has a problem.
-Settings launchable(Settings settings, const GpuModel& gpu);
+/// The settings, with tuned kernels in the place of a blur that has a problem, and for floats.
+Settings launchable(Settings settings, Samples source, const GpuModel& gpu);
 
 /// The settings with something to study: a filter, and for one at least a teaching kernel.
-Settings for_study(Settings settings);
+Settings for_study(Settings settings, Samples source = Samples::kBytes);
 
 }  // namespace gridlens

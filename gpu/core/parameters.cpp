@@ -35,20 +35,17 @@ std::string print_channels(const Settings& settings) {
 }
 
 GreyWeights parse_weights(std::string_view text) {
-  const std::string plain = normalised(text);
-  std::string name = plain;
+  std::string name = normalised(text);
   std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0; });  // BT.601
   for (const GreyPreset& preset : kGreyPresets) {
     if (name == preset.name) return preset.weights;
   }
-  // Semicolons leave the comma free to be a decimal mark.
-  const bool semicolons = plain.find(';') != std::string::npos;
-  const auto numbers = split(plain, semicolons ? ";" : ",");
+  const auto numbers = split_numbers(text);
   if (numbers.size() != 3) {
-    throw UsageError(
-        fmt::format("'{}' is not bt601, bt709, pmpp, mean or three weights, such as 0.3,0.6,0.1 "
-                    "(with decimal commas: \"0,3;0,6;0,1\")",
-                    text));
+    throw UsageError(fmt::format(
+        "'{}' is not bt601, bt709, pmpp, mean, pca or three weights, such as 0.3,0.6,0.1 "
+        "(with decimal commas: \"0,3;0,6;0,1\")",
+        text));
   }
   GreyWeights weights;
   for (std::size_t c = 0; c < 3; ++c) {
@@ -64,6 +61,18 @@ std::string print_grey(const Settings& settings) {
   }
   return fmt::format("{}", fmt::join(settings.weights.rgb, ","));
 }
+
+void parse_shift(Settings& settings, std::string_view text) {
+  const auto numbers = split_numbers(text);
+  if (numbers.size() != 2) {
+    throw UsageError(
+        fmt::format("'{}' is not DX,DY, such as 10,-2.5 (with decimal commas: \"10;-2,5\")", text));
+  }
+  settings.shift = {parse_decimal(numbers[0], -kMaxShift, kMaxShift),
+                    parse_decimal(numbers[1], -kMaxShift, kMaxShift)};
+}
+
+std::string print_switch(bool on) { return on ? "on" : ""; }
 
 bool on_ladder(Stage stage, Kernel kernel) { return std::ranges::count(ladder(stage), kernel) > 0; }
 
@@ -114,12 +123,34 @@ constexpr std::array kParameters{
               "Keep these colour channels and zero the others, as in gb", true, parse_channels,
               print_channels},
     Parameter{"grey", "gray", "WEIGHTS",
-              "Turn grey by bt601, bt709, pmpp, mean, or three weights from -2 to 2", true,
+              "Turn grey by bt601, bt709, pmpp, mean, pca (the picture's own principal axis), or "
+              "three weights from -2 to 2",
+              true,
               [](Settings& s, std::string_view text) {
                 s.weights = parse_weights(text);
                 s.grey = true;
               },
               print_grey},
+    Parameter{"resize", nullptr, "WxH", "Sample the picture at this size", true,
+              [](Settings& s, std::string_view text) {
+                s.target = parse_picture_size(text);
+                s.resize = true;
+              },
+              [](const Settings& s) {
+                return s.resize ? fmt::format("{}x{}", s.target.width, s.target.height) : "";
+              }},
+    Parameter{"shift", nullptr, "DX,DY",
+              "Move the picture right and down by so many of its pixels, or parts of one", true,
+              parse_shift,
+              [](const Settings& s) { return fmt::format("{}", fmt::join(s.shift, ",")); }},
+    Parameter{"sample", nullptr, "FILTER",
+              "How resize and shift read between pixels: nearest, linear, or hardware (a CUDA "
+              "texture, whose weights have 8 bits)",
+              true,
+              [](Settings& s, std::string_view text) {
+                s.sampler = static_cast<Sampler>(parse_choice(text, kSamplerNames));
+              },
+              [](const Settings& s) -> std::string { return name_of(s.sampler, kSamplerNames); }},
     Parameter{"blur", nullptr, "RADIUS",
               "Average the square of 2 × radius + 1 pixels a side around each pixel; 0 to 255",
               true,
@@ -129,7 +160,8 @@ constexpr std::array kParameters{
               },
               [](const Settings& s) { return s.blur ? std::to_string(s.radius) : std::string(); }},
     Parameter{"border", nullptr, "MODE",
-              "What the blur finds outside the picture: shrink (nothing), clamp (the edge), zero "
+              "What blur, resize and shift find outside the picture: shrink (nothing), clamp (the "
+              "edge), zero "
               "(black), repeat, mirror, or keep (pixels near the edge stay as they are)",
               true,
               [](Settings& s, std::string_view text) {
@@ -147,9 +179,27 @@ constexpr std::array kParameters{
               [](const Settings& s) { return s.pool ? std::to_string(s.cell) : std::string(); }},
     Parameter{"transpose", nullptr, nullptr, "Swap rows and columns", true,
               [](Settings& s, std::string_view) { s.transpose = true; },
-              [](const Settings& s) { return std::string(s.transpose ? "on" : ""); }},
+              [](const Settings& s) { return print_switch(s.transpose); }},
+    Parameter{"bc1", nullptr, nullptr,
+              "Compress to BC1, at four bits a pixel, and decode again; alpha is dropped", true,
+              [](Settings& s, std::string_view) { s.bc1 = true; },
+              [](const Settings& s) { return print_switch(s.bc1); }},
+    Parameter{
+        "precision", nullptr, "TYPE",
+        "The storage between stages: u8, f16, f32, or auto (u8 for 8-bit files and f32 for deeper "
+        "ones)",
+        true,
+        [](Settings& s, std::string_view text) {
+          s.precision = static_cast<Precision>(parse_choice(text, kPrecisionNames));
+        },
+        [](const Settings& s) -> std::string { return name_of(s.precision, kPrecisionNames); }},
+    Parameter{
+        "linear", nullptr, nullptr,
+        "Filter in linear light: decode sRGB first and encode it last; in f32 unless told f16",
+        true, [](Settings& s, std::string_view) { s.linear = true; },
+        [](const Settings& s) { return print_switch(s.linear); }},
     Parameter{"round", nullptr, "MODE",
-              "How each stage rounds to 8 bits: nearest (ties to even), zero, up or down", true,
+              "How values become whole codes: nearest (ties to even), zero, up or down", true,
               [](Settings& s, std::string_view text) {
                 s.rounding = static_cast<Rounding>(parse_choice(text, kRoundingNames));
               },

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <optional>
 
@@ -82,15 +83,29 @@ int parse_integer(std::string_view text, int least, int most) {
   return *value;
 }
 
-float parse_decimal(std::string_view text, float least, float most) {
+template <class Real>
+Real parse_decimal(std::string_view text, Real least, Real most) {
   std::string plain = normalised(text);
   std::ranges::replace(plain, ',', '.');
-  const auto value = number_from<float>(plain);
+  const auto value = number_from<Real>(plain);
   const bool in_range = value && *value >= least && *value <= most;  // false for NaN
   if (!in_range) {
     throw UsageError(fmt::format("'{}' is not a number from {} to {}", text, least, most));
   }
   return *value;
+}
+
+template float parse_decimal(std::string_view, float, float);
+template double parse_decimal(std::string_view, double, double);
+
+std::vector<std::string> split_numbers(std::string_view text) {
+  // Semicolons leave the comma free to be a decimal mark.
+  return split(normalised(text), text.find(';') != std::string_view::npos ? ";" : ",");
+}
+
+int parse_layer(std::string_view text) {
+  constexpr double kFar = 1e9;
+  return static_cast<int>(std::max(std::nearbyint(parse_decimal(text, -kFar, kFar)), 0.));
 }
 
 Size parse_size(std::string_view text) {

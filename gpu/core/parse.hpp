@@ -24,7 +24,14 @@ std::string natural_key(std::string_view name);
 int parse_integer(std::string_view text, int least, int most);
 
 /// Takes a decimal point or a decimal comma.
-float parse_decimal(std::string_view text, float least, float most);
+template <class Real>
+Real parse_decimal(std::string_view text, Real least, Real most);
+
+/// The numbers of a list, between commas or, if there are any, between semicolons.
+std::vector<std::string> split_numbers(std::string_view text);
+
+/// A layer's number from 0: any real one, rounded with ties to even, and 0 if that is less.
+int parse_layer(std::string_view text);
 
 /// "WxH" of whole numbers, of any value.
 Size parse_size(std::string_view text);

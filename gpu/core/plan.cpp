@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "gpu/core/bc1.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/ladders.hpp"
 #include "gpu/core/shapes.hpp"
@@ -13,25 +14,31 @@
 namespace gridlens {
 namespace {
 
-/// Walks the chain in order. A tuned stage that needs no neighbours (channels, grey) is held back
-/// and rides on the next tuned pass. A tuned transpose commutes with every stage, so it rides on
-/// the first pass that can take it.
+/// Walks the chain in order. At 8 bits, a tuned stage that needs no neighbours (channels, grey) is
+/// held back and rides on the next tuned pass; and a tuned transpose, which commutes with blur and
+/// pool, rides on the first pass that can take it. Floats have tuned kernels only.
 class Fuser {
  public:
   Fuser(const Settings& settings, const ImageInfo& image, bool for_gpu)
-      : settings_(settings),
+      : floats_(is_float(settings.format(image.samples))),
+        settings_(floats_ ? settings.tuned() : settings),
         size_(image.size),
         opaque_(image.opaque),
         for_gpu_(for_gpu),
-        transpose_owed_(settings.transpose) {}
+        transpose_owed_(settings.transpose),
+        plan_(image) {}
 
   Plan fuse() {
+    if (floats_) enter_floats();
     if (settings_.drops_channels()) add_channels();
-    if (settings_.grey) add_grey();
-    if (blurs()) add_blur();
+    if (settings_.grey) settings_.principal() ? add_principal_grey() : add_grey();
+    if (settings_.samples()) add_sample();
+    if (blurs()) floats_ ? add_float_blur() : add_blur();
     if (pools()) add_pool();
     if (transpose_owed_) add_transpose();
     flush();
+    if (settings_.bc1) add_bc1();
+    if (is_float(format_) || settings_.exposure != 0) round_to_bytes(settings_.exposure);
     if (plan_.passes().empty()) emit(start(Operation::kPoint, Stage::kChannels));
     return plan_;
   }
@@ -53,7 +60,9 @@ class Fuser {
     pass.kernel = kernel;
     pass.in = size_;
     pass.in_format = format_;
+    pass.out_format = is_float(format_) ? format_ : Format::kRgba;
     pass.opaque = opaque_;
+    if (floats_ && plan_.source().huge) pass.gain = 0x1p-20F;
     pass.rounding = settings_.rounding;
     pass.transposes = operation == Operation::kTranspose;
     pass.point = std::exchange(held_, {});
@@ -61,11 +70,12 @@ class Fuser {
   }
 
   Pass start(Operation operation, Stage stage) {
-    if (!tuned(stage)) flush();
+    if (!tuned(stage) || floats_) flush();
     return start(operation, settings_.kernel(stage));
   }
 
   void emit(Pass pass) {
+    if (pass.operation == Operation::kSample) size_ = settings_.sampled_size(size_);
     size_ = tiles_over(size_, {pass.cell, pass.cell});
     if (pass.transposes) {
       size_ = size_.transposed();
@@ -80,6 +90,29 @@ class Fuser {
     if (held_.changes_pixels()) emit(start(Operation::kPoint, Kernel::kTuned));
   }
 
+  void convert(Format to, const Conversion& conversion) {
+    Pass pass = start(Operation::kConvert, Kernel::kTuned);
+    pass.out_format = to;
+    pass.conversion = conversion;
+    emit(pass);
+  }
+
+  void enter_floats() {
+    const Samples source = plan_.source().samples;
+    const bool decodes = settings_.linear && source != Samples::kLight;
+    light_ = decodes || source == Samples::kLight;
+    if (source != Samples::kBytes) format_ = Format::kFloat;
+    if (decodes || format_ != settings_.format(source)) {
+      convert(settings_.format(source), {decodes});
+    }
+  }
+
+  void round_to_bytes(float exposure) {
+    const bool exposes = exposure != 0;
+    convert(Format::kRgba, {exposes && !light_, std::exp2(exposure), exposes || light_});
+    light_ = false;
+  }
+
   void add_channels() {
     for (u32 c = 0; c < 3; ++c) {
       if (!settings_.channels[c]) held_.mask &= ~(0xFFU << (8 * c));
@@ -89,11 +122,43 @@ class Fuser {
 
   void add_grey() {
     if (!tuned(Stage::kGrey)) flush();
-    const auto& [rgb, mean] = settings_.weights;
+    const auto& [rgb, mean, principal] = settings_.weights;
     held_ = mean ? PointOp{held_.mask, true, 1, 1, 1, 1.F / 3}
                  : PointOp{held_.mask, true, rgb[0], rgb[1], rgb[2], 1};
     if (!tuned(Stage::kGrey)) emit(start(Operation::kPoint, Kernel::kNaive));
   }
+
+  void add_principal_grey() {
+    Pass grey = start(Operation::kPoint, Kernel::kTuned);
+    Pass moments = grey;
+    moments.operation = Operation::kMoments;
+    emit(moments);
+    grey.point.grey = grey.point.principal = true;
+    emit(grey);
+  }
+
+  void add_sample() {
+    flush();
+    Pass pass = start(Operation::kSample, Kernel::kTuned);
+    const Border border = settings_.border;
+    pass.border = border == Border::kShrink || border == Border::kKeep ? Border::kClamp : border;
+    pass.sampler = settings_.sampler;
+    pass.shift = settings_.shift;
+    emit(pass);
+  }
+
+  void emit_blur(Pass blur, bool in_two_passes) {
+    blur.radius = settings_.radius;
+    blur.border = settings_.border;
+    if (in_two_passes) {
+      Pass rows = blur;
+      rows.operation = Operation::kRowSums;
+      emit(rows);
+    }
+    emit(blur);
+  }
+
+  void add_float_blur() { emit_blur(start(Operation::kBlur, Stage::kBlur), for_gpu_); }
 
   void add_blur() {
     const bool may_transpose = transpose_owed_ && tuned(Stage::kTranspose) && tuned(Stage::kBlur);
@@ -104,15 +169,8 @@ class Fuser {
       emit(grey);
     }
     Pass blur = start(Operation::kBlur, Stage::kBlur);
-    blur.radius = settings_.radius;
-    blur.border = settings_.border;
     blur.transposes = may_transpose && transpose_owed_ && for_gpu_ && (blur.point.grey || !pools());
-    if (blur.kernel == Kernel::kSeparable) {
-      Pass rows = blur;
-      rows.operation = Operation::kRowSums;
-      emit(rows);
-    }
-    emit(blur);
+    emit_blur(blur, blur.kernel == Kernel::kSeparable);
   }
 
   void add_pool() {
@@ -123,6 +181,13 @@ class Fuser {
 
   void add_transpose() { emit(start(Operation::kTranspose, Stage::kTranspose)); }
 
+  void add_bc1() {
+    if (floats_) round_to_bytes(0);
+    emit(start(Operation::kBc1, Kernel::kTuned));
+  }
+
+  bool floats_;
+  bool light_ = false;
   Settings settings_;
   Size size_;
   bool opaque_;
@@ -132,6 +197,14 @@ class Fuser {
   PointOp held_;
   Plan plan_;
 };
+
+const char* conversion_name(const Pass& pass) {
+  if (pass.conversion.gain != 1) return "exposure";
+  if (pass.conversion.encodes) return "encode";
+  if (pass.conversion.decodes) return "decode";
+  if (pass.out_format == Format::kRgba) return "to u8";
+  return pass.out_format == Format::kHalf ? "to f16" : "to f32";
+}
 
 }  // namespace
 
@@ -152,9 +225,20 @@ const char* Pass::name() const {
       return Names{"blur + transpose", "channels + blur + transpose", "grey + blur + transpose",
                    "channels + grey + blur + transpose"}[held];
     case Operation::kRowSums: return "row sums";
+    case Operation::kConvert: return conversion_name(*this);
+    case Operation::kMoments: return "moments";
+    case Operation::kSample: return "sample";
+    case Operation::kBc1: return "bc1";
     case Operation::kBandSums: break;
   }
   return "band sums";
+}
+
+std::size_t Pass::sums_bytes() const {
+  if (operation == Operation::kRowSums) return padded_bytes(in, kRowSumBytes);
+  return operation == Operation::kBc1
+             ? sizeof(Bc1Block) * static_cast<std::size_t>(bc1_blocks(in).area())
+             : 0;
 }
 
 Stage Pass::stage() const {
@@ -162,14 +246,16 @@ Stage Pass::stage() const {
     case Operation::kPoint: return point.grey ? Stage::kGrey : Stage::kChannels;
     case Operation::kTranspose: return Stage::kTranspose;
     case Operation::kPool: return Stage::kPool;
-    default: return Stage::kBlur;
+    case Operation::kMoments: return Stage::kGrey;
+    default: return operation >= Operation::kConvert ? Stage::kOther : Stage::kBlur;
   }
 }
 
 std::size_t Plan::main_pass(std::string_view name) const {
   const auto interest = [&](const Pass& pass) {
     return std::tuple(pass.name() == name, pass.kernel != Kernel::kTuned,
-                      pass.operation == Operation::kBlur, pass.transposes);
+                      pass.operation == Operation::kBlur, pass.transposes,
+                      pass.operation != Operation::kConvert);
   };
   return static_cast<std::size_t>(std::ranges::max_element(passes(), {}, interest) -
                                   passes().begin());
@@ -183,18 +269,49 @@ std::size_t Plan::teaching_pass(std::string_view name) const {
   for (const Pass& pass : passes()) {
     if (pass.kernel != Kernel::kTuned) names.push_back(pass.name());
   }
-  if (names.empty()) throw UsageError("no pass has a teaching kernel");
+  if (names.empty()) {
+    throw UsageError("no pass has a teaching kernel: those work at --precision u8");
+  }
   throw UsageError(fmt::format("'{}' is not one of the passes with a teaching kernel: {}", name,
                                fmt::join(names, ", ")));
 }
 
+Samples Plan::result_samples() const {
+  const Pass& last = passes().back();
+  if (!is_float(last.in_format)) return Samples::kBytes;
+  return last.conversion.encodes && !last.conversion.decodes ? Samples::kLight : Samples::kCodes;
+}
+
+Plan Plan::unrounded() const {
+  Plan plan = *this;
+  if (count_ > 1 && is_float(source_format()) && result_samples() != Samples::kBytes) {
+    plan.passes_[--plan.count_] = {};
+  }
+  return plan;
+}
+
+double Plan::gigabytes() const {
+  const auto bytes = [](Size size, Format format) {
+    return static_cast<double>(size.area()) * static_cast<double>(bytes_per_pixel(format));
+  };
+  return (bytes(source_.size, source_format()) + bytes(result_size(), passes().back().out_format)) /
+         1e9;
+}
+
 Placement Plan::placement(std::size_t index) const {
   Placement placement{.transposed = passes_[index].launch.mapping == Mapping::kColumn};
-  for (std::size_t later = index; later < count_; ++later) {
+  auto& [transposed, shift, shrink] = placement;
+  for (std::size_t later = index + (passes_[index].gathers() ? 1 : 0); later < count_; ++later) {
     const Pass& pass = passes_[later];
-    placement.transposed = placement.transposed != pass.transposes;
-    // A naive pool has a thread for each pixel of its output, which is small already.
-    if (later != index || pass.kernel == Kernel::kTuned) placement.shrink *= pass.cell;
+    if (pass.operation == Operation::kSample) {  // No pass before it moves a pixel.
+      shift = pass.shift;
+      shrink = {1. * pass.in.width / pass.out.width, 1. * pass.in.height / pass.out.height};
+    }
+    for (double& factor : shrink) factor *= pass.cell;
+    if (!pass.transposes) continue;
+    transposed = !transposed;
+    std::ranges::reverse(shift);
+    std::ranges::reverse(shrink);
   }
   return placement;
 }
@@ -208,9 +325,12 @@ bool Plan::sliced() const {
 }
 
 Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu) {
-  if (const auto problem = kernel_problem(settings, gpu)) throw UsageError(*problem);
+  const bool floats = is_float(settings.format(image.samples));
+  if (const auto problem = kernel_problem(floats ? settings.tuned() : settings, gpu)) {
+    throw UsageError(*problem);
+  }
   const Plan fused = Fuser(settings, image, true).fuse();
-  Plan plan;
+  Plan plan(image);
   for (Pass pass : fused.passes()) {
     pass.launch = pass.kernel == Kernel::kTuned ? tuned_launch(pass, gpu)
                                                 : teaching_launch(pass, settings, gpu);

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "gpu/core/conversion.hpp"
 #include "gpu/core/image.hpp"
 #include "gpu/core/launch.hpp"
 #include "gpu/core/settings.hpp"
@@ -19,15 +20,16 @@ enum class Operation : u8 {
   kRowSums,    ///< The first half of a separable blur. Leaves the picture as it is.
   kBlur,
   kPool,
+  kConvert,  ///< To another storage, or another exposure.
+  kMoments,  ///< Finds the principal axis. Leaves the picture as it is.
+  kSample,
+  kBc1,
 };
 
-/// How pixels are stored between passes. A grey picture is blurred as one channel, not three.
-enum class Format : u8 { kRgba, kGrey, kGreyAlpha };
-
-constexpr std::size_t bytes_per_pixel(Format format) {
-  if (format == Format::kRgba) return 4;
-  return format == Format::kGrey ? 1 : 2;
-}
+/// What passes are called, beside the stages' names.
+inline constexpr std::array kPassNames{"row sums", "band sums", "copy",   "moments",
+                                       "sample",   "bc1",       "decode", "encode",
+                                       "to f16",   "to f32",    "to u8",  "exposure"};
 
 struct Pass {
   Operation operation = Operation::kPoint;
@@ -37,7 +39,11 @@ struct Pass {
   Format in_format = Format::kRgba;
   Format out_format = Format::kRgba;
   bool opaque = true;
+  float gain = 1;  ///< See Weighting.
 
+  Conversion conversion;
+  Sampler sampler = Sampler::kLinear;
+  std::array<double, 2> shift{};
   PointOp point;
   int radius = 0;
   int cell = 1;
@@ -53,8 +59,27 @@ struct Pass {
   [[nodiscard]] Stage stage() const;
   /// Whether it writes sums for the next pass, and no picture.
   [[nodiscard]] bool prepares() const {
-    return operation == Operation::kBandSums || operation == Operation::kRowSums;
+    return operation == Operation::kBandSums || operation == Operation::kRowSums ||
+           operation == Operation::kMoments;
   }
+  /// Whether its kernel is one that works on floats, whatever the storage, or is BC1's. The others
+  /// are made for bytes.
+  [[nodiscard]] bool general() const {
+    return operation >= Operation::kConvert || is_float(in_format) || point.principal;
+  }
+  /// Whether its grid lies on its output, and not on its input.
+  [[nodiscard]] bool gathers() const {
+    return operation == Operation::kSample ||
+           (operation == Operation::kPool && (kernel != Kernel::kTuned || general()));
+  }
+  /// Whether a GPU's texture unit does its sampling. That cannot weight colour by alpha.
+  [[nodiscard]] bool textured() const {
+    constexpr int kMostRows = 65000;
+    return operation == Operation::kSample && sampler == Sampler::kHardware && opaque &&
+           in.height <= kMostRows;
+  }
+  /// What it needs at PassMemory::sums.
+  [[nodiscard]] std::size_t sums_bytes() const;
   /// Of a teaching kernel's main loop.
   [[nodiscard]] i64 reads_per_thread() const {
     const i64 side = (2 * radius) + 1;
@@ -69,24 +94,42 @@ constexpr std::size_t kRowSumBytes = 16;
 struct PassMemory {
   const void* in = nullptr;
   void* out = nullptr;
-  void* sums = nullptr;  ///< What a pass that prepares leaves for the next.
+  void* sums = nullptr;  ///< What a pass that prepares leaves for the next; or BC1's blocks.
   u64 surface = 0;       ///< Where set, a tuned CUDA kernel writes it in place of `out`.
+  u64 texture = 0;       ///< On `in`, for a pass that is textured.
+  void* axis = nullptr;  ///< Where CUDA's moments are summed, and their axis is left.
 };
 
 /// How the pixels under a pass's grid map to the pixels of the result.
 struct Placement {
   bool transposed = false;
-  int shrink = 1;
+  // Along the result's axes, a place is then moved by the shift and divided by the shrink.
+  std::array<double, 2> shift{};
+  std::array<double, 2> shrink{1, 1};
 };
 
 class Plan {
  public:
-  static constexpr std::size_t kMaxPasses = 6;
+  static constexpr std::size_t kMaxPasses = 12;
+
+  Plan() = default;
+  explicit Plan(const ImageInfo& source) : source_(source) {}
 
   void add(const Pass& pass) { passes_.at(count_++) = pass; }
   [[nodiscard]] std::span<const Pass> passes() const { return {passes_.data(), count_}; }
-  [[nodiscard]] ImageInfo source() const { return {passes_.front().in, passes_.front().opaque}; }
+  [[nodiscard]] ImageInfo source() const { return source_; }
   [[nodiscard]] Size result_size() const { return passes().back().out; }
+  /// Whether the first pass reads the source's floats, or its bytes.
+  [[nodiscard]] Format source_format() const { return passes_.front().in_format; }
+  /// What the last pass, which always writes bytes, reads.
+  [[nodiscard]] Samples result_samples() const;
+  /// From floats to floats, where the source has them: without the last pass's rounding to bytes.
+  [[nodiscard]] Plan unrounded() const;
+  /// The source read once and the result written once.
+  [[nodiscard]] double gigabytes() const;
+  [[nodiscard]] bool has(Operation operation) const {
+    return std::ranges::count(passes(), operation, &Pass::operation) > 0;
+  }
   [[nodiscard]] Placement placement(std::size_t index) const;
   /// The index of the pass of that name or, failing that, of the one with the most to show.
   [[nodiscard]] std::size_t main_pass(std::string_view name) const;
@@ -98,6 +141,7 @@ class Plan {
   bool operator==(const Plan&) const = default;
 
  private:
+  ImageInfo source_;
   std::array<Pass, kMaxPasses> passes_{};
   std::size_t count_ = 0;
 };

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "gpu/core/float64.hpp"
+
 namespace gridlens {
 namespace {
 
@@ -35,19 +37,6 @@ struct Mean {
   }
 };
 
-/// Moves an index onto the axis, where the border has a pixel for it.
-int folded(int index, int length, Border border) {
-  while (index < 0 || index >= length) {
-    switch (border) {
-      case Border::kClamp: index = index < 0 ? 0 : length - 1; break;
-      case Border::kRepeat: index += index < 0 ? length : -length; break;
-      case Border::kMirror: index = index < 0 ? -1 - index : (2 * length) - 1 - index; break;
-      default: return index;
-    }
-  }
-  return index;
-}
-
 }  // namespace
 
 Reference::Reference(const Image& source, const Settings& settings)
@@ -59,7 +48,7 @@ Rgba Reference::pointwise(int x, int y) const {
   if (!settings_.channels[1]) p.g = 0;
   if (!settings_.channels[2]) p.b = 0;
   if (!settings_.grey) return p;
-  const auto& [w, mean] = settings_.weights;
+  const auto& [w, mean, principal] = settings_.weights;
   const float weighted = (static_cast<float>(p.r) * w[0]) + (static_cast<float>(p.g) * w[1]) +
                          (static_cast<float>(p.b) * w[2]);
   const u8 grey = rounded(mean ? (p.r + p.g + p.b) / 3. : weighted, settings_.rounding);

@@ -1,4 +1,5 @@
-// The chain straight from its definition, sharing no arithmetic with the back ends.
+// The exact 8-bit stages straight from their definitions, sharing no arithmetic with the back ends.
+// For the principal axis, sampling and floats there is float64.hpp.
 #pragma once
 
 #include "gpu/core/image.hpp"

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "gpu/core/bc1.hpp"
+#include "gpu/core/principal_axis.hpp"
+#include "gpu/core/sampling.hpp"
+
 namespace gridlens {
 namespace {
 
@@ -54,6 +58,43 @@ Launch choose_blur_launch(const Pass& blur, const GpuModel& gpu) {
                      blur.radius >= kMinBandedRadius && 4 * blur.radius >= 5 * tall);
 }
 
+/// A line's last chunks only lie in the others' windows.
+Launch window_launch(const Pass& pass) {
+  const int lines = window_lines(pass.radius);
+  const int length = kChunk * ((kWindowThreads / lines) - ceil_div(2 * pass.radius, kChunk));
+  return covering(pass.in, pass.prepares() ? Size{length, lines} : Size{lines, length},
+                  {kWindowThreads, 1},
+                  lines * window_pitch(lines) * static_cast<int>(sizeof(Colour)));
+}
+
+Launch general_launch(const Pass& pass) {
+  const auto [across, down] = kGeneralBlock;
+  const int pixels = is_float(pass.in_format) ? 1 : kQuad;
+  switch (pass.operation) {
+    case Operation::kRowSums:
+    case Operation::kBlur: return window_launch(pass);
+    case Operation::kMoments:
+      return covering(pass.in, {across * pixels, down * kMomentRows}, kGeneralBlock,
+                      down * static_cast<int>(sizeof(Moments)));
+    case Operation::kPoint:
+      return covering(pass.in, {across * pixels, down * kGeneralRows}, kGeneralBlock);
+    case Operation::kPool:
+      return covering(pass.out, {across / pool_lanes(pass.cell), down}, kGeneralBlock);
+    case Operation::kBc1:
+      return covering(pass.in, {kBc1Threads.width * kBc1Side, kBc1Threads.height * kBc1Side},
+                      kBc1Threads);
+    case Operation::kSample:
+      return covering(
+          pass.out, {kGeneralTile, kGeneralTile}, kGeneralBlock,
+          2 * kGeneralTile * static_cast<int>(pass.textured() ? sizeof(float) : sizeof(Taps)));
+    case Operation::kTranspose:
+      return covering(
+          pass.in, {kGeneralTile, kGeneralTile}, kGeneralBlock,
+          kGeneralTile * (kGeneralTile + 1) * static_cast<int>(bytes_per_pixel(pass.in_format)));
+    default: return covering(pass.in, {kGeneralTile, kGeneralTile}, kGeneralBlock);
+  }
+}
+
 }  // namespace
 
 Launch covering(Size domain, Size tile, Size block, int shared_bytes) {
@@ -87,6 +128,7 @@ Launch blur_launch(const Pass& blur, const GpuModel& gpu, int tile_height, bool 
 }
 
 Launch tuned_launch(const Pass& pass, const GpuModel& gpu) {
+  if (pass.general()) return general_launch(pass);
   switch (pass.operation) {
     case Operation::kBlur:
       return pass.point.grey ? grey_blur_launch(pass) : choose_blur_launch(pass, gpu);

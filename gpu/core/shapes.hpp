@@ -66,6 +66,33 @@ GRIDLENS_SHARED constexpr int grey_blur_halo(int radius) { return round_up(radiu
 constexpr int kGreyRowWords = (kGreyBlurSpan / kQuad) + 1;
 GRIDLENS_SHARED constexpr int grey_sums_pitch(int side) { return (side / kQuad) + 1; }
 
+// The general kernels.
+constexpr Size kGeneralBlock{32, 8};
+constexpr int kGeneralRows = 4;  ///< Pixels that a thread has in flight, a block's height apart.
+constexpr int kGeneralTile = 32;
+constexpr int kMomentRows = 8;  ///< Likewise; at 8 bits they are quads.
+constexpr int kWindowThreads = 256;
+constexpr Size kBc1Threads{32, 4};
+
+/// The float blur's block works on so many rows or columns at once: fewer and longer ones for a
+/// wide window.
+constexpr int window_lines(int radius) {
+  if (radius <= 32) return 8;
+  return radius <= 96 ? 4 : 2;
+}
+/// The slots of shared memory for one line: nine for each chunk of eight, and so many more that
+/// neighbouring lines begin on different banks.
+GRIDLENS_SHARED constexpr int window_pitch(int lines) {
+  return (9 * kWindowThreads / lines) + (8 / lines);
+}
+
+/// The lanes that share a cell of a float pool.
+GRIDLENS_SHARED constexpr int pool_lanes(int cell) {
+  int lanes = 1;
+  while (2 * lanes < cell && lanes < kWarpSize) lanes *= 2;
+  return lanes;
+}
+
 Launch covering(Size domain, Size tile, Size block, int shared_bytes = 0);
 
 Launch tuned_launch(const Pass& pass, const GpuModel& gpu);

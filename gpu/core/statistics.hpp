@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "gpu/core/view.hpp"
-
 namespace gridlens {
 
 struct Summary {
@@ -19,11 +17,6 @@ inline Summary summarise(std::span<float> samples) {
   const std::size_t last = samples.size() - 1;
   return {(samples[last / 2] + samples[(last + 1) / 2]) / 2,
           samples[last - (last / 4)] - samples[last / 4]};
-}
-
-/// The rate at which the source is read once and the result written once.
-inline double gigabytes_per_second(Size source, Size result, double milliseconds) {
-  return static_cast<double>(source.area() + result.area()) * sizeof(Rgba) / milliseconds / 1e6;
 }
 
 }  // namespace gridlens

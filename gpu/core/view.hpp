@@ -6,8 +6,14 @@
 
 #ifdef __CUDACC__
 #define GRIDLENS_SHARED __host__ __device__
+#define GRIDLENS_UNROLL _Pragma("unroll")
+#define GRIDLENS_KEEP_LOOP _Pragma("unroll 1")
+#define GRIDLENS_INLINE __device__ __forceinline__
 #else
 #define GRIDLENS_SHARED
+#define GRIDLENS_UNROLL _Pragma("GCC unroll 16")
+#define GRIDLENS_KEEP_LOOP _Pragma("GCC unroll 1")
+#define GRIDLENS_INLINE inline __attribute__((always_inline))
 #endif
 
 namespace gridlens {

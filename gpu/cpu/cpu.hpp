@@ -17,6 +17,9 @@ int cpu_threads();
 /// Makes a pyramid's smaller levels from its picture.
 void halve(Pyramid& pyramid, bool opaque);
 
+/// As Backend::time_copy.
+float time_host_copy(const Image& source, Format format);
+
 Histogram count_codes(const Image& image);
 
 /// Times work as the CPU back end times a plan, for comparison with other libraries. `work` gets

@@ -87,7 +87,7 @@ void transpose_to(const Pass pass, const Share& share) {
 
 void point(const Pass& pass, const Share& share) {
   switch (pass.out_format) {
-    case Format::kRgba: point_to<i32>(pass, share); break;
+    default: point_to<i32>(pass, share); break;
     case Format::kGreyAlpha: point_to<u16>(pass, share); break;
     case Format::kGrey: point_to<u8>(pass, share); break;
   }
@@ -96,7 +96,7 @@ void point(const Pass& pass, const Share& share) {
 
 void transpose(const Pass& pass, const Share& share) {
   switch (pass.out_format) {
-    case Format::kRgba: transpose_to<i32>(pass, share); break;
+    default: transpose_to<i32>(pass, share); break;
     case Format::kGreyAlpha: transpose_to<u16>(pass, share); break;
     case Format::kGrey: transpose_to<u8>(pass, share); break;
   }

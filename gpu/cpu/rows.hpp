@@ -1,7 +1,7 @@
 // The CPU's kernels. Each does one thread's share of a pass.
 #pragma once
 
-#include "gpu/core/plan.hpp"
+#include "gpu/core/backend.hpp"
 
 namespace gridlens {
 
@@ -10,7 +10,10 @@ struct Share {
   void* out = nullptr;
   int first_row = 0;  ///< Of the output.
   int end_row = 0;
-  i32* scratch = nullptr;  ///< This thread's own: scratch_words(pass), aligned.
+  i32* scratch = nullptr;      ///< This thread's own, aligned.
+  Moments* moments = nullptr;  ///< Likewise, and zero at first.
+  const Axis* axis = nullptr;
+  Bc1Block* blocks = nullptr;
 };
 
 /// The transpose moves tiles of this side, so its shares begin at multiples of it.
@@ -31,5 +34,17 @@ void point_rows(const Pass& pass, const Share& share);
 void transpose_rows(const Pass& pass, const Share& share);
 void blur_rows(const Pass& pass, const Share& share);
 void pool_rows(const Pass& pass, const Share& share);
+
+// The general passes.
+void convert_rows(const Pass& pass, const Share& share);
+void sample_rows(const Pass& pass, const Share& share);
+void moment_rows(const Pass& pass, const Share& share);
+void principal_grey_rows(const Pass& pass, const Share& share);
+void bc1_rows(const Pass& pass, const Share& share);
+/// Channels and grey, or a transpose.
+void float_point_rows(const Pass& pass, const Share& share);
+void float_blur_rows(const Pass& pass, const Share& share);
+void float_pool_rows(const Pass& pass, const Share& share);
+std::size_t float_blur_words(int radius);
 
 }  // namespace gridlens

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "gpu/core/parse.hpp"
+#include "gpu/cuda/axis_memory.hpp"
 
 namespace gridlens {
 namespace {
@@ -31,11 +32,19 @@ void CudaBackend::load(std::shared_ptr<const Image> source) {
   workspace_ = {};
   host_result_ = {};
   info_ = describe(*source);
-  const std::size_t bytes = padded_bytes(info_.size);
-  check(cudaMemcpyAsync(workspace_.source.reserve(bytes, stream()), source->view().data, bytes,
-                        cudaMemcpyHostToDevice, stream()),
-        "uploading the picture");
-  check(cudaStreamSynchronize(stream()), "uploading the picture");
+  fill(workspace_, source->view().data, source->floats().data);
+}
+
+void CudaBackend::fill(Workspace& workspace, const void* bytes, const void* floats) const {
+  constexpr const char* kDoing = "uploading the picture";
+  const auto copy = [&](DeviceBuffer& to, const void* from, std::size_t pixel_bytes) {
+    const std::size_t length = padded_bytes(info_.size, pixel_bytes);
+    check(cudaMemcpyAsync(to.reserve(length, stream()), from, length, cudaMemcpyDefault, stream()),
+          kDoing);
+  };
+  copy(workspace.source, bytes, sizeof(Rgba));
+  if (info_.samples != Samples::kBytes) copy(workspace.floats, floats, sizeof(Colour));
+  check(cudaStreamSynchronize(stream()), kDoing);
 }
 
 Plan CudaBackend::plan(const Settings& settings) const {
@@ -50,13 +59,12 @@ CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
   std::size_t stage = 0;
   for (std::size_t i = passes.size(); i-- > 0;) {
     const Pass& pass = passes[i];
-    if (pass.prepares()) {
-      workspace.sums.reserve(pass.operation == Operation::kBandSums
-                                 ? padded_bytes(band_table_size(pass))
-                                 : padded_bytes(pass.in, kRowSumBytes),
-                             stream());
-      continue;
-    }
+    workspace.sums.reserve(pass.operation == Operation::kBandSums
+                               ? padded_bytes(band_table_size(pass))
+                               : pass.sums_bytes(),
+                           stream());
+    if (pass.operation == Operation::kMoments) workspace.axis.reserve(sizeof(AxisMemory), stream());
+    if (pass.prepares()) continue;
     if (surface == 0 || i + 1 < passes.size()) {
       bytes[stage] =
           std::max(bytes[stage], padded_bytes(pass.out, bytes_per_pixel(pass.out_format)));
@@ -68,9 +76,11 @@ CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
   workspace.stages[1].reserve(bytes[1], stream());
 
   Memory memory;
-  const void* in = workspace.source.data();
+  const void* in = workspace.pixels(plan.source_format());
   for (std::size_t i = 0; i < passes.size(); ++i) {
     memory[i] = {in, workspace.stages[stage_of[i]].data(), workspace.sums.data()};
+    memory[i].axis = workspace.axis.data();
+    if (passes[i].textured()) memory[i].texture = workspace.texture.on(in, passes[i], stream());
     if (!passes[i].prepares()) in = memory[i].out;
   }
   memory[passes.size() - 1].surface = surface;
@@ -80,6 +90,8 @@ CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
 void launch_whole(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
   if (pass.kernel != Kernel::kTuned) {
     launch_teaching(pass, memory, stream);
+  } else if (pass.general()) {
+    launch_general(pass, memory, stream);
   } else if (pass.stage() == Stage::kBlur) {
     launch_tuned_blur(pass, memory, stream);
   } else {
@@ -139,6 +151,9 @@ Report CudaBackend::wait(const Plan& plan) {
     report.pass_ms[i] = milliseconds_between(marks_[i], marks_[i + 1]);
     report.total_ms += report.pass_ms[i];
   }
+  if (plan.has(Operation::kMoments)) {
+    download(&report.axis.emplace(), workspace_.axis.data(), sizeof(Axis));
+  }
   return report;
 }
 
@@ -152,12 +167,15 @@ View<const Rgba> CudaBackend::device_result() const {
   return view_as<const Rgba>(workspace_.stages[0].data(), result_size_);
 }
 
-void CudaBackend::download(Image& result) const {
-  result.reshape(result_size_);
-  check(cudaMemcpyAsync(result.view().data, device_result().data, padded_bytes(result_size_),
-                        cudaMemcpyDeviceToHost, stream()),
+void CudaBackend::download(void* to, const void* from, std::size_t bytes) const {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()),
         "downloading the result");
   check(cudaStreamSynchronize(stream()), "downloading the result");
+}
+
+void CudaBackend::download(Image& result) const {
+  result.reshape(result_size_);
+  download(result.view().data, device_result().data, padded_bytes(result_size_));
 }
 
 const Image& CudaBackend::result() {
@@ -172,43 +190,67 @@ std::optional<Report> CudaBackend::run_into(const Plan& plan, const std::atomic<
   return report;
 }
 
-void CudaBackend::enqueue_copy(Workspace& workspace) const {
+Product CudaBackend::produce(const Plan& plan) {
+  Product product;
+  Image& image = product.image;
+  run_into(plan, kNeverCancel, image);
+  Pass last = plan.passes().back();
+  if (last.operation == Operation::kBc1) {
+    product.blocks.resize(last.sums_bytes() / sizeof(Bc1Block));
+    download(product.blocks.data(), workspace_.sums.data(), last.sums_bytes());
+  }
+  image.deepen(plan.result_samples());
+  if (!image.deep()) return product;
+
+  const std::size_t bytes = padded_bytes(image.size(), sizeof(Colour));
+  const void* floats = allot(plan, workspace_, 0)[plan.passes().size() - 1].in;
+  if (last.in_format == Format::kHalf) {
+    last.out_format = Format::kFloat;
+    last.conversion = {};
+    std::ignore = enqueue(last, {floats, workspace_.sums.reserve(bytes, stream())}, kNeverCancel);
+    floats = workspace_.sums.data();
+  }
+  download(image.floats().data, floats, bytes);
+  return product;
+}
+
+void CudaBackend::enqueue_copy(Workspace& workspace, Format format) const {
   // The pixels without the rows' padding, but a round number of bytes: an odd one copies slower.
   constexpr std::size_t kLine = padded_bytes({1, 1});
   const std::size_t bytes =
-      ((static_cast<std::size_t>(info_.size.area()) * sizeof(Rgba)) + kLine - 1) / kLine * kLine;
-  check(cudaMemcpyAsync(workspace.stages[0].reserve(bytes, stream()), workspace.source.data(),
+      ((static_cast<std::size_t>(info_.size.area()) * bytes_per_pixel(format)) + kLine - 1) /
+      kLine * kLine;
+  check(cudaMemcpyAsync(workspace.stages[0].reserve(bytes, stream()), workspace.pixels(format),
                         bytes, cudaMemcpyDeviceToDevice, stream()),
         "copying the picture");
 }
 
-float CudaBackend::time_copy() {
-  workspace_.stages[0].reserve(padded_bytes(info_.size), stream());
+float CudaBackend::time_copy(Format format) {
   return median_of_a_few([&] {
     record(marks_[0], stream());
-    enqueue_copy(workspace_);
+    enqueue_copy(workspace_, format);
     record(marks_[1], stream());
     return milliseconds_between(marks_[0], marks_[1]);
   });
 }
 
-std::vector<float> CudaBackend::measure(const std::optional<Plan>& plan) {
-  if (!plan) return measure_work([&](Workspace& workspace) { enqueue_copy(workspace); });
+std::vector<float> CudaBackend::measure_copy(Format format) {
+  return measure_work([&](Workspace& workspace) { enqueue_copy(workspace, format); });
+}
+
+std::vector<float> CudaBackend::measure(const Plan& plan) {
   return measure_work([&](Workspace& workspace) {
-    const Memory memory = allot(*plan, workspace, 0);
-    for (std::size_t i = 0; i < plan->passes().size(); ++i) {
-      std::ignore = enqueue(plan->passes()[i], memory[i], kNeverCancel);
+    const Memory memory = allot(plan, workspace, 0);
+    for (std::size_t i = 0; i < plan.passes().size(); ++i) {
+      std::ignore = enqueue(plan.passes()[i], memory[i], kNeverCancel);
     }
   });
 }
 
 std::vector<float> CudaBackend::measure_work(const std::function<void(Workspace&)>& enqueue) const {
-  const std::size_t bytes = padded_bytes(info_.size);
-  std::vector<Workspace> rotation(rotation_length(info_.size, device_.cache_bytes));
+  std::vector<Workspace> rotation(rotation_length(padded_bytes(info_.size), device_.cache_bytes));
   for (Workspace& workspace : rotation) {
-    check(cudaMemcpyAsync(workspace.source.reserve(bytes, stream()), workspace_.source.data(),
-                          bytes, cudaMemcpyDeviceToDevice, stream()),
-          "copying the picture");
+    fill(workspace, workspace_.source.data(), workspace_.floats.data());
     enqueue(workspace);  // Allocates and warms up.
   }
 
@@ -232,8 +274,9 @@ std::vector<float> CudaBackend::measure_work(const std::function<void(Workspace&
 }
 
 std::size_t CudaBackend::memory_bytes() const {
-  return workspace_.source.capacity() + workspace_.stages[0].capacity() +
-         workspace_.stages[1].capacity() + workspace_.sums.capacity();
+  return workspace_.source.capacity() + workspace_.floats.capacity() +
+         workspace_.stages[0].capacity() + workspace_.stages[1].capacity() +
+         workspace_.sums.capacity();
 }
 
 }  // namespace gridlens

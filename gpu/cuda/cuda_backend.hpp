@@ -5,6 +5,7 @@
 #include "gpu/cuda/cuda.hpp"
 #include "gpu/cuda/handles.hpp"
 #include "gpu/cuda/launchers.hpp"
+#include "gpu/cuda/source_texture.hpp"
 
 namespace gridlens {
 
@@ -19,15 +20,24 @@ class CudaBackend final : public Backend {
   const Image& result() override;
   std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
                                  Image& result) override;
-  float time_copy() override;
-  std::vector<float> measure(const std::optional<Plan>& plan) override;
+  Product produce(const Plan& plan) override;
+  float time_copy(Format format) override;
+  std::vector<float> measure(const Plan& plan) override;
+  std::vector<float> measure_copy(Format format) override;
   [[nodiscard]] std::size_t memory_bytes() const override;
 
   /// A picture on the device, and the memory in which it is filtered.
   struct Workspace {
+    [[nodiscard]] const void* pixels(Format format) const {
+      return is_float(format) ? floats.data() : source.data();
+    }
+
     DeviceBuffer source;
+    DeviceBuffer floats;                 ///< Of a deep source.
     std::array<DeviceBuffer, 2> stages;  ///< Passes write them by turns; the last writes [0].
     DeviceBuffer sums;
+    DeviceBuffer axis;
+    SourceTexture texture;
   };
 
   /// Times any work as `measure` times a plan, for comparison with other libraries.
@@ -53,7 +63,9 @@ class CudaBackend final : public Backend {
                              const std::atomic<bool>& cancel, BlockStamp* stamps = nullptr) const;
   bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
                      const std::atomic<bool>& cancel);
-  void enqueue_copy(Workspace& workspace) const;
+  void enqueue_copy(Workspace& workspace, Format format) const;
+  void fill(Workspace& workspace, const void* bytes, const void* floats) const;
+  void download(void* to, const void* from, std::size_t bytes) const;
   void download(Image& result) const;
 
   Device device_;

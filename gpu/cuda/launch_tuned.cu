@@ -37,7 +37,7 @@ void launch_tuned(const Pass& pass, const PassMemory& memory, cudaStream_t strea
     return;
   }
   switch (pass.out_format) {
-    case Format::kRgba: launch_point<u32>(pass, memory, stream); break;
+    default: launch_point<u32>(pass, memory, stream); break;
     case Format::kGreyAlpha: launch_point<u16>(pass, memory, stream); break;
     case Format::kGrey: launch_point<u8>(pass, memory, stream); break;
   }

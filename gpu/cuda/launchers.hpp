@@ -40,6 +40,9 @@ bool allow_all_shared_memory(const void* function);
 /// Point, transpose and pool passes.
 void launch_tuned(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
 
+/// Those that Pass::general names.
+void launch_general(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
+
 /// Band-sums and blur passes.
 void launch_tuned_blur(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
 

@@ -9,7 +9,7 @@
 
 namespace gridlens {
 
-/// It has no tuned kernels, and runs the naive ones in their place.
+/// It runs the naive kernels in the place of the tuned ones, and the CPU's where there are none.
 std::unique_ptr<Backend> make_sim_backend();
 
 /// Hands `visit` each access of a warp, in program order. It needs no picture, since no address

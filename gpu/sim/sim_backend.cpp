@@ -3,9 +3,9 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <cstring>
 
-#include "gpu/core/stopwatch.hpp"
+#include "gpu/cpu/cpu.hpp"
+#include "gpu/cpu/runner.hpp"
 #include "gpu/sim/sim.hpp"
 #include "gpu/sim/threads.hpp"
 
@@ -27,73 +27,62 @@ class SimBackend final : public Backend {
   void load(std::shared_ptr<const Image> source) override {
     source_ = std::move(source);
     info_ = describe(*source_);
-    stages_ = {};
-    sums_ = {};
+    result_ = {};
+    runner_ = {};
   }
 
   [[nodiscard]] Plan plan(const Settings& settings) const override {
+    if (is_float(settings.format(info_.samples))) return plan_for_cpu(settings, info_);
     return plan_for_gpu(settings.untuned(), info_, device_.model());
   }
 
   std::optional<Report> run(const Plan& plan, const std::atomic<bool>& cancel) override {
-    Report report;
-    const Image* in = source_.get();
-    for (std::size_t i = 0; i < plan.passes().size(); ++i) {
-      const Pass& pass = plan.passes()[i];
-      Image& out = stages_[in == stages_.data() ? 1 : 0];
-      out.reshape(pass.out);
-      if (pass.prepares()) sums_.reserve(padded_bytes(pass.in, kRowSumBytes));
-      const Stopwatch watch;
-      run_grid(pass, {in->view().data, out.view().data, sums_.data()}, cancel);
-      if (cancel) return std::nullopt;
-      report.pass_ms[i] = watch.milliseconds();
-      report.total_ms += report.pass_ms[i];
-      if (!pass.prepares()) in = &out;
-    }
-    result_ = in;
-    return report;
+    return run_into(plan, cancel, result_);
   }
-
-  const Image& result() override { return *result_; }
 
   std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
                                  Image& result) override {
-    const std::optional<Report> report = run(plan, cancel);
-    if (report) result = result_->clone();
-    return report;
+    return runner_.run(
+        plan, *source_, result, cancel,
+        [&](const Pass& pass, const PassMemory& memory) { run_grid(pass, memory, cancel); });
   }
 
-  float time_copy() override {
-    stages_[0].reshape(info_.size);
-    return median_of_a_few([&] {
-      const Stopwatch watch;
-      std::memcpy(stages_[0].view().data, source_->view().data, padded_bytes(info_.size));
-      return watch.milliseconds();
+  const Image& result() override { return result_; }
+
+  Product produce(const Plan& plan) override {
+    return runner_.produce(plan, *source_, [](const Pass& pass, const PassMemory& memory) {
+      run_grid(pass, memory, false);
     });
   }
 
-  // It is too slow for the cache to matter, so nothing is rotated.
-  std::vector<float> measure(const std::optional<Plan>& plan) override {
-    const auto time_one = [&] {
-      return plan ? run(*plan, std::atomic<bool>{false}).value_or(Report{}).total_ms : time_copy();
-    };
+  float time_copy(Format format) override { return time_host_copy(*source_, format); }
+
+  std::vector<float> measure(const Plan& plan) override {
+    return repeated([&] { return run(plan, false).value_or(Report{}).total_ms; });
+  }
+
+  std::vector<float> measure_copy(Format format) override {
+    return repeated([&] { return time_copy(format); });
+  }
+
+  [[nodiscard]] std::size_t memory_bytes() const override {
+    return source_->capacity() + result_.capacity() + runner_.memory_bytes();
+  }
+
+ private:
+  /// It is too slow for the cache to matter, so nothing is rotated.
+  static std::vector<float> repeated(const std::function<float()>& time_one) {
     std::vector<float> times(sample_count(time_one()));
     std::ranges::generate(times, time_one);
     return times;
   }
 
-  [[nodiscard]] std::size_t memory_bytes() const override {
-    return source_->capacity() + stages_[0].capacity() + stages_[1].capacity() + sums_.capacity();
-  }
-
- private:
   Device device_{"sim", fmt::format("{} CPU threads", tbb::this_task_arena::max_concurrency()),
                  std::nullopt, 0};
   std::shared_ptr<const Image> source_;
   ImageInfo info_;
-  std::array<Image, 2> stages_;
-  HostBuffer sums_;
-  const Image* result_ = nullptr;
+  Image result_;
+  Runner runner_;
 };
 
 }  // namespace

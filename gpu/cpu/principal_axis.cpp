@@ -1,0 +1,92 @@
+// A picture's moments, and 8-bit grey along their axis.
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "gpu/cpu/principal_axis.cpp"
+#include <hwy/foreach_target.h>
+
+#include "gpu/cpu/pixels-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace gridlens::HWY_NAMESPACE {
+namespace {
+
+void add_bytes(const Pass& pass, const Share& share) {
+  constexpr int kRun = 1 << 15;  // The squares of so many bytes fit a word.
+  const auto in = view_as<i32>(share.in, pass.in);
+  const Ints mask = splat(static_cast<i32>(pass.point.mask));
+  const Ints zero = splat(0);
+  for (int y = share.first_row; y < share.end_row; ++y) {
+    for (int left = 0; left < in.width; left += kRun) {
+      std::array<Ints, std::tuple_size_v<Moments>> sums{};
+      for (int x = left; x < std::min(left + kRun, in.width); x += lanes()) {
+        const Ints pixels = load(&in(x, y));
+        const auto counts = hn::And(hn::Gt(byte_of(pixels, 3), zero),
+                                    hn::Lt(hn::Iota(IntTag(), x), splat(in.width)));
+        const Ints kept = hn::IfThenElseZero(counts, hn::And(pixels, mask));
+        const std::array v{byte_of(kept, 0), byte_of(kept, 1), byte_of(kept, 2)};
+        sums[0] = hn::Add(sums[0], hn::IfThenElseZero(counts, splat(1)));
+        for (std::size_t i = 0; i < 3; ++i) {
+          sums[1 + i] = hn::Add(sums[1 + i], v[i]);
+          sums[4 + i] = hn::Add(sums[4 + i], hn::Mul(v[i], v[i]));
+          sums[7 + i] = hn::Add(sums[7 + i], hn::Mul(v[i], v[(i + 1) % 3]));
+        }
+      }
+      for (std::size_t i = 0; i < sums.size(); ++i) {
+        (*share.moments)[i] += hn::GetLane(hn::SumOfLanes(IntTag(), sums[i]));
+      }
+    }
+  }
+}
+
+void add_floats(const Pass& pass, const Share& share) {
+  const auto in = view_as<Colour>(share.in, pass.in);
+  for (int y = share.first_row; y < share.end_row; ++y) {
+    Moments row{};
+    for (int x = 0; x < in.width; ++x) add_moments(row, kept_channels(in(x, y), pass.point.mask));
+    for (std::size_t i = 0; i < row.size(); ++i) (*share.moments)[i] += row[i];
+  }
+}
+
+void moments(const Pass& pass, const Share& share) {
+  is_float(pass.in_format) ? add_floats(pass, share) : add_bytes(pass, share);
+}
+
+void grey(const Pass& pass, const Share& share) {
+  const auto in = view_as<i32>(share.in, pass.in);
+  const auto out = view_as<i32>(share.out, pass.out);
+  const Colour weights = kept_channels(byte_weights(*share.axis, pass.rounding), pass.point.mask);
+  for (int y = share.first_row; y < share.end_row; ++y) {
+    for (int x = 0; x < in.width; x += lanes()) {
+      const Ints pixels = load(&in(x, y));
+      Floats value = splat(weights[3]);
+      for (int c = 0; c < 3; ++c) {
+        value = hn::Add(value, hn::Mul(to_floats(byte_of(pixels, c)), splat(weights[c])));
+      }
+      const Ints code = hn::NearestInt(hn::Min(hn::Max(value, splat(0.F)), splat(255.F)));
+      store(pack(code, code, code, hn::ShiftRight<24>(pixels)), &out(x, y));
+    }
+  }
+  hwy::FlushStream();
+}
+
+}  // namespace
+}  // namespace gridlens::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gridlens {
+
+HWY_EXPORT(moments);
+HWY_EXPORT(grey);
+
+void moment_rows(const Pass& pass, const Share& share) {
+  HWY_DYNAMIC_DISPATCH(moments)(pass, share);
+}
+
+void principal_grey_rows(const Pass& pass, const Share& share) {
+  HWY_DYNAMIC_DISPATCH(grey)(pass, share);
+}
+
+}  // namespace gridlens
+#endif

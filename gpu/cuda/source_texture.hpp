@@ -1,0 +1,20 @@
+#pragma once
+
+#include <tuple>
+
+#include "gpu/core/plan.hpp"
+#include "gpu/cuda/handles.hpp"
+
+namespace gridlens {
+
+/// A texture on a sampling pass's input. It lasts until the input or the border changes.
+class SourceTexture {
+ public:
+  cudaTextureObject_t on(const void* memory, const Pass& pass, cudaStream_t stream);
+
+ private:
+  std::tuple<const void*, Size, Format, Border> made_for_;
+  std::shared_ptr<cudaTextureObject_t> texture_;
+};
+
+}  // namespace gridlens

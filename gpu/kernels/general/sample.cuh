@@ -1,0 +1,59 @@
+// Resize and shift: by our own arithmetic, and by the texture unit's.
+#pragma once
+
+#include "gpu/core/sampling.hpp"
+#include "gpu/kernels/general/target.cuh"
+
+namespace gridlens {
+
+/// Doubles are slow on most cards, so a block works out each of its columns and rows once. The
+/// table has the columns' first.
+template <class Entry, class Function>
+__device__ const Entry* tabulate(const SampledAxis& columns, const SampledAxis& rows,
+                                 Function entry) {
+  auto* const table = shared_memory<Entry>();
+  if (threadIdx.y == 0) table[threadIdx.x] = entry(columns, tile_column());
+  if (threadIdx.y == 1) {
+    table[kGeneralTile + threadIdx.x] = entry(rows, blockIdx.y * kGeneralTile + threadIdx.x);
+  }
+  __syncthreads();
+  return table;
+}
+
+template <class Pixel>
+__global__ void sample(View<const Pixel> in, Target<Pixel> out, SampledAxis columns,
+                       SampledAxis rows, bool opaque, Rounding rounding) {
+  const Taps* const taps = tabulate<Taps>(
+      columns, rows, [](const SampledAxis& axis, int index) { return axis.taps(index); });
+  const Taps across = taps[threadIdx.x];
+#pragma unroll
+  for (int i = 0; i < kGeneralRows; ++i) {
+    const Colour colour =
+        sampled(in, across, taps[kGeneralTile + row_in_tile(i)], rows.sampler, opaque);
+    out.store(tile_column(), tile_row(i), narrowed<Pixel>(colour, rounding));
+  }
+}
+
+// The texture unit finds the four pixels, applies the border and mixes them, with weights of eight
+// bits. It repeats and mirrors only with coordinates from 0 to 1.
+template <class Pixel>
+__global__ void sample_texture(cudaTextureObject_t texture, Target<Pixel> out, SampledAxis columns,
+                               SampledAxis rows, Rounding rounding) {
+  const float* const places =
+      tabulate<float>(columns, rows, [](const SampledAxis& axis, int index) {
+        const double u = axis.position(index);
+        if (axis.border == Border::kClamp || axis.border == Border::kZero)
+          return static_cast<float>(u);
+        const double s = u / axis.from;
+        return static_cast<float>(s - 2 * rint(s / 2));  // Small, to leave bits for the fraction.
+      });
+#pragma unroll
+  for (int i = 0; i < kGeneralRows; ++i) {
+    const auto texel =
+        tex2D<float4>(texture, places[threadIdx.x], places[kGeneralTile + row_in_tile(i)]);
+    const Colour colour{texel.x, texel.y, texel.z, 1};
+    out.store(tile_column(), tile_row(i), narrowed<Pixel>(colour * kFull<Pixel>, rounding));
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,35 @@
+// What the general kernels share. They take pixels of any storage: Rgba, Halves or Colour.
+#pragma once
+
+#include "gpu/core/stored.hpp"
+#include "gpu/kernels/tuned/pixels.cuh"
+
+namespace gridlens {
+
+constexpr int kGeneralThreads = kGeneralBlock.width * kGeneralBlock.height;
+
+/// Where a pass puts its pixels: memory or, for the last pass, an interop texture.
+template <class Pixel>
+struct Target {
+  View<Pixel> view;
+  cudaSurfaceObject_t surface = 0;
+
+  /// A pixel outside is dropped.
+  __device__ void store(int x, int y, Pixel pixel) const {
+    if (x >= view.width || y >= view.height) return;
+    if constexpr (std::is_same_v<Pixel, Rgba>) {
+      if (surface != 0) {
+        surf2Dwrite(uchar4{pixel.r, pixel.g, pixel.b, pixel.a}, surface, 4 * x, y);
+        return;
+      }
+    }
+    view(x, y) = pixel;
+  }
+};
+
+/// A thread has a column of the block's square tile, and in it pixels a block's height apart.
+__device__ inline int tile_column() { return blockIdx.x * kGeneralTile + threadIdx.x; }
+__device__ inline int row_in_tile(int i) { return i * kGeneralBlock.height + threadIdx.y; }
+__device__ inline int tile_row(int i) { return blockIdx.y * kGeneralTile + row_in_tile(i); }
+
+}  // namespace gridlens

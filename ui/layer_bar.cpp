@@ -1,0 +1,35 @@
+// The slider and the playback of an animation's frames, or a file's pages.
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace gridlens::ui {
+
+float layer_bar_height(const State& state) {
+  if (state.layers.count < 2 || state.full_screen) return 0;
+  return std::round(ImGui::GetFrameHeight() + (2 * ImGui::GetStyle().WindowPadding.y));
+}
+
+void draw_layer_bar(State& state) {
+  Layers& layers = state.layers;
+  if (button(state, layers.playing ? "Pause" : "Play", em(3.8F),
+             "Space does the same. The comma and the full stop step back and on.")) {
+    layers.playing = !layers.playing;
+  }
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(std::max(
+      ImGui::GetContentRegionAvail().x - field_width() - ImGui::GetStyle().ItemSpacing.x, em(2)));
+  int position = layers.wanted + 1;
+  const Text words("layer {} of 0 to {}{}", layers.wanted, layers.count - 1,
+                   layers.delay_ms > 0 ? Text(" · {} ms", layers.delay_ms) : Text(""));
+  worded_slider("##layer", position, layers.count, words);
+  if (ImGui::IsItemActive()) layers.seek(position - 1);
+  mark(state, "layer slider");
+  explain("The frame or page, counted from 0, and for how long the file shows it.");
+  ImGui::SameLine();
+  if (int typed = layers.wanted; integer_field(state, "Layer", typed, 0, layers.count - 1)) {
+    layers.seek(typed);
+  }
+  if (ImGui::IsItemActive()) layers.playing = false;
+}
+
+}  // namespace gridlens::ui
