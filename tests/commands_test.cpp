@@ -1,43 +1,13 @@
 // The command line, through the real program.
-#include <gmock/gmock.h>
+#include "tests/commands.hpp"
 
-#include "app/io/pictures.hpp"
-#include "app/io/saving.hpp"
 #include "app/json.hpp"
-#include "gpu/core/reference.hpp"
-#include "tests/process.hpp"
 
 namespace gridlens {
 namespace {
 
 namespace fs = std::filesystem;
 using testing::HasSubstr;
-
-class Commands : public testing::Test {
- protected:
-  void SetUp() override { save_image(source, folder / "in.png"); }
-
-  Finished gridlens(const Words& arguments, const Words& before = {}) {
-    return run(Words{"env", "-C", folder.path(), "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY"} +
-               before + Words{program()} + arguments);
-  }
-
-  void expect_failure(const Words& arguments, int status, const char* cause,
-                      const Words& before = {}) {
-    const Finished finished = gridlens(arguments, before);
-    EXPECT_EQ(finished.status, status) << cause;
-    EXPECT_THAT(finished.err, HasSubstr(cause));
-    EXPECT_EQ(finished.out, "");
-  }
-
-  void expect_result(const std::string& name, const std::string& words) {
-    EXPECT_TRUE(same_pixels(*load_picture(folder / name).image,
-                            Reference(source, settings_of(words)).image()));
-  }
-
-  ScratchFolder folder;
-  Image source = random_image({75, 41}, true, 5);
-};
 
 TEST_F(Commands, RenderAppliesFlagsInTheChainsOrder) {
   const Finished finished = gridlens({"render", "--transpose", "--pool", "2", "in.png", "--blur=3",
@@ -159,7 +129,7 @@ TEST_F(Commands, BenchReportsConsistentFigures) {
 }
 
 TEST_F(Commands, BenchTablesAndPlot) {
-  EXPECT_EQ(Json::parse(gridlens({"bench", "--size", "64x48", "--json"}).out)["rows"].size(), 28);
+  EXPECT_EQ(Json::parse(gridlens({"bench", "--size", "64x48", "--json"}).out)["rows"].size(), 45);
   const Finished radii =
       gridlens({"bench", "--size", "4x3", "--alpha", "--table", "radii", "--plot", "plot.svg"});
   EXPECT_THAT(radii.out, HasSubstr("--blur 255"));

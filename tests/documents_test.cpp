@@ -62,7 +62,7 @@ class Scenes : public testing::Test {
 };
 
 TEST_F(Scenes, Version1OpensWhole) {
-  const ui::Look look{{false, true}, false, ui::Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40};
+  const ui::Look look{{false, true}, false, ui::Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40, {}};
   const ui::Scene expected{{"Größe × 2 — Ядро", "One line.\nAnother.", "Why 100%s?", "Because."},
                            folder / "photos/été.png",
                            Size{76, 62},
@@ -73,7 +73,8 @@ TEST_F(Scenes, Version1OpensWhole) {
                            look,
                            12.5,
                            ui::Point{70, 58.5},
-                           folder / "scene.toml"};
+                           folder / "scene.toml",
+                           {}};
   EXPECT_TRUE(read(kScene) == expected);
 }
 

@@ -160,8 +160,9 @@ TEST_F(Formats, AJpegSharedByThreadsEqualsOneDecodedWhole) {
     const std::string bytes = by_vips(noise, format);
     Image whole;
     Progress progress;
-    with_vips("libvips",
-              [&] { whole = read_pixels(VImage::new_from_buffer(bytes, ""), progress); });
+    with_vips("libvips", [&] {
+      whole = read_rows(VImage::new_from_buffer(bytes, ""), 0, noise.height(), progress);
+    });
     EXPECT_TRUE(same_pixels(*from_bytes(bytes).image, whole)) << format;
     EXPECT_TRUE(same_pixels(*from_bytes(bytes.substr(0, bytes.size() - 2)).image, whole))
         << "with no end marker";

@@ -108,8 +108,8 @@ TEST(Ladders, ATileThatIsTooLargeIsExplained) {
   EXPECT_THAT(kernel_problem(settings, kT4).value_or(""), HasSubstr("at most 56"));
   EXPECT_EQ(kernel_problem(settings_of("blur=56 kernel=tiled"), kT4), std::nullopt);
   EXPECT_THROW(plan_for_gpu(settings, {{64, 64}}, kT4), UsageError);
-  EXPECT_EQ(launchable(settings, kT4).kernel(Stage::kBlur), Kernel::kTuned);
-  EXPECT_EQ(launchable(settings, kH100), settings);
+  EXPECT_EQ(launchable(settings, Samples::kBytes, kT4).kernel(Stage::kBlur), Kernel::kTuned);
+  EXPECT_EQ(launchable(settings, Samples::kBytes, kH100), settings);
 }
 
 TEST(Schedule, TheModelHasWavesAndATail) {

@@ -31,7 +31,7 @@ TEST(Parameters, TypedFormsEqualCleanOnes) {
            {"kernel", "Gray = naive, blur=naive", "grey=naive,blur=naive"}}) {
     EXPECT_EQ(parsed(name, typed), parsed(name, clean)) << typed;
   }
-  EXPECT_EQ(parse_decimal("0,25", -2, 2), 0.25F);
+  EXPECT_EQ(parse_decimal<float>("0,25", -2, 2), 0.25F);
 }
 
 TEST(Parameters, BadValuesNameTheCause) {

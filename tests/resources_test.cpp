@@ -55,6 +55,17 @@ TEST_P(Resources, ASteadyFrameAllocatesNothingAndAllStaysWithinFiveImages) {
   }
 }
 
+TEST_P(Resources, ASteadyFrameOfTheGeneralKernelsAllocatesNothing) {
+  for (const char* const words : {"grey=pca resize=300x200 sample=hardware bc1",
+                                  "linear grey=pca shift=1,1 blur=9 pool=2 transpose"}) {
+    const Settings settings = settings_of(words);
+    backend->run(backend->plan(settings), false);
+    const long before = allocations;
+    backend->run(backend->plan(settings), false);
+    EXPECT_EQ(allocations, before) << words;
+  }
+}
+
 TEST_P(Resources, TheWorkerGivesTheResultAfterAnAbandonedRun) {
   Worker worker;
   worker.start(*backend, backend->plan(settings_of("blur=255 kernel=naive")), nullptr);

@@ -42,6 +42,16 @@ Image flat_image(Size size, Rgba colour) {
   return image;
 }
 
+Image flat_floats(Size size, float value) {
+  Image image(size);
+  image.deepen(Samples::kLight);
+  for (int y = 0; y < size.height; ++y) {
+    std::fill_n(image.floats().row(y), size.width, Colour{value, value, value, 1});
+  }
+  round_to_bytes(image);
+  return image;
+}
+
 testing::AssertionResult same_pixels(const Image& actual, const Image& expected) {
   if (actual.size() != expected.size()) {
     return testing::AssertionFailure() << actual.size() << " should be " << expected.size();

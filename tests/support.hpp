@@ -28,6 +28,9 @@ Pass pass_of(const std::string& words, Size size);
 Image image_of(Size size, std::initializer_list<Rgba> pixels);
 Image flat_image(Size size, Rgba colour);
 
+/// Opaque grey, in linear light.
+Image flat_floats(Size size, float value);
+
 /// Names the first pixel that differs.
 testing::AssertionResult same_pixels(const Image& actual, const Image& expected);
 

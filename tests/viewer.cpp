@@ -169,6 +169,14 @@ Image Viewer::screenshot() const {
   return decode_picture("screenshot", held, unwatched).image->clone();
 }
 
+Image Viewer::picture_on_screen(Size size) const {
+  while (true) {
+    const Json place = state()["picture"];
+    const Image screen = screenshot();
+    if (state()["picture"] == place) return part_at(screen, place, size);
+  }
+}
+
 Image Viewer::saved_screenshot() const {
   const Json earlier = state()["remark"];
   xdotool({"key", "s"});

@@ -10,6 +10,16 @@ namespace gridlens {
 /// Whether a condition comes true within half a minute.
 bool eventually(const std::function<bool()>& condition);
 
+/// A size's worth of a screenshot, from the top left of a rectangle in the viewer's state.
+inline Image part_at(const Image& screen, const Json& rect, Size size) {
+  Image part(size);
+  for (int y = 0; y < size.height; ++y) {
+    std::copy_n(&screen(rect[0].get<int>(), rect[1].get<int>() + y), size.width,
+                part.row(y).begin());
+  }
+  return part;
+}
+
 /// The real viewer on a virtual display of its own, driven as a user would.
 class Viewer {
  public:
@@ -47,6 +57,8 @@ class Viewer {
   Finished xclip(const Words& arguments) const;
   /// By the clipboard. A file would join the folder, whose thumbnails then move the picture.
   [[nodiscard]] Image screenshot() const;
+  /// So much of the picture from its top left corner, wherever a change of layout has put that.
+  [[nodiscard]] Image picture_on_screen(Size size) const;
   /// By the S key.
   [[nodiscard]] Image saved_screenshot() const;
 

@@ -10,16 +10,6 @@
 
 namespace gridlens {
 
-/// A size's worth of a screenshot, from the top left of a rectangle in the viewer's state.
-inline Image part_at(const Image& screen, const Json& rect, Size size) {
-  Image part(size);
-  for (int y = 0; y < size.height; ++y) {
-    std::copy_n(&screen(rect[0].get<int>(), rect[1].get<int>() + y), size.width,
-                part.row(y).begin());
-  }
-  return part;
-}
-
 class Viewing : public testing::Test {
  protected:
   void SetUp() override { save_image(source, folder / "in.png"); }
@@ -32,9 +22,8 @@ class Viewing : public testing::Test {
   static Image on_screen(const Viewer& viewer, Size size) {
     viewer.point_at(400, 8);
     viewer.press({"f", "1"});
-    const Json state =
-        viewer.wait_for([](const Json& s) { return s["zoom"] == 1 && s["up_to_date"] == true; });
-    return part_at(viewer.screenshot(), state["picture"], size);
+    viewer.wait_for([](const Json& s) { return s["zoom"] == 1 && s["up_to_date"] == true; });
+    return viewer.picture_on_screen(size);
   }
 
   static Json shows(const Viewer& viewer, const std::string& name) {

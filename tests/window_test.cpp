@@ -31,15 +31,8 @@ class Window : public testing::Test {
     viewer.point_at(400, 8);
     const Json state =
         viewer.wait_for([](const Json& s) { return s["zoom"] == 1 && s["up_to_date"] == true; });
-    const Image screen = viewer.screenshot();
     const Image expected = Reference(source, settings_in(state)).image();
-    const int left = state["picture"][0];
-    const int top = state["picture"][1];
-    Image shown(expected.size());
-    for (int y = 0; y < shown.height(); ++y) {
-      std::copy_n(&screen(left, top + y), shown.width(), shown.row(y).begin());
-    }
-    EXPECT_TRUE(same_pixels(shown, expected)) << state["flags"];
+    EXPECT_TRUE(same_pixels(viewer.picture_on_screen(expected.size()), expected)) << state["flags"];
   }
 
   /// How many frames it draws in half a second, once it has had time to settle.

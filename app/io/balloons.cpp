@@ -114,7 +114,7 @@ class Scene {
   }
 
   [[nodiscard]] Paint hills(Paint colour, float x, float y,
-                             const std::array<float, kRidges>& tops) const {
+                            const std::array<float, kRidges>& tops) const {
     constexpr std::array<Paint, kRidges> kColours{rgb(0x7468B4), rgb(0x3F4C8C), rgb(0x164A3C)};
     for (std::size_t i = 0; i < kRidges; ++i) {
       if (y < tops[i] - pixel_) continue;
