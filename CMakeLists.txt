@@ -21,7 +21,7 @@ add_library(gridlens_options INTERFACE)
 target_include_directories(gridlens_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(gridlens_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-std=c++20;-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-Xcompiler=-Wall,-Wextra>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
 if(GRIDLENS_WERROR)
   target_compile_options(gridlens_options INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")

@@ -1,17 +1,18 @@
 add_library(gridlens_io STATIC
   io/balloons.cpp io/bmp.cpp io/clipboard.cpp io/encoders.cpp io/exr.cpp
-  io/fields.cpp io/files.cpp io/folders.cpp io/jpeg.cpp
+  io/fields.cpp io/files.cpp io/folders.cpp io/gif.cpp
+  io/jpeg.cpp
   io/number_samples.cpp io/orientation.cpp io/pictures.cpp io/pnm.cpp io/preferences.cpp io/recordings.cpp
   io/reel.cpp io/row_converter.cpp io/samples.cpp io/saving.cpp io/scaling.cpp io/scenes.cpp io/tga.cpp
   io/tiff.cpp io/vips.cpp io/vips_decoders.cpp)
 target_link_libraries(gridlens_io
   PUBLIC gridlens_assets gridlens_core nlohmann_json::nlohmann_json PkgConfig::glib
-  PRIVATE PkgConfig::exr PkgConfig::jpeg PkgConfig::lcms PkgConfig::tiff PkgConfig::vips PkgConfig::stb TBB::tbb
+  PRIVATE GIF::GIF PkgConfig::exr PkgConfig::jpeg PkgConfig::lcms PkgConfig::tiff PkgConfig::vips PkgConfig::stb TBB::tbb
           tomlplusplus::tomlplusplus)
 
 add_library(gridlens_app STATIC
   aids.cpp backends.cpp bench.cpp bench_opening.cpp bench_texture.cpp benchmark.cpp
-  command_line.cpp documents.cpp exports.cpp gallery.cpp gauges.cpp info.cpp launch.cpp measurements.cpp
+  command_line.cpp documents.cpp documents_scenes.cpp exports.cpp gallery.cpp gauges.cpp info.cpp launch.cpp measurements.cpp
   player.cpp plot.cpp preloader.cpp presenter.cpp progress_bar.cpp render.cpp session.cpp state_report.cpp
   studies.cpp sweep.cpp thumbnailer.cpp trace.cpp view.cpp watcher.cpp worker.cpp)
 target_compile_definitions(gridlens_app PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")

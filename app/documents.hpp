@@ -83,6 +83,7 @@ class Documents {
   Held held_;
   /// What was in the window before the lesson. It has no picture if the lesson's is to stay.
   std::optional<std::pair<ui::Scene, Material>> before_;
+  std::optional<Held> put_aside_;  ///< The user's picture, while a built-in lesson shows a sample.
   bool keeps_view_ = false;
   std::string awaited_;  ///< The folder's picture that was asked for, and could not be opened yet.
   Gallery gallery_;

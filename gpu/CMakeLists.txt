@@ -6,7 +6,7 @@ add_library(gridlens_core STATIC
 target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt PRIVATE TBB::tbb)
 
 add_library(gridlens_cpu STATIC
-  cpu/bc1.cpp cpu/blur.cpp cpu/cpu_backend.cpp cpu/float_blur.cpp cpu/floats.cpp cpu/histogram.cpp
+  cpu/bc1.cpp cpu/blur.cpp cpu/convert.cpp cpu/cpu_backend.cpp cpu/float_blur.cpp cpu/floats.cpp cpu/histogram.cpp
   cpu/point.cpp cpu/pool.cpp cpu/principal_axis.cpp cpu/runner.cpp)
 target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
 
@@ -32,7 +32,7 @@ if(GRIDLENS_HAS_CUDA)
     cuda/launch_blur.cu cuda/launch_slice.cu cuda/launch_teaching.cu cuda/launch_tuned.cu)
   # The general kernels share their arithmetic with the CPU, and must give the same bits.
   set_source_files_properties(cuda/launch_general.cu PROPERTIES
-                              COMPILE_OPTIONS "--fmad=false;--expt-relaxed-constexpr")
+                              COMPILE_OPTIONS --fmad=false)
   add_dependencies(gridlens_cuda gridlens_registers)
   target_include_directories(gridlens_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   set_target_properties(gridlens_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)

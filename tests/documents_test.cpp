@@ -125,12 +125,13 @@ TEST_F(Scenes, AFolderIsADeckInTheOrderOfItsNames) {
   EXPECT_THAT(titles, testing::ElementsAre("1", "2", "10"));
 }
 
-TEST(Lessons, EachHasItsWordsAndATeachingKernel) {
+TEST(Lessons, EachHasItsWordsAndThoseOnLaunchesATeachingKernel) {
   const std::vector<ui::Scene> lessons = builtin_lessons();
-  EXPECT_EQ(lessons.size(), 11);
+  EXPECT_EQ(lessons.size(), 19);
   for (const ui::Scene& lesson : lessons) {
     const auto& [title, caption, question, answer] = lesson.words;
     EXPECT_FALSE(title.empty() || caption.empty() || question.empty() || answer.empty()) << title;
+    if (&lesson - lessons.data() >= 11) continue;
     EXPECT_TRUE(lesson.settings.teaches()) << title;
     EXPECT_EQ(lesson.picture, "") << "it is given on the instructor's own";
     for (const std::string& name : lesson.recordings) EXPECT_NO_THROW(load_recording(name));

@@ -175,6 +175,19 @@ TEST_P(NumbersOn, ASceneKeepsItsLayerExposureAndHeatMap) {
   EXPECT_EQ(state["flags"], "--resize 9x7 --shift 0.1,-2");
 }
 
+TEST_P(NumbersOn, ALessonsSampleGivesWayToTheOwnPictureAgain) {
+  const Viewer viewer(folder, plain + Words{"--lesson", "12"});
+  for (const char* const name : {"sample:chart", "in.png", "sample:specials", "sample:checks",
+                                 "sample:orbit", "in.png", "in.png"}) {
+    const Json lesson = viewer.state()["lesson"];
+    viewer.press({"Right"});
+    viewer.wait_for([&](const Json& s) {
+      return s["lesson"] != lesson && s["name"] == name && s["error"] == std::string();
+    });
+  }
+  EXPECT_GT(once(viewer, "bc1")["psnr"], 10);
+}
+
 INSTANTIATE_TEST_SUITE_P(Every, NumbersOn, testing::Values("cpu", "cuda"),
                          [](const auto& test) { return test.param; });
 

@@ -22,15 +22,16 @@ using Decoder = Decoded(const InputFile&, Progress&);
 
 /// Ours.
 Decoder decode_bmp, decode_pnm, decode_tga;
-/// libjpeg-turbo's, libtiff's and OpenEXR's.
-Decoder decode_jpeg, decode_tiff, decode_exr;
+/// libjpeg-turbo's, libtiff's, OpenEXR's and giflib's.
+Decoder decode_jpeg, decode_tiff, decode_exr, decode_gif;
 /// libvips'.
-Decoder decode_png, decode_gif, decode_webp, decode_hdr, decode_heif, decode_jxl;
+Decoder decode_png, decode_webp, decode_hdr, decode_heif, decode_jxl;
 
 /// Gives an animation's frames. The next one costs only its own decoding; an earlier one, that of
 /// all before it too.
 using FrameReader = std::function<Image(int layer, Progress&)>;
-FrameReader read_frames(std::shared_ptr<const InputFile> file, std::string_view format, int layers);
+FrameReader gif_frames(std::shared_ptr<const InputFile> file);
+FrameReader webp_frames(std::shared_ptr<const InputFile> file, int layers);
 
 /// TGA has no signature, so this asks whether the first bytes make sense as its header.
 bool could_be_tga(std::string_view first);

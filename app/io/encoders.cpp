@@ -138,10 +138,24 @@ std::string to_pnm(Raster& raster, const char* /*format*/, Progress& /*progress*
       .append(raster.samples);
 }
 
-/// Its shared exponent has no sign, no NaN and no infinity.
-std::string to_hdr(Raster& raster, const char* format, Progress& progress) {
-  for (float& sample : raster.as<float>()) sample = sample > 0 ? std::min(sample, 1e38F) : 0;
-  return by_vips(raster, format, progress);
+/// Rows without runs. libvips' writer would take a step off the mantissa of each power of two.
+std::string to_hdr(Raster& raster, const char* /*format*/, Progress& /*progress*/) {
+  std::string bytes = fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n",
+                                  raster.size.height, raster.size.width);
+  const std::span floats = raster.as<float>();
+  for (std::size_t i = 0; i < floats.size(); i += 3) {
+    // There is no sign, no NaN and no infinity.
+    const Colour c = within(Colour{floats[i], floats[i + 1], floats[i + 2], 0}, 0, 1e38F);
+    const float most = std::max({c[0], c[1], c[2]});
+    Rgba coded{};
+    if (most > 1e-32F) {
+      const int exponent = std::ilogb(most) + 1;
+      coded = packed(c * std::ldexp(256.F, -exponent));
+      coded.a = static_cast<u8>(exponent + 128);
+    }
+    bytes.append(reinterpret_cast<const char*>(&coded), sizeof coded);
+  }
+  return bytes;
 }
 
 std::string to_dds(Size size, std::span<const Bc1Block> blocks) {

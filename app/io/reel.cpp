@@ -18,7 +18,10 @@ Picture Reel::read(int index, Progress& progress) {
     return load_layer(picture_, index, progress);
   }
   return naming("open", picture_.name, [&] {
-    if (!frames_) frames_ = read_frames(picture_.file, picture_.format, picture_.layers);
+    if (!frames_) {
+      frames_ = picture_.format == "gif" ? gif_frames(picture_.file)
+                                         : webp_frames(picture_.file, picture_.layers);
+    }
     Picture frame = picture_;
     frame.image = std::make_shared<const Image>(frames_(index, progress));
     frame.layer = index;

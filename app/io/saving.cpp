@@ -30,7 +30,7 @@ constexpr std::array kWriters{
     Writer{".ppm", to_pnm},
     Writer{".pgm", to_pnm},
     Writer{".pfm", to_pnm},
-    Writer{".hdr", to_hdr, ".hdr"},
+    Writer{".hdr", to_hdr},
     Writer{".exr", to_exr},
     Writer{".dds", nullptr},
 };

@@ -89,10 +89,6 @@ Decoded decode_png(const InputFile& file, Progress& progress) {
   return decode(file, progress, "pngload_source", "PNG");
 }
 
-Decoded decode_gif(const InputFile& file, Progress& progress) {
-  return decode(file, progress, "gifload_source", "GIF", true);
-}
-
 Decoded decode_webp(const InputFile& file, Progress& progress) {
   return decode(file, progress, "webpload_source", "WebP", true);
 }
@@ -110,18 +106,17 @@ Decoded decode_jxl(const InputFile& file, Progress& progress) {
 }
 
 // libvips takes the frames as one tall picture, of a height that has a limit.
-FrameReader read_frames(std::shared_ptr<const InputFile> file, std::string_view format,
-                        int layers) {
+FrameReader webp_frames(std::shared_ptr<const InputFile> file, int layers) {
   struct Run {
     std::shared_ptr<const InputFile> file;
     VImage frames;
     int first = 0, next = 0, end = 0;
   };
-  return [run = std::make_shared<Run>(Run{std::move(file), {}}), gif = format == "gif", layers](
-             int layer, Progress& progress) {
-    const char* const loader = gif ? "gifload_source" : "webpload_source";
+  return [run = std::make_shared<Run>(Run{std::move(file), {}}), layers](int layer,
+                                                                         Progress& progress) {
+    const char* const loader = "webpload_source";
     Image image;
-    with_vips(damaged(gif ? "GIF" : "WebP"), [&] {
+    with_vips(damaged("WebP"), [&] {
       if (layer < std::exchange(run->next, layers) || layer >= run->end) {
         const int count =
             std::min(layers - layer, (VIPS_MAX_COORD - 1) / open(*run->file, loader).height());

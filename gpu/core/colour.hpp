@@ -2,10 +2,11 @@
 // on either side, both get the same bits.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 
-#include "gpu/core/view.hpp"
+#include "gpu/core/arithmetic.hpp"
 
 namespace gridlens {
 
@@ -72,20 +73,20 @@ inline Rgba packed(Colour codes) {
 
 #endif
 
-/// NaN becomes `least`.
-GRIDLENS_SHARED inline Colour within(Colour c, float least, float most) {
-  c = where_above(c, least, c, all(least));
-  return where_above(c, most, all(most), c);
-}
-
 GRIDLENS_SHARED inline Colour root(Colour c) {
   Colour roots = c;
   for (int i = 0; i < 4; ++i) roots[i] = std::sqrt(c[i]);
   return roots;
 }
 
+GRIDLENS_SHARED inline Colour alpha_of(Colour c) { return all(c[3]); }
 GRIDLENS_SHARED inline Colour with_alpha_of(Colour c, Colour other) {
-  return where_above(Colour{0, 0, 0, 1}, 0, other, c);
+  return Colour{c[0], c[1], c[2], other[3]};
 }
+
+/// The windows of a float blur that are summed together.
+constexpr int kChunk = 8;
+
+#include "gpu/core/colour_maths-inl.hpp"
 
 }  // namespace gridlens

@@ -1,7 +1,6 @@
 // The resize and shift stage, by OpenCL's rules for samplers.
 #pragma once
 
-#include "gpu/core/means.hpp"
 #include "gpu/core/stored.hpp"
 
 namespace gridlens {
@@ -37,24 +36,22 @@ struct SampledAxis {
   }
 };
 
+/// Widened. Outside, the picture is black.
 template <class Pixel>
-GRIDLENS_SHARED inline Colour sampled(View<const Pixel> in, const Taps& across, const Taps& down,
-                                      Sampler sampler, bool opaque) {
-  const auto at = [&](int x, int y) {
-    if (x == kOutside || y == kOutside) return Colour{0, 0, 0, opaque ? kFull<Pixel> : 0};
-    return widened(in(x, y));
-  };
-  if (sampler == Sampler::kNearest) return at(across.index[0], down.index[0]);
+GRIDLENS_SHARED inline Colour texel(View<const Pixel> in, int x, int y, bool opaque) {
+  if (x == kOutside || y == kOutside) return Colour{0, 0, 0, opaque ? kFull<Pixel> : 0};
+  return widened(in(x, y));
+}
+
+/// The first half of a sample: along one row, and unless it is the nearest, weighted by alpha.
+template <class Pixel>
+GRIDLENS_SHARED inline Colour sampled_across(View<const Pixel> in, const Taps& across, int y,
+                                             Sampler sampler, bool opaque) {
+  const Colour first = texel(in, across.index[0], y, opaque);
+  if (sampler == Sampler::kNearest) return first;
   const Weighting weighting{opaque};
-  Colour sum{};
-  for (std::size_t i = 0; i < 4; ++i) {
-    const float weight = across.weight[i % 2] * down.weight[i / 2];
-    // 0 × infinity would be NaN.
-    if (weight > 0) {
-      sum = sum + (weighting.term(at(across.index[i % 2], down.index[i / 2])) * weight);
-    }
-  }
-  return weighting.mean(sum, 1, kFull<Pixel>);
+  return mixed(weighting.term(first), weighting.term(texel(in, across.index[1], y, opaque)),
+               across.weight);
 }
 
 }  // namespace gridlens

@@ -1,8 +1,9 @@
-// The general passes in which a pixel is one vector: all but the blur and BC1.
+// The floats' channels, grey, pool and transpose. They wait for memory, so a pixel to a vector will
+// do.
 #include <algorithm>
-#include <vector>
 
-#include "gpu/core/sampling.hpp"
+#include "gpu/core/means.hpp"
+#include "gpu/core/stored.hpp"
 #include "gpu/cpu/rows.hpp"
 
 namespace gridlens {
@@ -17,52 +18,12 @@ void fill(const Pass& pass, const Share& share, const PixelAt& pixel_at) {
   }
 }
 
-template <class From, class To>
-[[gnu::flatten]] void convert(const Pass& pass, const Share& share) {
-  const auto in = view_as<From>(share.in, pass.in);
-  const Conversion conversion = pass.conversion;
-  const Rounding rounding = pass.rounding;
-  if constexpr (std::is_same_v<From, Rgba>) {
-    // A byte has so few values that each is worked out once.
-    std::array<Colour, 256> table{};
-    for (std::size_t code = 0; code < table.size(); ++code) {
-      table[code] = conversion(all(static_cast<float>(code)) / 255.F) * kFull<To>;
-    }
-    fill<To>(pass, share, [&](int x, int y) {
-      const Rgba p = in(x, y);
-      return narrowed<To>(Colour{table[p.r][0], table[p.g][1], table[p.b][2], table[p.a][3]},
-                          rounding);
-    });
-  } else {
-    fill<To>(pass, share,
-             [&](int x, int y) { return converted<To>(in(x, y), conversion, rounding); });
-  }
-}
-
 template <class Pixel>
 [[gnu::flatten]] void point(const Pass& pass, const Share& share) {
   const auto in = view_as<Pixel>(share.in, pass.in);
   fill<Pixel>(pass, share, [in, op = pass.point, axis = *share.axis](int x, int y) {
     return narrowed<Pixel>(pointwise(widened(in(x, y)), op, axis));
   });
-}
-
-template <class Pixel>
-[[gnu::flatten]] void sample(const Pass& pass, const Share& share) {
-  const auto in = view_as<Pixel>(share.in, pass.in);
-  const auto out = view_as<Pixel>(share.out, pass.out);
-  const SampledAxis columns{in.width, out.width, pass.shift[0], pass.sampler, pass.border};
-  const SampledAxis rows{in.height, out.height, pass.shift[1], pass.sampler, pass.border};
-  auto* const across = reinterpret_cast<Taps*>(share.scratch);
-  for (int x = 0; x < out.width; ++x) across[x] = columns.taps(x);
-  const bool opaque = pass.opaque;
-  const Rounding rounding = pass.rounding;
-  for (int y = share.first_row; y < share.end_row; ++y) {
-    const Taps down = rows.taps(y);
-    for (int x = 0; x < out.width; ++x) {
-      out(x, y) = narrowed<Pixel>(sampled(in, across[x], down, rows.sampler, opaque), rounding);
-    }
-  }
 }
 
 template <class Pixel>
@@ -77,7 +38,7 @@ template <class Pixel>
         sum.add(weighting.term(widened(in((x * cell) + column, (y * cell) + row))));
       }
     }
-    return narrowed<Pixel>(weighting.mean(sum.rounded(), static_cast<float>(size.area())));
+    return narrowed<Pixel>(weighting.mean(sum.rounded(), all(static_cast<float>(size.area()))));
   });
 }
 
@@ -95,17 +56,6 @@ void transpose(const Pass& pass, const Share& share) {
 }
 
 }  // namespace
-
-void convert_rows(const Pass& pass, const Share& share) {
-  with_pixel_type(pass.in_format, [&](auto from) {
-    with_pixel_type(pass.out_format,
-                    [&](auto to) { convert<decltype(from), decltype(to)>(pass, share); });
-  });
-}
-
-void sample_rows(const Pass& pass, const Share& share) {
-  with_pixel_type(pass.in_format, [&](auto pixel) { sample<decltype(pixel)>(pass, share); });
-}
 
 void float_point_rows(const Pass& pass, const Share& share) {
   if (pass.transposes) {

@@ -40,11 +40,29 @@ void add_bytes(const Pass& pass, const Share& share) {
 }
 
 void add_floats(const Pass& pass, const Share& share) {
+  using Doubles = double __attribute__((vector_size(32)));
   const auto in = view_as<Colour>(share.in, pass.in);
   for (int y = share.first_row; y < share.end_row; ++y) {
-    Moments row{};
-    for (int x = 0; x < in.width; ++x) add_moments(row, kept_channels(in(x, y), pass.point.mask));
-    for (std::size_t i = 0; i < row.size(); ++i) (*share.moments)[i] += row[i];
+    // As add_moments does it, with a 1 in alpha's place to count by.
+    Doubles sums{};
+    Doubles squares{};
+    Doubles products{};
+    for (int x = 0; x < in.width; ++x) {
+      const Colour c = kept_channels(in(x, y), pass.point.mask);
+      const Colour zero = c * 0.F;
+      if (c[3] == 0 || std::isnan(zero[0] + zero[1] + zero[2])) continue;
+      const Doubles v = __builtin_convertvector(with_alpha_of(c, all(1)), Doubles);
+      sums += v;
+      squares += v * v;
+      products += v * Doubles{v[1], v[2], v[0], v[3]};
+    }
+    Moments& moments = *share.moments;
+    moments[0] += sums[3];
+    for (std::size_t i = 0; i < 3; ++i) {
+      moments[1 + i] += sums[i];
+      moments[4 + i] += squares[i];
+      moments[7 + i] += products[i];
+    }
   }
 }
 

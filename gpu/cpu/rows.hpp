@@ -45,6 +45,5 @@ void bc1_rows(const Pass& pass, const Share& share);
 void float_point_rows(const Pass& pass, const Share& share);
 void float_blur_rows(const Pass& pass, const Share& share);
 void float_pool_rows(const Pass& pass, const Share& share);
-std::size_t float_blur_words(int radius);
 
 }  // namespace gridlens

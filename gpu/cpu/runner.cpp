@@ -7,6 +7,7 @@
 #include "gpu/core/sampling.hpp"
 #include "gpu/core/stopwatch.hpp"
 #include "gpu/cpu/cpu.hpp"
+#include "gpu/cpu/float_blur.hpp"
 #include "gpu/cpu/rows.hpp"
 
 namespace gridlens {
@@ -44,9 +45,11 @@ RowKernel general_kernel(const Pass& pass) {
     case Operation::kConvert: return {convert_rows};
     case Operation::kMoments: return {moment_rows};
     case Operation::kSample:
-      return {sample_rows, 1, padded_bytes({pass.out.width, 1}, sizeof(Taps) / sizeof(i32))};
+      return {
+          sample_rows, 1,
+          padded_bytes({pass.out.width, 1}, (sizeof(Taps) + (2 * sizeof(Colour))) / sizeof(i32))};
     // A sum's last bit depends on where its chunk begins, which must not be the threads' doing.
-    case Operation::kBlur: return {float_blur_rows, kChunk, float_blur_words(pass.radius)};
+    case Operation::kBlur: return {float_blur_rows, kChunk, BlurRing(pass.radius).words()};
     case Operation::kPool: return {float_pool_rows};
     case Operation::kBc1: return {bc1_rows, kBc1Side};
     default: return {is_float(pass.in_format) ? float_point_rows : principal_grey_rows};

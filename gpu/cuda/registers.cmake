@@ -2,7 +2,8 @@
 # C++ initialisers. Run as a script, with NVCC, ROOT and OUTPUT.
 foreach(architecture IN ITEMS 75 80 86 89 90 120)
   execute_process(
-    COMMAND ${NVCC} -std=c++20 -I${ROOT} -arch=sm_${architecture} --cubin --resource-usage
+    COMMAND ${NVCC} -std=c++20 --expt-relaxed-constexpr -I${ROOT} -arch=sm_${architecture}
+            --cubin --resource-usage
             -o ${OUTPUT}.cubin ${ROOT}/gpu/cuda/launch_teaching.cu
     ERROR_VARIABLE log OUTPUT_VARIABLE log COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "entry function '[^']*'|Used [0-9]+ registers" lines "${log}")

@@ -8,6 +8,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace gridlens;
   const std::string_view bytes(data, size);
   Decoder* decode = decode_tga;
+  if (bytes.starts_with("GIF8")) decode = decode_gif;
   if (bytes.starts_with("BM")) decode = decode_bmp;
   if (bytes.starts_with('P') || bytes.starts_with(kByteOrderMark)) decode = decode_pnm;
   if (bytes.starts_with("\xFF\xD8")) decode = decode_jpeg;

@@ -95,7 +95,7 @@ __global__ void __launch_bounds__(kWindowThreads, 4)
             window_count(x, radius, in.width, border) * window_count(y, radius, in.height, border);
         const bool kept = border == Border::kKeep &&
                           !(window_fits(x, radius, in.width) && window_fits(y, radius, in.height));
-        out(x, y) = kept ? in(x, y) : narrowed<Pixel>(windows.weighting.mean(sum, count));
+        out(x, y) = kept ? in(x, y) : narrowed<Pixel>(windows.weighting.mean(sum, all(count)));
       });
 }
 

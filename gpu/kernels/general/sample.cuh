@@ -28,8 +28,14 @@ __global__ void sample(View<const Pixel> in, Target<Pixel> out, SampledAxis colu
   const Taps across = taps[threadIdx.x];
 #pragma unroll
   for (int i = 0; i < kGeneralRows; ++i) {
+    const Taps down = taps[kGeneralTile + row_in_tile(i)];
+    const auto row = [&](int tap) {
+      return sampled_across(in, across, down.index[tap], rows.sampler, opaque);
+    };
     const Colour colour =
-        sampled(in, across, taps[kGeneralTile + row_in_tile(i)], rows.sampler, opaque);
+        rows.sampler == Sampler::kNearest
+            ? row(0)
+            : Weighting{opaque}.blend(mixed(row(0), row(1), down.weight), kFull<Pixel>);
     out.store(tile_column(), tile_row(i), narrowed<Pixel>(colour, rounding));
   }
 }
