@@ -5,7 +5,7 @@ install(TARGETS gridlens)
 install(FILES assets/gridlens.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES assets/gridlens.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN figures EXCLUDE)
 # Copies of the lessons, to write one's own from.
 install(DIRECTORY assets/lessons DESTINATION ${CMAKE_INSTALL_DATADIR}/gridlens)
 foreach(font inter dejavu-core)

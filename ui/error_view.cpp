@@ -26,7 +26,7 @@ void draw_unit_choice(State& state) {
   }
 }
 
-/// The bars have the heat map's colours, and stand on its scale.
+/// The bars stand on the heat map's scale.
 void draw_bins(const Errors& errors) {
   const float width = ImGui::GetContentRegionAvail().x;
   const ImVec2 first = drawing_area(em(6.6F));
@@ -34,7 +34,7 @@ void draw_bins(const Errors& errors) {
   const float step = width / Errors::kBins;
   const auto most = static_cast<float>(std::ranges::max(errors.histogram));
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  draw.AddRectFilled(first, {first.x + width, foot}, IM_COL32(58, 61, 68, 255));
+  draw.AddRectFilled(first, {first.x + width, foot}, kCanvas);
   for (std::size_t i = 0; i < Errors::kBins; ++i) {
     const auto index = static_cast<float>(i);
     const float left = std::round(first.x + (index * step));
@@ -42,7 +42,7 @@ void draw_bins(const Errors& errors) {
     const ImU32 colour = to_colour(heat((index + 0.5) / Errors::kBins));
     draw.AddRectFilled(
         {left, foot - std::ceil(em(4.3F) * static_cast<float>(errors.histogram[i]) / most)},
-        {right, foot}, colour);
+        {right, foot}, kQuiet);
     draw.AddRectFilled({left, foot + em(0.2F)}, {right, foot + em(0.7F)}, colour);
   }
   const Text top("{} {}", small_figure(errors.largest), unit_of(errors));
@@ -106,15 +106,21 @@ Text error_headline(const Errors& errors) {
               small_figure(errors.largest), unit_of(errors), small_figure(errors.mean));
 }
 
-// A lone pixel would be lost when zoomed out, so the odd ones get a ring.
+// A lone pixel would be lost when zoomed out, so the odd ones get rings: one for those close
+// together.
 void mark_oddities(const Errors& errors, const Transform& view) {
-  if (view.zoom > em(0.5F)) return;
+  const float radius = em(0.7F);
+  if (view.zoom > radius / 4) return;
+  boost::container::static_vector<ImVec2, 3 * Errors::kMostListed> drawn;
   for (const auto& [place, kind] : errors.listed) {
-    const auto index = static_cast<std::size_t>(kind);
-    const double covered = static_cast<double>(errors.odd[index]) * view.zoom * view.zoom;
-    if (covered > em(2) * em(2) && view.zoom >= 2) continue;
-    ImGui::GetWindowDrawList()->AddCircle(to_vec(view.to_screen({place.x + 0.5, place.y + 0.5})),
-                                          em(0.6F), to_colour(kOddityColours[index]), 12, em(0.1F));
+    const ImVec2 at = to_vec(view.to_screen({place.x + 0.5, place.y + 0.5}));
+    if (std::ranges::any_of(drawn, [&](ImVec2 other) {
+          return std::hypot(at.x - other.x, at.y - other.y) < 2 * radius;
+        }))
+      continue;
+    drawn.push_back(at);
+    ImGui::GetWindowDrawList()->AddCircle(
+        at, radius, to_colour(kOddityColours[static_cast<std::size_t>(kind)]), 16, em(0.1F));
   }
 }
 
