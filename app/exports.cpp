@@ -1,7 +1,6 @@
 #include "app/exports.hpp"
 
 #include <fmt/chrono.h>
-#include <glib.h>
 
 #include <ctime>
 
@@ -10,6 +9,8 @@
 #include "app/io/samples.hpp"
 #include "app/io/saving.hpp"
 #include "app/io/scenes.hpp"
+#include "ui/glib_text.hpp"
+#include "ui/saved_formats.hpp"
 #include "ui/text.hpp"
 
 namespace gridlens {
@@ -24,7 +25,7 @@ void save_recording(const Replay& replay, const std::string& path) {
 }
 
 std::string shell_word(const std::string& text) {
-  return std::unique_ptr<char, decltype(&g_free)>(g_shell_quote(text.c_str()), g_free).get();
+  return GlibText(g_shell_quote(text.c_str())).get();
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ std::string render_line(const Picture& picture, std::optional<Size> size,
   if (stem.starts_with('-')) stem.insert(0, "./");
   std::string line = fmt::format("gridlens render {} -o {}",
                                  shell_word(sample ? file : fs::absolute(file).string()),
-                                 shell_word(stem + "-filtered.png"));
+                                 shell_word(stem + "-filtered" + usual_ending(picture.depth)));
   if (size) line += fmt::format(" --size {}x{}", size->width, size->height);
   if (picture.layer > 0) line += fmt::format(" --layer {}", picture.layer);
   const std::string flags = to_flags(settings);
@@ -48,7 +49,7 @@ void Exports::follow(const Picture& shown) {
   if (state_->dialog.is_open() || state_->requests.save || shown.image == subject_.image) return;
   subject_ = shown;
   subject_resized_ = state_->resized;
-  state_->dialog.follow(naming_path(shown.name));
+  state_->dialog.follow(naming_path(shown.name), shown.depth);
 }
 
 void Exports::advance(const Session& session, const Documents& documents) {

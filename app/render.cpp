@@ -13,6 +13,7 @@
 #include "app/io/saving.hpp"
 #include "app/progress_bar.hpp"
 #include "gpu/cpu/cpu.hpp"
+#include "ui/saved_formats.hpp"
 
 namespace gridlens {
 namespace {
@@ -29,7 +30,7 @@ std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs,
   for (const std::string& input : inputs) {
     fs::path name = own(input);
     if (options.ending || !can_save_as(name, options.depth)) {
-      name.replace_extension(options.ending.value_or(options.depth == 32 ? ".tif" : ".png"));
+      name.replace_extension(options.ending.value_or(usual_ending(options.depth.value_or(8))));
     }
     ++uses[names.emplace_back(name)];
   }

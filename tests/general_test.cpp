@@ -427,8 +427,8 @@ TEST_P(General, Bc1IsTheSameEverywhereAndItsPixelsAreItsBlocks) {
     ASSERT_EQ(std::ssize(blocks), bc1_blocks(image.size()).area());
     for (int i = 0; i < image.size().area(); ++i) {
       const Index at{i % image.width(), i / image.width()};
-      const Bc1Block block = blocks[static_cast<std::size_t>(
-          (at.y / 4 * bc1_blocks(image.size()).width) + (at.x / 4))];
+      const int number = (at.y / 4 * bc1_blocks(image.size()).width) + (at.x / 4);
+      const Bc1Block block = blocks[static_cast<std::size_t>(number)];
       ASSERT_TRUE(block.first > block.second || block.indices == 0)
           << "a decoder would see three colours";
       ASSERT_EQ(image(at.x, at.y), block.palette()[block.index(at.x % 4, at.y % 4)]);

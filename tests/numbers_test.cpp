@@ -85,9 +85,9 @@ TEST_P(NumbersOn, AFloatPictureIsReadOutAndSavedInFloats) {
   viewer.press({"1"});
   point_at_pixel(viewer, {256, 128});
   EXPECT_NEAR(once(viewer, "floats")[0], (0.299 / 2) + (0.587 / 4) + 0.057, 1e-6);
-  viewer.answer_dialog("ctrl+s", "out.exr");
+  viewer.answer_dialog("ctrl+s", "out");
   viewer.wait_for("remark", "Saved");
-  EXPECT_NEAR(load_picture(folder / "out.exr").image->floats()(1, 0)[0], 0.057584, 5e-8);
+  EXPECT_NEAR(load_picture(folder / "out.tif").image->floats()(1, 0)[0], 0.057584, 5e-8);
   viewer.click("warps");
   viewer.click("Use a teaching kernel");
   viewer.wait_for_flags("--grey bt601 --precision u8 --block 8x8");
@@ -182,7 +182,7 @@ TEST_P(NumbersOn, ALessonsSampleGivesWayToTheOwnPictureAgain) {
     const Json lesson = viewer.state()["lesson"];
     viewer.press({"Right"});
     viewer.wait_for([&](const Json& s) {
-      return s["lesson"] != lesson && s["name"] == name && s["error"] == std::string();
+      return s["lesson"] != lesson && s["name"] == name && s["error"].get<std::string>().empty();
     });
   }
   EXPECT_GT(once(viewer, "bc1")["psnr"], 10);

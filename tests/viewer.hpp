@@ -54,6 +54,7 @@ class Viewer {
   /// Enters a name in the dialog that is open.
   void name_file(const std::string& name) const;
 
+  // NOLINTNEXTLINE(modernize-use-nodiscard): putting something there has no answer.
   Finished xclip(const Words& arguments) const;
   /// By the clipboard. A file would join the folder, whose thumbnails then move the picture.
   [[nodiscard]] Image screenshot() const;

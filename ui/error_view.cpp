@@ -116,8 +116,9 @@ void mark_oddities(const Errors& errors, const Transform& view) {
     const ImVec2 at = to_vec(view.to_screen({place.x + 0.5, place.y + 0.5}));
     if (std::ranges::any_of(drawn, [&](ImVec2 other) {
           return std::hypot(at.x - other.x, at.y - other.y) < 2 * radius;
-        }))
+        })) {
       continue;
+    }
     drawn.push_back(at);
     ImGui::GetWindowDrawList()->AddCircle(
         at, radius, to_colour(kOddityColours[static_cast<std::size_t>(kind)]), 16, em(0.1F));

@@ -1,6 +1,5 @@
 #include "ui/file_dialog.hpp"
 
-#include <glib.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
@@ -9,6 +8,7 @@
 
 #include "gpu/core/parse.hpp"
 #include "ui/fonts.hpp"
+#include "ui/glib_text.hpp"
 #include "ui/saved_formats.hpp"
 #include "ui/widgets.hpp"
 
@@ -22,14 +22,14 @@ constexpr const char* kPopup = "###files";
 struct Saving {
   const char* title;
   const char* suffix;
-  const char* ending;
+  const char* ending;  ///< A picture's follows its depth.
   const char* rule;
 };
 
 /// In the order of Document.
 constexpr std::array kSavings{
-    Saving{"Save the filtered picture at full size", "-filtered", ".png",
-           "The name must end in .png, .jpg, .webp, .tif, .bmp, .tga or .ppm."},
+    Saving{"Save the filtered picture at full size", "-filtered", nullptr,
+           "The name must end in one of the formats below."},
     Saving{"Save the scene", "", ".toml", "The name must end in .toml."},
     Saving{"Save the sweep", "-sweep", ".json",
            "The name must end in .json, which opens here, or .csv."},
@@ -47,11 +47,8 @@ fs::path typed_path(const fs::path& folder, std::string_view text) {
   text = first == std::string_view::npos
              ? ""
              : text.substr(first, text.find_last_not_of(" \t\"'") + 1 - first);
-  const std::unique_ptr<char, decltype(&g_free)> from_uri(
-      g_filename_from_uri(std::string(text).c_str(), nullptr, nullptr), g_free);
-  if (from_uri) return from_uri.get();
   if (text == "~") return home();
-  return text.starts_with("~/") ? home() / text.substr(2) : folder / text;
+  return text.starts_with("~/") ? home() / text.substr(2) : folder / without_uri(std::string(text));
 }
 
 /// The user's own folders, the drives that are plugged in, and the root.
@@ -83,13 +80,18 @@ std::vector<std::pair<std::string, fs::path>> find_places() {
 
 }  // namespace
 
-void FileDialog::follow(const fs::path& picture) {
+void FileDialog::follow(const fs::path& picture, int depth) {
   if (picture.has_parent_path()) folder_ = picture.parent_path();
   stem_ = picture.stem();
+  depth_ = depth;
+}
+
+const char* FileDialog::ending() const {
+  return document_ == Document::kPicture ? usual_ending(depth_) : saving(document_).ending;
 }
 
 std::string FileDialog::suggestion() const {
-  return mode_ == Mode::kSave ? stem_ + saving(document_).suffix + saving(document_).ending : "";
+  return mode_ == Mode::kSave ? stem_ + saving(document_).suffix + ending() : "";
 }
 
 void FileDialog::ask_to_open() { start(Mode::kOpen); }
@@ -153,7 +155,7 @@ void FileDialog::accept(State& state, bool may_replace) {
     return;
   }
   if (mode_ == Mode::kSave) {
-    if (!path.has_extension()) path += saving(document_).ending;
+    if (!path.has_extension()) path += ending();
     problem_ = can_save_(document_, path) ? "" : saving(document_).rule;
     if (!fs::is_directory(path.parent_path(), ignored)) {
       problem_ = fmt::format("There is no folder '{}'.", path.parent_path().string());
@@ -223,13 +225,13 @@ void FileDialog::draw_formats(State& state) {
   label("Format");
   const float width = share_of_line(kSavedEndings.size());
   fs::path name = name_;
-  for (const char* const ending : kSavedEndings) {
-    if (ending != kSavedEndings.front()) ImGui::SameLine();
-    if (choice_button(ending, normalised(name.extension().native()) == ending, width)) {
-      set_name(can_save_(document_, name) ? name.replace_extension(ending) : name += ending);
+  for (const char* const format : kSavedEndings) {
+    if (format != kSavedEndings.front()) ImGui::SameLine();
+    if (choice_button(format, normalised(name.extension().native()) == format, width)) {
+      set_name(can_save_(document_, name) ? name.replace_extension(format) : name += format);
       list_.search({});
     }
-    mark(state, ending);
+    mark(state, format);
   }
 }
 

@@ -21,7 +21,7 @@ struct SaveRequest {
 class FileDialog {
  public:
   /// Starts later dialogs beside this picture, and suggests a name after it.
-  void follow(const std::filesystem::path& picture);
+  void follow(const std::filesystem::path& picture, int depth);
 
   using NameCheck = bool (*)(Document, const std::filesystem::path&);
   void judge_names_with(FileList::Filter looks_openable, NameCheck can_save) {
@@ -48,6 +48,7 @@ class FileDialog {
  private:
   enum class Mode : unsigned char { kClosed, kOpen, kSave };
 
+  [[nodiscard]] const char* ending() const;
   [[nodiscard]] std::string suggestion() const;
   [[nodiscard]] std::filesystem::path named_path() const;
   [[nodiscard]] const char* hint(const State& state) const;
@@ -66,6 +67,7 @@ class FileDialog {
   std::filesystem::path folder_ = ".";
   Document document_ = Document::kPicture;
   std::string stem_;
+  int depth_ = 8;
   std::vector<std::pair<std::string, std::filesystem::path>> places_;
   FileList list_;
   bool all_files_ = false;

@@ -1,7 +1,6 @@
 #include "ui/file_list.hpp"
 
 #include <fmt/chrono.h>
-#include <glib.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -10,26 +9,25 @@
 
 #include "gpu/core/parse.hpp"
 #include "ui/fonts.hpp"
+#include "ui/glib_text.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 namespace fs = std::filesystem;
-using GlibText = std::unique_ptr<char, decltype(&g_free)>;
-
 std::string details_of(const FileList::Entry& entry) {
   struct stat status{};
   if (stat(entry.path.c_str(), &status) != 0) return "missing";
-  const GlibText size(g_format_size(static_cast<u64>(status.st_size)), g_free);
+  const GlibText size(g_format_size(static_cast<u64>(status.st_size)));
   return fmt::format("{}    {:%Y-%m-%d %H:%M}", entry.folder ? "" : size.get(),
                      fmt::localtime(status.st_mtime));
 }
 
 std::string folded(const std::string& text) {
-  const GlibText valid(g_utf8_make_valid(text.c_str(), -1), g_free);
-  const GlibText lower(g_utf8_casefold(valid.get(), -1), g_free);
-  return GlibText(g_utf8_normalize(lower.get(), -1, G_NORMALIZE_ALL), g_free).get();
+  const GlibText valid(g_utf8_make_valid(text.c_str(), -1));
+  const GlibText lower(g_utf8_casefold(valid.get(), -1));
+  return GlibText(g_utf8_normalize(lower.get(), -1, G_NORMALIZE_ALL)).get();
 }
 
 float row_height() { return std::round(em(2)); }

@@ -55,9 +55,8 @@ void draw_swatches(ImVec2 corner, float side, const char* title, Size size,
 
 void draw_block(State& state, const Compression& compression, Index index) {
   const Image& before = compression.before;
-  const Bc1Block block =
-      compression
-          .blocks[static_cast<std::size_t>((index.y * bc1_blocks(before.size()).width) + index.x)];
+  const Bc1Block block = compression.blocks[static_cast<std::size_t>(
+      (i64{index.y} * bc1_blocks(before.size()).width) + index.x)];
   const std::array palette = block.palette();
   const auto given = [&](Index at) {
     return before(std::min((index.x * kBc1Side) + at.x, before.width() - 1),

@@ -20,7 +20,6 @@ struct SavedFormat {
   [[nodiscard]] constexpr bool holds(int depth) const { return (depths & depth) != 0; }
 };
 
-/// The first is the default.
 inline constexpr std::array kSavedFormats{
     SavedFormat{".png", ".png", "PNG", true, 8 + 16},
     SavedFormat{".jpg", ".jpeg", "JPEG", false, 8, 65500},
@@ -41,6 +40,9 @@ inline constexpr auto kSavedEndings = [] {
   std::ranges::transform(kSavedFormats, endings.begin(), &SavedFormat::ending);
   return endings;
 }();
+
+/// For a result that nobody has named: a format that loses nothing at this depth.
+constexpr const char* usual_ending(int depth) { return depth == 32 ? ".tif" : ".png"; }
 
 /// By an ending in lower case; null if there is none.
 inline const SavedFormat* saved_format(std::string_view ending) {

@@ -1,6 +1,5 @@
 #include "app/io/clipboard.hpp"
 
-#include <glib.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "app/io/files.hpp"
 #include "gpu/core/parse.hpp"
+#include "ui/glib_text.hpp"
 
 namespace gridlens {
 namespace {
@@ -45,9 +45,7 @@ void copy(const char* target, std::string_view bytes) {
 std::vector<std::string> files_in(std::string_view text) {
   std::vector<std::string> files;
   for (const std::string& line : split(text, "\n")) {
-    const std::unique_ptr<char, decltype(&g_free)> named(
-        g_filename_from_uri(line.c_str(), nullptr, nullptr), g_free);
-    const std::string path = named ? named.get() : line;
+    const std::string path = without_uri(line);
     if (path.starts_with('/') && stamp_of(path)) files.push_back(path);
   }
   return files;

@@ -14,8 +14,8 @@ struct Decoded {
   Image image;     ///< The layer that was asked for: upright, in sRGB, and deep if the file is.
   int depth = 8;   ///< The file's own bits per sample: 8, 16, or 32 for floats.
   int layers = 1;  ///< Frames or pages.
-  std::vector<int> delays_ms =
-      {};  // NOLINT(readability-redundant-member-init): it may be left out.
+  // NOLINTNEXTLINE(readability-redundant-member-init): so that it may be left out.
+  std::vector<int> delays_ms = {};
 };
 
 using Decoder = Decoded(const InputFile&, Progress&);

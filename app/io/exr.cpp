@@ -29,7 +29,7 @@ void start_openexr() {
 
 template <class ReadRows>
 void read_strips(const Imath::Box2i& window, Progress& progress, const ReadRows& read_rows) {
-  const int height = window.size().y + 1;
+  const int height = window.max.y - window.min.y + 1;
   for (int top = 0; top < height; top += kStripRows) {
     progress.report(top, height);
     read_rows(window.min.y + top, window.min.y + std::min(top + kStripRows, height) - 1);
@@ -84,7 +84,8 @@ void read_chroma(const std::string& path, View<Colour> floats, Progress& progres
 
 Decoded read(const std::string& path, Progress& progress) {
   Imf::InputFile file(path.c_str());
-  const Imath::V2i extent = file.header().dataWindow().size();
+  const Imath::Box2i window = file.header().dataWindow();
+  const Imath::V2i extent = window.max - window.min;
   const Size size = checked_size(extent.x + 1, extent.y + 1);
   admit(size, progress);
   if (!file.isComplete()) throw Error(kCutShort);

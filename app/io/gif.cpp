@@ -155,7 +155,7 @@ class GifReader {
         require(DGifGetLine(gif_.get(), line.data(), frame.Width));
         for (std::size_t x = 0; Rgba& pixel : row_at({frame.Left, frame.Top + y}, frame.Width)) {
           const GifPixelType index = line[x++];
-          if (index != control_.TransparentColor) pixel = colours[index];
+          if (std::cmp_not_equal(index, control_.TransparentColor)) pixel = colours[index];
         }
       }
     }

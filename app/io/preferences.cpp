@@ -1,12 +1,11 @@
 #include "app/io/preferences.hpp"
 
-#include <glib.h>
-
 #include <ranges>
 
 #include "app/io/fields.hpp"
 #include "app/io/files.hpp"
 #include "ui/choices.hpp"
+#include "ui/glib_text.hpp"
 
 namespace gridlens {
 namespace {
@@ -17,18 +16,11 @@ using ui::Preferences;
 constexpr int kVersion = 1;
 constexpr std::size_t kMostBytes = 1 << 20;
 
-using GlibText = std::unique_ptr<char, decltype(&g_free)>;
-
 /// JSON holds only UTF-8, so any other path is stored as a URI.
 std::string to_stored(const std::string& path) {
   if (g_utf8_validate(path.c_str(), -1, nullptr) != 0) return path;
-  const GlibText uri(g_filename_to_uri(path.c_str(), nullptr, nullptr), g_free);
+  const GlibText uri(g_filename_to_uri(path.c_str(), nullptr, nullptr));
   return uri ? uri.get() : path;
-}
-
-std::string from_stored(const std::string& text) {
-  const GlibText path(g_filename_from_uri(text.c_str(), nullptr, nullptr), g_free);
-  return path ? path.get() : text;
 }
 
 Json read_json(const fs::path& path) {
@@ -51,7 +43,7 @@ Preferences read(const Json& json) {
   }
   if (const auto list = root.find("recent")) {
     for (std::size_t i = list->length(); i-- > 0;) {
-      preferences.note_recent(from_stored(list->item(i).text()));
+      preferences.note_recent(without_uri(list->item(i).text()));
     }
   }
   return preferences;

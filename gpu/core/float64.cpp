@@ -202,7 +202,7 @@ class Chain64 {
       terms.push_back(index >= 0 && index < length ? at(index) : outside);
     }
     std::vector<Pixel64> sums(static_cast<std::size_t>(length));
-    const auto window = static_cast<std::size_t>((2 * radius) + 1);
+    const auto window = (2 * static_cast<std::size_t>(radius)) + 1;
     for (std::size_t span = 1, done = 0; span <= window; span *= 2) {
       if ((window & span) != 0) {
         for (std::size_t i = 0; i < sums.size(); ++i) add(sums[i], terms[i + done]);

@@ -72,17 +72,27 @@ bool Image::operator==(const Image& other) const {
   return true;
 }
 
-ImageInfo describe(const Image& image) {
+namespace {
+
+/// A colour's part is set where one is huge, and alpha's where one is not opaque.
+ColourBits oddities_of(std::span<const Colour> row) {
   constexpr float kHuge = 0x1p104F;
+  ColourBits odd{};
+  for (const Colour c : row) {
+    const Colour size = c < 0 ? -c : c;
+    odd |= ColourBits{0, 0, 0, 1} != 0 ? c != 1 : (size > kHuge) & (size < INFINITY);
+  }
+  return odd;
+}
+
+}  // namespace
+
+ImageInfo describe(const Image& image) {
   std::atomic<bool> opaque = true;
   std::atomic<bool> huge = false;
   tbb::parallel_for(0, image.height(), [&](int y) {
     if (image.deep()) {
-      ColourBits odd{};
-      for (const Colour c : std::span(image.floats().row(y), image.row(y).size())) {
-        const Colour size = c < 0 ? -c : c;
-        odd |= ColourBits{0, 0, 0, 1} != 0 ? c != 1 : (size > kHuge) & (size < INFINITY);
-      }
+      const ColourBits odd = oddities_of({image.floats().row(y), image.row(y).size()});
       if (odd[3] != 0) opaque = false;
       if ((odd[0] | odd[1] | odd[2]) != 0) huge = true;
     } else if (opaque) {

@@ -16,7 +16,7 @@ namespace gridlens {
 #ifdef __CUDACC__
 
 struct alignas(8) Halves {
-  __half2 red_green, blue_alpha;
+  __half2_raw red_green, blue_alpha;
 };
 
 GRIDLENS_SHARED inline Colour widened(Halves pixel) {

@@ -130,7 +130,7 @@ class StripBlur {
     for (int k = 0; k < ring_.chunks; ++k) {
       const Colour* const first = row_of(chunk + k, 0);
       for (int i = 0; i < kChunk; ++i) {
-        rows[static_cast<std::size_t>(i64{k} * kChunk + i)] = first + (i64{i} * ring_.pitch);
+        rows[static_cast<std::size_t>((i64{k} * kChunk) + i)] = first + (i64{i} * ring_.pitch);
       }
       totals[static_cast<std::size_t>(k)] = first + (i64{kChunk} * ring_.pitch);
     }

@@ -40,10 +40,7 @@ cudaTextureObject_t SourceTexture::on(const void* memory, const Pass& pass, cuda
 
   cudaTextureObject_t texture = 0;
   check(cudaCreateTextureObject(&texture, &resource, &reading, nullptr), kDoing);
-  texture_.reset(new cudaTextureObject_t(texture), [](const cudaTextureObject_t* held) {
-    cudaDestroyTextureObject(*held);
-    delete held;
-  });
+  texture_.reset(new cudaTextureObject_t(texture));
   made_for_ = wanted;
   return texture;
 }

@@ -13,8 +13,15 @@ class SourceTexture {
   cudaTextureObject_t on(const void* memory, const Pass& pass, cudaStream_t stream);
 
  private:
+  struct Destroyer {
+    void operator()(const cudaTextureObject_t* texture) const {
+      cudaDestroyTextureObject(*texture);
+      delete texture;
+    }
+  };
+
   std::tuple<const void*, Size, Format, Border> made_for_;
-  std::shared_ptr<cudaTextureObject_t> texture_;
+  std::unique_ptr<cudaTextureObject_t, Destroyer> texture_;
 };
 
 }  // namespace gridlens

@@ -13,7 +13,7 @@ using Real = float;
 #include "gpu/core/bc1_fit-inl.hpp"
 }  // namespace bc1
 
-__global__ void __launch_bounds__(kBc1Threads.width* kBc1Threads.height)
+static __global__ void __launch_bounds__(kBc1Threads.width* kBc1Threads.height)
     encode_bc1(View<const u32> in, Output<u32> out, Bc1Block* blocks) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = blockIdx.y * blockDim.y + threadIdx.y;

@@ -15,62 +15,77 @@ struct Windows {
   int length;  ///< The results along each of a block's lines.
 };
 
-/// Calls put(x, y, sum) with the window sums of term(x, y) for the block's `Lines` rows or, with
-/// `Down`, columns. Memory is touched in the picture's order; in between, each thread has a chunk.
-template <bool Down, int Lines, class Term, class Put>
-__device__ void sum_windows(Size size, const Windows& windows, Term term, Put put) {
-  constexpr int kChunks = kWindowThreads / Lines;
-  constexpr int kSpan = kChunks * kChunk;
-  auto* const lines = shared_memory<Colour[window_pitch(Lines)]>();
-  const auto slot = [](unsigned place) { return place + place / kChunk; };  // The ninth is a total.
-  const auto line_of = [](unsigned i) -> int { return Down ? i % Lines : i / kSpan; };
-  const auto place_of = [](unsigned i) -> int { return Down ? i / Lines : i % kSpan; };
-  const int first_line = (Down ? blockIdx.x : blockIdx.y) * Lines;
-  const int first_place = (Down ? blockIdx.y : blockIdx.x) * windows.length;
-  const int line_count = Down ? size.width : size.height;
-  const int line_length = Down ? size.height : size.width;
+/// The block's `Lines` rows or, with `Down`, columns. Items are numbered in the picture's order.
+template <bool Down, int Lines>
+struct Strip {
+  static constexpr int kChunks = kWindowThreads / Lines;  ///< In each line.
+  static constexpr int kSpan = kChunks * kChunk;
 
-  Colour terms[kChunk];
-#pragma unroll
-  for (int k = 0; k < kChunk; ++k) {
-    const unsigned i = k * kWindowThreads + threadIdx.x;
-    const int line = first_line + line_of(i);
-    const int place =
-        border_index(first_place - windows.radius + place_of(i), line_length, windows.border);
-    const bool inside = line < line_count && place != kOutside;
-    terms[k] = inside ? term(Down ? line : place, Down ? place : line) : Colour{};
+  __device__ static int line_of(unsigned item) { return Down ? item % Lines : item / kSpan; }
+  __device__ static int place_of(unsigned item) { return Down ? item / Lines : item % kSpan; }
+  /// From along and across the lines to x and y, or back.
+  __device__ static Index turned(int first, int second) {
+    return Down ? Index{second, first} : Index{first, second};
   }
-#pragma unroll
-  for (int k = 0; k < kChunk; ++k) {
-    const unsigned i = k * kWindowThreads + threadIdx.x;
-    lines[line_of(i)][slot(place_of(i))] = Down ? terms[k] : windows.weighting.term(terms[k]);
-  }
-  __syncthreads();
+};
 
-  const int start = threadIdx.x % kChunks * kChunk;
-  Colour* const own = lines[threadIdx.x / kChunks] + slot(start);
+/// In shared memory, a chunk's total follows its eight terms.
+__device__ inline unsigned slot(unsigned place) { return place + place / kChunk; }
+
+/// Replaces the terms of a thread's chunk by the sums of the windows that begin there.
+__device__ inline void sum_chunk(Colour* own, int radius, bool wanted) {
   const auto at = [&](int i) { return own[slot(i)]; };
-  if (windows.radius >= kChunk) {
+  if (radius >= kChunk) {
     own[kChunk] = chunk_total(at);
     __syncthreads();
   }
   Chunk sums{};
-  if (start < windows.length) {
-    sums = window_sums(
-        at, [&](int k) { return own[slot(k * kChunk) + kChunk]; }, 2 * windows.radius + 1);
+  if (wanted) {
+    sums = window_sums(at, [&](int k) { return own[slot(k * kChunk) + kChunk]; }, 2 * radius + 1);
   }
   __syncthreads();
 #pragma unroll
   for (int j = 0; j < kChunk; ++j) own[j] = sums[j];
-  __syncthreads();
+}
 
+/// Calls put(x, y, sum) with the window sums of term(x, y) for the block's strip.
+template <bool Down, int Lines, class Term, class Put>
+__device__ void sum_windows(Size size, const Windows& windows, Term term, Put put) {
+  using Own = Strip<Down, Lines>;
+  auto* const lines = shared_memory<Colour[window_pitch(Lines)]>();
+  const Index block = Own::turned(blockIdx.x, blockIdx.y);
+  const Index first{block.x * windows.length, block.y * Lines};
+  const Index end = Own::turned(size.width, size.height);
+
+  Colour terms[kChunk];
 #pragma unroll
   for (int k = 0; k < kChunk; ++k) {
-    const unsigned i = k * kWindowThreads + threadIdx.x;
-    const int line = first_line + line_of(i);
-    const int place = first_place + place_of(i);
-    if (place_of(i) >= windows.length || line >= line_count || place >= line_length) continue;
-    put(Down ? line : place, Down ? place : line, lines[line_of(i)][slot(place_of(i))]);
+    const unsigned item = k * kWindowThreads + threadIdx.x;
+    const int line = first.y + Own::line_of(item);
+    const int place =
+        border_index(first.x - windows.radius + Own::place_of(item), end.x, windows.border);
+    const Index at = Own::turned(place, line);
+    terms[k] = line < end.y && place != kOutside ? term(at.x, at.y) : Colour{};
+  }
+#pragma unroll
+  for (int k = 0; k < kChunk; ++k) {
+    const unsigned item = k * kWindowThreads + threadIdx.x;
+    lines[Own::line_of(item)][slot(Own::place_of(item))] =
+        Down ? terms[k] : windows.weighting.term(terms[k]);
+  }
+  __syncthreads();
+  const int start = threadIdx.x % Own::kChunks * kChunk;
+  sum_chunk(lines[threadIdx.x / Own::kChunks] + slot(start), windows.radius,
+            start < windows.length);
+  __syncthreads();
+#pragma unroll
+  for (int k = 0; k < kChunk; ++k) {
+    const unsigned item = k * kWindowThreads + threadIdx.x;
+    const int line = Own::line_of(item);
+    const int place = Own::place_of(item);
+    if (place >= windows.length || first.x + place >= end.x || first.y + line >= end.y) continue;
+    const Index at = Own::turned(first.x + place, first.y + line);
+    put(at.x, at.y, lines[line][slot(place)]);
   }
 }
 

@@ -26,8 +26,8 @@ __global__ void pool_floats(View<const Pixel> in, Target<Pixel> out, Weighting w
   for (int distance = lanes / 2; distance > 0; distance /= 2) {
     for (double& part : sum.parts) part += __shfl_xor_sync(kAllLanes, part, distance);
   }
-  if (lane == 0)
-    out.store(x, y, narrowed<Pixel>(weighting.mean(sum.rounded(), all(width * height))));
+  if (lane != 0) return;
+  out.store(x, y, narrowed<Pixel>(weighting.mean(sum.rounded(), all(width * height))));
 }
 
 }  // namespace gridlens

@@ -16,17 +16,16 @@ constexpr int kMoments = std::tuple_size_v<Moments>;
 template <class Sum>
 __device__ void reduce_moments(const std::array<Sum, kMoments>& own, AxisMemory* memory) {
   namespace cg = cooperative_groups;
-  const auto block = cg::this_thread_block();
-  const auto warp = cg::tiled_partition<kWarpSize>(block);
-  const int lane = warp.thread_rank();
+  const auto warp = cg::tiled_partition<kWarpSize>(cg::this_thread_block());
+  const int lane = threadIdx.x;  // Each row of the block is a warp.
   auto* const by_warp = shared_memory<Sum[kMoments]>();
 #pragma unroll
   for (int i = 0; i < kMoments; ++i) {
     const Sum sum = cg::reduce(warp, own[i], cg::plus<Sum>());
-    if (lane == 0) by_warp[warp.meta_group_rank()][i] = sum;
+    if (lane == 0) by_warp[threadIdx.y][i] = sum;
   }
-  block.sync();
-  if (warp.meta_group_rank() != 0) return;
+  cg::thread_block::sync();
+  if (threadIdx.y != 0) return;
 
   if (lane < kMoments) {
     Sum sum = 0;
@@ -34,7 +33,7 @@ __device__ void reduce_moments(const std::array<Sum, kMoments>& own, AxisMemory*
     atomicAdd(&memory->sums[lane], static_cast<double>(sum));
   }
   __threadfence();
-  warp.sync();
+  cg::sync(warp);
   const u32 last = gridDim.x * gridDim.y - 1;
   if (lane != 0 || atomicInc(&memory->blocks_done, last) != last) return;
   __threadfence();
@@ -45,7 +44,7 @@ __device__ void reduce_moments(const std::array<Sum, kMoments>& own, AxisMemory*
 }
 
 // A quad is turned into a word for each channel, so that one dot product gives four pixels' sum.
-__global__ void __launch_bounds__(kGeneralThreads)
+static __global__ void __launch_bounds__(kGeneralThreads)
     byte_moments(View<const u32> in, u32 mask, AxisMemory* memory) {
   const int x = (blockIdx.x * blockDim.x + threadIdx.x) * kQuad;
   const int y = (blockIdx.y * blockDim.y + threadIdx.y) * kMomentRows;
@@ -93,7 +92,7 @@ __global__ void __launch_bounds__(kGeneralThreads)
   reduce_moments(sums, memory);
 }
 
-__global__ void __launch_bounds__(kGeneralThreads)
+static __global__ void __launch_bounds__(kGeneralThreads)
     grey_on_axis(View<const u32> in, Output<u32> out, u32 mask, Rounding rounding,
                  const Axis* axis) {
   const int x = (blockIdx.x * blockDim.x + threadIdx.x) * kQuad;

@@ -45,14 +45,13 @@ __global__ void sample(View<const Pixel> in, Target<Pixel> out, SampledAxis colu
 template <class Pixel>
 __global__ void sample_texture(cudaTextureObject_t texture, Target<Pixel> out, SampledAxis columns,
                                SampledAxis rows, Rounding rounding) {
-  const float* const places =
-      tabulate<float>(columns, rows, [](const SampledAxis& axis, int index) {
-        const double u = axis.position(index);
-        if (axis.border == Border::kClamp || axis.border == Border::kZero)
-          return static_cast<float>(u);
-        const double s = u / axis.from;
-        return static_cast<float>(s - 2 * rint(s / 2));  // Small, to leave bits for the fraction.
-      });
+  const auto* const places = tabulate<float>(columns, rows, [](const SampledAxis& axis, int index) {
+    const double u = axis.position(index);
+    const bool in_pixels = axis.border == Border::kClamp || axis.border == Border::kZero;
+    if (in_pixels) return static_cast<float>(u);
+    const double s = u / axis.from;
+    return static_cast<float>(s - 2 * rint(s / 2));  // Small, to leave bits for the fraction.
+  });
 #pragma unroll
   for (int i = 0; i < kGeneralRows; ++i) {
     const auto texel =
