@@ -8,7 +8,7 @@
 namespace gridlens {
 namespace {
 
-/// As the grey stage gets them, from 0 to 1.
+/// The different colours of some pixels, as the grey stage gets them, from 0 to 1.
 std::vector<Colour> cloud_of(const Image& source, const Settings& settings) {
   constexpr int kPoints = 1500;
   const bool floats = source.deep() && is_float(settings.format(source.samples()));
@@ -24,6 +24,9 @@ std::vector<Colour> cloud_of(const Image& source, const Settings& settings) {
         conversion(floats ? source.floats()(x, y) : unpacked(source(x, y)) / 255.F) * kept;
     if (c[3] != 0 && std::isfinite(c[0] + c[1] + c[2])) cloud.push_back(c);
   }
+  const auto key = [](Colour c) { return std::array{c[0], c[1], c[2]}; };
+  std::ranges::sort(cloud, {}, key);
+  cloud.erase(std::ranges::unique(cloud, {}, key).begin(), cloud.end());
   return cloud;
 }
 

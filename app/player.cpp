@@ -13,9 +13,9 @@ void Player::advance(const Documents& documents) {
     background_.collect();
     keep_time();
     fetch();
-  } catch (const Error&) {
-    layers.seek(picture_.layer);
-    throw;
+  } catch (const Error& error) {
+    layers.playing = false;
+    throw Error(fmt::format("Layer {}: {}", asked_, error.what()));
   }
   layers.delay_ms = picture_.delays_ms ? static_cast<int>(delay_of(layers.wanted)) : 0;
 }
@@ -29,6 +29,7 @@ void Player::open(const Documents& documents) {
   const bool same = documents.picture().name == picture_.name && documents.picture().has_source();
   picture_ = documents.picture();
   opened_ = picture_.image;
+  asked_ = picture_.layer;
   keeps_view_ = documents.keeps_view();
   reel_ = picture_.layers > 1 ? std::make_unique<Reel>(documents.original(), documents.size())
                               : nullptr;
@@ -62,7 +63,8 @@ void Player::keep_time() {
 
 void Player::fetch() {
   const int wanted = state_->layers.wanted;
-  if (busy() || wanted == picture_.layer) return;
+  // One that has failed keeps its place, so that the next step goes past it.
+  if (busy() || std::exchange(asked_, wanted) == wanted || wanted == picture_.layer) return;
   background_.start([this, wanted] {
     return [this, layer = reel_->layer(wanted, progress_)] {
       keeps_view_ = layer.image->size() == picture_.image->size();

@@ -37,6 +37,7 @@ class Player {
   Picture picture_;
   bool keeps_view_ = false;
   std::unique_ptr<Reel> reel_;
+  int asked_ = 0;  ///< The layer that was last fetched, or tried.
   bool was_playing_ = false;
   Stopwatch since_tick_;
   float shown_ms_ = 0;  ///< How much of its delay the wanted layer has had.

@@ -42,6 +42,14 @@ std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs,
   return names;
 }
 
+void require_output(const fs::path& path, const RenderOptions& options) {
+  require_save_format(path, options.depth);
+  if (options.errors && extension_of(path) == ".dds") {
+    throw UsageError(
+        "--errors writes a heat map, which cannot be a .dds: use .png, and --bc1 for BC1's error");
+  }
+}
+
 /// One path for each input. All that can be known to be wrong is refused before any work.
 std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool several,
                                    const RenderOptions& options) {
@@ -52,7 +60,7 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool 
       if (options.ending) {
         throw UsageError("--format is for a folder; a file's ending picks its format");
       }
-      require_save_format(output, options.depth);
+      require_output(output, options);
       return {output};
     }
     if (fs::path(output).has_extension() || fs::exists(output, error)) {
@@ -69,7 +77,7 @@ std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool 
   std::vector<fs::path> paths = names_in_folder(inputs, options);
   for (std::size_t i = 0; i < paths.size(); ++i) {
     paths[i] = output / paths[i];
-    require_save_format(paths[i], options.depth);
+    require_output(paths[i], options);
     if (!taken.insert(identity(paths[i])).second) {
       throw UsageError(fmt::format(
           "the result of '{}' would overwrite '{}', which is an input or another result", inputs[i],
@@ -136,6 +144,11 @@ class Batch {
     const std::string& name = inputs_[index];
     const Settings settings = for_saving(job_->settings, outputs_[index]);
     const Picture picture = load_input(*job_, name, progress);
+    if (std::error_code ignored;
+        picture.layers > 1 && fs::equivalent(name, outputs_[index], ignored)) {
+      throw Error(fmt::format("cannot save over '{}': it has {} layers, and a result has one", name,
+                              picture.layers));
+    }
     auto [product, remark] = naming("filter", name, [&] {
       if (options_->errors) require_measurable(picture.image->size(), settings);
       const std::scoped_lock turn(backend_mutex_);
@@ -155,6 +168,10 @@ class Batch {
     if (const std::string lost = save_image(product.image, outputs_[index], saving);
         !lost.empty()) {
       bar_.say(lost);
+    }
+    if (picture.layers > 1 && !job_->layer) {
+      bar_.say(fmt::format("'{}' holds only the first of {} layers; --layer picks another",
+                           outputs_[index].string(), picture.layers));
     }
   }
 

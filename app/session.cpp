@@ -120,7 +120,7 @@ void Session::advance() {
 void Session::step() {
   chore_.collect();
   // A picture that is loaded is shown before the next is, or a held key would show none.
-  const bool unseen = !tried_ && wants_run();
+  const bool unseen = (!tried_ && wants_run()) || (state_->layers.playing && wants_copy_time());
   const bool stale = loaded_.image != wanted_.image && (loaded_.image || !failed_);
   if (stale && !unseen && !flying_ && !chore_.busy()) {
     // The GPU may only have lacked the memory for the last picture.

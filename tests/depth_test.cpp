@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "app/io/reel.hpp"
+#include "app/io/vips.hpp"
 #include "gpu/core/errors.hpp"
 #include "gpu/cpu/cpu.hpp"
 #include "tests/animations.hpp"
@@ -83,6 +84,41 @@ TEST_F(Depth, FloatsPassFromFileToFileAsTheyAre) {
   EXPECT_THAT(said, HasSubstr("PNG cannot hold floats"));
 }
 
+TEST_F(Depth, OfAFloatFilesProfileOnlyThePrimariesCount) {
+  const auto with_profile = [&](const std::string& profile) {
+    std::array<float, 9> floats{0.5F, 1e4F, NAN, 0.5F, 0.5F, 0.5F, 2, 0, 0};
+    with_vips("the file could not be made", [&] {
+      vips::VImage::new_from_memory(floats.data(), sizeof floats, 3, 1, 3, VIPS_FORMAT_FLOAT)
+          .write_to_file((folder / "light.tif" + "[profile=" + profile + "]").c_str());
+    });
+    return load_picture(folder / "light.tif").image;
+  };
+  const auto same = with_profile("srgb");
+  EXPECT_EQ(same->floats()(0, 0)[0], 0.5F);
+  EXPECT_EQ(same->floats()(0, 0)[1], 1e4F);
+  EXPECT_TRUE(std::isnan(same->floats()(0, 0)[2]));
+  const auto wide = with_profile("p3");
+  EXPECT_TRUE(std::isnan(wide->floats()(0, 0)[2]));
+  EXPECT_NEAR(wide->floats()(1, 0)[1], 0.5, 1e-3);
+  EXPECT_NEAR(wide->floats()(2, 0)[0], 2 * 1.2249, 5e-3);
+  EXPECT_NEAR(wide->floats()(2, 0)[1], 2 * -0.0421, 5e-3);
+}
+
+TEST_F(Depth, ATintTooFineForBytesIsNotGrey) {
+  write_text(folder / "tint.ppm", "P3 1 1 65535 30000 30001 30000\n");
+  expect_failure({"render", "tint.ppm", "-o", "a.pgm"}, 1, "only grey");
+}
+
+TEST_F(Depth, LayersAreNotLostWithoutAWord) {
+  save_animation(folder / "pages.tif", {16, 8}, {0, 0, 0});
+  render("pages.tif", "a.png");
+  EXPECT_THAT(said, HasSubstr("only the first of 3 layers"));
+  render("pages.tif", "a.png", {"--layer", "0"});
+  EXPECT_EQ(said, "");
+  expect_failure({"render", "pages.tif", "-o", "./pages.tif"}, 1, "it has 3 layers");
+  EXPECT_EQ(load_picture(folder / "pages.tif").layers, 3);
+}
+
 TEST_F(Depth, AlphaSurvivesTheDeepFormats) {
   for (const auto& [name, depth] : {std::pair{"a.exr", "32"}, {"a.tif", "32"}, {"a.tif", "16"}}) {
     EXPECT_EQ(largest_difference(*render("in.png", name, {"--depth", depth}).image, source), 0)
@@ -107,7 +143,8 @@ TEST_F(Depth, ValuesOutOfRangeAreRefusedByName) {
   refused({"--grey", "nan,0,0"}, "--grey");
   refused({"--shift", "1,inf"}, "--shift: 'inf'");
   refused({"--shift", "1,5,2"}, "decimal commas");
-  refused({"--layer", "nan"}, "--layer");
+  refused({"--layer", "nan"}, "--layer: 'nan' is not a number");
+  expect_failure({"render", "in.png", "-o", "a.dds", "--errors", "codes"}, 2, "heat map");
   refused({"--precision", "f64"}, "u8, f16, f32");
   expect_failure({"render", "in.png", "-o", "a.png", "--resize", "8000x8000", "--errors", "codes"},
                  1, "40 megapixels");
@@ -150,8 +187,13 @@ TEST_F(Depth, TheErrorShowsRoundingHalvesAndOddValues) {
 TEST_F(Depth, ALayerIsRoundedAndClamped) {
   for (const std::string name : {"film.gif", "film.webp", "pages.tif"}) {
     save_animation(folder / name, {16, 8}, {50, 50, 50, 50});
-    for (const auto& [typed, layer] :
-         {std::pair{"-3", 0}, {"0.5", 0}, {"1.5", 2}, {"2,5", 2}, {"1", 1}, {"99", 3}}) {
+    for (const auto& [typed, layer] : {std::pair{"-3", 0},
+                                       {"0.5", 0},
+                                       {"1.5", 2},
+                                       {"2,5", 2},
+                                       {"1", 1},
+                                       {"99", 3},
+                                       {"1e12", 3}}) {
       EXPECT_EQ((*render(name, "a.png", {"--layer", typed}).image)(3, 3), frame_colour(layer))
           << name << ' ' << typed;
     }

@@ -305,6 +305,16 @@ TEST_P(General, ANanUnderClearAlphaDoesNotBleed) {
   }
 }
 
+TEST_P(General, ANanInAlphaReachesItsWindows) {
+  Image image = flat_floats({9, 9}, 0.25F);
+  image.floats()(4, 4)[3] = kNan;
+  load(std::move(image));
+  for (const char* const words : {"blur=1", "pool=3", "shift=0.5,0.5"}) {
+    expect_float64(settings_of(words));
+  }
+  EXPECT_TRUE(std::isnan(result("blur=1").floats()(3, 5)[3]));
+}
+
 TEST_P(General, HalvesRoundToEvenAndOverflow) {
   constexpr std::array<std::pair<float, float>, 9> kCases{{{1 + 0x1p-11F, 1},
                                                            {1 + 0x3p-11F, 1 + 0x1p-9F},

@@ -1,5 +1,7 @@
 // The window's controls for sampling, precision, errors, layers, the principal axis and BC1.
 
+#include <tiffio.h>
+
 #include "gpu/core/errors.hpp"
 #include "gpu/cpu/cpu.hpp"
 #include "tests/animations.hpp"
@@ -63,6 +65,31 @@ TEST_P(NumbersOn, SamplingControlsMoveThePixels) {
             2);
 }
 
+TEST_P(NumbersOn, AFieldKeepsItsValueWhenThatIsTypedAgainOrTheTypingIsEscaped) {
+  const Viewer viewer(folder, plain + Words{"--blur", "25"});
+  viewer.type_into("Radius", "25");
+  viewer.click("Radius");
+  viewer.press({"7", "Escape"});
+  viewer.click("transpose");
+  viewer.wait_for_flags("--blur 25 --transpose");
+}
+
+TEST_P(NumbersOn, ALayerThatCannotBeReadIsSteppedOver) {
+  save_animation(folder / "pages.tif", {64, 48}, {0, 0, 0});
+  {
+    const std::unique_ptr<TIFF, decltype(&TIFFClose)> file(
+        TIFFOpen((folder / "pages.tif").c_str(), "r+"), TIFFClose);
+    TIFFSetDirectory(file.get(), 1);
+    TIFFSetField(file.get(), TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_COMPLEXINT);
+    TIFFRewriteDirectory(file.get());
+  }
+  const Viewer viewer(folder, opening("pages.tif"));
+  viewer.press({"period"});
+  EXPECT_EQ(viewer.wait_for("error", "Layer 1: ")["layer"], 0);
+  viewer.press({"period"});
+  viewer.wait_until("layer", 2);
+}
+
 TEST_P(NumbersOn, PrecisionLightAndExposureChangeThePixelsButExposureNotTheFile) {
   const Viewer viewer(folder, plain + Words{"--blur", "2"});
   viewer.click("precision");
@@ -76,6 +103,8 @@ TEST_P(NumbersOn, PrecisionLightAndExposureChangeThePixelsButExposureNotTheFile)
   viewer.answer_dialog("ctrl+s", "out.png");
   viewer.wait_for("remark", "only for viewing");
   EXPECT_TRUE(same_pixels(*load_picture(folder / "out.png").image, computed(settings.unexposed())));
+  viewer.click("u8");
+  viewer.wait_for_flags("--blur 2");
 }
 
 TEST_P(NumbersOn, AFloatPictureIsReadOutAndSavedInFloats) {
@@ -107,6 +136,10 @@ TEST_P(NumbersOn, TheHeatMapFollowsTheSettingsAndMarksOddValues) {
   const Index infinite{static_cast<int>(picture[0].get<double>() + (48.5 * zoom)),
                        static_cast<int>(picture[1].get<double>() + (20.5 * zoom))};
   EXPECT_EQ(viewer.screenshot()(infinite.x, infinite.y), (Rgba{0, 220, 160, 255}));
+  viewer.press({"e"});
+  viewer.wait_until("errors", nullptr);
+  viewer.press({"e"});
+  EXPECT_EQ(once(viewer, "errors")["unit"], "ulps");
   viewer.click("Off");
   viewer.wait_until("errors", nullptr);
   EXPECT_EQ(viewer.screenshot()(infinite.x, infinite.y), (Rgba{255, 255, 255, 255}));

@@ -95,7 +95,8 @@ void step_layer(State& state) {
 bool has_layers(const State& state) { return state.layers.count > 1; }
 
 void toggle_errors(State& state) {
-  state.look.errors = state.look.errors ? std::nullopt : std::optional(ErrorUnit::kCodes);
+  state.last_error_unit = state.look.errors.value_or(state.last_error_unit);
+  state.look.errors = state.look.errors ? std::nullopt : std::optional(state.last_error_unit);
   if (state.look.errors && !state.full_screen) state.show(Tab::kNumbers);
 }
 

@@ -91,7 +91,7 @@ void draw_comparison(const State& state) {
   if (!state.before) return;
   tag(state, *state.before, state.after.has_value(), "Original");
   if (!state.after) return;
-  tag(state, *state.after, false, "Filtered");
+  tag(state, *state.after, false, state.numbers.errors ? "Error" : "Filtered");
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const Rect& clip = state.after->clip;

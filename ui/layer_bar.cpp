@@ -19,7 +19,7 @@ void draw_layer_bar(State& state) {
   ImGui::SetNextItemWidth(std::max(
       ImGui::GetContentRegionAvail().x - field_width() - ImGui::GetStyle().ItemSpacing.x, em(2)));
   int position = layers.wanted + 1;
-  const Text words("layer {} of 0 to {}{}", layers.wanted, layers.count - 1,
+  const Text words("layer {} (0–{}){}", layers.wanted, layers.count - 1,
                    layers.delay_ms > 0 ? Text(" · {} ms", layers.delay_ms) : Text(""));
   worded_slider("##layer", position, layers.count, words);
   if (ImGui::IsItemActive()) layers.seek(position - 1);

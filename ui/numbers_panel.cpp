@@ -72,7 +72,8 @@ void draw_sampling_controls(State& state) {
 
 void draw_precision_controls(State& state) {
   Settings& settings = state.settings;
-  const Format format = settings.format(state.plan.source().samples);
+  const Samples samples = state.plan.source().samples;
+  const Format format = settings.format(samples);
   constexpr std::array kFormats{std::pair{Precision::kU8, Format::kRgba},
                                 std::pair{Precision::kF16, Format::kHalf},
                                 std::pair{Precision::kF32, Format::kFloat}};
@@ -82,13 +83,13 @@ void draw_precision_controls(State& state) {
     const char* const name = name_of(precision, kPrecisionNames);
     if (precision != Precision::kU8) ImGui::SameLine();
     if (choice_button(name, format == stored, width)) {
-      settings.precision = precision;
+      settings.precision = stored == Settings{}.format(samples) ? Precision::kAuto : precision;
       settings.linear = settings.linear && is_float(stored);
     }
     mark(state, name);
     explain(
-        "The storage between stages: bytes, halves or floats. Until one is chosen, it follows the "
-        "file.");
+        "The storage between stages: bytes, halves or floats. Left at the file's own, it "
+        "follows each file.");
   }
   draw_exposure(state);
   switch_control(state, "Linear light", "linear light", settings.linear, parameter("linear").help);

@@ -21,13 +21,18 @@ void draw_axis(State& state, const Axis& axis) {
   {
     const ColourPlot plot(state, em(12), all(white / 2), 0.82F * white);
     plot.cube(white);
+    // A few colours would be lost under the line, and the line under many.
+    const bool few = state.numbers.cloud.size() < 40;
+    if (few) plot.line(axis, floats ? 1 : 255);
     for (const Colour c : state.numbers.cloud) {
-      plot.dot(c, converted<Rgba>(c, {.encodes = light}, Rounding::kNearest), em(0.08F), false);
+      plot.dot(c, converted<Rgba>(c, {.encodes = light}, Rounding::kNearest),
+               em(few ? 0.22F : 0.08F), few);
     }
-    plot.line(axis, floats ? 1 : 255);
+    if (!few) plot.line(axis, floats ? 1 : 255);
   }
   legend(kHighlight,
-         Text("the axis, among {} of the pixels", grouped(std::ssize(state.numbers.cloud))), false);
+         Text("the axis, among {}", number_of(std::ssize(state.numbers.cloud), "sampled colour")),
+         false);
   fact("Mean", triple(axis.mean, 1, floats ? 3 : 1),
        "The mean red, green and blue of all pixels that are not wholly clear.");
   fact("Direction", triple(axis.direction, 1, 3),

@@ -251,6 +251,8 @@ struct State {
   int vertices = 0;            ///< Drawn on the canvas in the last frame.
   float headlines_height = 0;  ///< In the last frame.
   std::array<char, 32> typing{};
+  unsigned typing_in = 0;  ///< The field that holds it.
+  ErrorUnit last_error_unit = ErrorUnit::kCodes;
   std::vector<Landmark> landmarks;
 };
 

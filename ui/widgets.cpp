@@ -15,19 +15,24 @@ namespace {
 /// Shows a value, and hands `commit` what was typed over it when the field is left.
 template <class Commit>
 bool field(State& state, const char* name, std::string_view shown, Commit commit) {
-  decltype(state.typing) letters{};
-  shown.copy(letters.data(), letters.size() - 1);
-  ImGui::SetNextItemWidth(field_width());
   ImGui::PushID(name);
+  const ImGuiID id = ImGui::GetID("##field");
+  // Dear ImGui tells of a change only where its text differs from the one that it is handed.
+  decltype(state.typing) letters{};
+  (state.typing_in == id ? state.typing.data() : shown).copy(letters.data(), letters.size() - 1);
+  ImGui::SetNextItemWidth(field_width());
   if (ImGui::InputText("##field", letters.data(), letters.size(),
                        ImGuiInputTextFlags_AutoSelectAll)) {
     state.typing = letters;
+    state.typing_in = id;
   }
   ImGui::PopID();
   mark(state, name);
-  if (!ImGui::IsItemDeactivatedAfterEdit() || shown == state.typing.data()) return false;
+  if (state.typing_in != id || ImGui::IsItemActive()) return false;
+  state.typing_in = 0;
+  if (!ImGui::IsItemDeactivated() || shown == letters.data()) return false;
   try {
-    commit(state.typing.data());
+    commit(letters.data());
     state.notices.outdate_error();
     return true;
   } catch (const UsageError& error) {

@@ -17,7 +17,7 @@ using Transform = std::shared_ptr<void>;
 using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 
 /// Relative colorimetric, with no black point compensation. Null if the profile does not fit.
-/// Floats are turned into floats of linear light.
+/// Floats become linear light, which RGB ones are already: only their primaries count.
 Transform to_srgb(std::string_view bytes, const RowLayout& layout, u32 result = TYPE_RGBA_8) {
   const Profile from(layout.lab
                          ? cmsCreateLab4Profile(nullptr)
@@ -39,6 +39,7 @@ Transform to_srgb(std::string_view bytes, const RowLayout& layout, u32 result = 
                                                                           cmsFreeToneCurve);
     for (const cmsTagSignature tag : {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag}) {
       cmsWriteTag(srgb.get(), tag, line.get());
+      if (layout.colours == 3 && !layout.lab) cmsWriteTag(from.get(), tag, line.get());
     }
   }
   void* const transform =
@@ -63,13 +64,33 @@ bool is_srgb(std::string_view profile) {
   });
 }
 
+/// What becomes of a light's red, green and blue; nothing if they are sRGB's, or not known.
+std::optional<std::array<Colour, 3>> primaries_of(std::string_view profile) {
+  const Profile opened(cmsOpenProfileFromMem(profile.data(), static_cast<u32>(profile.size())),
+                       cmsCloseProfile);
+  if (!opened || cmsIsMatrixShaper(opened.get()) == 0) return std::nullopt;
+  const Transform transform =
+      to_srgb(profile, {.sample = SampleType::kFloat, .bands = 4}, TYPE_RGBA_FLT);
+  if (!transform) return std::nullopt;
+  const std::array own{Colour{1, 0, 0, 0}, Colour{0, 1, 0, 0}, Colour{0, 0, 1, 0}};
+  std::array<Colour, 3> moved{};
+  cmsDoTransform(transform.get(), own.data(), moved.data(), 3);
+  for (std::size_t i = 0; i < 9; ++i) {
+    if (std::abs(moved[i / 3][i % 3] - own[i / 3][i % 3]) > 1.F / 255) return moved;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 RowConverter::RowConverter(const RowLayout& layout, std::string_view profile) : layout_(layout) {
   const bool floats = layout.sample == SampleType::kFloat;
-  if (!layout.lab && (profile.empty() || (!floats && layout.colours == 3 && is_srgb(profile)))) {
+  if (!layout.lab && profile.empty()) return;
+  if (!layout.lab && floats && layout.colours != 4) {
+    if (layout.colours == 3) primaries_ = primaries_of(profile);
     return;
   }
+  if (!layout.lab && layout.colours == 3 && is_srgb(profile)) return;
   if (layout.sample != SampleType::kByte) {
     float_transform_ = to_srgb(profile, layout, TYPE_RGBA_FLT);
   }
@@ -166,6 +187,9 @@ void RowConverter::widen(const Sample* samples, std::span<Colour> row) const {
   for (Colour& pixel : row) {
     if (float_transform_) {
       if (!kFloats) pixel = within(pixel, 0, 1);
+      if (layout_.colours == 1) pixel = all(pixel[1]);
+    } else if (const auto& to = primaries_) {
+      pixel = ((*to)[0] * at(0)) + ((*to)[1] * at(1)) + ((*to)[2] * at(2));
     } else {
       pixel = Colour{at(0), at(step), at(2 * step), 0} / kMost;
       if (layout_.colours == 4) pixel = (1.F - pixel) * (1 - (at(3) / kMost));

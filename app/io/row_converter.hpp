@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -56,6 +58,7 @@ class RowConverter {
   RowLayout layout_;
   std::shared_ptr<void> transform_;
   std::shared_ptr<void> float_transform_;
+  std::optional<std::array<Colour, 3>> primaries_;  ///< Of floats, in sRGB's.
   bool palette_ = false;
   std::vector<Rgba> greys_;  ///< What the profile or the palette makes of each grey.
 };

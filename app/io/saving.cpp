@@ -45,8 +45,12 @@ int depth_in(const SavedFormat& format, int wanted) {
 
 bool is_grey(const Image& image) {
   for (int y = 0; y < image.height(); ++y) {
-    if (std::ranges::any_of(image.row(y), [](Rgba p) { return p.r != p.g || p.r != p.b; })) {
-      return false;
+    const auto tinted = [](const auto& p) { return p[0] != p[1] || p[0] != p[2]; };
+    for (int x = 0; x < image.width(); ++x) {
+      if (image.deep() ? tinted(std::bit_cast<ColourBits>(image.floats()(x, y)))
+                       : tinted(unpacked(image(x, y)))) {
+        return false;
+      }
     }
   }
   return true;

@@ -141,6 +141,9 @@ class TiffReader {
         planes_(tiff_.field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? bands_ : 1),
         meaning_(tiff_.field<u16>(TIFFTAG_PHOTOMETRIC,
                                   bands_ < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB)) {
+    if (tiff_.field(TIFFTAG_SAMPLEFORMAT) >= SAMPLEFORMAT_COMPLEXINT) {
+      throw Error("its samples are complex numbers, which are not colours");
+    }
     if (meaning_ == PHOTOMETRIC_YCBCR && tiff_.field(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
         planes_ == 1) {
       TIFFSetField(tiff_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);

@@ -7,9 +7,9 @@ GRIDLENS_SHARED inline Colour within(Colour c, float least, float most) {
   return where_above(c, most, all(most), c);
 }
 
-/// Where alpha is 0, so is all.
+/// Where alpha is 0 or NaN, so is all.
 GRIDLENS_SHARED inline Colour unless_clear(Colour alpha, Colour c) {
-  return where_above(alpha, 0, c, where_above(all(0) - alpha, 0, c, Colour{}));
+  return where_above(alpha, 0, c, where_above(all(0) - alpha, 0, c, alpha + 0.F));
 }
 
 // The two powers are found by Newton's method, because each library's pow() rounds in its own way.

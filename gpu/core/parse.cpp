@@ -104,8 +104,12 @@ std::vector<std::string> split_numbers(std::string_view text) {
 }
 
 int parse_layer(std::string_view text) {
-  constexpr double kFar = 1e9;
-  return static_cast<int>(std::max(std::nearbyint(parse_decimal(text, -kFar, kFar)), 0.));
+  constexpr double kFar = std::numeric_limits<double>::max();
+  try {
+    return static_cast<int>(std::clamp(std::nearbyint(parse_decimal(text, -kFar, kFar)), 0., 1e9));
+  } catch (const UsageError&) {
+    throw UsageError(fmt::format("'{}' is not a number: layers are counted from 0", text));
+  }
 }
 
 Size parse_size(std::string_view text) {
