@@ -102,8 +102,8 @@ void draw_errors(State& state) {
 }
 
 Text error_headline(const Errors& errors) {
-  return Text("Error from float64: 0 (black) to {} {} (yellow) · mean {}",
-              small_figure(errors.largest), unit_of(errors), small_figure(errors.mean));
+  return Text("Error: up to {} {} (yellow) · mean {}", small_figure(errors.largest),
+              unit_of(errors), small_figure(errors.mean));
 }
 
 // A lone pixel would be lost when zoomed out, so the odd ones get rings: one for those close

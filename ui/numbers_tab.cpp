@@ -31,8 +31,7 @@ void draw_axis(State& state, const Axis& axis) {
     if (!few) plot.line(axis, floats ? 1 : 255);
   }
   legend(kHighlight,
-         Text("the axis, among {}", number_of(std::ssize(state.numbers.cloud), "sampled colour")),
-         false);
+         Text("the axis, among {}", number_of(std::ssize(state.numbers.cloud), "colour")), false);
   fact("Mean", triple(axis.mean, 1, floats ? 3 : 1),
        "The mean red, green and blue of all pixels that are not wholly clear.");
   fact("Direction", triple(axis.direction, 1, 3),
