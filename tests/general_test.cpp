@@ -212,6 +212,21 @@ TEST_P(General, TheHardwaresWeightsHaveEightBits) {
   }
 }
 
+TEST_P(General, TheHardwareRoundsTheProductOfItsWeightsToo) {
+  for (const int alpha : {255, 51}) {
+    Image corner = flat_image({2, 2}, {0, 0, 0, static_cast<u8>(alpha)});
+    corner(1, 1).r = 255;
+    load(std::move(corner));
+    const Image mixed = result("resize=256x256 sample=hardware precision=f32");
+    for (int i = 0; i < 128 * 128; ++i) {
+      const Index at{i % 128, i / 128};
+      const int product = ((2 * at.x) + 1) * ((2 * at.y) + 1);
+      ASSERT_NEAR(mixed.floats()(64 + at.x, 64 + at.y)[0] * 256, std::round(product / 256.), 1e-3)
+          << at.x << ' ' << at.y << ' ' << alpha;
+    }
+  }
+}
+
 TEST_P(General, LaterStagesTakeTheSampledBytesExactly) {
   for (u32 seed = 0; seed < 20 && !HasFailure(); ++seed) {
     load(random_image({pick(1, 70), pick(1, 40)}, chance(2), seed));

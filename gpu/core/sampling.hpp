@@ -5,6 +5,12 @@
 
 namespace gridlens {
 
+/// As the texture unit keeps a weight.
+template <class Real>
+GRIDLENS_SHARED Real in_256ths(Real weight) {
+  return std::floor((weight * 256) + Real{0.5}) / 256;
+}
+
 /// The two source pixels along one axis that an output pixel lies between.
 struct Taps {
   std::array<int, 2> index;  ///< Each may be kOutside.
@@ -29,7 +35,7 @@ struct SampledAxis {
     const double u = position(index) - (nearest ? 0 : 0.5);
     const double below = std::floor(u);
     double fraction = nearest ? 0 : u - below;
-    if (sampler == Sampler::kHardware) fraction = std::floor((fraction * 256) + 0.5) / 256;
+    if (sampler == Sampler::kHardware) fraction = in_256ths(fraction);
     const int first = static_cast<int>(below);
     return {{border_index(first, from, border), border_index(first + 1, from, border)},
             {static_cast<float>(1 - fraction), static_cast<float>(fraction)}};
@@ -52,6 +58,24 @@ GRIDLENS_SHARED inline Colour sampled_across(View<const Pixel> in, const Taps& a
   const Weighting weighting{opaque};
   return mixed(weighting.term(first), weighting.term(texel(in, across.index[1], y, opaque)),
                across.weight);
+}
+
+/// A whole sample as the texture unit mixes it, weighted by alpha. It also rounds the product of
+/// the two fractions, and takes the other three weights from that.
+template <class Pixel>
+GRIDLENS_SHARED inline Colour sampled_as_texture(View<const Pixel> in, const Taps& across,
+                                                 const Taps& down, bool opaque) {
+  const auto row = [&](std::size_t tap, float right) {
+    const auto part = [&](std::size_t side, float weight) {
+      return weight == 0
+                 ? Colour{}
+                 : Weighting{opaque}.term(texel(in, across.index[side], down.index[tap], opaque)) *
+                       weight;
+    };
+    return part(0, down.weight[tap] - right) + part(1, right);
+  };
+  const float corner = in_256ths(across.weight[1] * down.weight[1]);
+  return row(0, across.weight[1] - corner) + row(1, corner);
 }
 
 }  // namespace gridlens

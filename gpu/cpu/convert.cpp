@@ -75,8 +75,20 @@ HWY_FLATTEN void sample_as(const Pass& pass, const Share& share) {
   const int width = round_up(out.width, wide::kPixels);
   const bool nearest = pass.sampler == Sampler::kNearest;
   const Rounding rounding = pass.rounding;
+  const auto store_row = [&](int y, const auto& mixed_at) {
+    for (int x = 0; x < width; x += wide::kPixels) {
+      const wide::Colour c = mixed_at(x);
+      wide::store(nearest ? c : wide::Weighting{Opaque}.blend(c, kFull<Pixel>), &out(x, y),
+                  rounding);
+    }
+  };
   for (int y = share.first_row; y < share.end_row; ++y) {
     const Taps down = rows.taps(y);
+    if (pass.sampler == Sampler::kHardware) {
+      for (int x = 0; x < width; ++x) lines(x, 0) = sampled_as_texture(in, across[x], down, Opaque);
+      store_row(y, [&](int x) { return wide::load(&lines(x, 0)); });
+      continue;
+    }
     if (held[1].first == down.index[0]) std::swap(held[0], held[1]);
     for (std::size_t tap = 0; tap < (down.weight[1] == 0 ? 1U : 2U); ++tap) {
       if (std::exchange(held[tap].first, down.index[tap]) == down.index[tap]) continue;
@@ -85,12 +97,10 @@ HWY_FLATTEN void sample_as(const Pass& pass, const Share& share) {
         line[x] = sampled_across(in, across[x], down.index[tap], rows.sampler, Opaque);
       }
     }
-    for (int x = 0; x < width; x += wide::kPixels) {
-      const wide::Colour c =
-          wide::mixed(wide::load(held[0].second + x), wide::load(held[1].second + x), down.weight);
-      wide::store(nearest ? c : wide::Weighting{Opaque}.blend(c, kFull<Pixel>), &out(x, y),
-                  rounding);
-    }
+    store_row(y, [&](int x) {
+      return wide::mixed(wide::load(held[0].second + x), wide::load(held[1].second + x),
+                         down.weight);
+    });
   }
 }
 

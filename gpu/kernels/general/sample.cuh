@@ -32,10 +32,12 @@ __global__ void sample(View<const Pixel> in, Target<Pixel> out, SampledAxis colu
     const auto row = [&](int tap) {
       return sampled_across(in, across, down.index[tap], rows.sampler, opaque);
     };
+    const auto mix = [&] {
+      return rows.sampler == Sampler::kLinear ? mixed(row(0), row(1), down.weight)
+                                              : sampled_as_texture(in, across, down, opaque);
+    };
     const Colour colour =
-        rows.sampler == Sampler::kNearest
-            ? row(0)
-            : Weighting{opaque}.blend(mixed(row(0), row(1), down.weight), kFull<Pixel>);
+        rows.sampler == Sampler::kNearest ? row(0) : Weighting{opaque}.blend(mix(), kFull<Pixel>);
     out.store(tile_column(), tile_row(i), narrowed<Pixel>(colour, rounding));
   }
 }
