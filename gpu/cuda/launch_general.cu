@@ -69,7 +69,10 @@ class Launcher {
     if (pass_.textured()) {
       launch(sample_texture<Pixel>, memory_.texture, out<Pixel>(), columns, rows, pass_.rounding);
     } else {
-      launch(sample<Pixel>, in<Pixel>(), out<Pixel>(), columns, rows, pass_.opaque, pass_.rounding);
+      const std::array kernels{sample<Pixel, Sampler::kNearest>, sample<Pixel, Sampler::kLinear>,
+                               sample<Pixel, Sampler::kHardware>};
+      launch(kernels.at(static_cast<std::size_t>(pass_.sampler)), in<Pixel>(), out<Pixel>(),
+             columns, rows, pass_.opaque, pass_.rounding);
     }
   }
 

@@ -20,7 +20,7 @@ __device__ const Entry* tabulate(const SampledAxis& columns, const SampledAxis& 
   return table;
 }
 
-template <class Pixel>
+template <class Pixel, Sampler How>
 __global__ void sample(View<const Pixel> in, Target<Pixel> out, SampledAxis columns,
                        SampledAxis rows, bool opaque, Rounding rounding) {
   const Taps* const taps = tabulate<Taps>(
@@ -30,14 +30,14 @@ __global__ void sample(View<const Pixel> in, Target<Pixel> out, SampledAxis colu
   for (int i = 0; i < kGeneralRows; ++i) {
     const Taps down = taps[kGeneralTile + row_in_tile(i)];
     const auto row = [&](int tap) {
-      return sampled_across(in, across, down.index[tap], rows.sampler, opaque);
+      return sampled_across(in, across, down.index[tap], How, opaque);
     };
     const auto mix = [&] {
-      return rows.sampler == Sampler::kLinear ? mixed(row(0), row(1), down.weight)
-                                              : sampled_as_texture(in, across, down, opaque);
+      return How == Sampler::kLinear ? mixed(row(0), row(1), down.weight)
+                                     : sampled_as_texture(in, across, down, opaque);
     };
     const Colour colour =
-        rows.sampler == Sampler::kNearest ? row(0) : Weighting{opaque}.blend(mix(), kFull<Pixel>);
+        How == Sampler::kNearest ? row(0) : Weighting{opaque}.blend(mix(), kFull<Pixel>);
     out.store(tile_column(), tile_row(i), narrowed<Pixel>(colour, rounding));
   }
 }
