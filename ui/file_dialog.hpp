@@ -63,17 +63,17 @@ class FileDialog {
   void draw_buttons(State& state);
 
   NameCheck can_save_ = nullptr;
-  Mode mode_ = Mode::kClosed;
   std::filesystem::path folder_ = ".";
-  Document document_ = Document::kPicture;
-  std::string stem_;
-  int depth_ = 8;
   std::vector<std::pair<std::string, std::filesystem::path>> places_;
   FileList list_;
-  bool all_files_ = false;
+  std::string stem_;
   std::string name_;
-  int name_field_ = 0;  ///< Dear ImGui keeps its own copy of a text while its field is the same.
   std::string problem_;
+  int depth_ = 8;
+  int name_field_ = 0;  ///< Dear ImGui keeps its own copy of a text while its field is the same.
+  Mode mode_ = Mode::kClosed;
+  Document document_ = Document::kPicture;
+  bool all_files_ = false;
   bool confirming_ = false;  ///< The named file exists, and the user is asked about it.
   bool focus_ = false;
 };
