@@ -91,6 +91,9 @@ int bench_opening(const Job& job);
 Picture load_input(const Job& job, const std::string& name, Progress& progress);
 Picture load_input(const Job& job);
 
+/// The job's settings with a teaching kernel. Throws a UsageError if none of its filters has one.
+Settings studied_settings(const Job& job, Samples source = Samples::kBytes);
+
 /// The pass that `launch` and `trace` are about.
 Pass studied_pass(const Job& job, const GpuModel& gpu);
 

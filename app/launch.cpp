@@ -101,8 +101,17 @@ Json counts_json(const Launch& launch) {
 
 }  // namespace
 
+Settings studied_settings(const Job& job, Samples source) {
+  if (job.settings.filters() && std::ranges::count(job.settings.stages(), true) == 0) {
+    throw UsageError(
+        "sampling, the principal axis and BC1 have no teaching kernel: name a filter that has "
+        "one, such as --blur 2");
+  }
+  return for_study(job.settings, source);
+}
+
 Pass studied_pass(const Job& job, const GpuModel& gpu) {
-  const Plan plan = plan_for_gpu(for_study(job.settings), {job.size.value_or(k4K)}, gpu);
+  const Plan plan = plan_for_gpu(studied_settings(job), {job.size.value_or(k4K)}, gpu);
   return plan.passes()[plan.teaching_pass(job.pass)];
 }
 

@@ -5,7 +5,6 @@
 #include "app/io/files.hpp"
 #include "app/io/pictures.hpp"
 #include "app/io/recordings.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/cuda/cuda.hpp"
 #include "ui/text.hpp"
@@ -55,7 +54,7 @@ Sweep measure_sweep(const Job& job) {
   }
   const std::shared_ptr<const Image> picture = picture_for(job);
   backend->load(picture);
-  return run_sweep(*backend, for_study(job.settings, picture->samples()), job.pass, kNeverCancel,
+  return run_sweep(*backend, studied_settings(job, picture->samples()), job.pass, kNeverCancel,
                    [](const Sweep&) {});
 }
 
@@ -91,7 +90,7 @@ int record(const Job& job, const std::string& output) {
   const std::unique_ptr<Backend> backend = choose_backend(BackendChoice::kCuda).backend;
   const std::shared_ptr<const Image> picture = picture_for(job);
   backend->load(picture);
-  if (const auto replay = record_launch(*backend, for_study(job.settings, picture->samples()),
+  if (const auto replay = record_launch(*backend, studied_settings(job, picture->samples()),
                                         job.pass, kNeverCancel)) {
     save_text(output, to_recording(*replay));
     const Schedule schedule(*replay);

@@ -156,6 +156,17 @@ TEST_F(Commands, LaunchCountsAndGivesOccupancy) {
   expect_failure({"launch", "--blur", "200", "--kernel", "tiled"}, 2, "at most 112");
 }
 
+TEST_F(Commands, AFilterWithoutATeachingKernelIsNotSwappedForGrey) {
+  for (const Words& command :
+       {Words{"launch"}, Words{"trace"}, Words{"sweep", "--backend", "sim"}}) {
+    for (const Words& filter : {Words{"--bc1"}, Words{"--grey", "pca"}, Words{"--resize", "8x8"}}) {
+      expect_failure(command + filter + Words{"--size", "16x16"}, 2, "no teaching kernel");
+    }
+  }
+  EXPECT_THAT(gridlens({"trace", "--size", "16x16", "--bc1", "--blur", "2"}).out,
+              HasSubstr("blur_naive"));
+}
+
 TEST_F(Commands, TraceListsAWarpsAccessesInOrder) {
   const Words flags{"trace",    "--size", "64x64",   "--transpose",
                     "--kernel", "tiled",  "--block", "32x32"};
