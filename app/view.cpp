@@ -152,7 +152,7 @@ class Viewer {
     const std::optional<ui::Shot> shot = std::exchange(state_.requests.screenshot, {});
     state_.posing = shot.has_value();
     window_.begin_frame();
-    ui::handle_keys(state_, window_.keys(), window_.held());
+    ui::handle_keys(state_, window_.keyboard().keys(), window_.keyboard().held());
     ui::draw_controls(state_);
     serve_requests();
     session_->advance();

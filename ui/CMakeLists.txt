@@ -1,8 +1,8 @@
 add_library(gridlens_ui STATIC
-  actions.cpp canvas.cpp code.cpp colour_plot.cpp
-  error_view.cpp layer_bar.cpp numbers_panel.cpp numbers_tab.cpp compare_tab.cpp comparison.cpp file_dialog.cpp file_list.cpp
-  filters_panel.cpp fonts.cpp grid_overlay.cpp grid_view.cpp histogram_overlay.cpp inspector.cpp
-  kernel_panel.cpp keys_sheet.cpp launch_tab.cpp layout.cpp lesson_bar.cpp memory_tab.cpp menu.cpp
+  actions.cpp canvas.cpp code.cpp colour_plot.cpp compare_tab.cpp comparison.cpp error_view.cpp
+  file_dialog.cpp file_list.cpp filters_panel.cpp fonts.cpp grid_overlay.cpp grid_view.cpp
+  histogram_overlay.cpp inspector.cpp kernel_panel.cpp keyboard.cpp keys_sheet.cpp launch_tab.cpp
+  layer_bar.cpp layout.cpp lesson_bar.cpp memory_tab.cpp menu.cpp numbers_panel.cpp numbers_tab.cpp
   occupancy_tab.cpp picture_shader.cpp replay_overlay.cpp replay_tab.cpp sheet.cpp source_tab.cpp
   state.cpp status_bar.cpp strip.cpp sweep_tab.cpp texture.cpp theme.cpp thread_card.cpp
   thumbnails.cpp timing_overlay.cpp transform.cpp values_overlay.cpp warps_tab.cpp widgets.cpp

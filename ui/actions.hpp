@@ -3,8 +3,8 @@
 
 #include <span>
 
+#include "ui/keyboard.hpp"
 #include "ui/state.hpp"
-#include "ui/window.hpp"
 
 namespace gridlens::ui {
 

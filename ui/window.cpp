@@ -10,7 +10,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cctype>
+#include <span>
 #include <utility>
 
 #include "gpu/core/error.hpp"
@@ -70,35 +70,6 @@ bool imgui_has_input_left() {
 #else
   return false;
 #endif
-}
-
-std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
-  switch (key) {
-    case GLFW_KEY_ESCAPE: return Key{Key::kEscape};
-    case GLFW_KEY_LEFT:
-    case GLFW_KEY_BACKSPACE:
-    case GLFW_KEY_PAGE_UP: return Key{Key::kBack};
-    case GLFW_KEY_RIGHT:
-    case GLFW_KEY_PAGE_DOWN: return Key{Key::kForward};
-    case GLFW_KEY_UP: return Key{Key::kUp};
-    case GLFW_KEY_DOWN: return Key{Key::kDown};
-    case GLFW_KEY_F5: return Key{Key::kF5};
-    case GLFW_KEY_F11: return Key{Key::kF11};
-    case GLFW_KEY_HOME: return Key{Key::kHome};
-    case GLFW_KEY_END: return Key{Key::kEnd};
-    case GLFW_KEY_F1: return Key{'?'};
-    default: break;
-  }
-  if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;  // Those come as characters.
-  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Key{'\r', true};
-  const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
-  const char* const name = glfwGetKeyName(key, scancode);
-  if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true, shift};
-  // On a layout with no Latin letters, the key's place decides.
-  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) {
-    return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true, shift};
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -172,11 +143,10 @@ void Window::listen() {
   glfwSetWindowContentScaleCallback(window_, stir<nullptr>);
   glfwSetWindowCloseCallback(window_, stir<nullptr>);
   glfwSetKeyCallback(window_, [](GLFWwindow* w, int key, int scancode, int action, int modifiers) {
-    owner(w).keystrokes_.push_back({key, scancode, action, modifiers});
+    owner(w).keyboard_.add({key, scancode, action, modifiers});
   });
-  glfwSetCharCallback(window_, [](GLFWwindow* w, unsigned letter) {
-    owner(w).keystrokes_.push_back({.letter = letter});
-  });
+  glfwSetCharCallback(
+      window_, [](GLFWwindow* w, unsigned letter) { owner(w).keyboard_.add({.letter = letter}); });
   glfwSetDropCallback(window_, [](GLFWwindow* w, int count, const char** paths) {
     owner(w).dropped_.assign(paths, paths + count);
   });
@@ -266,7 +236,7 @@ void Window::wake() {
 bool Window::wait(std::optional<double> seconds) {
   const Stopwatch waited;
   const auto news = [&] {
-    return woken.exchange(false) || stirred_ || !keystrokes_.empty() || !dropped_.empty() ||
+    return woken.exchange(false) || stirred_ || keyboard_.waiting() || !dropped_.empty() ||
            (imgui_has_input_left() && !minimised());
   };
   glfwPollEvents();
@@ -281,10 +251,7 @@ bool Window::wait(std::optional<double> seconds) {
     glfwWaitEventsTimeout(left);
   }
   stirred_ = false;
-  if (minimised()) {
-    keystrokes_.clear();
-    held_ = 0;
-  }
+  if (minimised()) keyboard_.forget();
   return true;
 }
 
@@ -293,67 +260,11 @@ double Window::until_next_refresh() const {
   return (0.9 * refresh_seconds_) - (since_frame_.milliseconds() / 1000.);
 }
 
-void Window::feed_letter(unsigned letter) {
-  ImGui_ImplGlfw_CharCallback(window_, letter);
-  // On a layout with no Latin letters, the key's place decides. GLFW numbers places as ASCII does.
-  const bool other_script = letter >= 0x370 && letter < 0x1E00;
-  if (other_script && last_pressed_ > 0) letter = static_cast<unsigned>(last_pressed_);
-  if (letter >= 128) return;
-  held_ = static_cast<char>(std::tolower(static_cast<int>(letter)));
-  held_key_ = last_pressed_;
-  keys_.push_back({{held_}, repeating_});
-}
-
-void Window::feed_key(const KeyEvent& event, bool command) {
-  const bool released = event.action == GLFW_RELEASE;
-  repeating_ = event.action == GLFW_REPEAT;
-  // A letter's key matters to Dear ImGui only with control, and would cost it frames.
-  if (command || released) {
-    ImGui_ImplGlfw_KeyCallback(window_, event.key, event.scancode, event.action, event.modifiers);
-  }
-  if (released) {
-    if (event.key == held_key_) held_ = 0;
-    return;
-  }
-  last_pressed_ = event.key;
-  if (const auto key = shortcut_of(event.key, event.scancode, event.modifiers)) {
-    keys_.push_back({*key, repeating_});
-  }
-}
-
-// Dear ImGui 1.86 looks at the keyboard once a frame, and would miss a key that went down and up
-// between two. So a frame gets keystrokes only up to the next that is not plain typing.
-void Window::feed_keystrokes() {
-  keys_.clear();
-  if (std::exchange(imgui_behind_, false)) return;
-  if (frames_to_hold_ > 0) {
-    --frames_to_hold_;
-    return;
-  }
-  bool typed = false;
-  while (!keystrokes_.empty()) {
-    const KeyEvent stroke = keystrokes_.front();
-    const bool command =
-        stroke.letter == 0 && stroke.action == GLFW_PRESS &&
-        (stroke.key >= GLFW_KEY_ESCAPE || (stroke.modifiers & GLFW_MOD_CONTROL) != 0);
-    if (command && typed) return;
-    keystrokes_.pop_front();
-    if (keystrokes_.empty()) ++events_;
-    if (stroke.letter != 0) {
-      feed_letter(stroke.letter);
-      typed = true;
-      continue;
-    }
-    feed_key(stroke, command);
-    if (!command) continue;
-    if (stroke.key == GLFW_KEY_TAB) frames_to_hold_ = 2;
-    return;
-  }
-}
-
 void Window::begin_frame() {
   since_frame_ = {};
-  feed_keystrokes();
+  const bool had_keys = keyboard_.waiting();
+  keyboard_.feed(window_, imgui_behind_);
+  if (had_keys && !keyboard_.waiting()) ++events_;
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();

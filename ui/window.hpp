@@ -1,41 +1,15 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "gpu/core/image.hpp"
 #include "gpu/core/stopwatch.hpp"
-
-struct GLFWwindow;
+#include "ui/keyboard.hpp"
 
 namespace gridlens::ui {
-
-/// A key by the character that the user's layout gives it, in lower case.
-struct Key {
-  static constexpr char kEscape = '\x1B';
-  static constexpr char kBack =
-      '\x11';  ///< Left, Backspace, or Page Up, which a presenter's remote sends.
-  static constexpr char kForward = '\x12';  ///< Right or Page Down.
-  static constexpr char kUp = '\x13';
-  static constexpr char kDown = '\x14';
-  static constexpr char kF5 = '\x15';
-  static constexpr char kF11 = '\x16';
-  static constexpr char kHome = '\x17';
-  static constexpr char kEnd = '\x18';
-  char letter = 0;
-  bool control = false;
-  bool shift = false;  ///< Only ever with control.
-  bool operator==(const Key&) const = default;
-};
-
-struct Keystroke {
-  Key key;
-  bool repeated = false;  ///< By being held down.
-};
 
 struct Arrangement {
   bool presenting = false;  ///< Full screen, with large text.
@@ -80,10 +54,7 @@ class Window {
   [[nodiscard]] double until_next_refresh() const;
 
   void begin_frame();
-  /// The keys pressed for this frame.
-  [[nodiscard]] std::span<const Keystroke> keys() const { return keys_; }
-  /// The letter whose key is down, or 0.
-  [[nodiscard]] char held() const { return held_; }
+  [[nodiscard]] const Keyboard& keyboard() const { return keyboard_; }
   std::vector<std::string> take_dropped();
 
   /// How many events have reached a frame.
@@ -103,21 +74,9 @@ class Window {
     ~Library();
   };
 
-  /// A key going down or up or, with a `letter`, a character.
-  struct KeyEvent {
-    int key = 0;
-    int scancode = 0;
-    int action = 0;
-    int modifiers = 0;
-    unsigned letter = 0;
-  };
-
   template <auto Forward, class... Arguments>
   static void stir(GLFWwindow* window, Arguments... arguments);
   void listen();
-  void feed_keystrokes();
-  void feed_letter(unsigned letter);
-  void feed_key(const KeyEvent& event, bool command);
   void set_full_screen(bool on);
 
   Library library_;  ///< Ending it destroys the window too.
@@ -130,17 +89,10 @@ class Window {
   Size windowed_size_;
   double refresh_seconds_ = 1. / 60;
   Stopwatch since_frame_;
-  /// After Tab, letters would be lost until the next field has the focus.
-  int frames_to_hold_ = 0;
   bool imgui_behind_ = false;
-  bool repeating_ = false;
   bool stirred_ = false;
   i64 events_ = 0;
-  int last_pressed_ = 0;
-  int held_key_ = 0;
-  char held_ = 0;
-  std::deque<KeyEvent> keystrokes_;
-  std::vector<Keystroke> keys_;
+  Keyboard keyboard_;
   std::vector<std::string> dropped_;
 };
 
