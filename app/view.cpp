@@ -108,7 +108,7 @@ class Viewer {
 
   /// Whether something that the window is to show is still being worked out.
   [[nodiscard]] bool waiting() const {
-    return studies_.busy() || state_.dialog.taking_focus() ||
+    return studies_.busy() || state_.dialog.taking_focus() || state_.seeking_frames > 0 ||
            state_.measuring != ui::Measuring::kNothing;
   }
 

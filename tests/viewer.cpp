@@ -79,10 +79,11 @@ void Viewer::xdotool(const Words& arguments) const {
 void Viewer::step(const Words& xdotool_arguments) const {
   const Json before = state();
   xdotool(xdotool_arguments);
-  // A busy viewer's frames may have begun before the event came.
+  // A busy viewer's next frame may have begun before the event came. A click then takes two frames,
+  // and shows in a third.
   const int after = state()["frame"];
   wait_for([&](const Json& s) {
-    return s["events"] > before["events"] && (s["frame"] >= after + 3 || s["resting"] == true);
+    return s["events"] > before["events"] && (s["frame"] >= after + 4 || s["resting"] == true);
   });
 }
 
@@ -109,7 +110,12 @@ void Viewer::point_at(int x, int y) const {
 }
 
 Json Viewer::control(const char* name) const {
-  return wait_for([&](const Json& s) { return s["controls"].contains(name); })["controls"][name];
+  const auto drawn = [&](const Json& s) { return s["controls"].contains(name); };
+  // In its first frames a popup is not yet in its place.
+  const int first = wait_for(drawn)["frame"];
+  return wait_for([&](const Json& s) {
+    return drawn(s) && (s["frame"] >= first + 2 || s["resting"] == true);
+  })["controls"][name];
 }
 
 void Viewer::click(const char* name) const {

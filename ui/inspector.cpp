@@ -43,10 +43,7 @@ void draw_tab_list(State& state) {
   heading("INSPECTOR");
   // Under the controls it may be out of sight.
   if (std::exchange(state.listed_tab, state.look.tab) != state.look.tab) state.seeking_frames = 3;
-  if (state.seeking_frames > 0) {
-    --state.seeking_frames;
-    ImGui::SetScrollHereY(0);
-  }
+  if (state.seeking_frames > 0) ImGui::SetScrollHereY(0);
   label("Tab");
   combo(state, "tab", state.look.tab, titles, entry_of(state.look.tab).help);
 }

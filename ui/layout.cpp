@@ -63,6 +63,7 @@ void draw_splash(float fraction) {
 void draw_controls(State& state) {
   state.landmarks.clear();
   state.thumbnails.wanted.clear();
+  state.seeking_frames = std::max(state.seeking_frames - 1, 0);
   draw_menu(state);
   const Layout layout = lay_out(state);
   panel("controls", layout.controls, 0, [&] {
