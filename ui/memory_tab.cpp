@@ -37,9 +37,13 @@ void draw_warp_choice(State& state) {
   ImGui::SameLine();
   changed = integer_field(state, "blockIdx.y", warp.block.y, 0, launch.grid.height - 1) || changed;
   explain(kHelp);
-  if (!narrow_window()) ImGui::SameLine(0, em(1));
-  coloured(kQuiet, "Warp");
-  ImGui::SameLine();
+  if (narrow_window()) {
+    label("Warp");
+  } else {
+    ImGui::SameLine(0, em(1));
+    coloured(kQuiet, "Warp");
+    ImGui::SameLine();
+  }
   changed = integer_field(state, "Warp", warp.warp, 0, launch.warps() - 1) || changed;
   explain(kHelp);
   if (changed) state.look.warp = warp;

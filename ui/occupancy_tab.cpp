@@ -7,8 +7,9 @@ namespace gridlens::ui {
 namespace {
 
 void draw_gpu_choice(State& state) {
-  std::array<const char*, kGpuTitles.size() + 1> titles{
-      state.device.gpu ? state.device.name.c_str() : "H100, for want of a GPU"};
+  const char* const stand_in = narrow_window() ? "H100 (no GPU)" : "H100, for want of a GPU";
+  std::array<const char*, kGpuTitles.size() + 1> titles{state.device.gpu ? state.device.name.c_str()
+                                                                         : stand_in};
   std::ranges::copy(kGpuTitles, titles.begin() + 1);
   std::size_t index = state.look.gpu ? *state.look.gpu + 1 : 0;
   label("GPU");
@@ -40,7 +41,8 @@ void draw_limits(const Occupancy& real, const Occupancy& textbook) {
   const auto count = [](int blocks) {
     return blocks == Occupancy::kUnlimited ? Text("any") : Text("{}", blocks);
   };
-  columns("Blocks that fit by", "hardware", "textbook", kHelp, kQuiet);
+  columns(narrow_window() ? "Blocks, by" : "Blocks that fit by", "hardware", "textbook", kHelp,
+          kQuiet);
   for (std::size_t i = 0; i < real.limits.size(); ++i) {
     columns(Text("    {}", kResourceTitles[i]), count(real.limits[i]), count(textbook.limits[i]),
             kHelp, real.limits[i] == real.blocks ? kWarning : kPlain);

@@ -19,7 +19,7 @@ void draw_size(State& state) {
   changed = integer_field(state, "Picture height", size.height, 1, kMaxSide) || changed;
   explain(kHelp);
   if (changed) state.requests.size = size;
-  ImGui::SameLine();
+  narrow_window() ? label("") : ImGui::SameLine();
   if (button(state, "Own", share_of_line(1), "Go back to the picture's own size.", state.resized)) {
     state.requests.size = Size{};
   }
