@@ -102,7 +102,7 @@ Json counts_json(const Launch& launch) {
 }  // namespace
 
 Settings studied_settings(const Job& job, Samples source) {
-  if (job.settings.filters() && std::ranges::count(job.settings.stages(), true) == 0) {
+  if (job.settings.filters() && !job.settings.has_stages()) {
     throw UsageError(
         "sampling, the principal axis and BC1 have no teaching kernel: name a filter that has "
         "one, such as --blur 2");

@@ -133,7 +133,7 @@ Settings for_study(Settings settings, Samples source) {
   if (source != Samples::kBytes && settings.precision == Precision::kAuto) {
     settings.precision = Precision::kU8;
   }
-  if (std::ranges::count(settings.stages(), true) == 0) {
+  if (!settings.has_stages()) {
     if (settings.weights.principal) settings.weights = kGreyPresets[0].weights;
     const auto named = [&](Stage stage) {
       return settings.kernel(stage) != Kernel::kTuned &&

@@ -101,9 +101,8 @@ struct Settings {
   [[nodiscard]] std::array<bool, kStageNames.size()> stages() const {
     return {drops_channels(), grey && !weights.principal, blur, pool, transpose};
   }
-  [[nodiscard]] bool filters() const {
-    return std::ranges::count(stages(), true) > 0 || grey || samples() || bc1;
-  }
+  [[nodiscard]] bool has_stages() const { return std::ranges::count(stages(), true) > 0; }
+  [[nodiscard]] bool filters() const { return has_stages() || grey || samples() || bc1; }
   /// The storage between stages, for a source.
   [[nodiscard]] Format format(Samples source) const {
     if (precision == Precision::kF16) return Format::kHalf;
