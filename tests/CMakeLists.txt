@@ -3,11 +3,12 @@ find_package(X11 REQUIRED)
 include(GoogleTest)
 
 add_executable(gridlens_tests
-  backend_test.cpp browsing_test.cpp classroom_test.cpp commands_test.cpp depth_test.cpp
-  documents_test.cpp formats_test.cpp general_test.cpp numbers_test.cpp launches_test.cpp measuring_test.cpp parameters_test.cpp pictures_test.cpp
-  plan_test.cpp preferences_test.cpp reference_test.cpp resources_test.cpp trace_test.cpp
+  backend_test.cpp browsing_test.cpp classroom_test.cpp colour_line_test.cpp commands_test.cpp
+  depth_test.cpp documents_test.cpp floats_test.cpp formats_test.cpp launches_test.cpp
+  measuring_test.cpp numbers_test.cpp parameters_test.cpp pictures_test.cpp plan_test.cpp
+  preferences_test.cpp reference_test.cpp resources_test.cpp sampling_test.cpp trace_test.cpp
   transform_test.cpp viewing_test.cpp window_test.cpp
-  animations.cpp desktop.cpp process.cpp support.cpp viewer.cpp)
+  animations.cpp desktop.cpp general.cpp process.cpp support.cpp viewer.cpp)
 target_link_libraries(gridlens_tests
   PRIVATE gridlens_app PkgConfig::stb PkgConfig::tiff PkgConfig::vips X11::X11 GTest::gmock GTest::gtest_main)
 if(GRIDLENS_HAS_CUDA)
