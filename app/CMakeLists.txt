@@ -1,7 +1,7 @@
 add_library(gridlens_io STATIC
   io/balloons.cpp io/bmp.cpp io/clipboard.cpp io/encoders.cpp io/exr.cpp
   io/fields.cpp io/files.cpp io/folders.cpp io/gif.cpp
-  io/jpeg.cpp
+  io/jpeg.cpp io/kernels.cpp
   io/number_samples.cpp io/orientation.cpp io/pictures.cpp io/pnm.cpp io/preferences.cpp io/recordings.cpp
   io/reel.cpp io/row_converter.cpp io/samples.cpp io/saving.cpp io/scaling.cpp io/scenes.cpp io/tga.cpp
   io/tiff.cpp io/vips.cpp io/vips_decoders.cpp)
@@ -11,10 +11,12 @@ target_link_libraries(gridlens_io
           tomlplusplus::tomlplusplus)
 
 add_library(gridlens_app STATIC
-  aids.cpp backends.cpp bench.cpp bench_opening.cpp bench_texture.cpp benchmark.cpp
+  aids.cpp backends.cpp bench.cpp bench_opening.cpp bench_source.cpp bench_texture.cpp benchmark.cpp check.cpp
   command_line.cpp documents.cpp documents_scenes.cpp exports.cpp gallery.cpp gauges.cpp info.cpp launch.cpp measurements.cpp
   player.cpp plot.cpp preloader.cpp presenter.cpp progress_bar.cpp render.cpp session.cpp state_report.cpp
-  studies.cpp sweep.cpp thumbnailer.cpp trace.cpp view.cpp watcher.cpp worker.cpp)
+  studies.cpp sweep.cpp thumbnailer.cpp trace.cpp view.cpp watcher.cpp worker.cpp
+  lab/channel.cpp lab/console.cpp lab/kernel_process.cpp lab/marker.cpp lab/own_kernel.cpp
+  lab/workbench.cpp lab/worker_main.cpp)
 target_compile_definitions(gridlens_app PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridlens_app
   PUBLIC gridlens_io gridlens_ui gridlens_cpu gridlens_cuda gridlens_sim

@@ -6,6 +6,7 @@
 #include "app/io/files.hpp"
 #include "app/io/pictures.hpp"
 #include "app/json.hpp"
+#include "app/lab/console.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/parameters.hpp"
 
@@ -78,6 +79,10 @@ void check_usage(const Job& job, const BenchOptions& options) {
   }
   if (options.plot && options.table != Table::kRadii) {
     throw UsageError("--plot needs --table radii");
+  }
+  const bool more = options.alpha || options.texture || options.opening;
+  if (!job.source.empty() && (more || options.table != Table::kStandard)) {
+    throw UsageError("--source cannot go with --alpha, --table, --texture or --open");
   }
   if (options.opening && job.inputs.empty()) throw UsageError("--open needs a file");
   if (options.texture && job.flags.empty()) {
@@ -162,6 +167,7 @@ void print_json(const std::vector<Measurement>& rows, const Device& device, bool
 
 int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers) {
   check_usage(job, options);
+  if (!job.source.empty()) return locating_faults(job, [&] { return bench_source(job); });
   if (options.opening) return bench_opening(job);
   const std::unique_ptr<Backend> backend = choose_backend(job.backend).backend;
   const Device& device = backend->device();

@@ -6,6 +6,7 @@
 #include "app/commands.hpp"
 #include "app/io/saving.hpp"
 #include "app/io/scenes.hpp"
+#include "app/lab/channel.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/parse.hpp"
@@ -30,6 +31,9 @@ constexpr const char* kExamples = R"(Examples:
   gridlens photo.jpg --lesson 1 --present
   gridlens launch --size 76x62 --block 16x16 --gpu t4
   gridlens trace --transpose --kernel tiled --block 32x32
+  gridlens --exercise blur
+  gridlens photo.jpg --source mine.cu --blur 3
+  gridlens check in.bmp out.bmp --grey bt601
 
 Samples: sample:balloons, sample:chart, sample:4k, sample:8k, sample:gradient,
   sample:specials, sample:checks, sample:orbit
@@ -84,6 +88,38 @@ void add_job(CLI::App& command, Job& job) {
       ->group("How they run");
 }
 
+constexpr const char* kExerciseNames = "remove-red, grey, blur, transpose, tiled-transpose or pool";
+
+/// It goes before add_job, so that flags win over an exercise.
+void add_lab(CLI::App& command, Job& job) {
+  const std::array added{
+      add_value(command, "--source", "FILE.cu",
+                "Run this kernel of your own in place of the filters, which then give its radius "
+                "and the right answer",
+                [&](const std::string& text) {
+                  if (text.empty()) throw UsageError("it must name a file");
+                  job.source = text;
+                }),
+      add_value(command, "--exercise", "NAME",
+                fmt::format("Take the filters of an exercise: {}", kExerciseNames),
+                [&](const std::string& text) {
+                  job.exercise = &parse_exercise(text);
+                  job.settings = job.exercise->settings();
+                  job.flags = to_assignments(job.settings);
+                }),
+      add_value(command, "--time-limit", "SECONDS", "For one launch of your kernel (default 5)",
+                [&](const std::string& text) {
+                  job.time_limit = parse_decimal(text, kLeastTimeLimit, kMostTimeLimit);
+                })};
+  for (CLI::Option* const option : added) option->group("The lab");
+}
+
+CLI::Option* add_tolerance(CLI::App& command, int& tolerance) {
+  return add_value(command, "--tolerance", "CODES",
+                   "How far a value may be from the right one (default 1)",
+                   [&](const std::string& text) { tolerance = parse_integer(text, 0, 255); });
+}
+
 CLI::Option* add_size(CLI::App& command, Job& job, const std::string& help) {
   return add_value(command, "--size", "WxH", help,
                    [&](const std::string& text) { job.size = parse_picture_size(text); });
@@ -111,8 +147,10 @@ void add_picture(CLI::App& command, Job& job) {
 }
 
 /// A command that is about one pass with a teaching kernel.
-CLI::App& add_study(CLI::App& app, Job& job, const char* name, const char* help) {
+CLI::App& add_study(CLI::App& app, Job& job, const char* name, const char* help,
+                    bool takes_own = false) {
   CLI::App& command = *app.add_subcommand(name, help);
+  if (takes_own) add_lab(command, job);
   add_size(command, job, "The picture's size (default 3840x2160, or a given picture's own)");
   add_value(command, "--pass", "NAME", "The pass to study, where there are several, as in grey",
             [&](const std::string& text) { job.pass = normalised(text); });
@@ -174,7 +212,7 @@ void add_classroom_options(CLI::App& app, Job& job, ViewOptions& options) {
       add_size(app, job, "Scale and cut the picture to this size"),
       add_value(app, "--tab", "NAME",
                 "The inspector's tab: launch, warps, occupancy, memory, source, sweep, replay, "
-                "compare or numbers",
+                "compare, numbers or lab",
                 [&](const std::string& text) {
                   options.tab = static_cast<ui::Tab>(parse_choice(text, ui::kTabNames));
                 }),
@@ -267,7 +305,32 @@ void add_bench_options(CLI::App& command, BenchOptions& options) {
                    "Also time the way from settings to a finished OpenGL texture; needs a display");
 }
 
+void add_check_options(CLI::App& command, Job& job, CheckOptions& options) {
+  add_value(command, "input", "IN", "The picture that was filtered",
+            [&](const std::string& name) { job.inputs = {name}; })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+      ->required();
+  command
+      .add_option("result", options.result,
+                  "Any program's picture, or a kernel (.cu), which is also tried at awkward sizes")
+      ->type_name("RESULT");
+  add_tolerance(command, options.tolerance);
+  add_value(command, "--map", "FILE", "Also save a picture of where they differ",
+            [&](const std::string& text) { options.map = text; });
+  add_size(command, job, "First scale and cut IN to this size");
+  add_layer(command, job);
+  add_json(command, job);
+  add_lab(command, job);
+  add_job(command, job);
+  command.footer(
+      "The filter flags say what the right answer is. Exit status: 0 right, 3 wrong, 1 if a file "
+      "cannot be read or the kernel fails.");
+}
+
 int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
+  if (argc == 3 && std::string_view(argv[1]) == kWorkerCommand) {
+    lab_worker(static_cast<BackendChoice>(parse_choice(argv[2], kBackendNames)));
+  }
   CLI::App app("An image viewer with live GPU filters. With no command, it opens the window.",
                "gridlens");
   app.set_version_flag("--version", "gridlens " GRIDLENS_VERSION);
@@ -278,6 +341,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   CLI::App& render_command =
       *app.add_subcommand("render", "Filter files at full size, with no display");
   add_render_options(render_command, job, render_options);
+  add_lab(render_command, job);
   add_job(render_command, job);
 
   std::optional<std::string> described;
@@ -295,6 +359,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   add_size(bench_command, job, "Time random pixels of this size (default 3840x2160)");
   add_bench_options(bench_command, bench_options);
   add_json(bench_command, job);
+  add_lab(bench_command, job);
   add_job(bench_command, job);
 
   LaunchOptions launch_options;
@@ -311,7 +376,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
 
   SweepOptions sweep_options;
   CLI::App& sweep_command =
-      add_study(app, job, "sweep", "Time a teaching kernel over block shapes");
+      add_study(app, job, "sweep", "Time a teaching kernel over block shapes", true);
   add_picture(sweep_command, job);
   add_sweep_options(sweep_command, sweep_options);
   add_json(sweep_command, job);
@@ -324,11 +389,30 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
       ->required()
       ->type_name("FILE.json");
 
+  CheckOptions check_options;
+  CLI::App& check_command = *app.add_subcommand(
+      "check", "Compare a result or a kernel with the right answer, and name its mistake");
+  add_check_options(check_command, job, check_options);
+
+  CLI::App& starter_command = *app.add_subcommand("starter", "Print an exercise's starting kernel");
+  add_value(starter_command, "exercise", "NAME", kExerciseNames,
+            [&](const std::string& text) { job.exercise = &parse_exercise(text); })
+      ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+      ->required();
+
   ViewOptions view_options;
   app.add_option("files", job.inputs,
-                 "Pictures, folders of them or sample:NAME; scenes (.toml) and recordings (.json)")
+                 "Pictures, folders of them or sample:NAME; scenes (.toml), recordings (.json) and "
+                 "a kernel (.cu)")
       ->type_name("FILE");
   add_layer(app, job);
+  add_lab(app, job);
+  app.add_option("--result", view_options.result,
+                 "Watch another program's picture, and check it in the Lab tab")
+      ->type_name("FILE")
+      ->excludes("--source")
+      ->group("The lab");
+  add_tolerance(app, view_options.tolerance)->group("The lab");
   add_job(app, job);
   add_view_options(app, view_options);
   add_classroom_options(app, job, view_options);
@@ -356,6 +440,8 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   if (sweep_command.parsed()) return sweep(job, sweep_options);
   if (record_command.parsed()) return record(job, output);
   if (bench_command.parsed()) return bench(job, bench_options, peers);
+  if (check_command.parsed()) return check(job, check_options);
+  if (starter_command.parsed()) return starter(*job.exercise);
   return view(job, view_options);
 }
 

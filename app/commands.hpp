@@ -10,6 +10,7 @@
 #include "app/benchmark.hpp"
 #include "app/io/pictures.hpp"
 #include "gpu/core/parameters.hpp"
+#include "gpu/lab/exercises.hpp"
 #include "ui/choices.hpp"
 #include "ui/scene.hpp"
 
@@ -27,6 +28,9 @@ struct Job {
   std::optional<int> layer;
   std::string pass;  ///< The name of the one to study; else the main one is.
   bool json = false;
+  std::string source;  ///< The file of the user's own kernel, if it is to run.
+  float time_limit = kUsualTimeLimit;
+  const Exercise* exercise = nullptr;
 };
 
 struct ViewOptions {
@@ -45,6 +49,14 @@ struct ViewOptions {
   bool histogram = false;
   std::optional<ErrorUnit> errors;
   std::optional<float> exposure;
+  std::string result;  ///< A file for the Lab to check.
+  int tolerance = kTolerance;
+};
+
+struct CheckOptions {
+  std::string result;
+  int tolerance = kTolerance;
+  std::optional<std::string> map;
 };
 
 struct RenderOptions {
@@ -83,13 +95,22 @@ int launch(const Job& job, const LaunchOptions& options);
 int trace(const Job& job, const WarpId& warp);
 int sweep(const Job& job, const SweepOptions& options);
 int record(const Job& job, const std::string& output);
+int check(Job job, const CheckOptions& options);
+int starter(const Exercise& exercise);
 
+/// What KernelProcess starts. It is not for users.
+[[noreturn]] void lab_worker(BackendChoice choice);
+
+int bench_source(const Job& job);
 /// bench --open
 int bench_opening(const Job& job);
 
 /// One of the job's pictures, at its layer and its size.
 Picture load_input(const Job& job, const std::string& name, Progress& progress);
 Picture load_input(const Job& job);
+
+/// The job's picture or, with none, random pixels.
+std::shared_ptr<const Image> picture_for(const Job& job);
 
 /// The job's settings with a teaching kernel. Throws a UsageError if none of its filters has one.
 Settings studied_settings(const Job& job, Samples source = Samples::kBytes);

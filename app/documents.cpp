@@ -3,6 +3,7 @@
 #include "app/io/clipboard.hpp"
 #include "app/io/fields.hpp"
 #include "app/io/folders.hpp"
+#include "app/io/kernels.hpp"
 #include "app/io/recordings.hpp"
 #include "app/io/samples.hpp"
 #include "app/io/saving.hpp"
@@ -16,7 +17,7 @@ using ui::Document;
 using ui::Scene;
 
 /// A folder stands for its pictures.
-enum class Kind : u8 { kPicture, kScene, kRecording };
+enum class Kind : u8 { kPicture, kScene, kRecording, kKernel };
 
 Kind kind_of(const std::string& name) {
   std::error_code ignored;
@@ -26,6 +27,7 @@ Kind kind_of(const std::string& name) {
                ? Kind::kRecording
                : Kind::kScene;
   }
+  if (names_a_kernel(name)) return Kind::kKernel;
   const std::string ending = extension_of(name);
   if ((ending != ".toml" && ending != ".json" && ending != ".csv") || begins_as_picture(name)) {
     return Kind::kPicture;
@@ -37,11 +39,13 @@ bool can_save(Document document, const fs::path& path) {
   const std::string ending = extension_of(path);
   if (document == Document::kPicture) return can_save_as(path);
   if (document == Document::kScene) return ending == ".toml";
+  if (document == Document::kKernel) return names_a_kernel(path);
   return ending == ".json" || (document == Document::kSweep && ending == ".csv");
 }
 
 bool looks_openable(const fs::path& path) {
-  return looks_like_picture(path) || extension_of(path) == ".toml" || extension_of(path) == ".json";
+  return looks_like_picture(path) || names_a_kernel(path) || extension_of(path) == ".toml" ||
+         extension_of(path) == ".json";
 }
 
 /// Flags win over a scene. A block alone does not undo its choice of teaching kernels.
@@ -126,6 +130,7 @@ void Documents::open_first(const Job& job, const ViewOptions& options,
     await(pictures.front(), stamp);
   }
 
+  state.aimed_size = held_.shown.image->size();
   apply_flags(state, job, options, !scenes.empty() || options.lesson);
   state.requests.size.reset();  // A replay has brought its size, and --size wins over that.
 }
@@ -245,6 +250,9 @@ Background::Work Documents::open(const std::vector<std::string>& names) {
   if (!pictures.empty()) return open_pictures(pictures, size_for_a_new_picture());
   const std::string& name = names.front();
   if (kind_of(name) == Kind::kRecording) return open_recording(name);
+  if (kind_of(name) == Kind::kKernel) {
+    return [this, name] { return [this, name] { state_->lab.requests.open = {name}; }; };
+  }
   return open_deck([name] { return load_scenes(name); }, 0);
 }
 

@@ -58,6 +58,7 @@ void Documents::take(const Scene& scene, const Material& material) {
   state.layers.cue = scene.cue;
   state.pinned = scene.pinned;
   state.look = scene.look;
+  if (!scene.source.empty()) state.lab.requests.open = ui::KernelToOpen{scene.source, true};
   state.wanted_view = ui::WantedView{scene.zoom, scene.centre};
   state.trace_step = 0;
   state.source_file = {};
@@ -66,9 +67,18 @@ void Documents::take(const Scene& scene, const Material& material) {
 
 Scene Documents::current_scene() const {
   const ui::State& state = *state_;
-  Scene scene{
-      {}, held_.original.name, held_.size, {}, state.settings, state.pinned, state.look, {}, {}, {},
-      {}};
+  Scene scene{{},
+              held_.original.name,
+              held_.size,
+              {},
+              state.settings,
+              state.pinned,
+              state.look,
+              {},
+              {},
+              {},
+              {},
+              state.settings.own ? state.lab.file : ""};
   if (state.layers.count > 1) scene.cue = {state.layers.wanted, state.layers.playing};
   if (!held_.original.has_source()) scene.picture.clear();
   if (!state.lesson.deck.empty()) scene.words = state.lesson.deck[state.lesson.index].words;

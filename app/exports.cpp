@@ -92,6 +92,7 @@ void Exports::queue_save(const ui::SaveRequest& request, const Session& session,
     case Document::kScene: add(save_scene(path, documents.current_scene())); break;
     case Document::kSweep: add(save(state_->sweep, path)); break;
     case Document::kReplay: add(save(state_->replay, path)); break;
+    case Document::kKernel: state_->lab.requests.save_as = path; break;
   }
 }
 
@@ -110,8 +111,8 @@ Background::Work Exports::save_picture(const std::string& path, const Session& s
   }
   if (subject_.layers > 1) notes += fmt::format(" It holds only layer {}.", subject_.layer);
   if (settings.bc1 && !state_->plan.source().opaque) notes += fmt::format(" {}.", kBc1DropsAlpha);
-  return [this, path, notes, depth = subject_.depth, rounding = settings.rounding,
-          result = session.result(subject_, settings)] {
+  return [this, path, notes, depth = settings.own ? 8 : subject_.depth,
+          rounding = settings.rounding, result = session.result(subject_, settings)] {
     const auto [image, blocks] = naming("save", path, std::cref(result));
     const std::string lost = save_image(*image, path, {depth, rounding, blocks}, progress_);
     if (lost.empty() && notes.empty()) return remark("Saved " + path);
@@ -176,11 +177,12 @@ void Exports::copy_command(const Picture& picture) {
     return;
   }
   const std::optional<Size> size = state_->resized ? std::optional(state_->source) : std::nullopt;
-  queue_.emplace_back("Copying the command",
-                      [this, line = render_line(picture, size, state_->settings)] {
-                        copy_text(line);
-                        return remark("Copied: " + line);
-                      });
+  std::string line = render_line(picture, size, state_->settings);
+  if (state_->settings.own) line += " --source " + shell_word(state_->lab.file);
+  queue_.emplace_back("Copying the command", [this, line] {
+    copy_text(line);
+    return remark("Copied: " + line);
+  });
 }
 
 }  // namespace gridlens

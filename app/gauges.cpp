@@ -57,6 +57,7 @@ void measure(ui::Numbers& numbers, const Gauges::Order& order,
 
 Gauges::Order Gauges::wanted() const {
   const ui::State& state = *state_;
+  if (state.shown.own) return {state.revision, {}, {}, false, false};
   // Floats that are there already are kept, so that the pointer's coming and going costs nothing.
   const bool had = started_.floats && started_.revision == state.revision;
   const bool read = state.readout || state.values_drawn > 0;

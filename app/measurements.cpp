@@ -15,7 +15,8 @@ std::string teaching_pass_of(const ui::State& state) {
 
 }  // namespace
 
-void Measurements::advance(const std::shared_ptr<const Image>& picture, bool session_busy) {
+void Measurements::advance(const std::shared_ptr<const Image>& picture,
+                           const std::shared_ptr<const OwnKernel>& kernel, bool session_busy) {
   ui::State& state = *state_;
   take_requests();
   if (std::exchange(picture_, picture) != picture) cancel_ = true;
@@ -32,8 +33,14 @@ void Measurements::advance(const std::shared_ptr<const Image>& picture, bool ses
     cancel_ = false;
     Work work = contest();
     if (running_ != Measuring::kContest) work = running_ == Measuring::kSweep ? sweep() : record();
-    background_.start([work = std::move(work), picture, choice = state.backend] {
-      const std::unique_ptr<Backend> backend = choose_backend(choice).backend;
+    const bool own = running_ == Measuring::kSweep && state.settings.own;
+    if (own && !kernel) throw Error("your kernel has not compiled, so there is nothing to time");
+    if (own) state.lab.swept_edition = state.lab.edition;
+    background_.start([work = std::move(work), picture, choice = state.backend,
+                       kernel = own ? kernel : nullptr, limit = state.lab.time_limit] {
+      const std::unique_ptr<Backend> backend =
+          kernel ? std::make_unique<OwnBackend>(kernel->within(limit))
+                 : choose_backend(choice).backend;
       backend->load(picture);
       return work(*backend);
     });
@@ -60,7 +67,8 @@ void Measurements::take_requests() {
     state.cells_swept = 0;
   }
 
-  const bool compared = state.shows(ui::Tab::kCompare) && state.pinned && state.device.gpu;
+  const bool compared =
+      state.shows(ui::Tab::kCompare) && state.pinned && state.device.gpu && !state.shown.own;
   const auto key =
       compared ? std::optional(std::tuple(state.revision, *state.pinned)) : std::nullopt;
   if (key == contest_for_) return;
@@ -88,8 +96,8 @@ Measurements::Work Measurements::sweep() {
   shown_sweep_ = state_->sweep.data;
   return [this, settings = for_study(state_->settings, state_->plan.source().samples),
           pass = teaching_pass_of(*state_)](Backend& backend) {
-    run_sweep(backend, backend.device().gpu ? settings : settings.untuned(), pass, cancel_,
-              [this](const Sweep& so_far) {
+    run_sweep(backend, backend.device().gpu || settings.own ? settings : settings.untuned(), pass,
+              cancel_, [this](const Sweep& so_far) {
                 const std::scoped_lock lock(mutex_);
                 progress_ = so_far;
               });

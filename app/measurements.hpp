@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "app/background.hpp"
+#include "app/lab/own_kernel.hpp"
 #include "ui/state.hpp"
 
 namespace gridlens {
@@ -19,7 +20,8 @@ class Measurements {
   ~Measurements() { cancel_ = true; }
 
   /// A new measurement waits while the session is busy. Throws what a measurement threw.
-  void advance(const std::shared_ptr<const Image>& picture, bool session_busy);
+  void advance(const std::shared_ptr<const Image>& picture,
+               const std::shared_ptr<const OwnKernel>& kernel, bool session_busy);
 
  private:
   using Work = std::function<Background::Finish(Backend&)>;

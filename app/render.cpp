@@ -11,6 +11,7 @@
 #include "app/io/pictures.hpp"
 #include "app/io/samples.hpp"
 #include "app/io/saving.hpp"
+#include "app/lab/console.hpp"
 #include "app/progress_bar.hpp"
 #include "gpu/cpu/cpu.hpp"
 #include "ui/saved_formats.hpp"
@@ -108,8 +109,13 @@ class Batch {
         inputs_(std::move(inputs)),
         outputs_(std::move(outputs)),
         failures_(inputs_.size()),
-        filterer_(job.backend),
-        bar_(inputs_.size()) {}
+        bar_(inputs_.size()) {
+    if (job.source.empty()) {
+      filterer_.emplace(job.backend);
+    } else {
+      own_.emplace(locating_faults(job, [&] { return compile_source(job); }));
+    }
+  }
 
   /// Returns the failures' messages, in the order of the inputs.
   std::vector<std::string> run() {
@@ -140,6 +146,15 @@ class Batch {
     }
   }
 
+  Filterer::Result filter(const std::shared_ptr<const Image>& source, const Settings& settings) {
+    const std::scoped_lock turn(backend_mutex_);
+    if (!own_) return filterer_.value().filter(source, settings);
+    own_->load(source);
+    Product product = locating_faults(*job_, [&] { return own_->produce(settings); });
+    tell_notes(*job_, own_->notes());
+    return {std::move(product), {}};
+  }
+
   void render_one(std::size_t index, Progress& progress) {
     const std::string& name = inputs_[index];
     const Settings settings = for_saving(job_->settings, outputs_[index]);
@@ -151,14 +166,14 @@ class Batch {
     }
     auto [product, remark] = naming("filter", name, [&] {
       if (options_->errors) require_measurable(picture.image->size(), settings);
-      const std::scoped_lock turn(backend_mutex_);
-      return filterer_.filter(picture.image, settings);
+      return filter(picture.image, settings);
     });
     if (!remark.empty()) bar_.say(fmt::format("'{}': {}", name, remark));
     if (settings.bc1 && !describe(*picture.image).opaque) {
       bar_.say(fmt::format("'{}': {}", name, kBc1DropsAlpha));
     }
-    SaveOptions saving{options_->depth.value_or(picture.depth), settings.rounding, product.blocks};
+    SaveOptions saving{options_->depth.value_or(own_ ? 8 : picture.depth), settings.rounding,
+                       product.blocks};
     if (const auto unit = options_->errors) {
       Errors errors = measure_errors(*picture.image, settings, product.image, *unit);
       print_errors(name, errors);
@@ -196,7 +211,8 @@ class Batch {
   std::vector<fs::path> outputs_;
   std::vector<std::string> failures_;
   std::atomic<std::size_t> next_ = 0;
-  Filterer filterer_;
+  std::optional<Filterer> filterer_;
+  std::optional<OwnBackend> own_;  ///< In its place.
   std::mutex backend_mutex_;
   i64 pixels_ = 0;
   std::mutex room_mutex_;
@@ -217,6 +233,9 @@ Picture load_input(const Job& job) {
 }
 
 int render(const Job& job, const RenderOptions& options) {
+  if (options.errors && !job.source.empty()) {
+    throw UsageError("--errors cannot go with --source: gridlens check --map compares a kernel");
+  }
   const std::vector<std::string> inputs = with_folders_opened(job.inputs);
   if (inputs.empty()) throw Error(fmt::format("there are no pictures in '{}'", job.inputs.front()));
   const bool several = inputs.size() > 1 || inputs != job.inputs;

@@ -34,10 +34,14 @@ void Session::open(Picture picture, bool keep_view) {
 
 void Session::switch_backend() {
   const BackendChoice wanted = state_->backend;
-  state_->backend = choice_of(state_->device);
+  state_->backend = choice_of(chosen_.backend->device());
   ChosenBackend backend = choose_backend(wanted);
   fell_back_ = false;
   adopt(std::move(backend));
+}
+
+void Session::use_kernel(const std::shared_ptr<const OwnKernel>& kernel) {
+  if (std::exchange(kernel_, kernel) != kernel) kernel_tried_ = false;
 }
 
 void Session::stop() {
@@ -75,13 +79,30 @@ void Session::fall_back(const GpuError& error) {
 void Session::fail(std::string_view cause) {
   stop();
   tried_ = state_->settings;
-  failed_ = true;
+  failed_ = kernel_tried_ = true;
   state_->notices.error(fmt::format("cannot show '{}': {}", wanted_.name, cause));
+}
+
+/// The kernel's last good picture stays. If it has none of this picture, the original is shown.
+void Session::take_fault(const KernelFault& fault) {
+  state_->lab.fault = fault;
+  flying_ = !state_->shown.own || shown_.image != loaded_.image;
+  flight_.only_timed = false;
+  if (!flying_) {
+    tried_ = flight_.settings;
+    return;
+  }
+  flight_.ran = {};
+  launch_built_in();
+}
+
+bool Session::tried() const {
+  return tried_ == state_->settings && (kernel_tried_ || !state_->settings.own);
 }
 
 bool Session::wants_run() const {
   if (state_->device_taken || !loaded_.image) return false;
-  if (tried_ != state_->settings) return true;
+  if (!tried()) return true;
   if (failed_ || state_->plan.sliced() || state_->measuring != ui::Measuring::kNothing) {
     return false;
   }
@@ -91,6 +112,11 @@ bool Session::wants_run() const {
   const ui::Timings& timings = state_->timings;
   const int runs = timings.total.count();
   const float each = timings.total.summary().median + timings.display.summary().median;
+  if (state_->settings.own) {
+    const ui::Lab& lab = state_->lab;
+    if (!state_->shown.own || lab.fault || lab.building || lab.checking || each > kBudgetMs)
+      return false;
+  }
   return state_->every_frame || (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
 }
 
@@ -114,7 +140,8 @@ void Session::advance() {
     fail("there is not enough memory");
   }
   state_->working_ms = flying_ || chore_.busy() ? flight_.since.milliseconds() : 0;
-  state_->up_to_date = !failed_ && tried_ == state_->settings && shown_.image == wanted_.image;
+  state_->up_to_date = !failed_ && tried() && shown_.image == wanted_.image &&
+                       (!flying_ || !flight_.settings.own || flight_.only_timed);
 }
 
 void Session::step() {
@@ -134,7 +161,11 @@ void Session::step() {
   } else if (!flying_ && wants_run()) {
     launch();
   }
-  if (worker_.busy()) collect();
+  try {
+    if (worker_.busy()) collect();
+  } catch (const KernelFault& fault) {
+    take_fault(fault);
+  }
 }
 
 void Session::load() {
@@ -161,13 +192,40 @@ void Session::time_copy() {
 
 void Session::launch() {
   flight_ = {};
-  flight_.settings = state_->settings;
-  // New settings only: a repeat must not build a problem's words again.
-  flight_.plan = tried_ == flight_.settings
-                     ? state_->plan
-                     : chosen_.backend->plan(launchable(flight_.settings, loaded_.image->samples(),
-                                                        state_->device.model()));
+  flight_.settings = flight_.ran = state_->settings;
   flying_ = true;
+  if (!flight_.settings.own) {
+    launch_built_in();
+    return;
+  }
+  flight_.only_timed = tried();
+  kernel_tried_ = true;
+  if (kernel_) {
+    launch_own();
+    return;
+  }
+  state_->lab.fault.reset();
+  flight_.ran = {};
+  launch_built_in();
+}
+
+void Session::launch_own() {
+  own_ = std::make_unique<OwnBackend>(kernel_->within(state_->lab.time_limit));
+  own_->load(loaded_.image);
+  flight_.plan =
+      plan_for_gpu(flight_.settings, chosen_.backend->plan({}).source(), own_->device().model());
+  flight_.to_host = true;
+  if (!flight_.only_timed) back_ = std::make_shared<Pyramid>();
+  worker_.start(*own_, flight_.plan, flight_.only_timed ? nullptr : back_.get());
+}
+
+void Session::launch_built_in() {
+  Backend& backend = *chosen_.backend;
+  // New settings only: a repeat must not build a problem's words again.
+  flight_.plan = tried_ == flight_.ran
+                     ? state_->plan
+                     : backend.plan(launchable(flight_.ran, loaded_.image->samples(),
+                                               backend.device().model()));
 
   // Tuned kernels are done within a frame, so they need no second thread.
   const Size size = flight_.plan.result_size();
@@ -182,26 +240,33 @@ void Session::launch() {
   const bool serves = back_.use_count() == 1 && back_->own.capacity() / 4 <= padded_bytes(size);
   if (flight_.to_host && !serves) back_ = std::make_shared<Pyramid>();
   // With no filter on, a new picture is its own result, and the copy is timed once it is shown.
-  flight_.timed = tried_ || !flight_.to_host || !flight_.settings.idle();
+  flight_.timed = tried_ || !flight_.to_host || !flight_.ran.idle();
   if (flight_.to_host) back_->lent = flight_.timed ? nullptr : loaded_.image;
-  worker_.start(*chosen_.backend, flight_.plan, flight_.to_host ? back_.get() : nullptr);
+  worker_.start(backend, flight_.plan, flight_.to_host ? back_.get() : nullptr);
 }
 
 void Session::collect() {
   // A short run is left to finish, or a dragged slider would never show anything.
   constexpr float kShortMs = 250;
-  const bool slow = flight_.plan.sliced() || (state_->backend == BackendChoice::kSim &&
+  const bool own = flight_.ran.own;
+  const bool slow = flight_.plan.sliced() || ((own || state_->backend == BackendChoice::kSim) &&
                                               flight_.since.milliseconds() > kShortMs);
-  const bool outdated = flight_.settings != state_->settings || loaded_.image != wanted_.image;
+  const bool outdated = flight_.settings != state_->settings || loaded_.image != wanted_.image ||
+                        (own && (!kernel_tried_ || state_->lab.building));
   if (slow && outdated) worker_.cancel();
   const std::optional<Worker::Outcome> outcome = worker_.finish(kFrameShare);
   if (!outcome) return;
   flying_ = false;
   if (!outcome->report) {
+    if (own && !flight_.only_timed) kernel_tried_ = false;
     if (loaded_.image != wanted_.image) load();
     return;
   }
   flight_.report = *outcome->report;
+  if (flight_.only_timed) {
+    state_->timings.add(flight_.report, state_->timings.display.summary().median);
+    return;
+  }
   const Stopwatch watch;
   if (!flight_.to_host) {
     if (!presenter_->resize(flight_.plan.result_size())) return;  // The next run goes by the host.
@@ -220,9 +285,10 @@ void Session::land() {
   } else {
     front_ = back_ = nullptr;
   }
-  sheet_->show(front_, flight_.plan.source().opaque);
-  state.path = presenter_->path();
-  if (state.device.gpu) state.why = presenter_->why();
+  sheet_->show(front_, flight_.plan.source().opaque && !flight_.ran.own);
+  describe_device();
+  if (flight_.ran.own || !flight_.settings.own) state.lab.fault.reset();
+  if (flight_.ran.own) state.lab.notes = own_->notes();
 
   if (shown_.image != loaded_.image) {
     shown_ = loaded_;
@@ -241,10 +307,22 @@ void Session::land() {
     }
   }
   if (flight_.report.axis || !flight_.settings.weights.principal) state.axis = flight_.report.axis;
-  if (tried_ != flight_.settings || failed_) describe_plan();
+  if (tried_ != flight_.settings || failed_ || flight_.settings.own) describe_plan();
   if (flight_.timed) state.timings.add(flight_.report, flight_.display_ms);
   tried_ = flight_.settings;
   flying_ = failed_ = false;
+}
+
+void Session::describe_device() {
+  ui::State& state = *state_;
+  const bool own = flight_.ran.own;
+  if (own || state.shown.own) {
+    state.device = own ? own_->device() : chosen_.backend->device();
+    state.why = own && chosen_.why.empty() ? own_->kernel().why : chosen_.why;
+  }
+  state.path = presenter_->path();
+  if (state.device.gpu)
+    state.why = own ? "your kernel has a process of its own" : presenter_->why();
 }
 
 void Session::describe_plan() {
@@ -253,17 +331,17 @@ void Session::describe_plan() {
   state.plan = flight_.plan;
   const GpuModel gpu = state.device.model();
   const Samples samples = state.plan.source().samples;
-  const bool floats = is_float(flight_.settings.format(samples));
-  state.shown = launchable(flight_.settings, samples, gpu);
+  const bool floats = !flight_.ran.own && is_float(flight_.ran.format(samples));
+  state.shown = launchable(flight_.ran, samples, gpu);
   if (state.backend == BackendChoice::kSim && !floats) state.shown = state.shown.untuned();
   state.launches = plan_for_gpu(state.shown, state.plan.source(), gpu);
   state.kernel_problem.clear();
   if (floats) {
-    if (flight_.settings.teaches()) {
+    if (flight_.ran.teaches()) {
       state.kernel_problem =
           "The teaching kernels work at u8 precision. The tuned ones run in their place.";
     }
-  } else if (const auto problem = kernel_problem(flight_.settings, gpu)) {
+  } else if (const auto problem = kernel_problem(flight_.ran, gpu)) {
     state.kernel_problem = fmt::format("Not launched: {}. The {} blur runs in its place.", *problem,
                                        name_of(state.shown.kernel(Stage::kBlur), kKernelNames));
   }
@@ -275,14 +353,28 @@ std::function<Session::Output()> Session::result(const Picture& picture,
   if (!picture.image) throw Error("there is no picture on the screen");
   const bool only_bytes = !is_float(settings.format(picture.image->samples())) && !settings.bc1 &&
                           !picture.image->deep();
-  if (front_ && picture.image == shown_.image && !failed_ && tried_ == settings && only_bytes) {
+  const bool ran = state_->shown.own == settings.own && !state_->lab.fault &&
+                   (!settings.own || state_->up_to_date);
+  if (front_ && picture.image == shown_.image && !failed_ && tried_ == settings && only_bytes &&
+      ran) {
     return [pyramid = front_] { return Output{{pyramid, &pyramid->level(0)}, {}}; };
   }
-  const BackendChoice choice = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
-  return [choice, source = picture.image, tuned = settings.tuned()] {
-    Product product = Filterer(choice).filter(source, tuned).product;
+  const auto output = [](Product product) {
     return Output{std::make_shared<const Image>(std::move(product.image)),
                   std::move(product.blocks)};
+  };
+  if (settings.own) {
+    return [output, kernel = kernel_, limit = state_->lab.time_limit, source = picture.image,
+            settings] {
+      if (!kernel) throw Error("your kernel has not compiled");
+      OwnBackend backend(kernel->within(limit));
+      backend.load(source);
+      return output(backend.produce(settings));
+    };
+  }
+  const BackendChoice choice = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
+  return [output, choice, source = picture.image, tuned = settings.tuned()] {
+    return output(Filterer(choice).filter(source, tuned).product);
   };
 }
 

@@ -5,6 +5,7 @@
 #include "app/backends.hpp"
 #include "app/background.hpp"
 #include "app/io/pictures.hpp"
+#include "app/lab/own_kernel.hpp"
 #include "app/presenter.hpp"
 #include "app/worker.hpp"
 #include "gpu/core/error.hpp"
@@ -25,6 +26,10 @@ class Session {
 
   /// Takes up the state's choices of back end and display path. Throws if CUDA cannot run.
   void switch_backend();
+
+  /// What runs when the settings ask for the user's kernel. With none, the picture is left as it
+  /// is.
+  void use_kernel(const std::shared_ptr<const OwnKernel>& kernel);
 
   /// One frame's worth of work.
   void advance();
@@ -51,26 +56,34 @@ class Session {
   /// A run on its way to the screen.
   struct Flight {
     Settings settings;
+    Settings ran;  ///< The same, or no filters at all for want of a kernel.
     Plan plan;
     Stopwatch since;
     Report report;
     float display_ms = 0;
     bool to_host = false;
     bool timed = true;
+    bool only_timed = false;  ///< The user's kernel again, for another sample.
   };
 
   void adopt(ChosenBackend backend);
   void stop();
   void fall_back(const GpuError& error);
   void fail(std::string_view cause);
+  void take_fault(const KernelFault& fault);
+  /// Whether the settings as they are have been shown, or have failed.
+  [[nodiscard]] bool tried() const;
   [[nodiscard]] bool wants_run() const;
   [[nodiscard]] bool wants_copy_time() const;
   void step();
   void load();
   void time_copy();
   void launch();
+  void launch_own();
+  void launch_built_in();
   void collect();
   void land();
+  void describe_device();
   void describe_plan();
 
   ui::State* state_;
@@ -82,6 +95,9 @@ class Session {
   ChosenBackend chosen_;
   std::unique_ptr<Presenter> presenter_;
   bool fell_back_ = false;
+  std::shared_ptr<const OwnKernel> kernel_;
+  bool kernel_tried_ = true;
+  std::unique_ptr<OwnBackend> own_;  ///< That of the last flight of the user's kernel.
 
   std::optional<Settings> tried_;  ///< The last settings that were shown, or that failed.
   bool failed_ = false;

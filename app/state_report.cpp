@@ -97,6 +97,37 @@ void add_numbers(const ui::State& state, Json& report) {
   }
 }
 
+void add_lab(const ui::State& state, Json& report) {
+  const ui::Lab& lab = state.lab;
+  Json part{{"file", lab.file},
+            {"text", lab.text},
+            {"editing", lab.editing},
+            {"wanted", state.settings.own},
+            {"shown", state.shown.own},
+            {"unagreed", lab.unagreed},
+            {"building", lab.building},
+            {"edition", lab.edition},
+            {"error_lines", Json::array()},
+            {"fault", lab.fault ? lab.fault->what() : ""},
+            {"unwritten", lab.notes.unwritten.wholly},
+            {"printed", lab.notes.printed},
+            {"registers", lab.build ? lab.build->registers : 0},
+            {"result_problem", lab.result_problem},
+            {"verdict", ""},
+            {"trials", std::ranges::count_if(lab.trials, &TrialResult::passed)},
+            {"rivals", nullptr}};
+  for (const Diagnostic& found : lab.diagnostics) {
+    if (found.error) part["error_lines"].push_back(found.line);
+  }
+  if (const auto& verdict = lab.verdict) {
+    part["verdict"] = verdict->cause ? name_of(*verdict->cause, kCauseNames) : "right";
+  }
+  if (const auto& rivals = lab.rivals) {
+    part["rivals"] = {rivals->naive_ms.value_or(0), rivals->tuned_ms.value_or(0)};
+  }
+  report["lab"] = part;
+}
+
 }  // namespace
 
 std::string report_state(const ui::State& state, const Activity& activity) {
@@ -133,6 +164,7 @@ std::string report_state(const ui::State& state, const Activity& activity) {
   add_classroom(state, report);
   add_viewing(state, report);
   add_numbers(state, report);
+  add_lab(state, report);
   for (const auto& [name, rect] : state.landmarks) report["controls"][name] = to_json(rect);
   return to_text(report);
 }

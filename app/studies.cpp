@@ -22,8 +22,9 @@ bool changes(Key& last, const std::type_identity_t<Key>& now) {
 /// The kernel's registers on the GPU that the look names, and where the figure is from.
 std::pair<int, const char*> registers_of(const Pass& pass, const GpuModel& gpu) {
   constexpr int kAssumed = 32;
-  const auto compiled =
-      pass.kernel == Kernel::kTuned ? std::nullopt : compiled_registers(pass, gpu);
+  const auto compiled = pass.kernel == Kernel::kTuned || pass.operation == Operation::kOwn
+                            ? std::nullopt
+                            : compiled_registers(pass, gpu);
   return compiled ? std::pair(*compiled, "as compiled for it") : std::pair(kAssumed, "assumed");
 }
 
@@ -36,8 +37,14 @@ ui::Residency residency_of(const ui::State& state) {
     const Pass& pass = plan.passes()[plan.main_pass(state.studied().name())];
     found.needs = {pass.launch.block_threads(), 0, pass.launch.shared_bytes};
     std::tie(found.needs.registers, found.registers_from) = registers_of(pass, found.gpu);
+    const bool own = state.shown.own && state.lab.build;
+    if (own) found.needs.shared_bytes = state.lab.build->shared_bytes;
     if (look.registers > 0) {
       found.needs.registers = look.registers;
+    } else if (own && state.lab.build->registers > 0) {
+      found.needs.registers = state.lab.build->registers;
+      found.registers_from =
+          state.device.gpu ? "as compiled for this GPU" : "as compiled for an H100";
     } else if (state.device.gpu && !look.gpu) {
       const KernelUse use = kernel_use(pass);
       found.needs.registers = use.registers;
@@ -98,7 +105,8 @@ void Studies::advance() {
   const auto describes = [&](const Origin& origin) { return origin.describes(state.shown, size); };
   if (state.shows(Tab::kSweep) && state.sweep.data) {
     const Origin& origin = state.sweep.data->origin;
-    state.sweep.current = describes(origin) && origin.stage() == pass.stage();
+    const bool edited = state.shown.own && state.lab.swept_edition != state.lab.edition;
+    state.sweep.current = describes(origin) && origin.stage() == pass.stage() && !edited;
   }
   if (state.shows(Tab::kReplay) && state.replay.data) {
     const Origin& origin = state.replay.data->origin;
@@ -157,7 +165,7 @@ void Studies::find_recorded_times() {
 
 void Studies::find_schedule() {
   ui::State& state = *state_;
-  const bool shown = state.shows(Tab::kReplay);
+  const bool shown = state.shows(Tab::kReplay) && !state.shown.own;
   const bool recorded = shown && state.look.model_sms == 0;
   // The schedule points into the replay, which this keeps alive.
   const bool other = changes(schedule_for_, recorded ? state.replay.data : nullptr);
@@ -176,7 +184,8 @@ void Studies::trace() {
   ui::State& state = *state_;
   ui::Findings* const findings = &state.findings;
   const Pass& pass = state.studied();
-  const bool wanted = state.shows(Tab::kMemory) && pass.kernel != Kernel::kTuned;
+  const bool wanted =
+      state.shows(Tab::kMemory) && pass.kernel != Kernel::kTuned && !state.shown.own;
   if (const std::tuple key(pass, state.chosen_warp(), state.trace_step); warp_.due(wanted, key)) {
     warp_.start([findings, key] {
       const ui::TracedWarp warp{std::get<Pass>(key), std::apply(summarise_warp, key)};
@@ -193,7 +202,7 @@ void Studies::trace() {
 void Studies::compare() {
   ui::State& state = *state_;
   const Settings pinned = state.pinned.value_or(Settings{});
-  if (!contenders_.due(state.shows(Tab::kCompare) && state.pinned,
+  if (!contenders_.due(state.shows(Tab::kCompare) && state.pinned && !state.shown.own,
                        {state.revision, pinned, state.sweep.data})) {
     return;
   }

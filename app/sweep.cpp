@@ -5,6 +5,7 @@
 #include "app/io/files.hpp"
 #include "app/io/pictures.hpp"
 #include "app/io/recordings.hpp"
+#include "app/lab/console.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/cuda/cuda.hpp"
 #include "ui/text.hpp"
@@ -13,13 +14,6 @@ namespace gridlens {
 namespace {
 
 const std::atomic<bool> kNeverCancel{false};
-
-std::shared_ptr<const Image> picture_for(const Job& job) {
-  if (job.inputs.empty()) {
-    return std::make_shared<const Image>(random_image(job.size.value_or(k4K), false, 1));
-  }
-  return load_input(job).image;
-}
 
 void print_table(const Sweep& sweep) {
   const auto& [backend, device, settings, image, pass] = sweep.origin;
@@ -41,10 +35,19 @@ void print_table(const Sweep& sweep) {
   }
   const auto refused =
       std::ranges::find_if(sweep.cells, [](const SweepCell& c) { return !c.problem.empty(); });
-  if (refused != sweep.cells.end()) fmt::print("- is not launched, as when {}\n", refused->problem);
+  if (refused != sweep.cells.end()) fmt::print("- has no time, as when {}\n", refused->problem);
+}
+
+Sweep sweep_source(const Job& job) {
+  OwnBackend backend(compile_source(job));
+  backend.load(picture_for(job));
+  Settings settings = job.settings;
+  settings.own = true;
+  return run_sweep(backend, settings, job.pass, kNeverCancel, [](const Sweep&) {});
 }
 
 Sweep measure_sweep(const Job& job) {
+  if (!job.source.empty()) return locating_faults(job, [&] { return sweep_source(job); });
   const auto [backend, why] = choose_backend(job.backend);
   if (!backend->device().teaches()) {
     throw Error(fmt::format(
@@ -59,7 +62,7 @@ Sweep measure_sweep(const Job& job) {
 }
 
 Sweep recorded_sweep(const Job& job, const std::string& name) {
-  if (!job.flags.empty() || !job.inputs.empty() || job.size) {
+  if (!job.flags.empty() || !job.inputs.empty() || job.size || !job.source.empty()) {
     throw UsageError("--from shows a recording as it is, and takes no picture, size or filters");
   }
   Recording recording = load_recording(name);
@@ -68,6 +71,13 @@ Sweep recorded_sweep(const Job& job, const std::string& name) {
 }
 
 }  // namespace
+
+std::shared_ptr<const Image> picture_for(const Job& job) {
+  if (job.inputs.empty()) {
+    return std::make_shared<const Image>(random_image(job.size.value_or(k4K), false, 1));
+  }
+  return load_input(job).image;
+}
 
 int sweep(const Job& job, const SweepOptions& options) {
   if (options.csv && job.json) throw UsageError("--csv and --json cannot go together");

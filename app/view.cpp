@@ -9,6 +9,8 @@
 #include "app/exports.hpp"
 #include "app/gauges.hpp"
 #include "app/io/saving.hpp"
+#include "app/lab/marker.hpp"
+#include "app/lab/workbench.hpp"
 #include "app/measurements.hpp"
 #include "app/player.hpp"
 #include "app/preference_keeper.hpp"
@@ -44,6 +46,12 @@ class Viewer {
     state_.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
     session_ = std::make_unique<Session>(state_, sheets_.result, start(job, options));
     follow_layers();
+    try {
+      workbench_.open_first(job, options);
+    } catch (const Error& error) {
+      if (screenshot_) throw;
+      complain(error);
+    }
     state_.every_frame = options.every_frame.value_or(state_.every_frame);
     state_.presenting = options.present;
     state_.comparison = options.comparison;
@@ -60,6 +68,7 @@ class Viewer {
       if (window_.wait(patience())) frames_owed_ = kSettleFrames;
       if (window_.take_close()) state_.requests.quit = true;
       window_.minimised() ? serve_exports() : frame();
+      if (state_.requests.quit || window_.minimised()) save_kernel();
       if (state_file_ != nullptr) {
         write_file(state_file_, report_state(state_, {resting(), settled(), window_.events()}));
       }
@@ -115,12 +124,13 @@ class Viewer {
   /// Likewise, for work that wakes the window when it is done.
   [[nodiscard]] bool working() const {
     return documents_.busy() || exports_.busy() || thumbnailer_.busy() || aids_.busy() ||
-           keeper_.busy() || player_.busy() || gauges_.busy();
+           keeper_.busy() || player_.busy() || gauges_.busy() || workbench_.busy() ||
+           marker_.busy();
   }
 
   [[nodiscard]] bool animated() const {
     return frames_owed_ > 0 || screenshot_ || state_.requests.screenshot || session_->active() ||
-           state_.playback.playing;
+           state_.playback.playing || state_.lab.indent_owed > 0;
   }
 
   [[nodiscard]] bool resting() const {
@@ -158,7 +168,11 @@ class Viewer {
     session_->advance();
     exports_.follow(session_->shown());
     guarded([&] { aids_.advance(*session_); });
-    guarded([&] { measurements_.advance(session_->picture().image, session_->active()); });
+    guarded([&] {
+      measurements_.advance(session_->picture().image, workbench_.kernel(),
+                            session_->active() || state_.lab.checking);
+    });
+    guarded([&] { marker_.advance(session_->shown().image, workbench_.kernel()); });
     guarded([&] { studies_.advance(); });
     if (waiting() || shot) frames_owed_ = kSettleFrames;
     ui::draw_views(state_, sheets_);
@@ -187,6 +201,8 @@ class Viewer {
     serve_exports();
     guarded([&] { documents_.advance(); });
     follow_layers();
+    guarded([&] { workbench_.advance(); });
+    session_->use_kernel(workbench_.kernel());
     if (std::exchange(requests.switch_backend, false)) guarded([&] { session_->switch_backend(); });
     guarded([&] { keeper_.advance(state_.preferences); });
   }
@@ -207,6 +223,17 @@ class Viewer {
       state_.notices.lasting_error(error.what());
       state_.requests.quit = false;
       frames_owed_ = kSettleFrames;
+    }
+  }
+
+  /// If it cannot be saved anywhere, the window stays open once, so that it can be copied.
+  void save_kernel() {
+    try {
+      workbench_.save();
+    } catch (const Error& error) {
+      if (!state_.requests.quit || std::exchange(warned_of_loss_, true)) return;
+      complain(Error(fmt::format("{}. Quitting again loses what you have typed.", error.what())));
+      state_.requests.quit = false;
     }
   }
 
@@ -262,6 +289,9 @@ class Viewer {
   Thumbnailer thumbnailer_{state_.thumbnails};
   Studies studies_{state_};
   Measurements measurements_{state_};
+  Workbench workbench_{state_};
+  Marker marker_{state_, sheets_};
+  bool warned_of_loss_ = false;
   int frames_owed_ = kSettleFrames;
   Stopwatch since_start_;
 };

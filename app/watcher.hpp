@@ -8,11 +8,11 @@
 
 namespace gridlens {
 
-/// Wakes the window when a file or a folder has changed. It asks the file system five times a
-/// second, which unlike inotify also works through links and on network folders.
+/// Wakes the window when a file or a folder has changed. It asks the file system at
+/// intervals, which unlike inotify also works through links and on network folders.
 class Watcher {
  public:
-  Watcher();
+  explicit Watcher(std::chrono::milliseconds interval = std::chrono::milliseconds(200));
 
   /// `known` is the stamp that counts as unchanged. An empty path is not watched.
   void watch(const std::filesystem::path& path, std::optional<Stamp> known);
@@ -22,6 +22,7 @@ class Watcher {
  private:
   void serve(const std::stop_token& stop);
 
+  std::chrono::milliseconds interval_;
   std::mutex mutex_;
   std::condition_variable_any pause_;
   std::filesystem::path path_;

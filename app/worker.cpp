@@ -43,7 +43,7 @@ Worker::Outcome Worker::run() {
   const std::optional<Report> report =
       pyramid_->lent ? Report{} : backend_->run_into(plan_, cancel_, pyramid_->own);
   if (!report) return {};
-  halve(*pyramid_, plan_.source().opaque);
+  halve(*pyramid_, plan_.source().opaque && !plan_.has(Operation::kOwn));
   return {report, watch.milliseconds() - report->total_ms};
 }
 

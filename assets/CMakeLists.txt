@@ -1,6 +1,8 @@
-# Builds files into the program: the fonts, the lessons, their recordings and the kernels' source.
+# Builds files into the program: the fonts, the lessons, their recordings, the kernels' source, the lab's
+# starters, and what the simulator puts before a user's kernel.
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     lessons/*.toml recordings/*.json ${PROJECT_SOURCE_DIR}/gpu/kernels/*.cuh)
+     lab/*.cu lessons/*.toml recordings/*.json ${PROJECT_SOURCE_DIR}/gpu/kernels/*.cuh)
+list(APPEND names gpu/sim/own/cuda_words.hpp gpu/sim/own/hooks.hpp gpu/sim/own/prelude.hpp)
 list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
 list(APPEND names font mono-font)
 list(APPEND paths ${GRIDLENS_FONT} ${GRIDLENS_MONO_FONT})

@@ -109,6 +109,12 @@ void play_or_pause(State& state) {
   }
 }
 
+/// A scene's kernel is agreed to by its own button only.
+void run_kernel(State& state) {
+  state.lab.requests.run = !state.lab.unagreed;
+  if (state.lab.file.empty() || state.lab.unagreed) state.show(Tab::kLab);
+}
+
 constexpr std::array kActions{
     Action{kFile, "Open…", "Ctrl+O", ctrl('o'), [](State& s) { s.dialog.ask_to_open(); }},
     Action{kFile, "Reload", "Ctrl+R", ctrl('r'), request<&Requests::reload>},
@@ -189,6 +195,8 @@ constexpr std::array kActions{
     toggle<&State::settings, &Settings::pool>(kFilters, "Pool", "P", 'p'),
     toggle<&State::settings, &Settings::transpose>(kFilters, "Transpose", "T", 't'),
     toggle<&State::settings, &Settings::linear>(kFilters, "Linear light", "L", 'l'),
+    line(kFilters),
+    Action{kFilters, "Run your kernel", "Ctrl+Enter", ctrl('\r'), run_kernel},
 
     toggle<&State::shows_keys>(kHelp, "Keys", "?", '?'),
 
@@ -206,6 +214,8 @@ Key usual(Key key, const State& state) {
                                                        {ctrl_shift('z'), ctrl('y')},
                                                        {ctrl_shift('s'), ctrl('s')},
                                                        {ctrl('w'), ctrl('q')}}};
+  const bool coding = state.lab.editing || (state.lab.unrun && state.shows(Tab::kLab));
+  if (key == ctrl('s') && coding && !state.dialog.is_open()) return ctrl('\r');
   if (key == Key{' '} && !state.schedule && !has_layers(state)) return {Key::kForward};
   if (std::isalpha(static_cast<u8>(key.letter)) == 0) key.shift = false;
   const auto* const twin = std::ranges::find(kTwins, key, &std::pair<Key, Key>::first);
@@ -216,6 +226,7 @@ Key usual(Key key, const State& state) {
 void escape(State& state) {
   const bool in_use =
       ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (state.lab.editing) ImGui::ClearActiveID();
   if (state.dialog.is_open()) {
     state.dialog.cancel();
   } else if (state.shows_keys) {
@@ -252,7 +263,10 @@ void handle_key(State& state, const Keystroke& stroke) {
   if (key.letter == Key::kUp || key.letter == Key::kDown) {
     state.dialog.move(key.letter == Key::kUp ? -1 : 1);
   }
-  if (key == ctrl('\r') && !stroke.repeated) state.dialog.agree(state);
+  if (key == ctrl('\r') && state.dialog.is_open()) {
+    if (!stroke.repeated) state.dialog.agree(state);
+    return;
+  }
   if (taken(key, state) || (stroke.repeated && !repeats(key, state))) return;
   if (!state.lesson.deck.empty() && (key.letter == Key::kForward || key.letter == Key::kBack)) {
     step_lesson(state, key.letter == Key::kForward ? 1 : -1);
@@ -260,7 +274,8 @@ void handle_key(State& state, const Keystroke& stroke) {
   }
   const auto* const action = std::ranges::find(kActions, key, &Action::key);
   if (action == kActions.end() || action->run == nullptr) return;
-  if (key.control) ImGui::ClearActiveID();  // Commits a value that is being typed.
+  // Commits a value that is being typed.
+  if (key.control && !(state.lab.editing && key == ctrl('\r'))) ImGui::ClearActiveID();
   if (action->menu != kHelp) state.shows_keys = false;
   perform(*action, state);
 }

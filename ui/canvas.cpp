@@ -38,7 +38,7 @@ void update_readout(State& state, Sheets& sheets, bool hovered) {
   const ImVec2 mouse = ImGui::GetIO().MousePos;
   const Point pointer{mouse.x + 0.5, mouse.y + 0.5};
   const bool original = state.before && state.before->clip.contains(pointer);
-  Sheet& sheet = original ? sheets.original : sheets.result;
+  Sheet& sheet = original ? sheets.original : sheets.pixels();
   const Point at = (original ? state.before->view : state.view).to_picture(pointer);
   state.pointer = hovered && !original ? std::optional(at) : std::nullopt;
   if (!hovered || !Rect{0, 0, 1. * sheet.size().width, 1. * sheet.size().height}.contains(at)) {
@@ -48,8 +48,8 @@ void update_readout(State& state, Sheets& sheets, bool hovered) {
   const int x = static_cast<int>(at.x);
   const int y = static_cast<int>(at.y);
   const auto& last = state.readout;
-  const bool known = last && last->x == x && last->y == y && last->revision == state.revision &&
-                     last->original == original;
+  const bool known = !sheet.pyramid() && last && last->x == x && last->y == y &&
+                     last->revision == state.revision && last->original == original;
   state.readout = Readout{
       x,        y, known ? last->colour : sheet.read({{x, y}, {1, 1}})(0, 0), state.revision,
       original, {}};
@@ -111,6 +111,7 @@ void draw_waits(const State& state, float top) {
                                                         : Text(""));
     headline(canvas, top, Text("{}…{}", legible((*task)->words), percent), kWarning, fraction);
   }
+  if (const Text text = lab_headline(state); *text != 0) headline(canvas, top, text, kWarning);
   if (!state.kept_back.empty()) {
     headline(canvas, top, legible(state.kept_back).c_str(), kWarning);
   }
@@ -135,6 +136,10 @@ void draw_headlines(State& state) {
   const Numbers& numbers = state.numbers;
   if (state.shown.bc1 && numbers.compression && !state.full_screen) {
     headline(canvas, top, Text("BC1 · PSNR {}", psnr_text(numbers.compression->psnr)), plain);
+  }
+  if (state.lab.verdict && state.lab.view != LabView::kYours) {
+    headline(canvas, top, state.lab.view == LabView::kRight ? "The right answer" : "The difference",
+             kAccent);
   }
   if (numbers.errors) headline(canvas, top, error_headline(*numbers.errors), plain);
   state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
@@ -172,8 +177,9 @@ void draw_overlays(State& state, Sheets& sheets) {
   const Errors* const errors = sheets.shows_errors() ? state.numbers.errors.get() : nullptr;
   if (errors != nullptr) mark_oddities(*errors, after.view);
   if (!state.shows_values || lanes) return;
-  state.values_drawn += errors != nullptr ? draw_error_values(after, sheets.heat_map, *errors)
-                                          : draw_values(after, sheets.result, state.deep_result());
+  state.values_drawn += errors != nullptr
+                            ? draw_error_values(after, sheets.heat_map, *errors)
+                            : draw_values(after, sheets.pixels(), state.deep_result());
 }
 
 }  // namespace

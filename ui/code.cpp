@@ -17,7 +17,8 @@ constexpr auto kKeywords = std::to_array<std::string_view>(
      "if",       "inline", "namespace", "return", "static",      "struct",
      "template", "true",   "using",     "while",  "static_cast", "reinterpret_cast"});
 constexpr auto kTypes = std::to_array<std::string_view>(
-    {"bool", "float", "int", "void", "u8", "u16", "u32", "u64", "i64", "uint2", "uint4"});
+    {"bool", "float", "int", "void", "u8", "u16", "u32", "u64", "i64", "uint2", "uint4", "uchar4",
+     "unsigned", "char", "double"});
 constexpr auto kIndices =
     std::to_array<std::string_view>({"blockIdx", "blockDim", "threadIdx", "gridDim"});
 
@@ -48,11 +49,21 @@ ImU32 colour_of(std::string_view token) {
 
 }  // namespace
 
+float width_of(std::string_view text) {
+  return ImGui::GetFont()->CalcTextSizeA(em(1), FLT_MAX, 0, text.begin(), text.end()).x;
+}
+
+void code_text(ImVec2 at, std::string_view line) {
+  while (!line.empty()) {
+    const std::string_view token = first_token(line);
+    ImGui::GetWindowDrawList()->AddText(at, colour_of(token), token.begin(), token.end());
+    at.x += width_of(token);
+    line.remove_prefix(token.size());
+  }
+}
+
 void code_line(int number, std::string_view line, float width) {
   const CodeFont font;
-  const auto width_of = [](std::string_view text) {
-    return ImGui::GetFont()->CalcTextSizeA(em(1), FLT_MAX, 0, text.begin(), text.end()).x;
-  };
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImVec2 at = corner;
   const auto put = [&](std::string_view text, ImU32 colour) {

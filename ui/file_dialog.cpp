@@ -33,7 +33,8 @@ constexpr std::array kSavings{
     Saving{"Save the scene", "", ".toml", "The name must end in .toml."},
     Saving{"Save the sweep", "-sweep", ".json",
            "The name must end in .json, which opens here, or .csv."},
-    Saving{"Save the replay", "-replay", ".json", "The name must end in .json."}};
+    Saving{"Save the replay", "-replay", ".json", "The name must end in .json."},
+    Saving{"Save the kernel", "-kernel", ".cu", "The name must end in .cu."}};
 
 const Saving& saving(Document document) { return kSavings.at(static_cast<std::size_t>(document)); }
 
@@ -96,6 +97,11 @@ std::string FileDialog::suggestion() const {
 
 void FileDialog::ask_to_open() { start(Mode::kOpen); }
 
+void FileDialog::ask_for_result() {
+  start(Mode::kOpen);
+  for_result_ = true;
+}
+
 void FileDialog::ask_to_save(Document document) {
   document_ = document;
   start(Mode::kSave);
@@ -108,6 +114,7 @@ void FileDialog::choose_in(const fs::path& folder) {
 
 void FileDialog::start(Mode mode) {
   mode_ = mode;
+  for_result_ = false;
   places_ = find_places();
   set_name(suggestion());
   enter(folder_);
@@ -164,6 +171,9 @@ void FileDialog::accept(State& state, bool may_replace) {
     focus_ = true;
     if (confirming_ || !problem_.empty()) return;
     state.requests.save = SaveRequest{document_, path};
+  } else if (for_result_) {
+    if (whole_folder) return;
+    state.lab.result_file = path;
   } else {
     state.requests.open = {whole_folder ? folder_ : path};
   }
@@ -260,7 +270,9 @@ void FileDialog::draw_buttons(State& state) {
   if (const char* const warning = hint(state)) {
     elided(warning, room, kWarning);
   } else if (mode_ == Mode::kOpen) {
-    elided("With nothing chosen, Open takes the whole folder.", room, kQuiet);
+    elided(for_result_ ? "It is checked against the open picture, again whenever it changes."
+                       : "With nothing chosen, Open takes the whole folder.",
+           room, kQuiet);
   } else {
     elided(
         document_ == Document::kPicture ? "JPEG, HDR and DDS are lossy." : saving(document_).rule,

@@ -10,7 +10,7 @@ namespace gridlens::ui {
 
 struct State;
 
-enum class Document : unsigned char { kPicture, kScene, kSweep, kReplay };
+enum class Document : unsigned char { kPicture, kScene, kSweep, kReplay, kKernel };
 
 struct SaveRequest {
   Document document;
@@ -30,6 +30,8 @@ class FileDialog {
   }
 
   void ask_to_open();
+  /// For a picture that the Lab is to check.
+  void ask_for_result();
   void ask_to_save(Document document);
   void choose_in(const std::filesystem::path& folder);
   void cancel() { mode_ = Mode::kClosed; }
@@ -73,6 +75,7 @@ class FileDialog {
   int name_field_ = 0;  ///< Dear ImGui keeps its own copy of a text while its field is the same.
   Mode mode_ = Mode::kClosed;
   Document document_ = Document::kPicture;
+  bool for_result_ = false;
   bool all_files_ = false;
   bool confirming_ = false;  ///< The named file exists, and the user is asked about it.
   bool focus_ = false;

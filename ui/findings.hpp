@@ -60,6 +60,11 @@ struct Findings {
   std::optional<Sides<Summary>> contest;  ///< Measured on the GPU.
 };
 
+/// The built-in kernels' median times for the same job, where they can be had.
+struct Rivals {
+  std::optional<float> naive_ms, tuned_ms;
+};
+
 /// A sweep or a replay that is in the window.
 template <class Data>
 struct Kept {

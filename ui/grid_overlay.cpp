@@ -148,6 +148,9 @@ void draw_pointed_thread(const GridView& grid, const Thread& thread) {
 
 Text grid_headline(const State& state) {
   const Pass& pass = state.studied();
+  if (state.shown.own) {
+    return Text("your kernel · grid {} · block {}", by(pass.launch.grid), by(pass.launch.block));
+  }
   return Text("{}{} {} · grid {} · block {}", state.device.teaches() ? "" : "CUDA would launch: ",
               name_of(pass.kernel, kKernelNames), pass.name(), by(pass.launch.grid),
               by(pass.launch.block));

@@ -12,6 +12,7 @@ struct TabEntry {
   float width;  ///< In font sizes.
   void (*draw)(State&);
   const char* help;
+  bool takes_own = true;  ///< Whether it can tell of the user's kernel.
 };
 
 /// In the order of Tab.
@@ -19,13 +20,14 @@ constexpr std::array kTabs{
     TabEntry{"Launch", 17.5F, draw_launch_tab, "The time of each pass, and its grid."},
     TabEntry{"Warps", 19, draw_warps_tab, "Full, divergent and idle warps."},
     TabEntry{"Occupancy", 21, draw_occupancy_tab, "How many blocks an SM holds, and why."},
-    TabEntry{"Memory", 29, draw_memory_tab, "The sectors and banks that a warp touches."},
-    TabEntry{"Source", 37, draw_source_tab, "The kernel that runs."},
+    TabEntry{"Memory", 29, draw_memory_tab, "The sectors and banks that a warp touches.", false},
+    TabEntry{"Source", 37, draw_source_tab, "The kernel that runs.", false},
     TabEntry{"Sweep", 26, draw_sweep_tab, "The kernel's time for every block shape."},
-    TabEntry{"Replay", 19, draw_replay_tab, "When and on which SM each block ran."},
-    TabEntry{"Compare", 24, draw_compare_tab, "Pinned settings beside the current ones."},
+    TabEntry{"Replay", 19, draw_replay_tab, "When and on which SM each block ran.", false},
+    TabEntry{"Compare", 24, draw_compare_tab, "Pinned settings beside the current ones.", false},
     TabEntry{"Numbers", 19, draw_numbers_tab,
-             "The result's error, the principal axis, and BC1's blocks."},
+             "The result's error, the principal axis, and BC1's blocks.", false},
+    TabEntry{"Lab", 33, draw_lab_tab, "Write a kernel of your own, and have it checked."},
 };
 
 const TabEntry& entry_of(Tab tab) { return kTabs.at(static_cast<std::size_t>(tab)); }
@@ -33,7 +35,7 @@ const TabEntry& entry_of(Tab tab) { return kTabs.at(static_cast<std::size_t>(tab
 float tab_width(const TabEntry& entry) {
   // They draw together as the window narrows.
   const float padding =
-      std::clamp((ImGui::GetIO().DisplaySize.x - em(49)) / kTabs.size(), em(0.4F), em(1.1F));
+      std::clamp((ImGui::GetIO().DisplaySize.x - em(51)) / kTabs.size(), em(0.4F), em(1.1F));
   return std::round(ImGui::CalcTextSize(entry.title).x + padding);
 }
 
@@ -75,7 +77,14 @@ void draw_tab_bar(State& state) {
 void draw_inspector(State& state) {
   if (!state.shows(state.look.tab)) return;
   if (narrow_window()) draw_tab_list(state);
-  entry_of(state.look.tab).draw(state);
+  if (entry_of(state.look.tab).takes_own || !state.shown.own) {
+    entry_of(state.look.tab).draw(state);
+    return;
+  }
+  paragraph(kQuiet, "This tab is about the built-in kernels, and yours is running.");
+  if (button(state, "Use the built-in kernels", share_of_line(1), "Yours stays in the Lab tab.")) {
+    state.settings.own = false;
+  }
 }
 
 void draw_pass_choice(State& state) {

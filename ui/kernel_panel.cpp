@@ -1,4 +1,4 @@
-// The controls for how the filters run. None of them changes the result.
+// The controls for how the filters run. None but the user's own kernel changes the result.
 #include <algorithm>
 
 #include "gpu/core/parameters.hpp"
@@ -15,17 +15,27 @@ void draw_kernel_choice(State& state) {
       "The textbook's kernels: one for each stage, with one thread per pixel."};
   auto& kernels = state.settings.kernels;
   label("Kernel");
-  const float width = share_of_line(kTitles.size());
+  const float width = share_of_line(kTitles.size() + 1);
+  bool& own = state.settings.own;
   for (std::size_t i = 0; i < kTitles.size(); ++i) {
     const auto kernel = static_cast<Kernel>(i);
     if (i > 0) ImGui::SameLine();
-    if (choice_button(kTitles[i], std::ranges::count(kernels, kernel) == std::ssize(kernels),
-                      width)) {
+    if (choice_button(kTitles[i],
+                      !own && std::ranges::count(kernels, kernel) == std::ssize(kernels), width)) {
       kernels.fill(kernel);
+      own = false;
     }
     mark(state, kKernelNames[i]);
     explain(kHelp[i]);
   }
+  ImGui::SameLine();
+  if (choice_button("Yours", own, width)) {
+    own = !state.lab.file.empty();
+    state.lab.result_file.clear();
+    if (!own || state.lab.unagreed) state.show(Tab::kLab);
+  }
+  mark(state, "own");
+  explain("The kernel in the Lab tab, in place of the filters. They then say what is right.");
 }
 
 void draw_ladder(State& state, Stage stage, const char* title, const char* help) {
@@ -136,20 +146,24 @@ void draw_more(State& state) {
 void draw_kernel_controls(State& state) {
   heading("KERNEL");
   draw_kernel_choice(state);
-  draw_ladder(state, Stage::kBlur, "Blur",
-              "naive: each thread reads its whole window. separable: rows, then columns. tiled: "
-              "through shared memory, with a halo. tuned: running sums.");
-  draw_ladder(state, Stage::kTranspose, "Transpose",
-              "naive: scattered writes. tiled: turned in shared memory. padded: the same, without "
-              "bank conflicts. tuned: wide loads too.");
+  const bool own = state.settings.own;
+  if (!own) {
+    draw_ladder(state, Stage::kBlur, "Blur",
+                "naive: each thread reads its whole window. separable: rows, then columns. tiled: "
+                "through shared memory, with a halo. tuned: running sums.");
+    draw_ladder(
+        state, Stage::kTranspose, "Transpose",
+        "naive: scattered writes. tiled: turned in shared memory. padded: the same, without "
+        "bank conflicts. tuned: wide loads too.");
+  }
   draw_block(state);
-  draw_mapping(state);
+  if (!own) draw_mapping(state);
   if (!state.kernel_problem.empty()) paragraph(kWarning, state.kernel_problem.c_str());
-  if (state.settings.resident > 0) {
+  if (state.settings.resident > 0 && !own) {
     paragraph(kWarning,
               Text("The Occupancy tab caps an SM's blocks at {}.", state.settings.resident));
   }
-  if (!state.device.teaches() && state.settings != state.settings.tuned()) {
+  if (!state.device.teaches() && !own && state.settings != state.settings.tuned()) {
     paragraph(kQuiet, "On the CPU these change the grid that is drawn, and not the time.");
   }
   ImGui::Checkbox("Run every frame", &state.every_frame);

@@ -55,8 +55,10 @@ void Keyboard::feed_letter(GLFWwindow* window, unsigned letter) {
 void Keyboard::feed_key(GLFWwindow* window, const Event& event, bool command) {
   const bool released = event.action == GLFW_RELEASE;
   repeating_ = event.action == GLFW_REPEAT;
-  // A letter's key matters to Dear ImGui only with control, and would cost it frames.
-  if (command || released) {
+  const auto key = shortcut_of(event.key, event.scancode, event.modifiers);
+  // A letter's key matters to Dear ImGui only with control, and would cost it frames. Ctrl+Enter
+  // would take it out of the editor.
+  if ((command && !(key && key->letter == '\r')) || released) {
     ImGui_ImplGlfw_KeyCallback(window, event.key, event.scancode, event.action, event.modifiers);
   }
   if (released) {
@@ -64,9 +66,7 @@ void Keyboard::feed_key(GLFWwindow* window, const Event& event, bool command) {
     return;
   }
   last_pressed_ = event.key;
-  if (const auto key = shortcut_of(event.key, event.scancode, event.modifiers)) {
-    keys_.push_back({*key, repeating_});
-  }
+  if (key) keys_.push_back({*key, repeating_});
 }
 
 // Dear ImGui 1.86 looks at the keyboard once a frame, and would miss a key that went down and up

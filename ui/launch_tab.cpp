@@ -45,6 +45,9 @@ void draw_launch_tab(State& state) {
     }
     draw_pass_choice(state);
     draw_numbers(GridView(state));
+    if (const auto& build = state.lab.build; build && state.shown.own && build->shared_bytes > 0) {
+      fact("Shared memory", Text("{} bytes", grouped(build->shared_bytes)), "For each block.");
+    }
     draw_grid_legend(state);
   }
   if (!overlays.timing && !overlays.grid) {

@@ -49,7 +49,7 @@ constexpr ImGuiWindowFlags kFixed =
 
 }  // namespace
 
-bool narrow_window() { return ImGui::GetIO().DisplaySize.x < em(54); }
+bool narrow_window() { return ImGui::GetIO().DisplaySize.x < em(55); }
 
 void draw_splash(float fraction) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
@@ -62,6 +62,7 @@ void draw_splash(float fraction) {
 
 void draw_controls(State& state) {
   state.landmarks.clear();
+  state.lab.editing = false;
   state.thumbnails.wanted.clear();
   state.seeking_frames = std::max(state.seeking_frames - 1, 0);
   draw_menu(state);

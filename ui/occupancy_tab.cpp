@@ -135,6 +135,7 @@ void draw_occupancy_tab(State& state) {
   } else {
     paragraph(kWarning, Text("On this GPU, {}.", residency.problem));
   }
+  if (state.shown.own) return;
   heading("LATENCY HIDING");
   if (require_teaching_kernel(state, "The resident blocks of a teaching kernel can be capped.")) {
     draw_cap(state, residency.uncapped);

@@ -51,6 +51,9 @@ void draw_histogram(State& state);
 int draw_values(const Pane& pane, Sheet& sheet, const Image* deep);
 int draw_error_values(const Pane& pane, Sheet& heat_map, const Errors& errors);
 
+/// Why the picture is not that of the user's kernel as it stands; empty if it is.
+Text lab_headline(const State& state);
+
 Text error_headline(const Errors& errors);
 void mark_oddities(const Errors& errors, const Transform& view);
 Text psnr_text(double decibels);

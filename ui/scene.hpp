@@ -20,10 +20,11 @@ enum class Tab : u8 {
   kSweep,
   kReplay,
   kCompare,
-  kNumbers
+  kNumbers,
+  kLab
 };
-inline constexpr std::array kTabNames{"launch", "warps",  "occupancy", "memory", "source",
-                                      "sweep",  "replay", "compare",   "numbers"};
+inline constexpr std::array kTabNames{"launch", "warps",  "occupancy", "memory",  "source",
+                                      "sweep",  "replay", "compare",   "numbers", "lab"};
 
 struct Overlays {
   bool timing = true;
@@ -69,6 +70,7 @@ struct Scene {
   std::optional<Point> centre;  ///< Nothing for the picture's own.
   std::string file;             ///< Where it was read from.
   Cue cue;
+  std::string source;  ///< The file of a user's kernel, which runs only once that is agreed to.
   bool operator==(const Scene&) const = default;
 };
 

@@ -45,12 +45,22 @@ struct Sheets {
   Sheet result;
   Sheet original;  ///< It has a pyramid only once it has been asked for, and is ready.
   Sheet heat_map;  ///< Likewise.
+  Sheet stand_in;  ///< The Lab's: the right answer, or a result file.
+  Sheet marks;     ///< The Lab's: a difference map, or stripes on unwritten pixels.
 
-  [[nodiscard]] bool shows_errors() const {
-    return heat_map.pyramid() && heat_map.size() == result.size();
-  }
+  [[nodiscard]] bool shows_errors() const { return covers(heat_map); }
+  /// Where the values under the pointer come from.
+  Sheet& pixels() { return covers(stand_in) ? stand_in : result; }
   /// What is drawn in the result's place.
-  Sheet& after() { return shows_errors() ? heat_map : result; }
+  Sheet& after() {
+    if (shows_errors()) return heat_map;
+    return covers(marks) ? marks : pixels();
+  }
+
+ private:
+  [[nodiscard]] bool covers(const Sheet& sheet) const {
+    return sheet.pyramid() && sheet.size() == result.size();
+  }
 };
 
 }  // namespace gridlens::ui

@@ -7,9 +7,11 @@
 namespace gridlens::ui {
 
 std::string caption_of(const Origin& origin) {
-  return fmt::format("{} {}: the {} pass of '{}' at {}.",
-                     origin.backend == "sim" ? "The simulator's times, on" : "Recorded on",
-                     origin.device, origin.pass, to_flags(origin.settings), by(origin.image.size));
+  return fmt::format(
+      "{} {}: {} '{}' at {}.",
+      origin.backend == "sim" ? "The simulator's times, on" : "Recorded on", origin.device,
+      origin.settings.own ? "a kernel from the Lab, with" : "the " + origin.pass + " pass of",
+      to_flags(origin.settings), by(origin.image.size));
 }
 
 void State::adopt(const Settings& wanted) {
@@ -26,6 +28,7 @@ void State::adopt(const Origin& origin) {
 }
 
 void State::use_teaching_kernel() {
+  if (settings.own) return;
   if (studied().kernel == Kernel::kTuned) look.pass.clear();
   Settings wanted = settings;
   if (is_float(settings.format(plan.source().samples))) {

@@ -11,6 +11,7 @@
 #include "ui/choices.hpp"
 #include "ui/file_dialog.hpp"
 #include "ui/findings.hpp"
+#include "ui/lab.hpp"
 #include "ui/notices.hpp"
 #include "ui/numbers.hpp"
 #include "ui/preferences.hpp"
@@ -187,6 +188,7 @@ struct State {
   Playback playback;
   Layers layers;
   Lesson lesson;
+  Lab lab;
   Requests requests;
 
   // Reported by the program.

@@ -16,6 +16,9 @@ void draw_replay_tab(State& state);
 void draw_compare_tab(State& state);
 void draw_numbers_tab(State& state);
 void draw_errors(State& state);
+void draw_lab_tab(State& state);
+void draw_editor(State& state, float height);
+void draw_lab_findings(State& state);
 
 /// Nothing where there is one pass.
 void draw_pass_choice(State& state);

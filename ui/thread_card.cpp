@@ -64,6 +64,7 @@ ThreadStory thread_story(const State& state) {
       Text("row-major:    y * width + x  = {} * {} + {} = {}", y, width, x, (y * width) + x));
   story.push_back(
       Text("column-major: x * height + y = {} * {} + {} = {}", x, height, y, (x * height) + y));
+  if (state.shown.own) return story;  // What it reads is its own affair.
   if (pass.reads_per_thread() > 1) story.push_back(reads_of(pass, thread.pixel));
   if (pass.radius > 0) story.push_back(halo_of(pass));
   return story;

@@ -28,11 +28,13 @@ Json to_json(const char* kind, const Origin& origin) {
 }
 
 Origin read_origin(const Field& root) {
-  return {kBackends.at(root["backend"].choice(kBackends)),
-          root["device"].text(),
-          root["settings"].settings(),
-          {root["size"].size(), root["opaque"].boolean()},
-          root["pass"].text()};
+  Origin origin{kBackends.at(root["backend"].choice(kBackends)),
+                root["device"].text(),
+                root["settings"].settings(),
+                {root["size"].size(), root["opaque"].boolean()},
+                root["pass"].text()};
+  origin.settings.own = origin.pass == kOwnKernel;
+  return origin;
 }
 
 /// The grid that the recorded pass has under some settings, on any GPU that can run it.

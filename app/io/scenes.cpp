@@ -112,12 +112,13 @@ void read_numbers(const Field& view, Scene& scene) {
 Scene read_scene(const Field& root, const fs::path& folder) {
   root.require_version(kVersion);
   root.allow_only({"version", "title", "caption", "question", "answer", "picture", "size",
-                   "recordings", "settings", "pinned", "view"});
+                   "recordings", "source", "settings", "pinned", "view"});
   Scene scene;
   for (const auto& [key, member] : kWords) {
     if (const auto field = root.find(key)) scene.words.*member = trimmed(field->text(" "));
   }
   if (const auto field = root.find("picture")) scene.picture = file_in(*field, folder);
+  if (const auto field = root.find("source")) scene.source = file_in(*field, folder);
   if (const auto field = root.find("size")) scene.size = field->size();
   if (const auto list = root.find("recordings")) {
     if (!list->is_list()) scene.recordings.push_back(file_in(*list, folder));
@@ -237,6 +238,7 @@ void save_scene(const Scene& scene, const fs::path& path) {
   for (const std::string& name : scene.recordings) {
     root["recordings"].push_back(name_from(folder, name));
   }
+  if (!scene.source.empty()) root["source"] = name_from(folder, scene.source);
   root["settings"] = to_json(scene.settings);
   if (scene.pinned) root["pinned"] = to_json(*scene.pinned);
   root["view"] = view_of(scene);

@@ -19,4 +19,9 @@ struct GpuError : Error {
   using Error::Error;
 };
 
+/// The user's own kernel has failed. The device is as good as before.
+struct KernelError : Error {
+  using Error::Error;
+};
+
 }  // namespace gridlens

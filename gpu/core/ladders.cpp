@@ -111,7 +111,9 @@ Launch teaching_launch(const Pass& pass, const Settings& settings, const GpuMode
 
 std::optional<std::string> kernel_problem(const Settings& settings, const GpuModel& gpu) {
   if (auto problem = block_problem(settings.block)) return problem;
-  if (!settings.blur || settings.kernel(Stage::kBlur) != Kernel::kTiled) return std::nullopt;
+  if (settings.own || !settings.blur || settings.kernel(Stage::kBlur) != Kernel::kTiled) {
+    return std::nullopt;
+  }
   int most = settings.radius;
   while (bytes_of(with_halo(settings.block, most)) > gpu.shared_per_block) --most;
   if (most == settings.radius) return std::nullopt;
@@ -123,13 +125,27 @@ std::optional<std::string> kernel_problem(const Settings& settings, const GpuMod
       settings.block.width, settings.block.height, most);
 }
 
+Settings for_own_kernel(Settings settings) {
+  settings.resize = settings.bc1 = false;
+  settings.exposure = 0;
+  settings.kernels.fill(Kernel::kNaive);
+  settings.mapping = Mapping::kRow;
+  settings.resident = 0;
+  if (settings.precision == Precision::kAuto && !settings.linear) {
+    settings.precision = Precision::kU8;
+  }
+  return settings;
+}
+
 Settings launchable(Settings settings, Samples source, const GpuModel& gpu) {
+  if (settings.own) return for_own_kernel(settings);
   if (is_float(settings.format(source))) return settings.tuned();
   if (kernel_problem(settings, gpu)) settings.kernel(Stage::kBlur) = Kernel::kTuned;
   return settings;
 }
 
 Settings for_study(Settings settings, Samples source) {
+  if (settings.own) return settings;
   if (source != Samples::kBytes && settings.precision == Precision::kAuto) {
     settings.precision = Precision::kU8;
   }

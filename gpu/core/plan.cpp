@@ -206,6 +206,23 @@ const char* conversion_name(const Pass& pass) {
   return pass.out_format == Format::kHalf ? "to f16" : "to f32";
 }
 
+Plan own_plan(const Settings& settings, const ImageInfo& image) {
+  if (const auto problem = block_problem(settings.block)) throw UsageError(*problem);
+  Pass pass;
+  pass.operation = Operation::kOwn;
+  pass.kernel = Kernel::kNaive;
+  pass.in = image.size;
+  pass.out = for_own_kernel(settings).result_size(image.size);
+  pass.cell = settings.pool ? settings.cell : 1;
+  pass.radius = settings.blur ? settings.radius : 0;
+  if (settings.pool && !settings.blur) pass.radius = settings.cell;
+  pass.transposes = settings.transpose;
+  pass.launch = covering(image.size, settings.block, settings.block, 0);
+  Plan plan(image);
+  plan.add(pass);
+  return plan;
+}
+
 }  // namespace
 
 const char* Pass::name() const {
@@ -224,6 +241,7 @@ const char* Pass::name() const {
       }
       return Names{"blur + transpose", "channels + blur + transpose", "grey + blur + transpose",
                    "channels + grey + blur + transpose"}[held];
+    case Operation::kOwn: return kOwnKernel;
     case Operation::kRowSums: return "row sums";
     case Operation::kConvert: return conversion_name(*this);
     case Operation::kMoments: return "moments";
@@ -247,7 +265,7 @@ Stage Pass::stage() const {
     case Operation::kTranspose: return Stage::kTranspose;
     case Operation::kPool: return Stage::kPool;
     case Operation::kMoments: return Stage::kGrey;
-    default: return operation >= Operation::kConvert ? Stage::kOther : Stage::kBlur;
+    default: return operation >= Operation::kOwn ? Stage::kOther : Stage::kBlur;
   }
 }
 
@@ -325,6 +343,7 @@ bool Plan::sliced() const {
 }
 
 Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu) {
+  if (settings.own) return own_plan(settings, image);
   const bool floats = is_float(settings.format(image.samples));
   if (const auto problem = kernel_problem(floats ? settings.tuned() : settings, gpu)) {
     throw UsageError(*problem);

@@ -20,11 +20,15 @@ enum class Operation : u8 {
   kRowSums,    ///< The first half of a separable blur. Leaves the picture as it is.
   kBlur,
   kPool,
+  kOwn,      ///< The user's kernel, in place of all others.
   kConvert,  ///< To another storage, or another exposure.
   kMoments,  ///< Finds the principal axis. Leaves the picture as it is.
   kSample,
   kBc1,
 };
+
+/// The name of the user's kernel, and of its pass.
+inline constexpr const char* kOwnKernel = "filter";
 
 /// What passes are called, beside the stages' names.
 inline constexpr std::array kPassNames{"row sums", "band sums", "copy",   "moments",

@@ -89,6 +89,8 @@ struct Settings {
   Size block{16, 16};
   Mapping mapping = Mapping::kRow;
   int resident = 0;  ///< The most blocks of a teaching kernel on an SM at once; 0 for no cap.
+  /// Whether the user's own kernel runs in place of the chain, which then is the right answer.
+  bool own = false;
 
   [[nodiscard]] Kernel kernel(Stage stage) const {
     return kernels[static_cast<std::size_t>(stage)];
@@ -109,10 +111,11 @@ struct Settings {
     const bool deep = precision == Precision::kAuto && source != Samples::kBytes;
     return linear || deep || precision == Precision::kF32 ? Format::kFloat : Format::kRgba;
   }
-  /// Whether a stage that is on has a teaching kernel.
+  /// Whether a stage that is on has a teaching kernel. The user's own counts as one.
   [[nodiscard]] bool teaches() const {
-    return !std::ranges::equal(
-        stages(), kernels, [](bool on, Kernel choice) { return !on || choice == Kernel::kTuned; });
+    return own || !std::ranges::equal(stages(), kernels, [](bool on, Kernel choice) {
+             return !on || choice == Kernel::kTuned;
+           });
   }
   [[nodiscard]] Size sampled_size(Size source) const { return resize ? target : source; }
   [[nodiscard]] Size result_size(Size source) const {
@@ -121,7 +124,7 @@ struct Settings {
   }
   /// Whether the result is the source's own bytes.
   [[nodiscard]] bool idle() const {
-    return !filters() && exposure == 0 && precision != Precision::kF16 &&
+    return !own && !filters() && exposure == 0 && precision != Precision::kF16 &&
            rounding == Rounding::kNearest;
   }
   /// As a file gets them.
@@ -134,6 +137,7 @@ struct Settings {
   [[nodiscard]] Settings tuned() const {
     Settings fastest = *this;
     fastest.kernels.fill(Kernel::kTuned);
+    fastest.own = false;
     return fastest;
   }
   /// The same filters with the naive kernels in the place of the tuned ones.

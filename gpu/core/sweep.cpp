@@ -15,6 +15,39 @@ Plan plan_without_block(Settings settings, const ImageInfo& image) {
   return plan_for_gpu(settings, image, kH100);
 }
 
+/// The user's kernel may be made for one block, and with another fail or give another picture.
+class BlockTrial {
+ public:
+  BlockTrial(Backend& backend, const Settings& settings, const std::atomic<bool>& cancel)
+      : backend_(&backend), cancel_(&cancel), own_(settings.own) {
+    if (own_) backend.run_into(backend.plan(settings), cancel, usual_);
+  }
+
+  /// Nothing if it is cancelled.
+  std::optional<SweepCell> measure(const Settings& settings, Stage stage) {
+    if (const auto problem = kernel_problem(settings, backend_->device().model())) {
+      return SweepCell{settings.block, {}, *problem};
+    }
+    try {
+      const Plan plan = backend_->plan(settings);
+      if (own_ && !backend_->run_into(plan, *cancel_, other_)) return std::nullopt;
+      if (own_ && other_ != usual_) {
+        return SweepCell{settings.block, {}, "the kernel gives another picture with this block"};
+      }
+      const auto time = time_plan(*backend_, plan, stage, *cancel_);
+      return time ? std::optional(SweepCell{settings.block, *time, {}}) : std::nullopt;
+    } catch (const KernelError& error) {
+      return SweepCell{settings.block, {}, error.what()};
+    }
+  }
+
+ private:
+  Backend* backend_;
+  const std::atomic<bool>* cancel_;
+  bool own_;
+  Image usual_, other_;
+};
+
 }  // namespace
 
 bool Origin::describes(const Settings& other, Size size) const {
@@ -82,15 +115,12 @@ Sweep run_sweep(Backend& backend, const Settings& settings, std::string_view pas
   const Plan smallest = backend.plan(trial);
   const Stage stage = smallest.passes()[smallest.teaching_pass(pass)].stage();
   Sweep sweep{origin_of(backend, settings, smallest, pass), {}};
+  BlockTrial blocks(backend, settings, cancel);
   for (const Size block : sweep_blocks()) {
     trial.block = block;
-    if (const auto problem = kernel_problem(trial, backend.device().model())) {
-      sweep.cells.push_back({block, {}, *problem});
-    } else if (const auto time = time_plan(backend, backend.plan(trial), stage, cancel)) {
-      sweep.cells.push_back({block, *time, {}});
-    } else {
-      break;
-    }
+    const std::optional<SweepCell> cell = blocks.measure(trial, stage);
+    if (!cell) break;
+    sweep.cells.push_back(*cell);
     progress(sweep);
   }
   return sweep;

@@ -7,6 +7,7 @@
 
 #include "gpu/core/histogram.hpp"
 #include "gpu/core/replay.hpp"
+#include "gpu/lab/lab.hpp"
 
 namespace gridlens {
 
@@ -30,6 +31,12 @@ inline std::string cuda_version_text(int version) {
 
 /// Runs on the first device. Throws a GpuError that says why, if it cannot.
 std::unique_ptr<Backend> make_cuda_backend();
+
+/// Likewise, for a user's kernel. It needs NVRTC too.
+std::unique_ptr<KernelHost> make_cuda_host();
+
+/// What NVRTC makes of a user's kernel, if it is installed. It needs no GPU.
+std::optional<KernelBuild> try_nvrtc(const KernelText& source, const GpuModel& gpu);
 
 struct KernelUse {
   int registers = 0;      ///< For each thread.

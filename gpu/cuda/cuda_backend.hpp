@@ -9,6 +9,9 @@
 
 namespace gridlens {
 
+/// Throws a GpuError that says why there is none.
+CudaDevice first_cuda_device();
+
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(const CudaDevice& device);

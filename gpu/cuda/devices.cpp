@@ -24,7 +24,7 @@ CudaInventory cuda_inventory() {
   return inventory;
 }
 
-std::unique_ptr<Backend> make_cuda_backend() {
+CudaDevice first_cuda_device() {
   const CudaInventory inventory = cuda_inventory();
   if (inventory.driver == 0) throw GpuError("no NVIDIA driver is installed");
   int count = 0;
@@ -36,8 +36,11 @@ std::unique_ptr<Backend> make_cuda_backend() {
   }
   if (found != cudaErrorNoDevice) check(found, "looking for a GPU");
   if (inventory.devices.empty()) throw GpuError("no CUDA device was found");
+  return inventory.devices.front();
+}
 
-  const CudaDevice& device = inventory.devices.front();
+std::unique_ptr<Backend> make_cuda_backend() {
+  const CudaDevice device = first_cuda_device();
   const cudaError_t prepared = prepare_tuned_blur(device.model);
   if (prepared == cudaErrorNoKernelImageForDevice || prepared == cudaErrorInvalidDeviceFunction) {
     throw GpuError(fmt::format("this build has no code for the {} (compute capability {}.{})",

@@ -6,11 +6,15 @@
 #include "gpu/core/backend.hpp"
 #include "gpu/core/trace.hpp"
 #include "gpu/core/warps.hpp"
+#include "gpu/lab/lab.hpp"
 
 namespace gridlens {
 
 /// It runs the naive kernels in the place of the tuned ones, and the CPU's where there are none.
 std::unique_ptr<Backend> make_sim_backend();
+
+/// It builds a user's kernel with the host's C++ compiler, and checks its every access.
+std::unique_ptr<KernelHost> make_sim_host();
 
 /// Hands `visit` each access of a warp, in program order. It needs no picture, since no address
 /// depends on a pixel's value.

@@ -1,0 +1,102 @@
+#include "app/lab/channel.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+
+#include <cstring>
+#include <type_traits>
+
+namespace gridlens {
+namespace {
+
+// Both ends are the same program, so plain values go as their bytes.
+auto members(Diagnostic& d) { return std::tie(d.line, d.error, d.text); }
+auto members(Order& o) {
+  return std::tie(o.source.text, o.source.folder, o.source.edition, o.launch, o.picture, o.examine);
+}
+auto members(Reply& r) {
+  return std::tie(r.device.backend, r.device.name, r.device.gpu, r.device.cache_bytes, r.why,
+                  r.build.diagnostics, r.build.registers, r.build.shared_bytes, r.run.ms,
+                  r.run.warnings, r.printed, r.failure, r.fault, r.line);
+}
+
+/// Walks a value, and has `move` send or receive each run of its bytes.
+template <class Value, class Move>
+bool transfer(Value& value, const Move& move) {
+  if constexpr (std::is_trivially_copyable_v<Value>) {
+    return move(&value, sizeof value);
+  } else if constexpr (requires { value.resize(0); }) {
+    std::size_t count = value.size();
+    if (!transfer(count, move)) return false;
+    value.resize(count);
+    if constexpr (std::is_same_v<Value, std::string>) {
+      return move(value.data(), count);
+    } else {
+      return std::ranges::all_of(value, [&](auto& item) { return transfer(item, move); });
+    }
+  } else {
+    return std::apply([&](auto&... parts) { return (transfer(parts, move) && ...); },
+                      members(value));
+  }
+}
+
+template <class Call>
+bool whole(void* bytes, std::size_t count, Call call) {
+  for (std::size_t done = 0; done < count;) {
+    const ssize_t more = call(static_cast<char*>(bytes) + done, count - done);
+    if (more < 0 && errno == EINTR) continue;
+    if (more <= 0) return false;
+    done += static_cast<std::size_t>(more);
+  }
+  return true;
+}
+
+template <class Message>
+bool send_message(int socket, Message message) {
+  std::string all;
+  transfer(message, [&](const void* bytes, std::size_t count) {
+    all.append(static_cast<const char*>(bytes), count);
+    return true;
+  });
+  return whole(all.data(), all.size(), [&](char* from, std::size_t count) {
+    return ::send(socket, from, count, MSG_NOSIGNAL);
+  });
+}
+
+template <class Message>
+std::optional<Message> receive(int socket) {
+  Message message;
+  const bool received = transfer(message, [&](void* bytes, std::size_t count) {
+    return whole(bytes, count,
+                 [&](char* to, std::size_t rest) { return recv(socket, to, rest, 0); });
+  });
+  return received ? std::optional(std::move(message)) : std::nullopt;
+}
+
+constexpr std::size_t kPulseBytes = 4096;
+
+}  // namespace
+
+bool send(int socket, const Order& order) { return send_message(socket, order); }
+bool send(int socket, const Reply& reply) { return send_message(socket, reply); }
+std::optional<Order> receive_order(int socket) { return receive<Order>(socket); }
+std::optional<Reply> receive_reply(int socket) { return receive<Reply>(socket); }
+
+Exchange::Exchange(int file, const OwnLaunch& launch)
+    : in_(static_cast<std::size_t>(launch.in.area())),
+      out_(static_cast<std::size_t>(launch.out.area())) {
+  if (posix_fallocate(file, 0, static_cast<off_t>(bytes())) != 0) throw std::bad_alloc();
+  start_ = mmap(nullptr, bytes(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (start_ == MAP_FAILED) throw std::bad_alloc();
+}
+
+Exchange::~Exchange() { munmap(start_, bytes()); }
+
+std::size_t Exchange::bytes() const { return kPulseBytes + ((in_ + (2 * out_)) * sizeof(Rgba)); }
+
+std::span<Rgba> Exchange::pixels() const {
+  return {static_cast<Rgba*>(start_) + (kPulseBytes / sizeof(Rgba)), in_ + (2 * out_)};
+}
+
+}  // namespace gridlens

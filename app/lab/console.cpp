@@ -1,0 +1,40 @@
+#include "app/lab/console.hpp"
+
+#include "app/io/kernels.hpp"
+
+namespace gridlens {
+
+std::string located(const std::string& file, const Diagnostic& diagnostic) {
+  return fmt::format("{}{}: {}: {}", file,
+                     diagnostic.line > 0 ? fmt::format(":{}", diagnostic.line) : "",
+                     diagnostic.error ? "error" : "warning", diagnostic.text);
+}
+
+OwnKernel compile_source(const Job& job) {
+  if (job.settings.resize) {
+    throw UsageError(
+        "--resize cannot go with --source, whose kernel is not told of it; see --size");
+  }
+  const KernelText source{load_kernel(job.source).text,
+                          std::filesystem::absolute(job.source).parent_path()};
+  OwnKernel kernel =
+      OwnKernel::compile(std::make_shared<KernelProcess>(job.backend), source, false).value();
+  kernel.time_limit = job.time_limit;
+  const std::vector<Diagnostic>& all = kernel.build.diagnostics;
+  for (const Diagnostic& diagnostic : all)
+    fmt::print(stderr, "{}\n", located(job.source, diagnostic));
+  if (kernel.build.ok()) return kernel;
+  const Diagnostic& first = *std::ranges::find(all, true, &Diagnostic::error);
+  throw KernelFault(Fault::kCompile, first.text, first.line);
+}
+
+void tell_notes(const Job& job, const RunNotes& notes) {
+  const std::string& printed = notes.printed;
+  if (!printed.empty()) fmt::print(stderr, "{}{}", printed, printed.ends_with('\n') ? "" : "\n");
+  std::vector<Diagnostic> warnings = notes.warnings;
+  if (notes.unwritten.written) warnings.push_back({0, false, notes.unwritten.sentence()});
+  for (const Diagnostic& warning : warnings)
+    fmt::print(stderr, "{}\n", located(job.source, warning));
+}
+
+}  // namespace gridlens

@@ -1,0 +1,32 @@
+// A user's kernel for the commands that have no window.
+#pragma once
+
+#include "app/commands.hpp"
+#include "app/lab/own_kernel.hpp"
+
+namespace gridlens {
+
+/// "blur.cu:12: error: …", as editors read it.
+std::string located(const std::string& file, const Diagnostic& diagnostic);
+
+/// Compiles the job's source, and writes its diagnostics to standard error. Throws a KernelFault
+/// for the first error.
+OwnKernel compile_source(const Job& job);
+
+/// Writes a run's warnings, and what the kernel has printed, to standard error.
+void tell_notes(const Job& job, const RunNotes& notes);
+
+/// Runs `work`. A fault gets the source's name and line, after what the kernel has printed.
+template <class Work>
+auto locating_faults(const Job& job, Work work) {
+  try {
+    return work();
+  } catch (const KernelFault& fault) {
+    if (fault.kind == Fault::kCompile)
+      throw Error(fmt::format("'{}' does not compile", job.source));
+    tell_notes(job, {{}, fault.printed, {}});
+    throw Error(located(job.source, {fault.line, true, fault.what()}));
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,153 @@
+#include "app/lab/marker.hpp"
+
+#include "app/io/pictures.hpp"
+#include "gpu/cpu/cpu.hpp"
+
+namespace gridlens {
+namespace {
+
+using ui::LabView;
+
+std::shared_ptr<const Pyramid> pyramid_of(std::shared_ptr<const Image> image) {
+  const auto pyramid = std::make_shared<Pyramid>();
+  pyramid->lent = std::move(image);
+  halve(*pyramid, false);
+  return pyramid;
+}
+
+struct Findings {
+  std::optional<Verdict> verdict;
+  std::shared_ptr<const Pyramid> stand_in, marks;
+};
+
+Findings find(const Submission& submission, bool judged, LabView view, const Unwritten& unwritten,
+              const std::atomic<bool>& cancel) {
+  Findings found;
+  if (judged) found.verdict = diagnose(submission, cancel);
+  if (found.verdict && view == LabView::kRight) {
+    found.stand_in = pyramid_of(found.verdict->right);
+    return found;
+  }
+  if (submission.from_file) found.stand_in = pyramid_of(submission.result);
+  if (found.verdict && found.verdict->distance && view == LabView::kDifference) {
+    found.marks =
+        pyramid_of(std::make_shared<const Image>(difference_map(submission, *found.verdict)));
+  } else if (unwritten.written) {
+    found.marks = pyramid_of(std::make_shared<const Image>(unwritten.marked(*submission.result)));
+  }
+  return found;
+}
+
+}  // namespace
+
+Marker::Subject Marker::wanted() {
+  const ui::State& state = *state_;
+  const ui::Lab& lab = state.lab;
+  const bool in_sight = state.shows(ui::Tab::kLab);
+  const std::string file = in_sight ? lab.result_file : "";
+  if (file != subject_.file) watcher_.watch(file, stamp_of(file));
+  if (watcher_.take_change()) ++file_changes_;
+  if (!state.shown.own && file.empty()) return {};
+  const bool judged = in_sight && (!file.empty() || (!lab.fault && state.shown.filters()));
+  const bool set = lab.exercise != nullptr && lab.exercise->is_set_by(state.shown);
+  return {state.revision, state.shown.own, judged,   file,
+          file_changes_,  lab.tolerance,   lab.view, set ? lab.exercise : nullptr};
+}
+
+void Marker::forget() {
+  ui::Lab& lab = state_->lab;
+  lab.verdict.reset();
+  lab.result_problem.clear();
+  lab.trials.clear();
+  lab.rivals.reset();
+}
+
+void Marker::advance(const std::shared_ptr<const Image>& source,
+                     const std::shared_ptr<const OwnKernel>& kernel) {
+  ui::State& state = *state_;
+  const Subject subject = wanted();
+  const bool changed = subject != subject_;
+  if (changed) {
+    if (!subject.judged || subject.file != subject_.file) forget();
+    if (subject.revision != subject_.revision) {
+      sheets_->marks.show(nullptr, false);
+      sheets_->stand_in.show(nullptr, false);
+    }
+    subject_ = subject;
+    step_ = subject.revision > 0 ? Step::kVerdict : Step::kDone;
+  }
+  // What the user waits for goes first.
+  const bool in_the_way = !state.up_to_date || state.lab.building || state.device_taken;
+  if (changed || (in_the_way && step_ != Step::kVerdict)) cancel_ = true;
+  try {
+    background_.collect(std::chrono::milliseconds(step_ == Step::kVerdict ? 4 : 0));
+  } catch (...) {
+    step_ = Step::kDone;
+    throw;
+  }
+  if (step_ != Step::kVerdict && !kernel) step_ = Step::kDone;
+  if (step_ != Step::kDone && !background_.busy() && (step_ == Step::kVerdict || !in_the_way)) {
+    cancel_ = false;
+    if (step_ == Step::kVerdict) {
+      background_.start(judge(source));
+    } else {
+      background_.start(step_ == Step::kTrials ? try_sizes(*kernel) : time_ours(source));
+    }
+  }
+  state.lab.checking = background_.busy();
+}
+
+Background::Work Marker::judge(const std::shared_ptr<const Image>& source) {
+  const ui::State& state = *state_;
+  Submission submission{source, state.shown, {}, subject_.tolerance, !subject_.file.empty()};
+  if (const auto& shown = sheets_->result.pyramid()) submission.result = {shown, &shown->level(0)};
+  const Unwritten unwritten = subject_.kernel ? state.lab.notes.unwritten : Unwritten{};
+  return [this, submission, unwritten, subject = subject_]() mutable -> Background::Finish {
+    Findings found;
+    std::string problem;
+    try {
+      if (submission.from_file) submission.result = load_picture(subject.file).image;
+      if (submission.result)
+        found = find(submission, subject.judged, subject.view, unwritten, cancel_);
+    } catch (const Error& error) {
+      problem = error.what();
+    }
+    return [this, found, problem] {
+      if (cancel_) return;
+      ui::Lab& lab = state_->lab;
+      lab.verdict = found.verdict;
+      lab.result_problem = problem;
+      sheets_->stand_in.show(found.stand_in, false);
+      sheets_->marks.show(found.marks, false);
+      const bool right = found.verdict && found.verdict->match();
+      if (!right) lab.trials.clear();
+      step_ = right ? Step::kTrials : Step::kRivals;
+      if (!subject_.kernel || !subject_.judged) step_ = Step::kDone;
+    };
+  };
+}
+
+Background::Work Marker::try_sizes(const OwnKernel& kernel) {
+  return [this, kernel = kernel.within(state_->lab.time_limit), settings = state_->shown,
+          subject = subject_] {
+    const std::vector<TrialResult> trials = try_awkward_sizes(
+        kernel, settings, subject.exercise != nullptr, subject.tolerance, cancel_);
+    return [this, trials] {
+      if (cancel_) return;
+      state_->lab.trials = trials;
+      step_ = Step::kRivals;
+    };
+  };
+}
+
+Background::Work Marker::time_ours(const std::shared_ptr<const Image>& source) {
+  return [this, source, settings = state_->shown, gpu = state_->device.gpu.has_value()] {
+    return [this, rivals = time_rivals(source, settings, gpu, cancel_)] {
+      if (cancel_) return;
+      state_->lab.rivals = rivals;
+      step_ = Step::kDone;
+    };
+  };
+}
+
+}  // namespace gridlens

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "app/background.hpp"
+#include "app/commands.hpp"
+#include "app/io/kernels.hpp"
+#include "app/lab/own_kernel.hpp"
+#include "app/watcher.hpp"
+#include "ui/state.hpp"
+
+namespace gridlens {
+
+/// Keeps the Lab's editor and its file alike, and compiles what is to run. No text is ever dropped:
+/// where it cannot go into its own file, it goes into another.
+class Workbench {
+ public:
+  explicit Workbench(ui::State& state) : state_(&state) {}
+  Workbench(const Workbench&) = delete;
+  Workbench& operator=(const Workbench&) = delete;
+  ~Workbench() { cancel_ = true; }
+
+  /// What the command line names.
+  void open_first(const Job& job, const ViewOptions& options);
+  /// Takes up the state's requests, and changes of the file. Throws what failed.
+  void advance();
+  /// Saves what has been typed. Throws if it cannot be saved anywhere.
+  void save();
+
+  [[nodiscard]] bool busy() const { return background_.busy() || owes_build_ || typed_; }
+  /// The last that compiled; null if the open file has had none.
+  [[nodiscard]] const std::shared_ptr<const OwnKernel>& kernel() const { return kernel_; }
+
+ private:
+  void take_requests();
+  void open(const std::string& path, bool agreed);
+  void open_exercise(const Exercise& exercise);
+  void start_over();
+  void take(const std::string& path, KernelFile file);
+  void reload();
+  void run();
+  void build();
+  [[nodiscard]] KernelFile typed() const { return {state_->lab.text, saved_.crlf, {}}; }
+
+  ui::State* state_;
+  KernelFile saved_;
+  std::string seen_;                ///< The editor's text in the last frame.
+  std::optional<Stopwatch> typed_;  ///< Since the last change that is still to be saved.
+  std::string wanted_;              ///< The text that is to run.
+  bool owes_build_ = false;
+  u64 editions_ = 0;
+  BackendChoice choice_ = BackendChoice::kAuto;
+  std::shared_ptr<KernelProcess> process_;
+  std::shared_ptr<const OwnKernel> kernel_;
+  Watcher watcher_{std::chrono::milliseconds(50)};
+  std::atomic<bool> cancel_ = false;
+  Background background_;
+};
+
+}  // namespace gridlens

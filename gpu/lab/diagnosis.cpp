@@ -1,0 +1,174 @@
+#include "gpu/lab/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "gpu/lab/evidence.hpp"
+
+namespace gridlens {
+namespace {
+
+using Explanation = std::pair<Cause, std::string>;
+
+std::array<int, 4> errors_of(Rgba got, Rgba right, bool alpha_counts) {
+  const int seen = right.a == 0 ? 0 : 1;
+  return {seen * std::abs(got.r - right.r), seen * std::abs(got.g - right.g),
+          seen * std::abs(got.b - right.b), alpha_counts ? std::abs(got.a - right.a) : 0};
+}
+
+struct Survey {
+  Distance distance;
+  int largest_in_colour = 0;
+  Index first, least{kMaxSide, kMaxSide}, most;  ///< Of the wrong pixels.
+};
+
+Survey survey(const Submission& submission, const Verdict& verdict) {
+  const Image& result = *submission.result;
+  Survey found;
+  i64 sum = 0;
+  for (int y = 0; y < result.height(); ++y) {
+    for (int x = 0; x < result.width(); ++x) {
+      const auto [r, g, b, a] =
+          errors_of(result(x, y), (*verdict.right)(x, y), verdict.alpha_counts);
+      const int worst = std::max({r, g, b, a});
+      sum += r + g + b + a;
+      found.largest_in_colour = std::max({found.largest_in_colour, r, g, b});
+      found.distance.largest = std::max(found.distance.largest, worst);
+      if (worst <= submission.tolerance) continue;
+      if (found.distance.wrong++ == 0) found.first = {x, y};
+      found.least = {std::min(found.least.x, x), std::min(found.least.y, y)};
+      found.most = {std::max(found.most.x, x), y};
+    }
+  }
+  found.distance.mean = static_cast<double>(sum) / static_cast<double>(4 * result.size().area());
+  return found;
+}
+
+std::string rounding_sentence(const Evidence& evidence, int largest) {
+  constexpr std::array kWays{"rounded to the nearest", "truncated", "rounded up", "rounded down"};
+  Settings other = evidence.settings();
+  for (std::size_t i = 0; i < kWays.size(); ++i) {
+    other.rounding = static_cast<Rounding>(i);
+    if (evidence.filtered(other) == evidence.result()) {
+      return fmt::format("the values were {}, not {}", kWays[i],
+                         name_of(evidence.settings().rounding, kWays));
+    }
+  }
+  return fmt::format("no value is off by more than {}, as when it is rounded in another way",
+                     largest);
+}
+
+std::string words_for(Rgba p) { return fmt::format("{} {} {} {}", p.r, p.g, p.b, p.a); }
+
+/// What can be said without a cause.
+std::string observation(const Evidence& evidence, const Survey& found) {
+  const Image& result = evidence.result();
+  const Rgba corner = result(0, 0);
+  if (result.size().area() > 1 && evidence.left_alone([](int, int) { return true; })) {
+    return fmt::format("every pixel is {}, as if none had been written", words_for(corner));
+  }
+  const auto [x, y] = found.first;
+  const std::string example =
+      fmt::format("pixel ({}, {}) is {}, and should be {}", x, y, words_for(result(x, y)),
+                  words_for((*evidence.right())(x, y)));
+  if (found.largest_in_colour <= evidence.slack()) {
+    return "the colours are right, and alpha (.w) is not: " + example;
+  }
+  const Image& source = evidence.source();
+  const auto opaque = [&](int column, int row) {
+    Rgba pixel = source(column, row);
+    pixel.a = 255;
+    return pixel;
+  };
+  if (!describe(source).opaque &&
+      evidence.fits(evidence.filtered(drawn(source.size(), opaque), evidence.settings()))) {
+    return "it would be right for an opaque picture, but this one has transparency, and the right "
+           "answer weights each colour by its alpha";
+  }
+  return fmt::format("no known mistake fits; the wrong pixels lie in x {} to {}, y {} to {}; {}",
+                     found.least.x, found.most.x, found.least.y, found.most.y, example);
+}
+
+std::optional<Explanation> tested_cause(const Evidence& evidence, const std::atomic<bool>& cancel) {
+  const bool sized = evidence.result().size() == evidence.right()->size();
+  // Any mistake at all can be bent to give a blank picture.
+  const Rgba corner = evidence.result()(0, 0);
+  const bool blank =
+      evidence.fits(drawn(evidence.result().size(), [](int, int) { return Rgba{0, 0, 0, 255}; })) &&
+      corner == Rgba{0, 0, 0, corner.a} && evidence.left_alone([](int, int) { return true; });
+  for (const auto& [cause, any_size, test] : cause_tests()) {
+    if (cancel || blank) break;
+    if (!sized && !any_size) continue;
+    if (const auto sentence = test(evidence)) return Explanation{cause, *sentence};
+  }
+  return std::nullopt;
+}
+
+Explanation explain_size(const Evidence& evidence, const std::atomic<bool>& cancel) {
+  const Size got = evidence.result().size();
+  const Size right = evidence.right()->size();
+  if (const auto found = tested_cause(evidence, cancel)) return *found;
+  const bool floored = evidence.settings().pool && got.width <= right.width &&
+                       got.height <= right.height && right.width - got.width <= 1 &&
+                       right.height - got.height <= 1;
+  return {Cause::kWrongSize,
+          fmt::format("the result is {} × {}, and should be {} × {}{}", got.width, got.height,
+                      right.width, right.height,
+                      floored ? ": a cell that the edge cuts short still gives a pixel" : "")};
+}
+
+Explanation explain(const Evidence& evidence, const Survey& found,
+                    const std::atomic<bool>& cancel) {
+  if (found.distance.largest <= evidence.slack()) {
+    return {Cause::kRounding, rounding_sentence(evidence, found.distance.largest)};
+  }
+  if (found.largest_in_colour > evidence.slack()) {
+    if (const auto cause = tested_cause(evidence, cancel)) return *cause;
+  }
+  return {Cause::kUnknown, observation(evidence, found)};
+}
+
+}  // namespace
+
+Verdict diagnose(const Submission& submission, const std::atomic<bool>& cancel) {
+  const Evidence evidence(submission);
+  Verdict verdict;
+  verdict.right = evidence.right();
+  if (submission.result->size() != verdict.right->size()) {
+    std::tie(verdict.cause, verdict.sentence) = explain_size(evidence, cancel);
+    return verdict;
+  }
+  verdict.alpha_counts = !submission.from_file || !describe(*submission.result).opaque ||
+                         describe(*verdict.right).opaque;
+  const Survey found = survey(submission, verdict);
+  verdict.distance = found.distance;
+  if (found.distance.wrong > 0) {
+    std::tie(verdict.cause, verdict.sentence) = explain(evidence, found, cancel);
+    return verdict;
+  }
+  verdict.sentence = found.distance.largest == 0 ? "every pixel is exactly right"
+                                                 : fmt::format("every pixel is right, to within {}",
+                                                               found.distance.largest);
+  if (!verdict.alpha_counts) verdict.sentence += " in colour; the file has no transparency";
+  return verdict;
+}
+
+Image difference_map(const Submission& submission, const Verdict& verdict) {
+  const Image& result = *submission.result;
+  const int largest = std::max(verdict.distance.value_or(Distance{}).largest, 1);
+  return drawn(result.size(), [&](int x, int y) {
+    const Rgba right = (*verdict.right)(x, y);
+    const int error = std::ranges::max(errors_of(result(x, y), right, verdict.alpha_counts));
+    if (error <= submission.tolerance) {
+      const auto dim = static_cast<u8>((right.r + right.g + right.b) * right.a / (255 * 12));
+      return Rgba{dim, dim, dim, 255};
+    }
+    const auto between = [&](int least, int most) {
+      return static_cast<u8>(least + ((most - least) * error / largest));
+    };
+    return Rgba{between(213, 240), between(94, 228), between(0, 66), 255};
+  });
+}
+
+}  // namespace gridlens

@@ -1,0 +1,87 @@
+#include "gpu/lab/evidence.hpp"
+
+#include <numeric>
+
+#include "gpu/cpu/cpu.hpp"
+
+namespace gridlens {
+namespace {
+
+int roundings_in(const Settings& settings) {
+  return static_cast<int>(std::ranges::count(
+      std::array{settings.grey, settings.samples(), settings.blur, settings.pool}, true));
+}
+
+}  // namespace
+
+Evidence::Evidence(const Submission& submission)
+    : source_(submission.source),
+      result_(submission.result),
+      settings_(submission.settings.tuned().unexposed()),
+      slack_(std::max({submission.tolerance, roundings_in(settings_), 1})),
+      cpu_(make_cpu_backend()) {
+  cpu_->load(source_);
+  right_ = std::make_shared<const Image>(filtered(settings_));
+}
+
+Image Evidence::filtered(const Settings& settings) const {
+  Image image;
+  cpu_->run_into(cpu_->plan(settings), false, image);
+  return image;
+}
+
+Image Evidence::filtered(Image other, const Settings& settings) const {
+  cpu_->load(std::make_shared<const Image>(std::move(other)));
+  Image image = filtered(settings);
+  cpu_->load(source_);
+  return image;
+}
+
+bool Evidence::fits(const Image& candidate) const {
+  if (candidate.size() != result().size()) return false;
+  const auto near = [&](Rgba got, Rgba made) { return colour_error(got, made) <= slack_; };
+  for (int y = 0; y < candidate.height(); ++y) {
+    if (!std::ranges::equal(result().row(y), candidate.row(y), near)) return false;
+  }
+  return true;
+}
+
+bool Evidence::fits_in_memory(const Image& candidate) const {
+  const i64 area = result().size().area();
+  if (candidate.size().area() != area) return false;
+  for (i64 i = 0; i < area; ++i) {
+    if (colour_error(nth(result(), i), nth(candidate, i)) > slack_) return false;
+  }
+  return true;
+}
+
+void Evidence::find_first_wrongs() const {
+  if (!first_wrong_row_.empty()) return;
+  const auto [width, height] = result().size();
+  first_wrong_row_.assign(static_cast<std::size_t>(width) + 1, height);
+  for (int y = height; y-- > 0;) {
+    for (int x = width; x-- > 0;) {
+      if (!wrong(x, y)) continue;
+      first_wrong_row_[static_cast<std::size_t>(x) + 1] = y;
+      first_wrong_ = (i64{y} * width) + x;
+    }
+  }
+  std::partial_sum(first_wrong_row_.begin(), first_wrong_row_.end(), first_wrong_row_.begin(),
+                   [](int a, int b) { return std::min(a, b); });
+}
+
+bool Evidence::wrote_only(Size part) const {
+  find_first_wrongs();
+  return part.width <= result().width() &&
+         first_wrong_row_[static_cast<std::size_t>(part.width)] >= part.height &&
+         left_alone([&](int x, int y) { return x >= part.width || y >= part.height; });
+}
+
+bool Evidence::wrote_only(i64 count) const {
+  find_first_wrongs();
+  const i64 width = result().width();
+  return first_wrong_ >= count &&
+         left_alone([&](int x, int y) { return (y * width) + x >= count; });
+}
+
+}  // namespace gridlens

@@ -1,0 +1,87 @@
+#include "gpu/lab/exercises.hpp"
+
+#include <fmt/core.h>
+
+#include "assets/embedded.hpp"
+#include "gpu/core/parse.hpp"
+
+namespace gridlens {
+namespace {
+
+constexpr std::array kExercises{
+    Exercise{"remove-red", "1. Remove the red",
+             "Set each pixel's red (.x) to 0, and keep its green, blue and alpha.",
+             [](Settings& s) { s.channels[0] = false; }},
+    Exercise{"grey", "2. Grey",
+             "Set red, green and blue to 0.299 red + 0.587 green + 0.114 blue, and keep alpha.",
+             [](Settings& s) { s.grey = true; }},
+    Exercise{"blur", "3. Blur",
+             "Give each pixel the mean of the square that reaches radius pixels to each side of "
+             "it. Count only the pixels that are inside the picture.",
+             [](Settings& s) { s.blur = true; }},
+    Exercise{"transpose", "4. Transpose",
+             "Move pixel (x, y) to (y, x). The result is height pixels wide.",
+             [](Settings& s) { s.transpose = true; }},
+    Exercise{"tiled-transpose", "5. Tiled transpose",
+             "Transpose through a tile in shared memory, so that a warp both reads and writes "
+             "along a row.",
+             [](Settings& s) {
+               s.transpose = true;
+               s.block = {32, 32};
+             },
+             true},
+    Exercise{"pool", "6. Pooling",
+             "Shrink the picture: each square cell becomes its mean. The cell's side comes in "
+             "radius. A cell at the edge counts only the pixels that it has.",
+             [](Settings& s) {
+               s.pool = true;
+               s.cell = 4;
+             }},
+};
+
+}  // namespace
+
+std::string_view Exercise::starter() const {
+  return embedded(fmt::format("assets/lab/{}.cu", name));
+}
+
+std::span<const Exercise> exercises() { return kExercises; }
+
+const Exercise& parse_exercise(std::string_view text) {
+  std::string name = normalised(text);
+  std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '_'; }, '-');
+  if (name == "gray") name = "grey";
+  if (name == "pooling") name = "pool";
+  if (name.size() == 1 && std::isdigit(static_cast<u8>(name[0])) != 0) {
+    return kExercises.at(static_cast<std::size_t>(parse_integer(name, 1, kExercises.size()) - 1));
+  }
+  std::array<const char*, kExercises.size()> names{};
+  std::ranges::transform(kExercises, names.begin(), &Exercise::name);
+  return kExercises.at(parse_choice(name, names));
+}
+
+std::string TrialResult::where() const {
+  const Settings& settings = trial.settings;
+  std::string words = fmt::format("at {} × {}", trial.size.width, trial.size.height);
+  if (settings.blur) words += fmt::format(", radius {}", settings.radius);
+  if (settings.pool) words += fmt::format(", cell {}", settings.cell);
+  return words;
+}
+
+std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {
+  // Wide and tall with sides that no block divides; square; smaller than a block; and lines.
+  constexpr std::array kSizes{Size{103, 43}, Size{43, 103}, Size{64, 64}, Size{7, 5},
+                              Size{259, 1},  Size{1, 67},   Size{1, 1}};
+  constexpr std::array kRadii{2, 7, 1, 9, 3, 0, 4};
+  constexpr std::array kCells{2, 3, 8, 16, 5, 1, 7};
+  std::vector<Trial> trials;
+  for (std::size_t i = 0; i < kSizes.size(); ++i) {
+    Trial& trial = trials.emplace_back(Trial{kSizes[i], settings});
+    if (!exercise) continue;
+    trial.settings.radius = kRadii[i];
+    trial.settings.cell = kCells[i];
+  }
+  return trials;
+}
+
+}  // namespace gridlens

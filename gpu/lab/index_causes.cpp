@@ -1,0 +1,188 @@
+// Mistakes in where a pixel or a channel is read from or written to.
+#include <fmt/core.h>
+
+#include "gpu/lab/evidence.hpp"
+
+namespace gridlens {
+namespace {
+
+using Sentence = std::optional<std::string>;
+
+/// The sides of blocks that people use, and the lengths of blocks that are one row.
+constexpr std::array kSides{16, 32, 8, 4, 64, 10, 12, 20, 24};
+constexpr std::array kLengths{256, 128, 512, 1024, 64, 32};
+
+std::string count_of(i64 count, const char* noun) {
+  return count == 1 ? noun : fmt::format("{} {}s", count, noun);
+}
+
+std::string never_written(Size whole, Size part) {
+  const int columns = whole.width - part.width;
+  const int rows = whole.height - part.height;
+  if (columns > 0 && rows > 0) {
+    return fmt::format("the last {} and the last {} were never written", count_of(rows, "row"),
+                       count_of(columns, "column"));
+  }
+  return fmt::format("the last {} {} never written",
+                     rows > 0 ? count_of(rows, "row") : count_of(columns, "column"),
+                     rows + columns == 1 ? "was" : "were");
+}
+
+Sentence explain_by_no_change(const Evidence& evidence) {
+  if (!evidence.fits_in_memory(evidence.source())) return {};
+  return "the result is the input, unchanged: each pixel was copied to its own index, or the "
+         "kernel's output was never fetched";
+}
+
+Sentence explain_by_grid(const Evidence& evidence) {
+  constexpr const char* kWhy = "the grid size was rounded down";
+  const Size size = evidence.result().size();
+  const Size given = evidence.settings().block;
+  std::vector<Size> blocks{given, given.transposed()};
+  for (const int width : kSides) {
+    for (const int height : kSides) blocks.push_back({width, height});
+  }
+  for (const int length : kLengths) blocks.push_back({length, 1});
+  for (const Size block : blocks) {
+    const Size part{size.width - (size.width % block.width),
+                    size.height - (size.height % block.height)};
+    if (block.area() > kMaxBlockThreads || part == size || part.area() == 0) continue;
+    if (evidence.wrote_only(part)) return fmt::format("{}: {}", never_written(size, part), kWhy);
+  }
+  for (const int length : kLengths) {
+    const i64 rest = size.area() % length;
+    if (rest > 0 && rest < size.area() && evidence.wrote_only(size.area() - rest)) {
+      return fmt::format("the last {} {} never written: {}", count_of(rest, "pixel"),
+                         rest == 1 ? "was" : "were", kWhy);
+    }
+  }
+  return {};
+}
+
+/// Threads whose x runs over the height, and whose y over the width, reach only a square.
+Sentence explain_by_turned_grid(const Evidence& evidence) {
+  const Size size = evidence.result().size();
+  const int shorter = std::min(size.width, size.height);
+  const Size given = evidence.settings().block;
+  std::vector<int> sides{1, given.width, given.height};
+  sides.insert(sides.end(), kSides.begin(), kSides.end());
+  for (const int side : sides) {
+    const int reach = round_up(shorter, side);
+    const Size part{std::min(size.width, reach), std::min(size.height, reach)};
+    if (part == size) continue;
+    if (evidence.wrote_only(part)) {
+      return never_written(size, part) +
+             ": x and y are swapped, in the grid or in the bounds check";
+    }
+    if (evidence.wrote_only(i64{shorter} * reach)) {
+      return fmt::format("only the first {} pixels were written: width and height are swapped",
+                         i64{shorter} * reach);
+    }
+  }
+  return {};
+}
+
+Sentence explain_by_axes(const Evidence& evidence) {
+  const Settings& settings = evidence.settings();
+  Settings other = settings;
+  other.transpose = !other.transpose;
+  const Image turned = evidence.filtered(other);
+  if (evidence.fits_in_memory(turned)) {
+    if (settings.transpose)
+      return "the picture was not transposed: x and y are not swapped, or twice";
+    return "the picture is transposed: x and y are swapped in an index, which should be "
+           "y * width + x";
+  }
+  if (evidence.fits_in_memory(*evidence.right())) {
+    return "the pixels are right, and the file has its width and height swapped";
+  }
+  const Image& source = evidence.source();
+  for (const Settings& way : {settings, other}) {
+    Image misread = drawn(source.size().transposed(), [&](int x, int y) {
+      return nth(source, (i64{y} * source.height()) + x);
+    });
+    if (evidence.fits_in_memory(evidence.filtered(std::move(misread), way))) {
+      return "the input was read as if its rows were height pixels long: width and height are "
+             "swapped in an index";
+    }
+  }
+  if (evidence.result().size() != evidence.right()->size()) return {};
+  return explain_by_turned_grid(evidence);
+}
+
+Sentence explain_by_flip(const Evidence& evidence) {
+  struct Flip {
+    bool across, down;
+    const char* sentence;
+  };
+  constexpr std::array kFlips{
+      Flip{false, true,
+           "the picture is upside down: its rows are in the wrong order, as when a BMP's "
+           "bottom-up rows are taken for top-down"},
+      Flip{true, false, "the picture is mirrored: its columns are in the wrong order"},
+      Flip{true, true, "the picture is flipped both ways: its pixels are in reverse order"}};
+  for (const Flip& flip : kFlips) {
+    const auto flipped = [&](const Image& image) {
+      return drawn(image.size(), [&](int x, int y) {
+        return image(flip.across ? image.width() - 1 - x : x,
+                     flip.down ? image.height() - 1 - y : y);
+      });
+    };
+    if (evidence.fits(flipped(*evidence.right()))) return flip.sentence;
+    // Pooling's cells begin at the other edge if the picture is held flipped throughout.
+    if (!evidence.settings().pool) continue;
+    const Image pooled = evidence.filtered(flipped(evidence.source()), evidence.settings());
+    if (evidence.fits(pooled)) return flip.sentence;
+    if (evidence.fits(flipped(pooled))) {
+      return "the cells begin at the wrong edge: the picture was held flipped while it was pooled";
+    }
+  }
+  return {};
+}
+
+using Order = std::array<std::size_t, 3>;
+
+Image reordered(const Image& image, const Order& order) {
+  return drawn(image.size(), [&](int x, int y) {
+    const Rgba pixel = image(x, y);
+    const std::array colours{pixel.r, pixel.g, pixel.b};
+    return Rgba{colours[order[0]], colours[order[1]], colours[order[2]], pixel.a};
+  });
+}
+
+Sentence explain_by_channels(const Evidence& evidence) {
+  struct Swap {
+    Order order, back;
+    const char* words;
+  };
+  constexpr std::array kSwaps{
+      Swap{{2, 1, 0}, {2, 1, 0}, "red and blue are swapped, as when a BMP's BGR is taken for RGB"},
+      Swap{{1, 0, 2}, {1, 0, 2}, "red and green are swapped"},
+      Swap{{0, 2, 1}, {0, 2, 1}, "green and blue are swapped"},
+      Swap{{1, 2, 0}, {2, 0, 1}, "the channels are taken in the order green, blue, red"},
+      Swap{{2, 0, 1}, {1, 2, 0}, "the channels are taken in the order blue, red, green"}};
+  for (const auto& [order, back, words] : kSwaps) {
+    if (evidence.fits(reordered(*evidence.right(), order))) return words;
+    const Image made = evidence.filtered(reordered(evidence.source(), order), evidence.settings());
+    if (evidence.fits(made) || evidence.fits(reordered(made, back))) return words;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::span<const CauseTest> cause_tests() {
+  using enum Cause;
+  static constexpr std::array kTests{CauseTest{kUnchanged, true, explain_by_no_change},
+                                     CauseTest{kFlooredGrid, false, explain_by_grid},
+                                     CauseTest{kSwappedAxes, true, explain_by_axes},
+                                     CauseTest{kFlipped, false, explain_by_flip},
+                                     CauseTest{kSwappedChannels, false, explain_by_channels},
+                                     CauseTest{kWrongWeights, false, explain_by_weights},
+                                     CauseTest{kOverflow, false, explain_by_overflow},
+                                     CauseTest{kWrongBorder, false, explain_by_border},
+                                     CauseTest{kWrongRadius, false, explain_by_radius}};
+  return kTests;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,242 @@
+// Mistakes in a blur's window, and in the sums of a blur, a pool or a grey.
+#include <fmt/core.h>
+
+#include <bit>
+#include <map>
+
+#include "gpu/core/float64.hpp"
+#include "gpu/lab/evidence.hpp"
+
+namespace gridlens {
+namespace {
+
+using Sentence = std::optional<std::string>;
+
+/// The chain up to a stage, and the chain after it.
+std::pair<Settings, Settings> around(Settings settings, Stage stage) {
+  Settings before = settings;
+  Settings after = settings;
+  before.transpose = before.bc1 = before.pool = false;
+  after.channels.fill(true);
+  after.grey = false;
+  if (stage == Stage::kGrey) {
+    before.grey = before.resize = before.blur = false;
+    before.shift = {};
+    return {before, after};
+  }
+  after.resize = after.blur = false;
+  after.shift = {};
+  if (stage == Stage::kBlur) before.blur = false;
+  if (stage == Stage::kPool) after.pool = false;
+  return {before, after};
+}
+
+/// The result of the chain with another function in the place of one stage.
+template <class Function>
+Image with_stage(const Evidence& evidence, Stage stage, Function function) {
+  const auto [before, after] = around(evidence.settings(), stage);
+  return evidence.filtered(function(evidence.filtered(before)), after);
+}
+
+/// Three colours' sums, and the pixels counted. They may wrap, as only differences are used.
+using Sums = std::array<u32, 4>;
+
+Sums combined(const Sums& a, const Sums& b, u32 times = 1) {
+  return {a[0] + (times * b[0]), a[1] + (times * b[1]), a[2] + (times * b[2]),
+          a[3] + (times * b[3])};
+}
+constexpr u32 kLess = ~0U;
+
+/// A window from `first` to `last` along both axes, whose mean is truncated.
+struct Window {
+  int first, last;
+  Border border = Border::kShrink;
+  u32 kept_bits = ~0U;  ///< Of each sum.
+  int step = 1;
+};
+
+Image averaged(const Image& image, const Window& window) {
+  const auto [width, height] = image.size();
+  const u32 outside = window.border == Border::kZero ? 1 : 0;
+  std::vector<Sums> columns(static_cast<std::size_t>(width));
+  const auto add_row = [&](int y, u32 times) {
+    const int row = folded(y, height, window.border);
+    for (int x = 0; x < width; ++x) {
+      const bool in = row >= 0 && row < height;
+      const Rgba p = in ? image(x, row) : Rgba{};
+      Sums& column = columns[static_cast<std::size_t>(x)];
+      column = combined(column, {p.r, p.g, p.b, in ? 1 : outside}, times);
+    }
+  };
+  const auto side = static_cast<u32>(window.last - window.first + 1);
+  const auto column_at = [&](int x) {
+    const int column = folded(x, width, window.border);
+    return column >= 0 && column < width ? columns[static_cast<std::size_t>(column)]
+                                         : Sums{0, 0, 0, outside * side};
+  };
+  Image result(tiles_over(image.size(), {window.step, window.step}));
+  for (int y = window.first; y < window.last; ++y) add_row(y, 1);
+  for (int y = 0; y < height; ++y) {
+    add_row(y + window.last, 1);
+    Sums sums{};
+    for (int x = window.first; x < window.last; ++x) sums = combined(sums, column_at(x));
+    for (int x = 0; x < width && y % window.step == 0; ++x) {
+      sums = combined(sums, column_at(x + window.last));
+      const auto mean = [&](std::size_t c) {
+        return static_cast<u8>((sums[c] & window.kept_bits) / std::max(sums[3], 1U));
+      };
+      const bool kept = window.border == Border::kKeep && sums[3] < side * side;
+      if (x % window.step == 0) {
+        result(x / window.step, y / window.step) =
+            kept ? image(x, y) : Rgba{mean(0), mean(1), mean(2), image(x, y).a};
+      }
+      sums = combined(sums, column_at(x + window.first), kLess);
+    }
+    add_row(y + window.first, kLess);
+  }
+  return result;
+}
+
+bool fits_window(const Evidence& evidence, Stage stage, const Window& window) {
+  return evidence.fits(
+      with_stage(evidence, stage, [&](const Image& image) { return averaged(image, window); }));
+}
+
+bool fits_wrapped_grey(const Evidence& evidence) {
+  const GreyWeights& weights = evidence.settings().weights;
+  return evidence.fits(with_stage(evidence, Stage::kGrey, [&](const Image& image) {
+    return drawn(image.size(), [&](int x, int y) {
+      const Rgba p = image(x, y);
+      const double sum =
+          (1. * p.r * weights.rgb[0]) + (1. * p.g * weights.rgb[1]) + (1. * p.b * weights.rgb[2]);
+      const auto grey =
+          static_cast<u8>(weights.mean ? (p.r + p.g + p.b) % 256 / 3 : static_cast<int>(sum));
+      return Rgba{grey, grey, grey, p.a};
+    });
+  }));
+}
+
+/// Whether the inside is right, and the top or left edge and one more are wrong all along.
+bool wrong_along_edges(const Evidence& evidence, int band) {
+  const auto [width, height] = evidence.result().size();
+  if (std::min(width, height) <= 4 * band) return false;
+  std::array<int, 4> counts{};
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      if (!evidence.wrong(x, y)) continue;
+      if (std::min({x, y, width - 1 - x, height - 1 - y}) > band) return false;
+      const std::array on{y == 0, x == 0, y == height - 1, x == width - 1};
+      for (std::size_t side = 0; side < on.size(); ++side) counts[side] += on[side] ? 1 : 0;
+    }
+  }
+  // More than its two corners could account for.
+  const auto along = [&](std::size_t side) {
+    return counts[side] > (2 * (band + 1)) + ((side % 2 == 0 ? width : height) / 20);
+  };
+  return (along(0) && (along(1) || along(2))) || (along(1) && along(3));
+}
+
+/// On every few pixels.
+i64 distance_at_radius(const Evidence& evidence, int radius) {
+  Settings settings = evidence.settings();
+  settings.radius = radius;
+  const Image made = evidence.filtered(settings);
+  const i64 area = made.size().area();
+  i64 sum = 0;
+  for (i64 i = 0; i < area; i += 1 + (area >> 16)) {
+    sum += colour_error(nth(evidence.result(), i), nth(made, i));
+  }
+  return sum;
+}
+
+/// The distance falls towards the radius that was used, so a few are tried, and then the best one's
+/// neighbours.
+int nearest_radius(const Evidence& evidence) {
+  std::map<int, i64> tried;
+  const auto best_after = [&](const std::vector<int>& radii) {
+    for (const int radius : radii) {
+      if (radius < 0 || radius > kMaxRadius || tried.contains(radius)) continue;
+      tried[radius] = distance_at_radius(evidence, radius);
+    }
+    return std::ranges::min_element(tried, {}, [](const auto& entry) { return entry.second; })
+        ->first;
+  };
+  const int given = evidence.settings().radius;
+  int best = best_after({0,   1,          2,         3,         4,         5,        6,  8,
+                         12,  16,         24,        32,        48,        64,       96, 128,
+                         192, kMaxRadius, given - 1, given + 1, given / 2, 2 * given});
+  for (int step = static_cast<int>(std::bit_floor(static_cast<u32>(best) / 2)); step > 0;
+       step /= 2) {
+    best = best_after({best - step, best + step});
+  }
+  return best;
+}
+
+}  // namespace
+
+Sentence explain_by_overflow(const Evidence& evidence) {
+  constexpr u32 kByte = 255;
+  const Settings& s = evidence.settings();
+  const bool fits =
+      (s.blur && fits_window(evidence, Stage::kBlur, {-s.radius, s.radius, s.border, kByte})) ||
+      (s.pool &&
+       fits_window(evidence, Stage::kPool, {0, s.cell - 1, Border::kShrink, kByte, s.cell})) ||
+      (s.grey && !s.weights.principal && fits_wrapped_grey(evidence));
+  if (!fits) return {};
+  return "a sum was kept in 8 bits, and wrapped around at 256: add up in an int";
+}
+
+Sentence explain_by_border(const Evidence& evidence) {
+  constexpr std::array kDeeds{"pixels outside the picture were left out of the mean",
+                              "the nearest edge pixel stood in for those outside the picture",
+                              "pixels outside the picture were counted as black",
+                              "the window wrapped around to the opposite edge",
+                              "the picture was mirrored at its edges",
+                              "pixels whose window leaves the picture were copied, not blurred"};
+  const Settings& given = evidence.settings();
+  if (given.pool &&
+      fits_window(evidence, Stage::kPool, {0, given.cell - 1, Border::kZero, ~0U, given.cell})) {
+    return "the cells at the right and bottom edges were divided by a whole cell's count: count "
+           "only the pixels inside the picture";
+  }
+  if (!given.blur && !given.samples()) return {};
+  const char* const wanted = name_of(given.border, kBorderNames);
+  Settings other = given;
+  for (std::size_t i = 0; i < kDeeds.size(); ++i) {
+    other.border = static_cast<Border>(i);
+    if (other.border != given.border && evidence.fits(evidence.filtered(other))) {
+      return fmt::format("only the border is wrong: {} (border {}, not {})", kDeeds[i],
+                         kBorderNames[i], wanted);
+    }
+  }
+  if (!given.blur || given.pool || !wrong_along_edges(evidence, given.radius)) return {};
+  const Size size = evidence.result().size();
+  const bool skipped = evidence.left_alone([&](int x, int y) {
+    return std::min({x, y, size.width - 1 - x, size.height - 1 - y}) < given.radius;
+  });
+  return fmt::format(
+      "only the border is wrong: pixels whose window reaches the edge {}",
+      skipped ? "were never written" : fmt::format("are not treated as border {} says", wanted));
+}
+
+Sentence explain_by_radius(const Evidence& evidence) {
+  const Settings& given = evidence.settings();
+  if (!given.blur) return {};
+  Settings other = given;
+  other.radius = nearest_radius(evidence);
+  if (other.radius != given.radius && evidence.fits(evidence.filtered(other))) {
+    const int side = (2 * other.radius) + 1;
+    return fmt::format("the blur's radius is {}, not {}: its window is {} × {} pixels",
+                       other.radius, given.radius, side, side);
+  }
+  const int r = given.radius;
+  for (const auto& [first, last] : {std::pair(-r, r - 1), {1 - r, r}, {0, r}, {0, 2 * r}}) {
+    if (r > 0 && fits_window(evidence, Stage::kBlur, {first, last, given.border})) {
+      return fmt::format("the window runs from {} to {}, not from {} to {}: see the loops' bounds",
+                         first, last, -r, r);
+    }
+  }
+  return {};
+}
+
+}  // namespace gridlens

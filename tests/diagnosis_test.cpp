@@ -1,0 +1,146 @@
+// The check of another program's picture.
+#include <random>
+
+#include "gpu/core/parameters.hpp"
+#include "gpu/lab/evidence.hpp"
+#include "tests/lab.hpp"
+
+namespace gridlens {
+namespace {
+
+using testing::HasSubstr;
+
+std::string cause_of(const Image& source, const Settings& settings, Image result,
+                     int tolerance = 1) {
+  const Verdict verdict =
+      diagnose({std::make_shared<const Image>(source.clone()), settings,
+                std::make_shared<const Image>(std::move(result)), tolerance, true});
+  return verdict.cause ? name_of(*verdict.cause, kCauseNames) : "right";
+}
+
+/// A seeded picture and chain, with a grey and a blur in it.
+class Diagnosis : public testing::TestWithParam<u32> {
+ protected:
+  void SetUp() override {
+    settings.grey = settings.blur = true;
+    settings.weights = kGreyPresets.at(static_cast<std::size_t>(pick(0, 2))).weights;
+    settings.radius = pick(1, 4);
+    settings.transpose = pick(0, 1) == 1;
+    // Noise on slopes, so that a blur leaves something to tell mistakes by.
+    const Image noise = random_image(
+        {(16 * pick(4, 7)) + pick(2, 15), (16 * pick(2, 3)) + pick(2, 15)}, false, GetParam());
+    source = drawn(noise.size(), [&](int x, int y) {
+      const Rgba p = noise(x, y);
+      return Rgba{static_cast<u8>((p.r / 2) + x), static_cast<u8>((p.g / 2) + (2 * y)), p.b, 255};
+    });
+    right = Reference(source, settings).image();
+  }
+
+  int pick(int least, int most) { return std::uniform_int_distribution(least, most)(random); }
+
+  /// The cause that is found for the result of other settings, truncated as a student's is.
+  template <class Change>
+  std::string cause_with(Change change) {
+    Settings other = settings;
+    other.rounding = Rounding::kZero;
+    change(other);
+    return cause_of(source, settings, Reference(source, other).image());
+  }
+
+  template <class Pixel>
+  std::string cause_drawn(Pixel pixel) {
+    return cause_of(source, settings, drawn(right.size(), pixel));
+  }
+
+  std::minstd_rand random{GetParam()};
+  Settings settings;
+  Image source, right;
+};
+INSTANTIATE_TEST_SUITE_P(, Diagnosis, testing::Range(1U, 7U));
+
+TEST_P(Diagnosis, FindsEachMistakeInAChain) {
+  SCOPED_TRACE(to_flags(settings));
+  EXPECT_EQ(cause_of(source, settings, right.clone(), 0), "right");
+  EXPECT_THAT(cause_with([](Settings&) {}), testing::AnyOf("right", "rounding"));
+  EXPECT_EQ(cause_with([&](Settings& s) { s.radius += pick(1, 30); }), "wrong_radius");
+  EXPECT_EQ(cause_with([&](Settings& s) { s.border = static_cast<Border>(pick(1, 5)); }),
+            "wrong_border");
+  EXPECT_EQ(cause_with([&](Settings& s) {
+              s.weights = {{0.1F * static_cast<float>(pick(4, 6)), 0.25F, 0.1F}};
+            }),
+            "wrong_weights");
+  EXPECT_EQ(cause_with([](Settings& s) { std::ranges::reverse(s.weights.rgb); }),
+            "swapped_channels");
+  EXPECT_EQ(cause_with([](Settings& s) { s.transpose = !s.transpose; }), "swapped_axes");
+  EXPECT_EQ(cause_with([](Settings& s) { s.pool = true; }), "wrong_size");
+  EXPECT_EQ(cause_of(source, settings, source.clone()), "unchanged");
+  EXPECT_EQ(cause_drawn([&](int x, int y) { return right(right.width() - 1 - x, y); }), "flipped");
+  for (const Rgba left : {Rgba{0, 0, 0, 255}, Rgba{205, 205, 205, 205}}) {
+    EXPECT_EQ(cause_drawn([&](int x, int y) {
+                return x < right.width() / 16 * 16 && y < right.height() / 16 * 16 ? right(x, y)
+                                                                                   : left;
+              }),
+              "floored_grid");
+  }
+}
+
+TEST_P(Diagnosis, NeverGuesses) {
+  const Image noise = random_image(right.size(), false, 99);
+  const int width = right.width();
+  const int height = right.height();
+  const Rgba black{0, 0, 0, 255};
+  EXPECT_EQ(cause_drawn([&](int x, int y) { return noise(x, y); }), "unknown");
+  EXPECT_EQ(cause_drawn([&](int, int) { return black; }), "unknown");
+  EXPECT_EQ(
+      cause_drawn([&](int x, int y) { return x + y == 0 ? Rgba{255, 0, 0, 255} : right(x, y); }),
+      "unknown");
+  EXPECT_EQ(cause_drawn([&](int x, int y) { return y == height / 2 ? black : right(x, y); }),
+            "unknown");
+  EXPECT_EQ(
+      cause_drawn([&](int x, int y) { return y >= height / 16 * 16 ? noise(x, y) : right(x, y); }),
+      "unknown");
+  EXPECT_EQ(cause_drawn([&](int x, int y) { return right((x + 7) % width, y); }), "unknown");
+  // A known mistake, but for one pixel.
+  EXPECT_EQ(cause_drawn([&](int x, int y) {
+              return x == 9 && y == 9 ? Rgba{255, 0, 0, 255} : right(x, height - 1 - y);
+            }),
+            "unknown");
+}
+
+TEST_F(Lab, CheckTakesAnyProgramsFile) {
+  for (const std::string name : {"out.bmp", "out.ppm", "out.pgm"}) {
+    save_image(Reference(source, settings_of("grey=pmpp round=zero")).image(), folder / name);
+    const Finished finished = gridlens({"check", "in.png", name, "--grey", "pmpp"});
+    EXPECT_EQ(finished.status, 0);
+    EXPECT_EQ(finished.out, name + ": right: every pixel is right, to within 1\n");
+  }
+  Image result = source.clone();
+  result(3, 2).g ^= 0x80U;
+  save_image(result, folder / "out.ppm");
+  const Finished finished = gridlens({"check", "in.png", "out.ppm", "--json", "--map", "map.png"});
+  const Json report = Json::parse(finished.out);
+  EXPECT_EQ(finished.status, 3);
+  EXPECT_EQ(report["match"], false);
+  EXPECT_EQ(report["cause"], "unknown");
+  EXPECT_EQ(report["max_error"], 128);
+  EXPECT_EQ(report["wrong_pixels"], 1);
+  EXPECT_NEAR(report["mean_error"].get<double>(), 128. / (4 * 106 * 74), 1e-6);
+  const Picture map = load_picture(folder / "map.png");
+  EXPECT_EQ((*map.image)(3, 2), (Rgba{240, 228, 66, 255}));
+  EXPECT_LT((*map.image)(2, 2).r, 64);
+  EXPECT_EQ(gridlens({"check", "in.png", "out.ppm", "--tolerance", "128"}).status, 0);
+  expect_failure({"check", "in.png", "missing.bmp"}, 1, "cannot open 'missing.bmp'");
+}
+
+TEST_F(Commands, CheckKnowsOfTransparency) {
+  ASSERT_EQ(gridlens({"render", "in.png", "-o", "out.ppm", "--blur", "1"}).status, 0);
+  EXPECT_THAT(gridlens({"check", "in.png", "out.ppm", "--blur", "1"}).out,
+              HasSubstr("right in colour; the file has no transparency"));
+  ASSERT_EQ(gridlens({"render", "in.png", "-o", "opaque.ppm"}).status, 0);
+  ASSERT_EQ(gridlens({"render", "opaque.ppm", "-o", "out.ppm", "--blur", "1"}).status, 0);
+  EXPECT_THAT(gridlens({"check", "in.png", "out.ppm", "--blur", "1"}).out,
+              HasSubstr("weights each colour by its alpha"));
+}
+
+}  // namespace
+}  // namespace gridlens

@@ -1,0 +1,150 @@
+// Right kernels, and a really wrong one for each cause.
+#include "gpu/lab/exercises.hpp"
+#include "tests/lab.hpp"
+
+namespace gridlens {
+namespace {
+
+using namespace student;
+using testing::HasSubstr;
+
+class LabCauses : public LabOn {
+ protected:
+  void expect_cause(const std::string& kernel, const Words& flags, const char* cause,
+                    const char* words) {
+    const Json report = check(kernel, flags);
+    EXPECT_EQ(report["status"], 3) << report;
+    EXPECT_EQ(report["cause"], cause) << report;
+    EXPECT_THAT(report["message"].get<std::string>(), HasSubstr(words));
+  }
+
+  Words greyed{"--grey", "bt601"};
+  Words blurred{"--blur", "3"};
+};
+INSTANTIATE_TEST_SUITE_P(, LabCauses, testing::Values("sim", "cuda"),
+                         [](const auto& named) { return named.param; });
+
+TEST_P(LabCauses, EachExerciseTakesItsAnswerAndNotItsStarter) {
+  const std::array answers{remove_red(), grey(), blur(), transpose(), tiled_transpose(), pool()};
+  ASSERT_EQ(answers.size(), exercises().size());
+  for (std::size_t i = 0; i < answers.size(); ++i) {
+    const Words flags{"--exercise", exercises()[i].name};
+    const Json right = check(answers[i], flags);
+    EXPECT_EQ(right["status"], 0) << right;
+    EXPECT_EQ(right["backend"], backend);
+    EXPECT_EQ(right["trials"].size(), 7);
+    EXPECT_EQ(right["warnings"], Json::array());
+    const Json begun = check(gridlens({"starter", exercises()[i].name}).out, flags);
+    EXPECT_EQ(begun["status"], 3) << begun;
+    EXPECT_EQ(begun["warnings"], Json::array());
+  }
+}
+
+TEST_P(LabCauses, AKernelGivesTheReferencesBytes) {
+  ASSERT_EQ(render(blur(), {"--blur", "4", "--block", "32x4"}).status, 0);
+  expect_result("out.png", "blur=4 round=zero");
+  ASSERT_EQ(render(tiled_transpose(), {"--transpose", "--block", "32x32"}).status, 0);
+  expect_result("out.png", "transpose");
+  ASSERT_EQ(render(pool(), {"--pool", "5"}).status, 0);
+  expect_result("out.png", "pool=5 round=zero");
+}
+
+TEST_P(LabCauses, FlooredGrid) {
+  const std::string floored = changed(grey(), "  if (x >= width || y >= height)",
+                                      "  if (blockIdx.y >= height / blockDim.y || x >= width)");
+  expect_cause(floored, greyed, "floored_grid",
+               "the last 10 rows were never written: the grid size was rounded down");
+  EXPECT_EQ(check(floored, greyed)["unwritten_pixels"], 10 * 106);
+}
+
+TEST_P(LabCauses, SwappedAxes) {
+  expect_cause(changed(grey(), "out[y * width + x]", "out[x * height + y]"), greyed, "swapped_axes",
+               "transposed");
+  expect_cause(changed(grey(), "in[y * width + x]", "in[x * height + y]"), greyed, "swapped_axes",
+               "width and height are swapped");
+  expect_cause(changed(grey(), "  if (x >= width", "  int t = x; x = y; y = t;\n  if (x >= width"),
+               greyed, "swapped_axes", "the last 26 columns were never written");
+}
+
+TEST_P(LabCauses, WrongBorder) {
+  const std::string skip = "if (u < 0 || u >= width || v < 0 || v >= height) continue;";
+  expect_cause(
+      changed(blur(), skip, "u = min(max(u, 0), width - 1), v = min(max(v, 0), height - 1);"),
+      blurred, "wrong_border", "border clamp, not shrink");
+  expect_cause(changed(blur(), "  out[", "  n = (2 * radius + 1) * (2 * radius + 1);\n  out["),
+               blurred, "wrong_border", "counted as black");
+  expect_cause(
+      changed(blur(), skip, "if (u <= 0 || u >= width || v <= 0 || v >= height) continue;"),
+      blurred, "wrong_border", "only the border is wrong");
+  expect_cause(changed(blur(), skip, "if (u < 0 || u >= width || v < 0 || v >= height) return;"),
+               blurred, "wrong_border", "never written");
+  expect_cause(changed(pool(), "  out[", "  n = radius * radius;\n  out["), {"--pool", "4"},
+               "wrong_border", "a whole cell's count");
+}
+
+TEST_P(LabCauses, WrongRadius) {
+  expect_cause(changed(blur(), "  int n = 0;", "  int n = 0;\n  radius /= 2;"), blurred,
+               "wrong_radius", "radius is 1, not 3");
+  expect_cause(
+      changed(changed(blur(), "dy <= radius", "dy < radius"), "dx <= radius", "dx < radius"),
+      blurred, "wrong_radius", "from -3 to 2");
+}
+
+TEST_P(LabCauses, WrongWeights) {
+  const std::string sum = "0.299f * p.x + 0.587f * p.y + 0.114f * p.z";
+  expect_cause(changed(grey(), sum, "(p.x + p.y + p.z) / 3"), greyed, "wrong_weights",
+               "(mean), not");
+  expect_cause(changed(grey(), sum, "0.5f * p.x + 0.2f * p.y + 0.1f * p.z"), greyed,
+               "wrong_weights", "0.5, 0.2, 0.1, not 0.299, 0.587, 0.114");
+}
+
+TEST_P(LabCauses, SwappedChannels) {
+  expect_cause(changed(remove_red(), "p.x = 0", "p.z = 0"), {"--channels", "gb"},
+               "swapped_channels", "red and blue");
+  expect_cause(changed(blur(), "r / n, g / n", "g / n, r / n"), blurred, "swapped_channels",
+               "red and green");
+}
+
+TEST_P(LabCauses, Overflow) {
+  expect_cause(changed(blur(), "int r = 0", "unsigned char r = 0"), blurred, "overflow", "8 bits");
+  expect_cause(changed(pool(), "int r = 0", "unsigned char r = 0"), {"--pool", "2"}, "overflow",
+               "8 bits");
+}
+
+TEST_P(LabCauses, FlippedUnchangedAndRounding) {
+  expect_cause(changed(grey(), "out[y *", "out[(height - 1 - y) *"), greyed, "flipped",
+               "upside down");
+  expect_cause(copy(), blurred, "unchanged", "the input");
+  expect_cause(copy(), {"--transpose"}, "unchanged", "the input");
+  expect_cause(blur(), {"--blur", "3", "--tolerance", "0"}, "rounding", "truncated");
+}
+
+TEST_P(LabCauses, WrongSize) {
+  ASSERT_EQ(render(pool(), {"--pool", "3"}).status, 0);
+  const Finished finished = gridlens({"check", "in.png", "out.png", "--pool", "2"});
+  EXPECT_EQ(finished.status, 3);
+  EXPECT_THAT(finished.out,
+              HasSubstr("(wrong_size): the result is 36 × 25, and should be 53 × 37"));
+}
+
+TEST_P(LabCauses, OtherMistakesAreUnknown) {
+  expect_cause(changed(grey(), "v, v, v, p.w", "v, v, 255 - v, p.w"), greyed, "unknown",
+               "pixel (0, 0) is");
+  expect_cause(changed(grey(), "p.w", "0"), greyed, "unknown", "alpha (.w) is not");
+  expect_cause(kernel(""), greyed, "unknown", "as if none had been written");
+}
+
+TEST_P(LabCauses, AwkwardSizesShowWhatASquareHides) {
+  const Words square{"--size", "64x64", "--exercise"};
+  const Json unbounded =
+      check(kernel("out[x * height + y] = in[y * width + x];"), square + Words{"transpose"});
+  EXPECT_EQ(unbounded["fault"], "out_of_bounds");
+  EXPECT_THAT(unbounded["message"].get<std::string>(),
+              HasSubstr("right on this picture, but at 103 × 43"));
+  expect_cause(changed(blur(), "  int n = 0;", "  int n = 0;\n  radius = 5;"),
+               square + Words{"blur"}, "wrong_radius", "at 103 × 43, radius 2");
+  expect_cause(transpose(), square + Words{"tiled-transpose"}, "unknown", "__shared__");
+}
+
+}  // namespace
+}  // namespace gridlens

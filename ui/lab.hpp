@@ -1,0 +1,69 @@
+// The Lab tab's part of the state.
+#pragma once
+
+#include "gpu/lab/exercises.hpp"
+#include "ui/findings.hpp"
+
+namespace gridlens::ui {
+
+/// What stands on the canvas while the Lab tab has a verdict.
+enum class LabView : u8 { kYours, kRight, kDifference };
+
+/// What the simulator runs in well under a second.
+inline constexpr Size kLabSize{640, 426};
+
+struct KernelToOpen {
+  std::string path;
+  bool from_scene = false;
+};
+
+struct LabRequests {
+  std::optional<KernelToOpen> open;
+  const Exercise* exercise = nullptr;
+  std::optional<std::string> save_as;
+  bool start_over = false;
+  bool run = false;
+};
+
+struct Lab {
+  [[nodiscard]] bool watches_result() const { return !result_file.empty(); }
+
+  // Chosen by the user.
+  std::string text;
+  const Exercise* exercise = nullptr;
+  float time_limit = kUsualTimeLimit;
+  int tolerance = kTolerance;
+  LabView view = LabView::kYours;
+  std::string result_file;  ///< Another program's, which is checked in place of the kernel's.
+  LabRequests requests;
+
+  // Reported by the program.
+  std::string file;
+  std::string file_problem;
+  int loads = 0;         ///< Counts the times that the text was replaced from outside the editor.
+  bool editable = true;  ///< Whether the editor could hold the text without changing it.
+  bool unsaved = false;
+  bool unrun = false;     ///< The text is not what was last compiled.
+  bool unagreed = false;  ///< A scene has named the file, and the user has not yet run it.
+  bool building = false;
+  std::vector<Diagnostic> diagnostics;  ///< Of the last build.
+  std::optional<KernelBuild> build;     ///< Of the last that had no errors.
+  u64 edition = 0;                      ///< Likewise.
+  u64 swept_edition = 0;
+  std::optional<KernelFault> fault;
+  RunNotes notes;
+
+  bool checking = false;
+  std::optional<Verdict> verdict;
+  std::string result_problem;
+  std::vector<TrialResult> trials;
+  std::optional<Rivals> rivals;
+
+  // The editor's own.
+  bool editing = false;
+  int cursor = 0;  ///< In bytes.
+  int wanted_line = 0;
+  int indent_owed = 0;
+};
+
+}  // namespace gridlens::ui
