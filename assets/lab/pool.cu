@@ -10,6 +10,5 @@ __global__ void filter(const uchar4* in, uchar4* out,
   if (x >= out_width || y >= out_height) return;
 
   // To do: write the cell's mean, not its first pixel.
-  out[y * out_width + x] =
-      in[y * cell * width + x * cell];
+  out[y * out_width + x] = in[y * cell * width + x * cell];
 }

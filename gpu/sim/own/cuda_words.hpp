@@ -1,5 +1,6 @@
 // The types and the arithmetic that CUDA gives a kernel, for the host's compiler.
 #pragma once
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are CUDA's.
 
 #define __global__
 #define __device__
@@ -167,3 +168,4 @@ template <class T>
 T __ldg(const T* address) {
   return *address;
 }
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

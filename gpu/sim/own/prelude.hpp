@@ -8,6 +8,8 @@
 #include "cuda_words.hpp"
 #include "hooks.hpp"
 
+// The names and shapes are CUDA's and the sanitizers', and one file alone includes this.
+// NOLINTBEGIN(bugprone-reserved-identifier,misc-definitions-in-headers,modernize-avoid-variadic-*)
 #ifdef __clang__
 #define GRIDLENS_UNWATCHED __attribute__((disable_sanitizer_instrumentation, noinline))
 #else
@@ -89,18 +91,15 @@ T atomicCAS(T* address, decltype(T{}) expected, decltype(T{}) value) {
   return gridlens_atomic(address, [=](T old) { return old == expected ? value : old; });
 }
 
-#define GRIDLENS_READ(address, bytes)                                                    \
-  if (const size_t offset = static_cast<const char*>(address) - gridlens_hooks.in;       \
-      offset >= gridlens_hooks.in_bytes || (bytes) > gridlens_hooks.in_bytes - offset) { \
-    gridlens_hooks.touch(address, bytes, GridlensUse::kRead, GRIDLENS_CALLER);           \
-  }
+#define GRIDLENS_READ(address, bytes)                                                  \
+  if (const size_t offset = static_cast<const char*>(address) - gridlens_hooks.in;     \
+      offset >= gridlens_hooks.in_bytes || (bytes) > gridlens_hooks.in_bytes - offset) \
+  gridlens_hooks.touch(address, bytes, GridlensUse::kRead, GRIDLENS_CALLER)
 #define GRIDLENS_WRITE(address, bytes) \
   gridlens_hooks.touch(address, bytes, GridlensUse::kWrite, GRIDLENS_CALLER)
-#define GRIDLENS_ACCESSES(kind, bytes)                                                     \
-  GRIDLENS_HOOK void __tsan_##kind##read##bytes(void* at){                                 \
-      GRIDLENS_READ(at, bytes)} GRIDLENS_HOOK void __tsan_##kind##write##bytes(void* at) { \
-    GRIDLENS_WRITE(at, bytes);                                                             \
-  }
+#define GRIDLENS_ACCESSES(kind, bytes)                                                  \
+  GRIDLENS_HOOK void __tsan_##kind##read##bytes(void* at) { GRIDLENS_READ(at, bytes); } \
+  GRIDLENS_HOOK void __tsan_##kind##write##bytes(void* at) { GRIDLENS_WRITE(at, bytes); }
 GRIDLENS_ACCESSES(, 1)
 GRIDLENS_ACCESSES(, 2)
 GRIDLENS_ACCESSES(, 4)
@@ -110,16 +109,14 @@ GRIDLENS_ACCESSES(unaligned_, 2)
 GRIDLENS_ACCESSES(unaligned_, 4)
 GRIDLENS_ACCESSES(unaligned_, 8)
 GRIDLENS_ACCESSES(unaligned_, 16)
-GRIDLENS_HOOK void __tsan_read_range(void* at, long bytes){
-    GRIDLENS_READ(at, size_t(bytes))} GRIDLENS_HOOK void __tsan_write_range(void* at, long bytes) {
-  GRIDLENS_WRITE(at, size_t(bytes));
-}
+GRIDLENS_HOOK void __tsan_read_range(void* at, long bytes) { GRIDLENS_READ(at, size_t(bytes)); }
+GRIDLENS_HOOK void __tsan_write_range(void* at, long bytes) { GRIDLENS_WRITE(at, size_t(bytes)); }
 GRIDLENS_HOOK void __tsan_init() {}
 GRIDLENS_HOOK void __tsan_func_entry(void* /*code*/) {}
 GRIDLENS_HOOK void __tsan_func_exit(void* /*code*/) {}
 
 GRIDLENS_HOOK void* __tsan_memcpy(void* to, const void* from, size_t bytes) {
-  GRIDLENS_READ(from, bytes)
+  GRIDLENS_READ(from, bytes);
   GRIDLENS_WRITE(to, bytes);
   return __builtin_memmove(to, from, bytes);
 }
@@ -158,3 +155,4 @@ void gridlens_run(const void* in, void* out, int width, int height, int radius) 
   Kernel(static_cast<uchar4*>(const_cast<void*>(in)), static_cast<uchar4*>(out), width, height,
          radius);
 }
+// NOLINTEND(bugprone-reserved-identifier,misc-definitions-in-headers,modernize-avoid-variadic-*)
