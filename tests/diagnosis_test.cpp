@@ -56,7 +56,7 @@ class Diagnosis : public testing::TestWithParam<u32> {
   Settings settings;
   Image source, right;
 };
-INSTANTIATE_TEST_SUITE_P(, Diagnosis, testing::Range(1U, 7U));
+INSTANTIATE_TEST_SUITE_P(, Diagnosis, testing::Range(1U, 13U));
 
 TEST_P(Diagnosis, FindsEachMistakeInAChain) {
   SCOPED_TRACE(to_flags(settings));

@@ -25,6 +25,7 @@ answer = "Because."
 picture = "photos/été.png"
 size = "76x62"
 recordings = ["builtin:sweep-grey", "mine.json"]
+source = "kernels/mine.cu"
 
 [settings]
 grey = [0.25, 0.5, 0.25]
@@ -74,7 +75,8 @@ TEST_F(Scenes, Version1OpensWhole) {
                            12.5,
                            ui::Point{70, 58.5},
                            folder / "scene.toml",
-                           {}};
+                           {},
+                           folder / "kernels/mine.cu"};
   EXPECT_TRUE(read(kScene) == expected);
 }
 

@@ -143,8 +143,10 @@ TEST_F(Lab, TheSimulatorNamesTheFirstThreadAndItsLine) {
                "thread (0, 10) of block (0, 4) writes out[7844]", 5);
   expect_fault(changed(blur(), " || v < 0", ""), {"--blur", "2"}, "out_of_bounds",
                "thread (0, 0) of block (0, 0) reads in[-212], before its start", 11);
-  expect_fault(tiled_transpose(), {"--transpose", "--block", "64x4"}, "out_of_bounds",
-               "thread (33, 0) of block (0, 0) uses index 33 of an array 'uchar4 [33]'", 5);
+  expect_fault(kernel("__shared__ int t[15];\nt[threadIdx.x] = 1;\nout[0].x = t[0];"), {},
+               "out_of_bounds", "thread (15, 0) of block (0, 0) uses index 15 of an array", 5);
+  expect_fault(changed(tiled_transpose(), "[32][33]", "[32][31]"),
+               {"--transpose", "--block", "32x32"}, "out_of_bounds", "of block (0, 0)", 5);
   expect_fault(bounded("  out[0].x = 7 / radius;"), {}, "crash", "divides an integer by zero", 5);
   expect_fault(
       "__device__ int deep(int n) { volatile int k = n; return deep(k + 1) * deep(k); }\n" +

@@ -41,6 +41,7 @@ Sentence explain_by_grid(const Evidence& evidence) {
   std::vector<Size> blocks{given, given.transposed()};
   for (const int width : kSides) {
     for (const int height : kSides) blocks.push_back({width, height});
+    blocks.insert(blocks.end(), {{width, 1}, {1, width}});  // One side alone was rounded down.
   }
   for (const int length : kLengths) blocks.push_back({length, 1});
   for (const Size block : blocks) {

@@ -136,17 +136,22 @@ bool wrong_along_edges(const Evidence& evidence, int band) {
   return (along(0) && (along(1) || along(2))) || (along(1) && along(3));
 }
 
-/// On every few pixels.
+/// On every few pixels. Truncation moves a result further than a step of a large radius does, so
+/// it is tried too.
 i64 distance_at_radius(const Evidence& evidence, int radius) {
-  Settings settings = evidence.settings();
-  settings.radius = radius;
-  const Image made = evidence.filtered(settings);
-  const i64 area = made.size().area();
-  i64 sum = 0;
-  for (i64 i = 0; i < area; i += 1 + (area >> 16)) {
-    sum += colour_error(nth(evidence.result(), i), nth(made, i));
-  }
-  return sum;
+  const auto distance = [&](Rounding rounding) {
+    Settings settings = evidence.settings();
+    settings.radius = radius;
+    settings.rounding = rounding;
+    const Image made = evidence.filtered(settings);
+    const i64 area = made.size().area();
+    i64 sum = 0;
+    for (i64 i = 0; i < area; i += 1 + (area >> 16)) {
+      sum += colour_error(nth(evidence.result(), i), nth(made, i));
+    }
+    return sum;
+  };
+  return std::min(distance(evidence.settings().rounding), distance(Rounding::kZero));
 }
 
 /// The distance falls towards the radius that was used, so a few are tried, and then the best one's

@@ -15,6 +15,8 @@ namespace {
 namespace context = boost::context;
 
 constexpr std::size_t kStackBytes = 512 << 10;
+/// To shared memory, for a stray address.
+constexpr std::size_t kNear = 64 << 10;
 
 thread_local Core* running = nullptr;
 
@@ -181,6 +183,9 @@ void Core::touch(std::uintptr_t address, std::size_t bytes, GridlensUse use, con
          fmt::format("writes in[{}], and in is only to be read",
                      (address - in.first) / sizeof(Rgba)),
          code);
+  }
+  if (shared_ != nullptr && address - Extent::of(shared_, 0).first + kNear < 2 * kNear) {
+    stop(Fault::kOutOfBounds, fmt::format("{} outside its __shared__ arrays", verb), code);
   }
   const std::string elsewhere =
       fmt::format("{} through a pointer that is outside in, out and the kernel's own arrays", verb);

@@ -152,7 +152,11 @@ GRIDLENS_HOOK void __ubsan_handle_missing_return(void* /*check*/) {
 
 template <auto Kernel>
 void gridlens_run(const void* in, void* out, int width, int height, int radius) {
-  Kernel(static_cast<uchar4*>(const_cast<void*>(in)), static_cast<uchar4*>(out), width, height,
-         radius);
+  auto* const from = static_cast<uchar4*>(const_cast<void*>(in));
+  auto* const to = static_cast<uchar4*>(out);
+  // A wrong signature has an error of its own.
+  if constexpr (requires { Kernel(from, to, width, height, radius); }) {
+    Kernel(from, to, width, height, radius);
+  }
 }
 // NOLINTEND(bugprone-reserved-identifier,misc-definitions-in-headers,modernize-avoid-variadic-*)
