@@ -10,6 +10,11 @@
 namespace gridlens::ui {
 namespace {
 
+/// None while the original stands in for a user's kernel, whose launch they would be taken for.
+Overlays overlays_of(const State& state) {
+  return state.settings.own && !state.shown.own ? Overlays{false, false} : state.look.overlays;
+}
+
 constexpr double kWheelStep = 1.25;
 
 /// Returns whether the pointer is over the canvas.
@@ -127,10 +132,10 @@ void draw_headlines(State& state) {
   const Rect& canvas = state.canvas;
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   float top = static_cast<float>(canvas.top) + em(0.5F);
-  if (state.revision > 0 && state.look.overlays.timing) {
+  if (state.revision > 0 && overlays_of(state).timing) {
     headline(canvas, top, timing_headline(state), plain);
   }
-  if (state.revision > 0 && state.look.overlays.grid) {
+  if (state.revision > 0 && overlays_of(state).grid) {
     headline(canvas, top, grid_headline(state), plain);
   }
   const Numbers& numbers = state.numbers;
@@ -162,7 +167,7 @@ void outline_block(const State& state) {
 
 /// The grid's lane numbers have the pixels, where it draws them.
 void draw_overlays(State& state, Sheets& sheets) {
-  const bool lanes = state.look.overlays.grid && GridView(state).detail() == Detail::kThreads;
+  const bool lanes = overlays_of(state).grid && GridView(state).detail() == Detail::kThreads;
   state.values_drawn = 0;
   if (state.shows_values && state.before) {
     state.values_drawn +=
@@ -172,7 +177,7 @@ void draw_overlays(State& state, Sheets& sheets) {
   const Pane& after = *state.after;
   const ClipTo clipped(after.clip);
   draw_progress(state);
-  if (state.look.overlays.grid) draw_grid(state);
+  if (overlays_of(state).grid) draw_grid(state);
   outline_block(state);
   const Errors* const errors = sheets.shows_errors() ? state.numbers.errors.get() : nullptr;
   if (errors != nullptr) mark_oddities(*errors, after.view);
@@ -202,7 +207,7 @@ void draw_canvas(State& state, Sheets& sheets) {
     draw_overlays(state, sheets);
     draw_comparison(state);
     draw_histogram(state);
-    if (state.look.overlays.grid) draw_thread_card(state);
+    if (overlays_of(state).grid) draw_thread_card(state);
   }
   draw_headlines(state);
   state.vertices = ImGui::GetWindowDrawList()->VtxBuffer.Size;

@@ -115,11 +115,13 @@ void draw_cost(const State& state, const KernelBuild& build) {
   const auto time = [](std::optional<float> ms) {
     return ms ? Text("{} ms", figure(*ms)) : Text("–");
   };
-  fact(gpu ? "Time: yours, our naive, our tuned" : "Simulated: yours, our naive · CPU: tuned",
-       Text("{} · {} · {}", time(state.timings.total.summary().median), time(rivals.naive_ms),
-            time(rivals.tuned_ms)),
-       gpu ? "Medians by CUDA events, on this picture. Our naive kernels have your block."
-           : "The simulator checks each of your accesses, and its times say little of a GPU's.");
+  const char* const help =
+      gpu ? "Medians by CUDA events, on this picture. Our naive kernels have your block."
+          : "The simulator checks each of your accesses, and its times say little of a GPU's.";
+  fact(gpu ? "Your kernel" : "Your kernel, simulated", time(state.timings.total.summary().median),
+       help);
+  fact(gpu ? "Our naive kernel" : "Our naive kernel, simulated", time(rivals.naive_ms), help);
+  fact(gpu ? "Our tuned kernel" : "Our tuned code, on the CPU", time(rivals.tuned_ms), help);
   fact("Registers, shared memory",
        Text("{} · {} bytes", build.registers > 0 ? Text("{}", build.registers) : Text("–"),
             grouped(build.shared_bytes)),

@@ -134,7 +134,7 @@ void draw_lab_tab(State& state) {
   if (!lab.editable) {
     paragraph(kQuiet, "This editor would change some of the file's characters, so use your own.");
   }
-  const float below = std::min(em(14), 0.45F * ImGui::GetContentRegionAvail().y);
+  const float below = std::min(em(16), 0.45F * ImGui::GetContentRegionAvail().y);
   draw_editor(state, narrow_window() ? em(14) : ImGui::GetContentRegionAvail().y - below);
   draw_file_line(state, lab.file, status_of(lab));
   if (narrow_window()) {

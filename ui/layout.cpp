@@ -13,7 +13,8 @@ Layout lay_out(const State& state) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   const double top = state.full_screen ? 0 : ImGui::GetFrameHeight();
   const double bottom = state.full_screen ? window.y : std::round(window.y - em(1.7F));
-  const float left = state.controls ? std::round(std::min(em(17), window.x * 0.6F)) : 0;
+  const float wanted = narrow_window() && state.shows(Tab::kLab) ? em(30) : em(17);
+  const float left = state.controls ? std::round(std::min(wanted, window.x * 0.6F)) : 0;
   // In a narrow window the inspector goes under the controls, to leave room for the picture.
   const bool inspector = state.look.inspector && !(narrow_window() && state.controls);
   const float width = std::min(inspector_width(state.look.tab), 0.6F * (window.x - left));

@@ -34,7 +34,7 @@ std::string Unwritten::sentence() const {
   if (!written) return {};
   const auto pixels = [&](i64 count) {
     if (count == written->size().area()) return std::string("any pixel");
-    return fmt::format("{} pixel{}", count, count == 1 ? "" : "s");
+    return fmt::format("{} pixel{}", fmt::group_digits(count), count == 1 ? "" : "s");
   };
   std::vector<std::string> parts;
   if (wholly > 0) parts.push_back(pixels(wholly));
