@@ -51,18 +51,33 @@ TEST_P(LabOn, FilesAsPeopleSaveThemGiveTheSameResult) {
   EXPECT_THAT(render(std::string("\xFF\xFE_\0", 4)).err, HasSubstr("UTF-16"));
 }
 
-TEST_P(LabOn, AccessesOutOfBoundsAreCaught) {
-  expect_fault(bounded("out[y * width + x + 1] = in[0];"), {}, "out_of_bounds",
-               "writes out[7844], past its end: out has 7844 pixels (106 × 74)");
-  expect_fault(bounded("out[y * width + x - 1] = in[0];"), {}, "out_of_bounds",
-               "writes out[-1], before its start");
-  expect_fault(bounded("out[y * width + x] = in[y * width + x - 1];"), {}, "out_of_bounds",
-               on_gpu() ? "reads outside in" : "reads in[-1]");
-  expect_fault(bounded("out[2000000000] = in[0];"), {}, "out_of_bounds",
-               on_gpu() ? "CUDA error 700" : "out[2000000000]");
-  expect_fault(bounded("((uchar4*)in)[3].x ^= x + y == 0; out[0].x = 1; ((uchar4*)in)[4] = "
-                       "make_uchar4(1, 2, 3, 4);"),
-               {}, "out_of_bounds", "only to be read");
+TEST_P(LabOn, AnAccessOutOfBoundsHasItsThreadAndLine) {
+  const auto expect = [&](const std::string& text, const char* words, int line) {
+    expect_fault(text, {"--blur", "2"}, "out_of_bounds", words, line);
+  };
+  expect(kernel("\n  out[y * width + x] = in[0];"),
+         "thread (0, 10) of block (0, 4) writes out[7844], past its end: out has 7844 pixels (106 "
+         "× 74)",
+         5);
+  expect(bounded("out[y * width + x - 1] = in[0];"), "writes out[-1], before its start", 5);
+  expect(changed(blur(), " || v < 0", ""),
+         "thread (0, 0) of block (0, 0) reads in[-212], before its start", 11);
+  expect(bounded("out[y * width + x] = __ldg(&in[threadIdx.x - 1]);"), "reads in[-1]", 5);
+  expect(bounded("((uchar4*)in)[4] = make_uchar4(1, 2, 3, 4);"),
+         "writes in[4], and in is only to be read", 5);
+  expect(bounded("out[2000000000] = in[0];"),
+         on_gpu() ? "writes outside in, out" : "out[2000000000]", 5);
+  expect(
+      kernel("__shared__ int t[15];\nt[threadIdx.x] = 1;\n__syncthreads(); out[0].x = t[radius];"),
+      "thread (15, 0) of block (0, 0)", 5);
+  expect(kernel("int t[9]; for (int i = 0; i < 9; ++i) t[i] = in[i].x;\nout[0].x = t[x * 50];"),
+         "thread (1, 0) of block (0, 0)", 5);
+}
+
+TEST_P(LabOn, EveryKindOfMemoryCanBeUsed) {
+  const Finished finished = render(with_every_memory());
+  EXPECT_EQ(finished.err, "");
+  expect_result("out.png", "");
 }
 
 TEST_P(LabOn, CrashesAndTheTimeLimitGiveAMessage) {
@@ -138,11 +153,7 @@ TEST_P(LabOn, CudasOwnFunctionsGiveTheSameValues) {
   expect_result("out.png", "");
 }
 
-TEST_F(Lab, TheSimulatorNamesTheFirstThreadAndItsLine) {
-  expect_fault(kernel("\n  out[y * width + x] = in[0];"), {}, "out_of_bounds",
-               "thread (0, 10) of block (0, 4) writes out[7844]", 5);
-  expect_fault(changed(blur(), " || v < 0", ""), {"--blur", "2"}, "out_of_bounds",
-               "thread (0, 0) of block (0, 0) reads in[-212], before its start", 11);
+TEST_F(Lab, TheSimulatorNamesAnIndexAndACrash) {
   expect_fault(kernel("__shared__ int t[15];\nt[threadIdx.x] = 1;\nout[0].x = t[0];"), {},
                "out_of_bounds", "thread (15, 0) of block (0, 0) uses index 15 of an array", 5);
   expect_fault(changed(tiled_transpose(), "[32][33]", "[32][31]"),
@@ -193,6 +204,19 @@ TEST_F(Lab, NvrtcIsAskedWithoutAGpu) {
   EXPECT_EQ(errors(bounded("x = pixle;")).at(0).line, 5);
   EXPECT_THAT(errors(changed(copy(), ", int radius", "")).at(0).text,
               HasSubstr("the kernel must be"));
+  EXPECT_THAT(errors(changed(tiled_transpose(), "[32]", "[3200]")).at(0).text,
+              HasSubstr("too much shared memory: 422400 bytes"));
+}
+
+TEST_F(Lab, BoundsChecksAssembleForEveryGpu) {
+  if (!try_nvrtc({copy(), "."}, kH100, true)) GTEST_SKIP() << "NVRTC is not installed";
+  for (const GpuModel& gpu : kGpus) {
+    const KernelBuild build =
+        try_nvrtc({with_every_memory(), "."}, gpu, true).value_or(KernelBuild{});
+    EXPECT_GT(build.registers, 0);
+    for (const Diagnostic& found : build.diagnostics)
+      ADD_FAILURE() << gpu.major << gpu.minor << ": " << found.text;
+  }
 }
 
 TEST_F(Lab, FlagsThatCannotApplyAreRefused) {

@@ -94,7 +94,7 @@ TEST_P(LabWindow, TheLastGoodPictureOutlivesEachKindOfFault) {
 
   const std::array<std::pair<std::string, const char*>, 4> faults{
       {{bounded("out[y * width + x + 1] = in[0];"), "past its end"},
-       {bounded("out[2000000000] = in[0];"), GetParam() == "cuda" ? "error 700" : "past its end"},
+       {bounded("out[2000000000] = in[0];"), "thread (0, 0) of block (0, 0) writes"},
        {bounded("__trap();"), GetParam() == "cuda" ? "crashed" : "__trap"},
        {slow(), "time limit"}}};
   bool red = false;

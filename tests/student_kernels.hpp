@@ -79,6 +79,27 @@ inline std::string pool() {
   out[y * across + x] = make_uchar4(r / n, g / n, b / n, 255);)");
 }
 
+/// A copy, by way of each kind of memory and of a function that cannot know which it is given.
+inline std::string with_every_memory() {
+  return R"(__device__ int ones[4] = {1, 1, 1, 1};
+__constant__ int twos[4] = {2, 2, 2, 2};
+__device__ int calls;
+__device__ __attribute__((noinline)) int last(const int* from, int i) {
+  return i > 3 ? last(from, i - 4) + from[0] - from[1] : from[i];
+}
+)" + kernel(R"(  __shared__ int threes[4];
+  int fours[4] = {4, 4, 4, 4};
+  fours[y & 3] = 2 * twos[x & 3];
+  if (threadIdx.y == 0 && threadIdx.x < 4) threes[threadIdx.x] = 3;
+  __syncthreads();
+  atomicAdd(&calls, 1);
+  int i = x & 7;
+  int ten = last(ones, i) + last(twos, i) + last(threes, i) + last(fours, i);
+  int six = ones[x & 3] + threes[y & 3] + fours[x & 3] - 2;
+  if (ten + six != 16) printf("%d and %d\n", ten, six);
+  if (x < width && y < height) out[y * width + x] = in[y * width + x];)");
+}
+
 /// It ends by itself after three to six seconds, on a GPU and in the simulator.
 inline std::string slow() {
   return bounded(R"(  long long start = clock64();

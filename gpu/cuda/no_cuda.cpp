@@ -9,7 +9,8 @@ constexpr const char* kWhy = "this build has no CUDA";
 CudaInventory cuda_inventory() { return {}; }
 std::unique_ptr<Backend> make_cuda_backend() { throw GpuError(kWhy); }
 std::unique_ptr<KernelHost> make_cuda_host() { throw GpuError(kWhy); }
-std::optional<KernelBuild> try_nvrtc(const KernelText& /*source*/, const GpuModel& /*gpu*/) {
+std::optional<KernelBuild> try_nvrtc(const KernelText& /*source*/, const GpuModel& /*gpu*/,
+                                     bool /*guarded*/) {
   return {};
 }
 KernelUse kernel_use(const Pass& /*pass*/) { throw GpuError(kWhy); }

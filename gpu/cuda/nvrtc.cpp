@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <nvJitLink.h>
 #include <nvrtc.h>
 
 #include <charconv>
@@ -13,18 +14,28 @@
 namespace gridlens {
 namespace {
 
-void* library() {
-  static void* const opened = [] {
-    const std::string name = fmt::format("libnvrtc.so.{}", CUDART_VERSION / 1000);
-    for (const char* const folder : {"", GRIDLENS_CUDA_LIBRARIES "/"}) {
-      if (void* const handle = dlopen((folder + name).c_str(), RTLD_NOW)) return handle;
-    }
-    throw GpuError(fmt::format("NVRTC ({}, from the CUDA toolkit) is not installed", name));
-  }();
+void* open_library(const char* stem) {
+  const std::string name = fmt::format("{}.so.{}", stem, CUDART_VERSION / 1000);
+  for (const char* const folder : {"", GRIDLENS_CUDA_LIBRARIES "/"}) {
+    if (void* const handle = dlopen((folder + name).c_str(), RTLD_NOW)) return handle;
+  }
+  throw GpuError(fmt::format("{}, from the CUDA toolkit, is not installed", name));
+}
+
+void* compiler() {
+  static void* const opened = open_library("libnvrtc");
   return opened;
 }
 
-#define NVRTC(name) reinterpret_cast<decltype(&nvrtc##name)>(dlsym(library(), "nvrtc" #name))
+/// The driver could assemble PTX too, but not that of a newer toolkit.
+void* linker() {
+  static void* const opened = open_library("libnvJitLink");
+  return opened;
+}
+
+#define NVRTC(name) reinterpret_cast<decltype(&nvrtc##name)>(dlsym(compiler(), "nvrtc" #name))
+#define LINKER(name) \
+  reinterpret_cast<decltype(&nvJitLink##name)>(dlsym(linker(), "nvJitLink" #name))
 
 struct ProgramDestroyer {
   void operator()(nvrtcProgram program) const { NVRTC(DestroyProgram)(&program); }
@@ -41,11 +52,57 @@ int registers_in(std::string_view log, const std::string& symbol) {
   return count;
 }
 
+/// Likewise: "80000 bytes smem".
+int shared_bytes_in(std::string_view log) {
+  const std::size_t end = log.find(" bytes smem");
+  int bytes = 0;
+  if (end != std::string_view::npos) {
+    std::from_chars(log.data() + log.rfind(' ', end - 1) + 1, log.data() + end, bytes);
+  }
+  return bytes;
+}
+
+/// Empty if it fails.
+std::vector<char> assemble(const std::string& ptx, const GpuModel& gpu) {
+  const std::string architecture = fmt::format("-arch=sm_{}{}", gpu.major, gpu.minor);
+  // With so few registers, any block can be launched.
+  std::array options{architecture.c_str(), "-maxrregcount=64", "-no-cache"};
+  nvJitLinkHandle link = nullptr;
+  std::size_t size = 0;
+  const bool made = LINKER(Create)(&link, options.size(), options.data()) == NVJITLINK_SUCCESS &&
+                    LINKER(AddData)(link, NVJITLINK_INPUT_PTX, ptx.c_str(), ptx.size() + 1,
+                                    "guarded") == NVJITLINK_SUCCESS &&
+                    LINKER(Complete)(link) == NVJITLINK_SUCCESS &&
+                    LINKER(GetLinkedCubinSize)(link, &size) == NVJITLINK_SUCCESS;
+  std::vector<char> cubin(size);
+  if (made) LINKER(GetLinkedCubin)(link, cubin.data());
+  LINKER(Destroy)(&link);
+  return cubin;
+}
+
+void add_guarded(nvrtcProgram program, const GpuModel& gpu, CompiledKernel& compiled) {
+  std::size_t size = 0;
+  NVRTC(GetPTXSize)(program, &size);
+  std::vector<char> ptx(size + 1);
+  NVRTC(GetPTX)(program, ptx.data());
+  GuardedPtx guarded = with_guards(ptx.data());
+  if (guarded.sites.empty()) return;
+  compiled.guarded_cubin = assemble(guarded.text, gpu);
+  compiled.sites = std::move(guarded.sites);
+  if (compiled.guarded_cubin.empty()) {
+    compiled.build.diagnostics.push_back(
+        {0, false, "bounds checks cannot be added to this kernel, so it runs without them"});
+  }
+}
+
 }  // namespace
 
-void require_nvrtc() { library(); }
+void require_nvrtc() {
+  compiler();
+  linker();
+}
 
-CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu) {
+CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu, bool guarded) {
   std::array<const char*, kEmptyHeaders.size()> contents{};
   contents.fill("");
   nvrtcProgram program = nullptr;
@@ -59,8 +116,9 @@ CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu)
   const std::string architecture = fmt::format("--gpu-architecture=sm_{}{}", gpu.major, gpu.minor);
   const std::string headers = "--include-path=" + source.folder;
   // The two warnings are of unused variables, which a starter has.
-  const std::array options{architecture.c_str(), headers.c_str(), "--std=c++20",
-                           "--ptxas-options=--verbose", "--diag-suppress=177,550"};
+  const std::array options{
+      architecture.c_str(),        headers.c_str(),          "--std=c++20", "--generate-line-info",
+      "--ptxas-options=--verbose", "--diag-suppress=177,550"};
   const bool failed =
       NVRTC(CompileProgram)(program, options.size(), options.data()) != NVRTC_SUCCESS;
 
@@ -70,7 +128,13 @@ CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu)
   NVRTC(GetProgramLog)(program, log.data());
   CompiledKernel compiled;
   compiled.build.diagnostics = read_diagnostics(log.data(), failed);
-  if (failed) return compiled;
+  if (failed) {
+    // The assembler gives its report of this, and no error.
+    if (const int bytes = shared_bytes_in(log.data()); bytes > kMostSharedBytes) {
+      compiled.build.diagnostics = {too_much_shared_memory(static_cast<std::size_t>(bytes))};
+    }
+    return compiled;
+  }
 
   const char* symbol = nullptr;
   NVRTC(GetLoweredName)(program, kOwnKernel, &symbol);
@@ -79,12 +143,13 @@ CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu)
   NVRTC(GetCUBINSize)(program, &size);
   compiled.cubin.resize(size);
   NVRTC(GetCUBIN)(program, compiled.cubin.data());
+  if (guarded) add_guarded(program, gpu, compiled);
   return compiled;
 }
 
-std::optional<KernelBuild> try_nvrtc(const KernelText& source, const GpuModel& gpu) {
+std::optional<KernelBuild> try_nvrtc(const KernelText& source, const GpuModel& gpu, bool guarded) {
   try {
-    return compile_with_nvrtc(source, gpu).build;
+    return compile_with_nvrtc(source, gpu, guarded).build;
   } catch (const GpuError&) {
     return std::nullopt;
   }

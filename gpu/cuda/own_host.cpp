@@ -1,7 +1,7 @@
 // Runs a user's kernel on the GPU.
 //
-// A GPU faults only far outside an allocation, and does not tell what was written. So both pictures
-// lie between margins, and the kernel runs twice, with other bytes in the margins and in `out`.
+// Each new launch is first made with bounds checks, and only then as it was written. That is done
+// twice, with other bytes in `out`, which shows what has been written.
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -17,33 +17,8 @@
 namespace gridlens {
 namespace {
 
-constexpr std::size_t kMargin = 1 << 20;
 constexpr const char* kAskSimulator = "The simulator (--backend sim) names the thread and the line";
-
-using Bytes = std::vector<u8>;
-
-struct Filling {
-  u8 around_in;
-  u8 out;
-};
-constexpr Filling kFirst{0x33, 0x00};
-constexpr Filling kSecond{0xCC, 0xFF};
-
-std::span<const u8> inside(const Bytes& whole) {
-  return std::span(whole).subspan(kMargin, whole.size() - (2 * kMargin));
-}
-
-void require_margins(const Bytes& whole, u8 filling, const char* name, Size size) {
-  const auto changed = [&](u8 byte) { return byte != filling; };
-  const auto start = whole.begin() + kMargin;
-  auto found = std::find_if(whole.begin(), start, changed);
-  if (found == start) found = std::find_if(whole.end() - kMargin, whole.end(), changed);
-  if (found == whole.end()) return;
-  throw KernelFault(
-      Fault::kOutOfBounds,
-      fmt::format("the kernel {}. {}", out_of_bounds("writes", name, (found - start) >> 2, size),
-                  kAskSimulator));
-}
+constexpr const char* kLoading = "loading the kernel";
 
 [[noreturn]] void throw_fault(cudaError_t status) {
   const std::string said =
@@ -59,6 +34,49 @@ void require_margins(const Bytes& whole, u8 filling, const char* name, Size size
                   kAskSimulator));
 }
 
+/// While this lives, what the kernel prints goes nowhere: it has been printed once.
+class QuietOutput {
+ public:
+  QuietOutput() {
+    std::fflush(stdout);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDOUT_FILENO);
+    close(nowhere);
+  }
+  QuietOutput(const QuietOutput&) = delete;
+  QuietOutput& operator=(const QuietOutput&) = delete;
+  ~QuietOutput() {
+    std::fflush(stdout);
+    dup2(kept_, STDOUT_FILENO);
+    close(kept_);
+  }
+
+ private:
+  int kept_ = dup(STDOUT_FILENO);
+};
+
+class LoadedKernel {
+ public:
+  LoadedKernel(const std::vector<char>& cubin, const std::string& symbol) {
+    cudaLibrary_t library = nullptr;
+    check(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+          kLoading);
+    library_.reset(library);
+    check(cudaLibraryGetKernel(&kernel_, library, symbol.c_str()), kLoading);
+  }
+
+  [[nodiscard]] cudaKernel_t get() const { return kernel_; }
+  [[nodiscard]] void* variable(const char* name) const {
+    void* address = nullptr;
+    check(cudaLibraryGetGlobal(&address, nullptr, library_.get(), name), kLoading);
+    return address;
+  }
+
+ private:
+  std::unique_ptr<CUlib_st, Releaser<cudaLibraryUnload>> library_;
+  cudaKernel_t kernel_ = nullptr;
+};
+
 class CudaHost final : public KernelHost {
  public:
   explicit CudaHost(const CudaDevice& device)
@@ -68,16 +86,14 @@ class CudaHost final : public KernelHost {
   [[nodiscard]] Device device() const override { return device_; }
 
   KernelBuild build(const KernelText& source) override {
-    constexpr const char* kDoing = "loading the kernel";
-    CompiledKernel compiled = compile_with_nvrtc(source, device_.model());
+    CompiledKernel compiled = compile_with_nvrtc(source, device_.model(), true);
     if (!compiled.build.ok()) return compiled.build;
-    cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, compiled.cubin.data(), nullptr, nullptr, 0, nullptr,
-                              nullptr, 0),
-          kDoing);
-    library_.reset(library);
-    check(cudaLibraryGetKernel(&kernel_, library, compiled.symbol.c_str()), kDoing);
-    check(cudaFuncGetAttributes(&attributes_, kernel_), kDoing);
+    plain_.emplace(compiled.cubin, compiled.symbol);
+    guarded_.reset();
+    if (!compiled.guarded_cubin.empty()) guarded_.emplace(compiled.guarded_cubin, compiled.symbol);
+    sites_ = std::move(compiled.sites);
+    in_bounds_ = false;
+    check(cudaFuncGetAttributes(&attributes_, plain_->get()), kLoading);
     compiled.build.registers = attributes_.numRegs;
     compiled.build.shared_bytes = static_cast<int>(attributes_.sharedSizeBytes);
     return compiled.build;
@@ -90,40 +106,46 @@ class CudaHost final : public KernelHost {
                                     "have at most {} threads in a block",
                                     attributes_.numRegs, attributes_.maxThreadsPerBlock));
     }
-    launch_ = launch;
     memory_ = memory;
-    in_.reserve(memory.in.size_bytes() + (2 * kMargin), stream_.get());
-    out_.reserve(memory.out.size_bytes() + (2 * kMargin), stream_.get());
+    in_.reserve(memory.in.size_bytes() + (2 * kStrayReach), stream_.get());
+    out_.reserve(memory.out.size_bytes() + (2 * kStrayReach), stream_.get());
+    if (std::exchange(launch_, launch) != launch) in_bounds_ = false;
     if (std::exchange(picture_, memory.picture) != memory.picture) {
-      copy(static_cast<u8*>(in_.data()) + kMargin, memory.in.data(), memory.in.size_bytes());
+      copy(pixels(in_), memory.in.data(), memory.in.size_bytes());
+      in_bounds_ = false;
     }
+    if (guarded_ && (examine || !in_bounds_)) require_bounds(*guarded_);
+    in_bounds_ = true;
+
+    std::optional<QuietOutput> quiet;
+    if (guarded_) quiet.emplace();
     OwnRun done;
     if (examine) done.warnings = compare_two_runs();
-    done.ms = examine ? last_ms_ : launch_once();
+    done.ms = examine ? last_ms_ : launch_once(plain_.value());
     return done;
   }
 
  private:
+  using Bytes = std::vector<u8>;
+
+  static u8* pixels(const DeviceBuffer& buffer) {
+    return static_cast<u8*>(buffer.data()) + kStrayReach;
+  }
+
   void copy(void* to, const void* from, std::size_t bytes) const {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()),
           "copying the picture");
     check(cudaStreamSynchronize(stream_.get()), "copying the picture");
   }
 
-  [[nodiscard]] Bytes fetch(const DeviceBuffer& buffer, std::size_t picture_bytes) const {
-    Bytes whole(picture_bytes + (2 * kMargin));
-    copy(whole.data(), buffer.data(), whole.size());
-    return whole;
-  }
-
-  void fill(const DeviceBuffer& buffer, std::size_t offset, std::size_t bytes, u8 value) const {
-    check(cudaMemsetAsync(static_cast<u8*>(buffer.data()) + offset, value, bytes, stream_.get()),
+  void fill_out(u8 value) const {
+    check(cudaMemsetAsync(pixels(out_), value, memory_.out.size_bytes(), stream_.get()),
           "clearing memory");
   }
 
-  float launch_once() {
-    void* in = static_cast<u8*>(in_.data()) + kMargin;
-    void* out = static_cast<u8*>(out_.data()) + kMargin;
+  float launch_once(const LoadedKernel& kernel) {
+    void* in = pixels(in_);
+    void* out = pixels(out_);
     std::array<void*, 5> arguments{static_cast<void*>(&in), static_cast<void*>(&out),
                                    &launch_.in.width, &launch_.in.height, &launch_.radius};
     const auto shape = [](Size size) {
@@ -131,7 +153,7 @@ class CudaHost final : public KernelHost {
     };
     memory_.pulse->launched = Pulse::now();
     record(start_, stream_.get());
-    cudaError_t status = cudaLaunchKernel(kernel_, shape(launch_.grid), shape(launch_.block),
+    cudaError_t status = cudaLaunchKernel(kernel.get(), shape(launch_.grid), shape(launch_.block),
                                           arguments.data(), 0, stream_.get());
     if (status == cudaSuccess) status = cudaEventRecord(end_.get(), stream_.get());
     if (status == cudaSuccess) status = cudaStreamSynchronize(stream_.get());
@@ -140,88 +162,66 @@ class CudaHost final : public KernelHost {
     return milliseconds_between(start_, end_);
   }
 
-  /// Returns `out` with its margins.
-  Bytes run_with(Filling filling) {
-    const std::size_t in_bytes = memory_.in.size_bytes();
-    fill(in_, 0, kMargin, filling.around_in);
-    fill(in_, kMargin + in_bytes, kMargin, filling.around_in);
-    fill(out_, 0, memory_.out.size_bytes() + (2 * kMargin), filling.out);
-    last_ms_ = launch_once();
-    Bytes out = fetch(out_, memory_.out.size_bytes());
-    require_margins(out, filling.out, "out", launch_.out);
+  /// This is the run whose printf is shown.
+  void require_bounds(const LoadedKernel& guarded) {
+    const Bounds bounds{reinterpret_cast<u64>(pixels(in_)), memory_.in.size_bytes(),
+                        reinterpret_cast<u64>(pixels(out_)), memory_.out.size_bytes()};
+    Stray stray;
+    void* const on_device = guarded.variable(kStraySymbol);
+    copy(guarded.variable(kBoundsSymbol), &bounds, sizeof bounds);
+    copy(on_device, &stray, sizeof stray);
+    const auto run = [&] {
+      fill_out(0);
+      launch_once(guarded);
+      copy(&stray, on_device, sizeof stray);
+    };
+    run();
+    if (stray.thread == Stray::kNone) return;
+    const QuietOutput quiet;
+    run();
+    throw fault_of(stray, sites_, bounds, launch_);
+  }
+
+  Bytes run_over(u8 filling) {
+    fill_out(filling);
+    last_ms_ = launch_once(plain_.value());
+    Bytes out(memory_.out.size_bytes());
+    copy(out.data(), pixels(out_), out.size());
     return out;
   }
 
-  void require_untouched_input(u8 filling) const {
-    const Bytes in = fetch(in_, memory_.in.size_bytes());
-    require_margins(in, filling, "in", launch_.in);
-    if (std::memcmp(inside(in).data(), memory_.in.data(), memory_.in.size_bytes()) != 0) {
-      throw KernelFault(Fault::kOutOfBounds, "the kernel writes in, and in is only to be read");
-    }
-  }
-
   std::vector<Diagnostic> compare_two_runs() {
-    const Bytes first = run_with(kFirst);
+    const Bytes first = run_over(0x00);
     const QuietOutput quiet;
-    const Bytes second = run_with(kSecond);
-    require_untouched_input(kSecond.around_in);
-    const std::span<const u8> a = inside(first);
-    const std::span<const u8> b = inside(second);
-    std::memcpy(memory_.out.data(), a.data(), a.size());
+    const Bytes second = run_over(0xFF);
+    std::memcpy(memory_.out.data(), first.data(), first.size());
     auto* const written = reinterpret_cast<u8*>(memory_.written.data());
     unsigned differences = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-      written[i] = a[i] != kFirst.out || b[i] != kSecond.out ? 1 : 0;
-      differences |= a[i] != b[i] ? written[i] : 0U;
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      written[i] = first[i] != 0x00 || second[i] != 0xFF ? 1 : 0;
+      differences |= first[i] != second[i] ? written[i] : 0U;
     }
     if (differences == 0) return {};
-
-    const Filling mixed{kSecond.around_in, kFirst.out};
-    const Bytes third = run_with(mixed);
-    if (run_with(kFirst) != first || run_with(mixed) != third || run_with(kSecond) != second) {
-      return {{0, false,
-               fmt::format("the result differs from run to run: there is a race, as when a "
-                           "__syncthreads() is missing. {}",
-                           kAskSimulator)}};
+    if (run_over(0x00) == first && run_over(0xFF) == second) {
+      return {{0, false, "the kernel reads out before anything has written it"}};
     }
-    if (third == first) return {{0, false, "the kernel reads out before anything has written it"}};
-    throw KernelFault(Fault::kOutOfBounds,
-                      fmt::format("the kernel reads outside in: its result changes with what lies "
-                                  "around the picture. {}",
-                                  kAskSimulator));
+    return {{0, false,
+             fmt::format("the result differs from run to run: there is a race, as when a "
+                         "__syncthreads() is missing. {}",
+                         kAskSimulator)}};
   }
-
-  /// While this lives, what the kernel prints goes nowhere: it has been printed once.
-  class QuietOutput {
-   public:
-    QuietOutput() {
-      std::fflush(stdout);
-      const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-      dup2(nowhere, STDOUT_FILENO);
-      close(nowhere);
-    }
-    QuietOutput(const QuietOutput&) = delete;
-    QuietOutput& operator=(const QuietOutput&) = delete;
-    ~QuietOutput() {
-      std::fflush(stdout);
-      dup2(kept_, STDOUT_FILENO);
-      close(kept_);
-    }
-
-   private:
-    int kept_ = dup(STDOUT_FILENO);
-  };
 
   Device device_;
   Stream stream_ = make_stream();
   Event start_ = make_event();
   Event end_ = make_event();
-  std::unique_ptr<CUlib_st, Releaser<cudaLibraryUnload>> library_;
-  cudaKernel_t kernel_ = nullptr;
+  std::optional<LoadedKernel> plain_, guarded_;
+  std::vector<AccessSite> sites_;
   cudaFuncAttributes attributes_{};
   DeviceBuffer in_, out_;
   u64 picture_ = 0;
   OwnLaunch launch_;
+  bool in_bounds_ = false;  ///< Whether this kernel has been checked, on this launch and picture.
   OwnMemory memory_;
   float last_ms_ = 0;
 };

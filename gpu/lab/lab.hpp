@@ -64,6 +64,7 @@ struct KernelFault : KernelError {
 struct OwnLaunch {
   Size in, out, grid, block;
   int radius = 0;
+  bool operator==(const OwnLaunch&) const = default;
 };
 
 /// How a run is getting on, in memory that another process watches.
@@ -113,5 +114,8 @@ class KernelHost {
 
 /// "reads in[-1], before its start: in has 12 pixels (4 × 3)"
 std::string out_of_bounds(const char* verb, const char* array, i64 index, Size size);
+std::string writes_input(i64 index);
+/// Of an address that is near neither picture.
+std::string strays(const char* verb);
 
 }  // namespace gridlens

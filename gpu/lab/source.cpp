@@ -13,7 +13,6 @@
 namespace gridlens {
 namespace {
 
-constexpr std::string_view kOwnFile = "your-kernel.cu";
 constexpr std::string_view kTailFile = "after-your-kernel";
 
 constexpr const char* kHead = R"(
@@ -153,6 +152,14 @@ std::string out_of_bounds(const char* verb, const char* array, i64 index, Size s
                      size.height);
 }
 
+std::string writes_input(i64 index) {
+  return fmt::format("writes in[{}], and in is only to be read", index);
+}
+
+std::string strays(const char* verb) {
+  return fmt::format("{} outside in, out and the kernel's own arrays", verb);
+}
+
 std::vector<Diagnostic> screen_source(std::string_view text) {
   const std::vector<Token> tokens = tokens_of(text);
   std::vector<Diagnostic> found;
@@ -194,6 +201,12 @@ std::vector<Diagnostic> simulator_lacks(std::string_view text) {
   return found;
 }
 
+Diagnostic too_much_shared_memory(std::size_t bytes) {
+  return {0, true,
+          fmt::format("the kernel uses too much shared memory: {} bytes, where CUDA allows {}",
+                      bytes, kMostSharedBytes)};
+}
+
 std::string framed(std::string_view text) {
   return fmt::format(
       "{}#line 1 \"{}\"\n{}\n\n#line 1 \"{}\"\n"
@@ -218,9 +231,11 @@ std::vector<Diagnostic> read_diagnostics(std::string_view log, bool failed) {
   std::string text = fmt::format("the kernel must be {}", kSignature);
   if (after.find('}') != std::string::npos) text = "the file ends before a } that is needed";
   if (after.empty()) {  // From the assembler or the linker.
-    const std::size_t error = log.find("error");
-    const std::size_t start = error == std::string_view::npos ? 0 : log.rfind('\n', error) + 1;
-    text = fmt::format("the compiler failed: {}", trimmed(log.substr(start, 400)));
+    text = "the compiler failed:";
+    for (const std::string& line : split(log, "\n")) {
+      const bool report = line.starts_with("ptxas info") || line.ends_with("spill loads");
+      if (!report && !line.empty() && text.size() < 400) text += ' ' + line.substr(0, 400);
+    }
   }
   build.diagnostics.push_back({0, true, text});
   return build.diagnostics;

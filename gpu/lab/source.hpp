@@ -5,6 +5,9 @@
 
 namespace gridlens {
 
+/// What both compilers are told that the source is called.
+inline constexpr std::string_view kOwnFile = "your-kernel.cu";
+
 /// Both compilers find these, and find them empty: what a kernel needs of them is there already.
 inline constexpr std::array kEmptyHeaders{
     "cuda.h",   "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h",
@@ -19,6 +22,9 @@ std::vector<Diagnostic> screen_source(std::string_view text);
 
 /// Likewise, what the source uses of CUDA that the simulator does not have.
 std::vector<Diagnostic> simulator_lacks(std::string_view text);
+
+inline constexpr int kMostSharedBytes = 48 << 10;
+Diagnostic too_much_shared_memory(std::size_t bytes);
 
 /// The source between the lab's few standard names and a check of its signature.
 std::string framed(std::string_view text);

@@ -179,19 +179,15 @@ void Core::touch(std::uintptr_t address, std::size_t bytes, GridlensUse use, con
 
   const char* const verb = use == GridlensUse::kRead ? "reads" : "writes";
   if (const Extent in = grid_->in.extent(); in.holds(address, bytes)) {
-    stop(Fault::kOutOfBounds,
-         fmt::format("writes in[{}], and in is only to be read",
-                     (address - in.first) / sizeof(Rgba)),
+    stop(Fault::kOutOfBounds, writes_input(static_cast<i64>((address - in.first) / sizeof(Rgba))),
          code);
   }
   if (shared_ != nullptr && address - Extent::of(shared_, 0).first + kNear < 2 * kNear) {
     stop(Fault::kOutOfBounds, fmt::format("{} outside its __shared__ arrays", verb), code);
   }
-  const std::string elsewhere =
-      fmt::format("{} through a pointer that is outside in, out and the kernel's own arrays", verb);
   stop(Fault::kOutOfBounds,
        grid_->in.blame(verb, "in", address)
-           .value_or(grid_->out.blame(verb, "out", address).value_or(elsewhere)),
+           .value_or(grid_->out.blame(verb, "out", address).value_or(strays(verb))),
        code);
 }
 

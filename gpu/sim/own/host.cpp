@@ -13,7 +13,6 @@ namespace {
 
 /// Each has two mappings for every thread of a block, and Linux allows a process 65,530.
 constexpr int kMostCores = 16;
-constexpr int kMostSharedBytes = 48 << 10;
 
 class SimHost final : public KernelHost {
  public:
@@ -28,10 +27,7 @@ class SimHost final : public KernelHost {
     if (!module) return build;
     build.shared_bytes = static_cast<int>(std::min<std::size_t>(module->shared_bytes(), 1 << 30));
     if (build.shared_bytes > kMostSharedBytes) {
-      build.diagnostics.push_back(
-          {0, true,
-           fmt::format("the kernel uses too much shared memory: {} bytes, where CUDA allows {}",
-                       module->shared_bytes(), kMostSharedBytes)});
+      build.diagnostics.push_back(too_much_shared_memory(module->shared_bytes()));
     } else {
       module_ = std::move(module);
     }
