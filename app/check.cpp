@@ -23,9 +23,15 @@ class Marking {
   Marking(const Job& job, const CheckOptions& options, std::string name)
       : job_(&job), options_(&options), name_(std::move(name)), source_(load_input(job).image) {}
 
-  void mark_file() { compare(load_picture(name_).image, job_->settings, true); }
+  void mark_file() {
+    std::shared_ptr<const Image> result;
+    if (can_read([&] { result = load_picture(name_).image; })) {
+      compare(result, job_->settings, true);
+    }
+  }
 
   void mark_kernel() {
+    if (!can_read([&] { load_kernel(name_); })) return;
     try {
       const OwnKernel kernel = compile_source(*job_);
       details_.update(
@@ -77,6 +83,19 @@ class Marking {
   }
 
  private:
+  /// A script that marks a folder gets a report for a broken submission too.
+  template <class Read>
+  bool can_read(Read read) {
+    try {
+      read();
+    } catch (const Error& error) {
+      if (!job_->json) throw;
+      tell(error.what());
+      outcome_ = {{}, {}, Fault::kUnreadable, 0, error.what()};
+    }
+    return !outcome_.fault;
+  }
+
   void compare(const std::shared_ptr<const Image>& result, const Settings& settings, bool file) {
     const Submission submission{source_, settings, result, options_->tolerance, file};
     const Verdict verdict = diagnose(submission);
@@ -102,8 +121,9 @@ class Marking {
     details_["unwritten_pixels"] = notes.unwritten.wholly + notes.unwritten.partly;
     details_["warnings"] = Json::array();
     for (const auto* const list : {&kernel.build.diagnostics, &notes.warnings}) {
-      for (const Diagnostic& warning : *list)
+      for (const Diagnostic& warning : *list) {
         details_["warnings"].push_back(located(name_, warning));
+      }
     }
     compare(std::make_shared<const Image>(std::move(result)), for_own_kernel(job_->settings),
             false);

@@ -111,7 +111,7 @@ class Batch {
         failures_(inputs_.size()),
         bar_(inputs_.size()) {
     if (job.source.empty()) {
-      filterer_.emplace(job.backend);
+      filterer_ = std::make_unique<Filterer>(job.backend);
     } else {
       own_.emplace(locating_faults(job, [&] { return compile_source(job); }));
     }
@@ -148,7 +148,7 @@ class Batch {
 
   Filterer::Result filter(const std::shared_ptr<const Image>& source, const Settings& settings) {
     const std::scoped_lock turn(backend_mutex_);
-    if (!own_) return filterer_.value().filter(source, settings);
+    if (!own_) return filterer_->filter(source, settings);
     own_->load(source);
     Product product = locating_faults(*job_, [&] { return own_->produce(settings); });
     tell_notes(*job_, own_->notes());
@@ -211,7 +211,7 @@ class Batch {
   std::vector<fs::path> outputs_;
   std::vector<std::string> failures_;
   std::atomic<std::size_t> next_ = 0;
-  std::optional<Filterer> filterer_;
+  std::unique_ptr<Filterer> filterer_;
   std::optional<OwnBackend> own_;  ///< In its place.
   std::mutex backend_mutex_;
   i64 pixels_ = 0;

@@ -114,8 +114,9 @@ bool Session::wants_run() const {
   const float each = timings.total.summary().median + timings.display.summary().median;
   if (state_->settings.own) {
     const ui::Lab& lab = state_->lab;
-    if (!state_->shown.own || lab.fault || lab.building || lab.checking || each > kBudgetMs)
+    if (!state_->shown.own || lab.fault || lab.building || lab.checking || each > kBudgetMs) {
       return false;
+    }
   }
   return state_->every_frame || (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
 }
@@ -321,8 +322,9 @@ void Session::describe_device() {
     state.why = own && chosen_.why.empty() ? own_->kernel().why : chosen_.why;
   }
   state.path = presenter_->path();
-  if (state.device.gpu)
+  if (state.device.gpu) {
     state.why = own ? "your kernel has a process of its own" : presenter_->why();
+  }
 }
 
 void Session::describe_plan() {

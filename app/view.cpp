@@ -130,7 +130,7 @@ class Viewer {
 
   [[nodiscard]] bool animated() const {
     return frames_owed_ > 0 || screenshot_ || state_.requests.screenshot || session_->active() ||
-           state_.playback.playing || state_.lab.indent_owed > 0;
+           state_.playback.playing;
   }
 
   [[nodiscard]] bool resting() const {

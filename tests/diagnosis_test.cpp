@@ -130,6 +130,10 @@ TEST_F(Lab, CheckTakesAnyProgramsFile) {
   EXPECT_LT((*map.image)(2, 2).r, 64);
   EXPECT_EQ(gridlens({"check", "in.png", "out.ppm", "--tolerance", "128"}).status, 0);
   expect_failure({"check", "in.png", "missing.bmp"}, 1, "cannot open 'missing.bmp'");
+  write_text(folder / "out.ppm", "P6 106 74 255 short");
+  const Finished broken = gridlens({"check", "in.png", "out.ppm", "--json"});
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_EQ(Json::parse(broken.out)["fault"], "unreadable");
 }
 
 TEST_F(Commands, CheckKnowsOfTransparency) {

@@ -55,6 +55,9 @@ TEST_P(LabCauses, FlooredGrid) {
   expect_cause(floored, greyed, "floored_grid",
                "the last 10 rows were never written: the grid size was rounded down");
   EXPECT_EQ(check(floored, greyed)["unwritten_pixels"], 10 * 106);
+  expect_cause(changed(changed(pool(), "(width + radius - 1)", "width"), "y * radius >= height",
+                       "y >= height / radius"),
+               {"--pool", "4"}, "floored_grid", "written 26 pixels long, not 27");
 }
 
 TEST_P(LabCauses, SwappedAxes) {
@@ -64,6 +67,14 @@ TEST_P(LabCauses, SwappedAxes) {
                "width and height are swapped");
   expect_cause(changed(grey(), "  if (x >= width", "  int t = x; x = y; y = t;\n  if (x >= width"),
                greyed, "swapped_axes", "the last 26 columns were never written");
+  const std::string misread = changed(grey(), "in[y * width", "in[y * height");
+  expect_cause(misread, greyed, "swapped_axes", "the input was read with rows of the wrong length");
+  expect_cause(changed(grey(), "out[y * width", "out[y * height"), greyed, "swapped_axes",
+               "the result was written with");
+  expect_cause(changed(misread, "out[y * width", "out[y * height"), greyed, "swapped_axes",
+               "read and written with");
+  expect_cause(kernel("if (x < height && y < width) out[y * height + x] = in[x * width + y];"),
+               {"--transpose"}, "swapped_axes", "the grid covers the input");
 }
 
 TEST_P(LabCauses, WrongBorder) {
@@ -131,7 +142,9 @@ TEST_P(LabCauses, OtherMistakesAreUnknown) {
   expect_cause(changed(grey(), "v, v, v, p.w", "v, v, 255 - v, p.w"), greyed, "unknown",
                "pixel (0, 0) is");
   expect_cause(changed(grey(), "p.w", "0"), greyed, "unknown", "alpha (.w) is not");
-  expect_cause(kernel(""), greyed, "unknown", "as if none had been written");
+  expect_cause(changed(remove_red(), "p.x = 0", "p.w = 0"), {"--channels", "gb"}, "unknown",
+               "pixel (0, 0) is");
+  expect_cause(kernel(""), greyed, "unknown", "every pixel is 0 0 0 0");
 }
 
 TEST_P(LabCauses, AwkwardSizesShowWhatASquareHides) {

@@ -27,7 +27,7 @@ TEST_P(LabOn, CommonMistakesInTheFileAreNamed) {
                "no kernel __global__ void filter(");
   expect_fault(changed(copy(), ", int radius", ""), {}, "compile", "the kernel must be __global__");
   expect_fault(changed(copy(), "\n}", ""), {}, "compile", "}");
-  expect_fault(copy() + "int main() {}", {}, "compile", "host code", 7);
+  expect_fault(copy() + "int main() { filter<<<1, 1>>>(); }", {}, "compile", "host code", 7);
   expect_fault(bounded("extern __shared__ int t[];"), {}, "compile", "give the array a size", 5);
   expect_fault(bounded("int z = x − 1;"), {}, "compile", "type it again", 5);
   expect_fault("#include <vector>\n" + copy(), {}, "compile", "no library's headers", 1);
@@ -49,6 +49,21 @@ TEST_P(LabOn, FilesAsPeopleSaveThemGiveTheSameResult) {
   EXPECT_EQ(finished.err, "");
   expect_result("out.png", "channels=gb");
   EXPECT_THAT(render(std::string("\xFF\xFE_\0", 4)).err, HasSubstr("UTF-16"));
+}
+
+TEST_P(LabOn, OtherStylesOfKernelAreTaken) {
+  const Finished finished = render(R"(#include <cmath>
+#if 0
+int main() {}
+#endif
+#ifdef __CUDACC__
+__device__ __noinline__ std::uint8_t same(float half2) {
+  return half2 < INFINITY ? std::round(std::fmin(half2 + FLT_EPSILON, float(UINT8_MAX))) : 0;
+}
+#endif
+)" + changed(remove_red(), "p.x = 0", "p.x = 0, p.y = same(p.y)"));
+  EXPECT_EQ(finished.err, "");
+  expect_result("out.png", "channels=gb");
 }
 
 TEST_P(LabOn, AnAccessOutOfBoundsHasItsThreadAndLine) {
@@ -110,7 +125,7 @@ TEST_P(LabOn, UnwrittenPixelsRacesAndPrintfAreReported) {
                    {"--blur", "9"})
                 .err,
             "9 %s\n");
-  const std::string flood = render(bounded("printf(\"%d %d\\n\", x, y);")).err;
+  const std::string flood = render(bounded(R"(printf("%d %d\n", x, y);)")).err;
   EXPECT_LT(flood.size(), 10'000);
   EXPECT_THAT(flood, HasSubstr("the rest is left out"));
 }
@@ -120,8 +135,9 @@ TEST_P(LabOn, BenchAndSweepTimeTheKernel) {
   const Words flags{"--source", "k.cu",   "--transpose", "--size",
                     "70x40",    "--json", "--backend",   backend};
   const Json bench = Json::parse(gridlens(Words{"bench"} + flags).out);
-  for (const char* const time : {"median_ms", "copy_ms", "naive_ms", "tuned_ms"})
+  for (const char* const time : {"median_ms", "copy_ms", "naive_ms", "tuned_ms"}) {
     EXPECT_GT(bench[time], 0) << time;
+  }
   EXPECT_EQ(bench["shared_bytes"], 32 * 33 * 4);
 
   // It is right for 16 threads across, and for any number down.
@@ -163,6 +179,8 @@ TEST_F(Lab, TheSimulatorNamesAnIndexAndACrash) {
       "__device__ int deep(int n) { volatile int k = n; return deep(k + 1) * deep(k); }\n" +
           bounded("out[0].x = deep(x);"),
       {}, "crash", "endless recursion");
+  expect_fault(bounded(R"(if (x == 3) printf("%s", (char*)(long)x);)"), {}, "crash",
+               "argument to printf");
   expect_fault(bounded("while (true) {}"), {"--time-limit", "0.3"}, "time_limit",
                "each of its loops");
 }
@@ -181,6 +199,22 @@ TEST_F(Lab, TheSimulatorReportsBarriersAndRaces) {
       testing::ContainsRegex("k.cu:[59]: warning: thread .* no __syncthreads\\(\\) between"));
 }
 
+TEST_F(Lab, ARaceIsWrongEvenWhereThePictureIsRight) {
+  for (const char* const kind : {"__shared__", "volatile __shared__"}) {
+    const Json report = check(bounded(std::string(kind) + R"( int v;
+  v = ((const int*)in)[y * width + x];
+  ((int*)out)[y * width + x] = v;)"));
+    EXPECT_EQ(report["status"], 3) << kind;
+    EXPECT_THAT(report["message"].get<std::string>(), HasSubstr("a race"));
+  }
+  const std::string agreeing = "__shared__ int one; one = 1; __syncthreads();\n";
+  EXPECT_EQ(
+      check(kernel(
+          agreeing +
+          "if (x < width && y < height) out[y * width + x * one] = in[y * width + x];"))["status"],
+      0);
+}
+
 TEST_F(Lab, WhatTheSimulatorLacksIsNamed) {
   expect_fault(bounded("x = __shfl_down_sync(~0u, x, 1);"), {}, "compile",
                "the simulator lacks warp functions (__shfl_down_sync)", 5);
@@ -194,10 +228,8 @@ TEST_F(Lab, WhatTheSimulatorLacksIsNamed) {
 TEST_F(Lab, NvrtcIsAskedWithoutAGpu) {
   if (!try_nvrtc({copy(), "."}, kH100)) GTEST_SKIP() << "NVRTC is not installed";
   EXPECT_GT(check(blur(), {"--blur", "1"})["registers"], 8);
-  const Finished finished =
-      render("int twice(int n) { return 2 * n; }\n" + bounded("out[0].x = twice(x);"));
-  EXPECT_EQ(finished.status, 0);
-  EXPECT_THAT(finished.err, HasSubstr("k.cu:1: warning: a GPU would refuse this"));
+  expect_fault("int twice(int n) { return 2 * n; }\n" + bounded("out[0].x = twice(x);"), {},
+               "compile", "host function", 1);
   const auto errors = [](const std::string& text) {
     return try_nvrtc({text, "."}, kH100).value().diagnostics;
   };
@@ -214,8 +246,9 @@ TEST_F(Lab, BoundsChecksAssembleForEveryGpu) {
     const KernelBuild build =
         try_nvrtc({with_every_memory(), "."}, gpu, true).value_or(KernelBuild{});
     EXPECT_GT(build.registers, 0);
-    for (const Diagnostic& found : build.diagnostics)
+    for (const Diagnostic& found : build.diagnostics) {
       ADD_FAILURE() << gpu.major << gpu.minor << ": " << found.text;
+    }
   }
 }
 

@@ -25,7 +25,7 @@ class LabWindow : public ViewingOn {
   }
 
   /// As another editor would, and waits until it has run.
-  Json save(const Viewer& viewer, const std::string& kernel) const {
+  [[nodiscard]] Json save(const Viewer& viewer, const std::string& kernel) const {
     const Json before = viewer.state()["lab"]["edition"];
     write_text(folder / "k.cu", kernel);
     return viewer.wait_for([&](const Json& s) {
@@ -81,6 +81,33 @@ TEST_P(LabWindow, AnExerciseIsTypedRunCheckedAndKept) {
   lab_until(again, "verdict", "unchanged");
   EXPECT_EQ(read_text(file), exercises().front().starter());
   EXPECT_EQ(read_text(folder / "data/gridlens/lab/remove-red-2.cu"), typed);
+}
+
+TEST_P(LabWindow, UndoAndACopyOutliveAnyLoss) {
+  const std::string text = copy() + "// " + std::string(3000, 'k') + '\n';
+  const Viewer viewer(folder, with_source(text, {}), data());
+  lab_until(viewer, "shown", true);
+  viewer.click("editor");
+  viewer.press({"ctrl+a", "Tab"});
+  viewer.wait_for([](const Json& s) {
+    return s["lab"]["text"].get<std::string>().starts_with("  __global__");
+  });
+  viewer.press({"shift+Tab"});
+  lab_until(viewer, "text", text);
+  viewer.press({"ctrl+a", "x"});
+  lab_until(viewer, "text", "x");
+  viewer.press({"Escape"});
+  viewer.click("editor");
+  viewer.press({"ctrl+z"});
+  lab_until(viewer, "text", text);
+  viewer.press({"ctrl+y"});
+  EXPECT_TRUE(eventually([&] { return read_text(folder / "k.cu") == "x"; }));
+
+  std::ignore = save(viewer, remove_red());
+  EXPECT_EQ(read_text(folder / "k-2.cu"), "x");
+  viewer.click("editor");
+  viewer.press({"ctrl+z", "ctrl+z"});
+  lab_until(viewer, "text", text);
 }
 
 TEST_P(LabWindow, TheLastGoodPictureOutlivesEachKindOfFault) {
@@ -165,7 +192,8 @@ TEST_P(LabWindow, UnwrittenPixelsAreStripedAndTheDifferenceIsMapped) {
 TEST_P(LabWindow, AResultFileIsWatched) {
   const Viewer viewer(folder, plain + Words{"--result", "out.bmp", "--blur", "2", "--tab", "lab"},
                       data());
-  viewer.wait_for([](const Json& s) { return s["lab"]["result_problem"] != ""; });
+  viewer.wait_for(
+      [](const Json& s) { return !s["lab"]["result_problem"].get<std::string>().empty(); });
   save_image(filtered("blur=3"), folder / "out.bmp");
   lab_until(viewer, "verdict", "wrong_radius");
   expect_on_screen(viewer, "blur=3");

@@ -1,6 +1,6 @@
 add_library(gridlens_ui STATIC
-  actions.cpp canvas.cpp code.cpp colour_plot.cpp compare_tab.cpp comparison.cpp error_view.cpp
-  file_dialog.cpp file_list.cpp filters_panel.cpp fonts.cpp grid_overlay.cpp grid_view.cpp
+  actions.cpp canvas.cpp code.cpp colour_plot.cpp compare_tab.cpp comparison.cpp draft.cpp
+  error_view.cpp file_dialog.cpp file_list.cpp filters_panel.cpp fonts.cpp grid_overlay.cpp grid_view.cpp
   histogram_overlay.cpp inspector.cpp kernel_panel.cpp keyboard.cpp keys_sheet.cpp
   lab_editor.cpp lab_findings.cpp lab_tab.cpp launch_tab.cpp
   layer_bar.cpp layout.cpp lesson_bar.cpp memory_tab.cpp menu.cpp numbers_panel.cpp numbers_tab.cpp

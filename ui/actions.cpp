@@ -267,6 +267,10 @@ void handle_key(State& state, const Keystroke& stroke) {
     if (!stroke.repeated) state.dialog.agree(state);
     return;
   }
+  if (state.lab.editing && (key == ctrl('z') || key == ctrl('y'))) {
+    state.lab.undos_owed += key == ctrl('z') ? 1 : -1;
+    return;
+  }
   if (taken(key, state) || (stroke.repeated && !repeats(key, state))) return;
   if (!state.lesson.deck.empty() && (key.letter == Key::kForward || key.letter == Key::kBack)) {
     step_lesson(state, key.letter == Key::kForward ? 1 : -1);

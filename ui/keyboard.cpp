@@ -58,7 +58,7 @@ void Keyboard::feed_key(GLFWwindow* window, const Event& event, bool command) {
   const auto key = shortcut_of(event.key, event.scancode, event.modifiers);
   // A letter's key matters to Dear ImGui only with control, and would cost it frames. Ctrl+Enter
   // would take it out of the editor.
-  if ((command && !(key && key->letter == '\r')) || released) {
+  if ((command && key.value_or(Key{}).letter != '\r') || released) {
     ImGui_ImplGlfw_KeyCallback(window, event.key, event.scancode, event.action, event.modifiers);
   }
   if (released) {

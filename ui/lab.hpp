@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/lab/exercises.hpp"
+#include "ui/draft.hpp"
 #include "ui/findings.hpp"
 
 namespace gridlens::ui {
@@ -61,9 +62,10 @@ struct Lab {
 
   // The editor's own.
   bool editing = false;
-  int cursor = 0;  ///< In bytes.
+  std::size_t cursor = 0, anchor = 0;
+  DraftHistory history;
+  int undos_owed = 0;  ///< Negative for redos.
   int wanted_line = 0;
-  int indent_owed = 0;
 };
 
 }  // namespace gridlens::ui

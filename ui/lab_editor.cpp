@@ -60,41 +60,52 @@ void reveal(ImVec2 place, float gutter) {
   ImGui::SetScrollY(nearest(ImGui::GetScrollY(), place.y + em(3) - room.y, place.y - em(1)));
 }
 
+/// After the field has done what the frame's keys ask of it.
+int follow_field(ImGuiInputTextCallbackData* field) {
+  Lab& lab = *static_cast<Lab*>(field->UserData);
+  const int far_end =
+      field->CursorPos == field->SelectionStart ? field->SelectionEnd : field->SelectionStart;
+  const Draft before{lab.text, lab.cursor, lab.anchor};
+  const Draft typed{{field->Buf, static_cast<u32>(field->BufTextLen)},
+                    static_cast<u32>(field->CursorPos),
+                    static_cast<u32>(field->HasSelection() ? far_end : field->CursorPos)};
+  Draft now = typed.text == before.text ? typed : tidied(before.text, typed);
+  if (field->EventFlag == ImGuiInputTextFlags_CallbackCompletion) {
+    now = indented(now, ImGui::GetIO().KeyShift);
+  }
+  if (now.text != before.text) lab.history.note(before, now);
+  for (; lab.undos_owed > 0; --lab.undos_owed) now = lab.history.undo(now);
+  for (; lab.undos_owed < 0; ++lab.undos_owed) now = lab.history.redo(now);
+  if (now != typed) {
+    field->DeleteChars(0, field->BufTextLen);
+    field->InsertChars(0, now.text.c_str());
+    field->SelectionStart = static_cast<int>(now.anchor);
+    field->CursorPos = field->SelectionEnd = static_cast<int>(now.cursor);
+  }
+  lab.text = now.text;
+  lab.cursor = now.cursor;
+  lab.anchor = now.anchor;
+  return 0;
+}
+
 /// Returns whether the text or the cursor has changed.
 bool edit(Lab& lab, ImVec2 size) {
-  // A new line's indent is typed, which keeps the field's own undo in step.
-  for (auto& queue = ImGui::GetIO().InputQueueCharacters; lab.indent_owed > 0; --lab.indent_owed) {
-    queue.push_front(' ');
-  }
-  const int cursor = lab.cursor;
-  const auto note_cursor = [](ImGuiInputTextCallbackData* field) {
-    static_cast<Lab*>(field->UserData)->cursor = field->CursorPos;
-    return 0;
-  };
-  std::string text = lab.text;
-  ImGui::PushID(lab.loads);  // The field keeps a copy of its own while it is the same field.
+  const std::pair before(lab.cursor, lab.text.size());
+  std::string copy = lab.text;  // Escape would take back all that was typed.
+  ImGui::PushID(lab.loads);     // The field keeps a copy of its own while it is the same field.
   ImGui::PushStyleColor(ImGuiCol_Text, 0U);
   ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-  ImGui::InputTextMultiline("##code", &text, size,
-                            ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackAlways |
-                                ImGuiInputTextFlags_NoHorizontalScroll,
-                            note_cursor, &lab);
+  ImGui::InputTextMultiline(
+      "##code", &copy, size,
+      ImGuiInputTextFlags_CallbackCompletion | ImGuiInputTextFlags_CallbackAlways |
+          ImGuiInputTextFlags_NoUndoRedo | ImGuiInputTextFlags_NoHorizontalScroll,
+      follow_field, &lab);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(2);
   ImGui::PopID();
   lab.editing = ImGui::IsItemActive();
-  // Escape would take back all that was typed.
-  if (!lab.editing || text == lab.text) return lab.editing && lab.cursor != cursor;
-
-  const std::string_view before = std::string_view(text).substr(0, static_cast<u32>(lab.cursor));
-  if (lab.cursor > 0 && text.size() == lab.text.size() + 1 && before.ends_with('\n')) {
-    const std::string_view above = last_line(before.substr(0, before.size() - 1));
-    lab.indent_owed = static_cast<int>(std::min(above.find_first_not_of(' '), above.size())) +
-                      (above.ends_with('{') ? 2 : 0);
-  }
-  lab.text = std::move(text);
-  return true;
+  return before != std::pair(lab.cursor, lab.text.size());
 }
 
 }  // namespace
@@ -118,8 +129,7 @@ void draw_editor(State& state, float height) {
   draw_lines(lab, corner, gutter, gutter + size.x);
 
   if (lab.editing) {
-    const std::string_view before =
-        std::string_view(lab.text).substr(0, static_cast<u32>(lab.cursor));
+    const std::string_view before = std::string_view(lab.text).substr(0, lab.cursor);
     const ImVec2 place{width_of(last_line(before)),
                        em(1) * static_cast<float>(lines_in(before) - 1)};
     const ImVec2 at{std::round(corner.x + gutter + place.x), corner.y + place.y};

@@ -60,7 +60,7 @@ void draw_trials(State& state) {
   const TrialResult& last = lab.trials.back();
   if (!last.passed()) {
     const std::string where = last.where();
-    draw_diagnostic(state, {last.line, true, fmt::format("but {}: {}", where, last.sentence)});
+    draw_diagnostic(state, {last.line, true, fmt::format("wrong {}: {}", where, last.sentence)});
     if (button(state, "Go to that size", share_of_line(2),
                "Scale the picture, and take its settings.")) {
       state.settings.radius = last.trial.settings.radius;
@@ -151,8 +151,11 @@ void draw_lab_findings(State& state) {
   const Lab& lab = state.lab;
   const bool kernel = !lab.watches_result();
   if (kernel) draw_problems(state);
+  constexpr float kLateMs = 1000;
+  const bool late = !state.up_to_date && state.working_ms > kLateMs;
   const bool current =
-      !kernel || (state.shown.own && !lab.fault && KernelBuild{lab.diagnostics}.ok());
+      !kernel || (state.shown.own && !lab.fault && KernelBuild{lab.diagnostics}.ok() && !late);
+  if (kernel && late) paragraph(kQuiet, "Running…");
   if (!lab.result_problem.empty()) paragraph(kWarning, stopped(lab.result_problem).c_str());
   if (current && lab.verdict) draw_verdict(state, *lab.verdict);
   if (current && !state.shown.filters()) {
@@ -176,8 +179,9 @@ Text lab_headline(const State& state) {
   if (!state.settings.own) return Text("");
   if (lab.building) return Text("Compiling…");
   if (lab.unagreed) return Text("The scene's kernel has not been run");
-  if (!KernelBuild{lab.diagnostics}.ok())
+  if (!KernelBuild{lab.diagnostics}.ok()) {
     return Text("Your kernel does not compile: see the Lab tab");
+  }
   if (lab.fault) return Text("Your kernel has failed: see the Lab tab");
   return Text("");
 }

@@ -16,8 +16,9 @@ void draw_exercise_choice(State& state, float width) {
     return;
   }
   for (const Exercise& exercise : exercises()) {
-    if (ImGui::Selectable(exercise.title, &exercise == lab.exercise))
+    if (ImGui::Selectable(exercise.title, &exercise == lab.exercise)) {
       lab.requests.exercise = &exercise;
+    }
     mark(state, exercise.title);
   }
   if (state.closing_menus) ImGui::CloseCurrentPopup();
@@ -107,8 +108,9 @@ void draw_question(State& state) {
             "The scene names this kernel. It is a program, and would run with your rights: read it "
             "first, and run it only if you trust it.");
   const float width = share_of_line(2);
-  if (button(state, "Run this kernel", width, "Compile it and run it."))
+  if (button(state, "Run this kernel", width, "Compile it and run it.")) {
     state.lab.requests.run = true;
+  }
   ImGui::SameLine();
   if (button(state, "Use the built-in filters", width, "Leave it unrun.", state.settings.own)) {
     state.settings.own = false;
@@ -118,7 +120,7 @@ void draw_question(State& state) {
 }  // namespace
 
 void draw_lab_tab(State& state) {
-  Lab& lab = state.lab;
+  const Lab& lab = state.lab;
   draw_top(state);
   if (lab.watches_result()) {
     draw_file_line(state, lab.result_file, "watched");

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "app/io/fields.hpp"
+#include "gpu/lab/source.hpp"
 
 namespace gridlens {
 
@@ -18,11 +19,9 @@ KernelFile load_kernel(const std::string& path) {
     file.text = read_document(fs::absolute(path), {}, {}, kMostBytes);
     if (file.text.find('\0') != std::string::npos) throw Error("it is not text");
     file.crlf = file.text.find("\r\n") != std::string::npos;
-    // A byte order mark, and the spaces that come with code from a web page or a slide.
-    for (const auto& [odd, plain] :
-         {std::pair("\r\n", "\n"), {"\r", "\n"}, {"\uFEFF", ""}, {"\u200B", ""}, {"\u00A0", " "}}) {
-      boost::replace_all(file.text, odd, plain);
-    }
+    boost::replace_all(file.text, "\r\n", "\n");
+    std::ranges::replace(file.text, '\r', '\n');
+    file.text = with_plain_spaces(file.text);
     return file;
   });
 }

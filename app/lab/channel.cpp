@@ -18,7 +18,7 @@ auto members(Order& o) {
 auto members(Reply& r) {
   return std::tie(r.device.backend, r.device.name, r.device.gpu, r.device.cache_bytes, r.why,
                   r.build.diagnostics, r.build.registers, r.build.shared_bytes, r.run.ms,
-                  r.run.warnings, r.printed, r.failure, r.fault, r.line);
+                  r.run.warnings, r.run.raced, r.printed, r.failure, r.fault, r.line);
 }
 
 /// Walks a value, and has `move` send or receive each run of its bytes.

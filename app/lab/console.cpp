@@ -17,12 +17,13 @@ OwnKernel compile_source(const Job& job) {
   }
   const KernelText source{load_kernel(job.source).text,
                           std::filesystem::absolute(job.source).parent_path()};
-  OwnKernel kernel =
-      OwnKernel::compile(std::make_shared<KernelProcess>(job.backend), source, false).value();
+  OwnKernel kernel = OwnKernel::compile(std::make_shared<KernelProcess>(job.backend), source, false)
+                         .value_or(OwnKernel{});
   kernel.time_limit = job.time_limit;
   const std::vector<Diagnostic>& all = kernel.build.diagnostics;
-  for (const Diagnostic& diagnostic : all)
+  for (const Diagnostic& diagnostic : all) {
     fmt::print(stderr, "{}\n", located(job.source, diagnostic));
+  }
   if (kernel.build.ok()) return kernel;
   const Diagnostic& first = *std::ranges::find(all, true, &Diagnostic::error);
   throw KernelFault(Fault::kCompile, first.text, first.line);
@@ -33,8 +34,9 @@ void tell_notes(const Job& job, const RunNotes& notes) {
   if (!printed.empty()) fmt::print(stderr, "{}{}", printed, printed.ends_with('\n') ? "" : "\n");
   std::vector<Diagnostic> warnings = notes.warnings;
   if (notes.unwritten.written) warnings.push_back({0, false, notes.unwritten.sentence()});
-  for (const Diagnostic& warning : warnings)
+  for (const Diagnostic& warning : warnings) {
     fmt::print(stderr, "{}\n", located(job.source, warning));
+  }
 }
 
 }  // namespace gridlens

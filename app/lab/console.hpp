@@ -22,8 +22,9 @@ auto locating_faults(const Job& job, Work work) {
   try {
     return work();
   } catch (const KernelFault& fault) {
-    if (fault.kind == Fault::kCompile)
+    if (fault.kind == Fault::kCompile) {
       throw Error(fmt::format("'{}' does not compile", job.source));
+    }
     tell_notes(job, {{}, fault.printed, {}});
     throw Error(located(job.source, {fault.line, true, fault.what()}));
   }

@@ -49,12 +49,12 @@ void KernelProcess::start() {
   end();
   std::array<int, 2> ends{-1, -1};
   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
-  socket_.emplace(ends[0]);
+  socket_ = std::make_unique<Descriptor>(ends[0]);
   const Descriptor far_end(ends[1]);
-  const Descriptor& memory = memory_.emplace(memfd_create("gridlens-lab", MFD_CLOEXEC));
+  memory_ = std::make_unique<Descriptor>(memfd_create("gridlens-lab", MFD_CLOEXEC));
   // These are above the numbers that the worker is to find them at.
   const Descriptor socket_copy(fcntl(far_end.get(), F_DUPFD_CLOEXEC, kWorkerMemory + 1));
-  const Descriptor memory_copy(fcntl(memory.get(), F_DUPFD_CLOEXEC, kWorkerMemory + 1));
+  const Descriptor memory_copy(fcntl(memory_->get(), F_DUPFD_CLOEXEC, kWorkerMemory + 1));
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -97,7 +97,7 @@ void KernelProcess::lay_out(const std::shared_ptr<const Image>& picture, const E
 bool KernelProcess::await(const Request& request, Pulse& pulse, const std::atomic<bool>& cancel) {
   Stopwatch since_launch;
   std::optional<Stopwatch> since_cancel;
-  for (pollfd socket{socket_.value().get(), POLLIN, 0}; poll(&socket, 1, kPollMs) <= 0;) {
+  for (pollfd socket{socket_->get(), POLLIN, 0}; poll(&socket, 1, kPollMs) <= 0;) {
     if (cancel && !since_cancel) since_cancel.emplace();
     pulse.cancel = since_cancel.has_value();
     if (since_cancel && since_cancel->milliseconds() > kGraceMs) return false;
@@ -119,15 +119,15 @@ std::optional<KernelProcess::Answer> KernelProcess::ask(const Request& request,
   while (!cancel && !turn.try_lock_for(std::chrono::milliseconds(kPollMs))) continue;
   if (cancel) return std::nullopt;
   // One that has gone while it had nothing to do is no fault of this kernel's.
-  if (pollfd idle{socket_.value().get(), POLLIN, 0}; id_ == 0 || poll(&idle, 1, 0) != 0) start();
+  if (pollfd idle{socket_->get(), POLLIN, 0}; id_ == 0 || poll(&idle, 1, 0) != 0) start();
 
   const OwnLaunch launch = request.launch.value_or(OwnLaunch{});
-  const Exchange exchange(memory_.value().get(), launch);
+  const Exchange exchange(memory_->get(), launch);
   Pulse& pulse = *std::construct_at(&exchange.pulse());
   if (request.launch) lay_out(request.picture, exchange);
   Answer answer;
   try {
-    const int socket = socket_.value().get();
+    const int socket = socket_->get();
     send(socket, Order{request.source, request.launch, pictures_, request.result != nullptr});
     if (!await(request, pulse, cancel)) {
       start();

@@ -44,7 +44,7 @@ class KernelProcess {
   BackendChoice choice_;
   std::timed_mutex turn_;
   pid_t id_ = 0;
-  std::optional<Descriptor> socket_, memory_;
+  std::unique_ptr<Descriptor> socket_, memory_;
   std::weak_ptr<const Image> laid_out_;
   u64 pictures_ = 0;
 };

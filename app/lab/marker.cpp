@@ -107,8 +107,9 @@ Background::Work Marker::judge(const std::shared_ptr<const Image>& source) {
     std::string problem;
     try {
       if (submission.from_file) submission.result = load_picture(subject.file).image;
-      if (submission.result)
+      if (submission.result) {
         found = find(submission, subject.judged, subject.view, unwritten, cancel_);
+      }
     } catch (const Error& error) {
       problem = error.what();
     }

@@ -9,6 +9,18 @@ namespace {
 
 const std::atomic<bool> kNeverCancel{false};
 
+/// A race is wrong even where it happens to give the right picture.
+TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes) {
+  if (verdict.match() && notes.raced) {
+    return {trial, Cause::kUnknown, {}, notes.warnings.front().line, notes.warnings.front().text};
+  }
+  TrialResult result{trial, verdict.cause, {}, 0, verdict.sentence};
+  if (verdict.cause == Cause::kUnknown && notes.unwritten.written) {
+    result.sentence += "; " + notes.unwritten.sentence();
+  }
+  return result;
+}
+
 }  // namespace
 
 std::optional<OwnKernel> OwnKernel::compile(std::shared_ptr<KernelProcess> process,
@@ -39,7 +51,9 @@ std::optional<Report> OwnBackend::launch(const Plan& plan, const std::atomic<boo
     throw KernelFault(Fault::kCompile,
                       "the kernel no longer compiles: has a header of its changed?");
   }
-  if (result != nullptr) notes_ = {reply.run.warnings, reply.printed, answer->unwritten};
+  if (result != nullptr) {
+    notes_ = {reply.run.warnings, reply.printed, answer->unwritten, reply.run.raced};
+  }
   return Report{{reply.run.ms}, reply.run.ms, {}};
 }
 
@@ -96,7 +110,7 @@ std::vector<TrialResult> try_awkward_sizes(const OwnKernel& kernel, const Settin
     try {
       if (!backend.run_into(backend.plan(trial.settings), cancel, *result)) break;
       const Verdict verdict = diagnose({source, for_own_kernel(trial.settings), result, tolerance});
-      results.push_back({trial, verdict.cause, {}, 0, verdict.sentence});
+      results.push_back(judged(trial, verdict, backend.notes()));
     } catch (const KernelFault& fault) {
       results.push_back({trial, {}, fault.kind, fault.line, fault.what()});
     }

@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr float kTypingPauseMs = 1000;
+constexpr float kTypingPauseMs = 400;
 
 /// Dear ImGui holds 16-bit characters.
 bool fits_editor(const std::string& text) {
@@ -72,6 +72,7 @@ void Workbench::advance() {
   ui::Lab& lab = state.lab;
   if (lab.text != seen_) {
     seen_ = lab.text;
+    holds_typing_ = true;
     typed_.emplace();
   }
   lab.unsaved = lab.text != saved_.text;
@@ -132,6 +133,8 @@ void Workbench::open(const std::string& path, bool agreed) {
     kernel_.reset();
     lab.build.reset();
     lab.diagnostics.clear();
+    lab.history = {};
+    holds_typing_ = false;
   }
   if (other || !agreed) state_->show(ui::Tab::kLab);
   if (agreed) run();
@@ -152,7 +155,7 @@ void Workbench::open_exercise(const Exercise& exercise) {
 }
 
 void Workbench::start_over() {
-  ui::Lab& lab = state_->lab;
+  const ui::Lab& lab = state_->lab;
   if (lab.exercise == nullptr || lab.text == lab.exercise->starter()) return;
   state_->notices.remark("What you had is kept as " + rescue(lab.file, typed()));
   take(lab.file, save_kernel(lab.file, {std::string(lab.exercise->starter()), saved_.crlf, {}}));
@@ -161,7 +164,12 @@ void Workbench::start_over() {
 
 void Workbench::take(const std::string& path, KernelFile file) {
   ui::Lab& lab = state_->lab;
-  if (lab.text != file.text) ++lab.loads;
+  if (lab.text != file.text) {
+    ++lab.loads;
+    lab.history.note({lab.text, lab.cursor, lab.anchor}, {file.text});
+    lab.cursor = lab.anchor = 0;
+    holds_typing_ = false;
+  }
   lab.file = path;
   lab.file_problem.clear();
   lab.text = seen_ = file.text;
@@ -181,7 +189,7 @@ void Workbench::reload() {
     lab.file_problem = error.what();
     return;
   }
-  if (lab.text != saved_.text && lab.text != file.text) {
+  if (holds_typing_ && lab.text != file.text) {
     state_->notices.lasting_error(
         "Another program has changed the kernel's file. What you had typed here is kept as " +
         rescue(lab.file, typed()));
@@ -191,7 +199,7 @@ void Workbench::reload() {
 }
 
 void Workbench::save() {
-  ui::Lab& lab = state_->lab;
+  const ui::Lab& lab = state_->lab;
   typed_.reset();
   if (lab.file.empty() || (lab.text == saved_.text && saved_.stamp)) return;
   const std::optional<Stamp> stamp = stamp_of(lab.file);

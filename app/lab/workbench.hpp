@@ -45,6 +45,7 @@ class Workbench {
   std::string seen_;                ///< The editor's text in the last frame.
   std::optional<Stopwatch> typed_;  ///< Since the last change that is still to be saved.
   std::string wanted_;              ///< The text that is to run.
+  bool holds_typing_ = false;       ///< Which another editor may not have seen.
   bool owes_build_ = false;
   u64 editions_ = 0;
   BackendChoice choice_ = BackendChoice::kAuto;

@@ -91,10 +91,15 @@ class Server {
  private:
   KernelBuild build(const KernelText& source) {
     if (source == source_) return build_;
-    KernelBuild made{screen_source(source.text)};
-    if (made.ok()) made = host_->device().gpu ? host_->build(source) : build_for_both(source);
-    if (made.ok()) std::tie(source_, build_) = std::tie(source, made);
-    return made;
+    KernelBuild made{refusals(source.text)};
+    if (!made.ok()) return made;
+    made = host_->device().gpu ? host_->build(source) : build_for_both(source);
+    if (made.ok()) {
+      std::tie(source_, build_) = std::tie(source, made);
+      return made;
+    }
+    const KernelBuild plainer{screen_source(source.text)};
+    return plainer.ok() ? made : plainer;
   }
 
   /// NVRTC knows the registers, and what a GPU would refuse of what the simulator takes.
@@ -103,11 +108,9 @@ class Server {
     KernelBuild made = host_->build(source);
     const std::optional<KernelBuild> for_gpu = second.get();
     if (!for_gpu || !made.ok()) return made;
+    source_.reset();  // The simulator has this one now, whatever NVRTC says.
     made.registers = for_gpu->registers;
-    for (const auto& [line, error, text] : for_gpu->diagnostics) {
-      if (error) made.diagnostics.push_back({line, false, "a GPU would refuse this: " + text});
-    }
-    return made;
+    return for_gpu->ok() ? made : *for_gpu;
   }
 
   OwnRun run(const Order& order, const OwnLaunch& launch) {

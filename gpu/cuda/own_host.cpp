@@ -40,6 +40,7 @@ class QuietOutput {
   QuietOutput() {
     std::fflush(stdout);
     const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere < 0) return;
     dup2(nowhere, STDOUT_FILENO);
     close(nowhere);
   }
@@ -88,9 +89,11 @@ class CudaHost final : public KernelHost {
   KernelBuild build(const KernelText& source) override {
     CompiledKernel compiled = compile_with_nvrtc(source, device_.model(), true);
     if (!compiled.build.ok()) return compiled.build;
-    plain_.emplace(compiled.cubin, compiled.symbol);
+    plain_ = std::make_unique<LoadedKernel>(compiled.cubin, compiled.symbol);
     guarded_.reset();
-    if (!compiled.guarded_cubin.empty()) guarded_.emplace(compiled.guarded_cubin, compiled.symbol);
+    if (!compiled.guarded_cubin.empty()) {
+      guarded_ = std::make_unique<LoadedKernel>(compiled.guarded_cubin, compiled.symbol);
+    }
     sites_ = std::move(compiled.sites);
     in_bounds_ = false;
     check(cudaFuncGetAttributes(&attributes_, plain_->get()), kLoading);
@@ -119,10 +122,7 @@ class CudaHost final : public KernelHost {
 
     std::optional<QuietOutput> quiet;
     if (guarded_) quiet.emplace();
-    OwnRun done;
-    if (examine) done.warnings = compare_two_runs();
-    done.ms = examine ? last_ms_ : launch_once(plain_.value());
-    return done;
+    return examine ? compare_two_runs() : OwnRun{launch_plain(), {}};
   }
 
  private:
@@ -144,8 +144,8 @@ class CudaHost final : public KernelHost {
   }
 
   float launch_once(const LoadedKernel& kernel) {
-    void* in = pixels(in_);
-    void* out = pixels(out_);
+    const void* in = pixels(in_);
+    const void* out = pixels(out_);
     std::array<void*, 5> arguments{static_cast<void*>(&in), static_cast<void*>(&out),
                                    &launch_.in.width, &launch_.in.height, &launch_.radius};
     const auto shape = [](Size size) {
@@ -161,6 +161,8 @@ class CudaHost final : public KernelHost {
     if (status != cudaSuccess) throw_fault(status);
     return milliseconds_between(start_, end_);
   }
+
+  float launch_plain() { return launch_once(*plain_); }
 
   /// This is the run whose printf is shown.
   void require_bounds(const LoadedKernel& guarded) {
@@ -184,13 +186,13 @@ class CudaHost final : public KernelHost {
 
   Bytes run_over(u8 filling) {
     fill_out(filling);
-    last_ms_ = launch_once(plain_.value());
+    last_ms_ = launch_plain();
     Bytes out(memory_.out.size_bytes());
     copy(out.data(), pixels(out_), out.size());
     return out;
   }
 
-  std::vector<Diagnostic> compare_two_runs() {
+  OwnRun compare_two_runs() {
     const Bytes first = run_over(0x00);
     const QuietOutput quiet;
     const Bytes second = run_over(0xFF);
@@ -201,21 +203,23 @@ class CudaHost final : public KernelHost {
       written[i] = first[i] != 0x00 || second[i] != 0xFF ? 1 : 0;
       differences |= first[i] != second[i] ? written[i] : 0U;
     }
-    if (differences == 0) return {};
+    if (differences == 0) return {last_ms_, {}};
     if (run_over(0x00) == first && run_over(0xFF) == second) {
-      return {{0, false, "the kernel reads out before anything has written it"}};
+      return {last_ms_, {{0, false, "the kernel reads out before anything has written it"}}};
     }
-    return {{0, false,
-             fmt::format("the result differs from run to run: there is a race, as when a "
-                         "__syncthreads() is missing. {}",
-                         kAskSimulator)}};
+    return {last_ms_,
+            {{0, false,
+              fmt::format("the result differs from run to run: there is a race, as when a "
+                          "__syncthreads() is missing. {}",
+                          kAskSimulator)}},
+            true};
   }
 
   Device device_;
   Stream stream_ = make_stream();
   Event start_ = make_event();
   Event end_ = make_event();
-  std::optional<LoadedKernel> plain_, guarded_;
+  std::unique_ptr<LoadedKernel> plain_, guarded_;
   std::vector<AccessSite> sites_;
   cudaFuncAttributes attributes_{};
   DeviceBuffer in_, out_;

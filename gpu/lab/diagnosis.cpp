@@ -66,7 +66,8 @@ std::string observation(const Evidence& evidence, const Survey& found) {
   const Image& result = evidence.result();
   const Rgba corner = result(0, 0);
   if (result.size().area() > 1 && evidence.left_alone([](int, int) { return true; })) {
-    return fmt::format("every pixel is {}, as if none had been written", words_for(corner));
+    return fmt::format("every pixel is {}: either none was written, or each was given that",
+                       words_for(corner));
   }
   const auto [x, y] = found.first;
   const std::string example =

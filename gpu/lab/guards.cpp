@@ -236,8 +236,9 @@ KernelFault fault_of(const Stray& stray, std::span<const AccessSite> sites, cons
   const std::string who = fmt::format("thread ({}, {}) of block ({}, {}) ",
                                       thread % launch.block.width, thread / launch.block.width,
                                       block % launch.grid.width, block / launch.grid.width);
-  if (stray.site >= sites.size())
+  if (stray.site >= sites.size()) {
     return {Fault::kOutOfBounds, who + "goes out of bounds in some runs"};
+  }
   const AccessSite& site = sites[stray.site];
   return {Fault::kOutOfBounds, who + deed_at(stray.address, site, bounds, launch), site.line};
 }

@@ -30,8 +30,53 @@ std::string never_written(Size whole, Size part) {
 
 Sentence explain_by_no_change(const Evidence& evidence) {
   if (!evidence.fits_in_memory(evidence.source())) return {};
+  for (i64 i = 0; i < evidence.source().size().area(); ++i) {
+    const u8 alpha = nth(evidence.result(), i).a;
+    if (alpha != 255 && alpha != nth(evidence.source(), i).a) return {};
+  }
   return "the result is the input, unchanged: each pixel was copied to its own index, or the "
          "kernel's output was never fetched";
+}
+
+/// Whether a part of the right answer was written with rows of another length. Where those overlap,
+/// any of the writers may have come last.
+bool wrote_with_stride(const Evidence& evidence, Size part, int stride) {
+  const Image& result = evidence.result();
+  if (part.area() == 0 || stride == result.width()) return false;
+  const auto rows_at = [&](i64 i) {
+    return std::pair(i < part.width ? 0 : ((i - part.width) / stride) + 1,
+                     std::min<i64>(i / stride, part.height - 1));
+  };
+  bool all_written = true;
+  for (i64 i = 0; i < result.size().area(); ++i) {
+    auto [row, last] = rows_at(i);
+    const auto differs = [&](i64 y) {
+      const Rgba right =
+          (*evidence.right())(static_cast<int>(i - (y * stride)), static_cast<int>(y));
+      return colour_error(nth(result, i), right) > evidence.slack();
+    };
+    if (row > last) {
+      all_written = false;
+      continue;
+    }
+    while (row <= last && differs(row)) ++row;
+    if (row > last) return false;
+  }
+  return all_written || evidence.left_alone([&](int x, int y) {
+    const auto [first, last] = rows_at((i64{y} * result.width()) + x);
+    return first > last;
+  });
+}
+
+Sentence explain_by_floored_cells(const Evidence& evidence) {
+  const Settings& settings = evidence.settings();
+  if (!settings.pool || settings.transpose || settings.samples()) return {};
+  const Size part{evidence.source().width() / settings.cell,
+                  evidence.source().height() / settings.cell};
+  if (part.height < 2 || !wrote_with_stride(evidence, part, part.width)) return {};
+  return fmt::format(
+      "the rows were written {} pixels long, not {}: the result's size was rounded down",
+      part.width, evidence.result().width());
 }
 
 Sentence explain_by_grid(const Evidence& evidence) {
@@ -57,7 +102,29 @@ Sentence explain_by_grid(const Evidence& evidence) {
                          rest == 1 ? "was" : "were", kWhy);
     }
   }
-  return {};
+  return explain_by_floored_cells(evidence);
+}
+
+/// An index of y * height + x.
+Sentence explain_by_stride(const Evidence& evidence) {
+  const Image& source = evidence.source();
+  const Size size = evidence.result().size();
+  const auto sentence = [](const char* deed) {
+    return fmt::format("{} with rows of the wrong length: width and height are swapped in an index",
+                       deed);
+  };
+  if (size.width != size.height && size.height > 1) {
+    if (wrote_with_stride(evidence, size, size.height)) return sentence("the result was written");
+    const i64 reach = (i64{size.height - 1} * size.height) + size.width;
+    if (reach < size.area() && evidence.wrote_only(reach)) {
+      return sentence("the pixels were read and written");
+    }
+  }
+  if (source.height() < 2 || source.width() <= source.height()) return {};
+  Image misread = drawn(source.size(),
+                        [&](int x, int y) { return nth(source, (i64{y} * source.height()) + x); });
+  if (!evidence.fits(evidence.filtered(std::move(misread), evidence.settings()))) return {};
+  return sentence("the input was read");
 }
 
 /// Threads whose x runs over the height, and whose y over the width, reach only a square.
@@ -73,7 +140,9 @@ Sentence explain_by_turned_grid(const Evidence& evidence) {
     if (part == size) continue;
     if (evidence.wrote_only(part)) {
       return never_written(size, part) +
-             ": x and y are swapped, in the grid or in the bounds check";
+             (evidence.settings().transpose
+                  ? ": the grid covers the input, and its x and y were taken for the result's"
+                  : ": x and y are swapped, in the grid or in the bounds check");
     }
     if (evidence.wrote_only(i64{shorter} * reach)) {
       return fmt::format("only the first {} pixels were written: width and height are swapped",
@@ -89,8 +158,9 @@ Sentence explain_by_axes(const Evidence& evidence) {
   other.transpose = !other.transpose;
   const Image turned = evidence.filtered(other);
   if (evidence.fits_in_memory(turned)) {
-    if (settings.transpose)
+    if (settings.transpose) {
       return "the picture was not transposed: x and y are not swapped, or twice";
+    }
     return "the picture is transposed: x and y are swapped in an index, which should be "
            "y * width + x";
   }
@@ -108,7 +178,8 @@ Sentence explain_by_axes(const Evidence& evidence) {
     }
   }
   if (evidence.result().size() != evidence.right()->size()) return {};
-  return explain_by_turned_grid(evidence);
+  const Sentence turned_grid = explain_by_turned_grid(evidence);
+  return turned_grid ? turned_grid : explain_by_stride(evidence);
 }
 
 Sentence explain_by_flip(const Evidence& evidence) {
@@ -157,7 +228,8 @@ Sentence explain_by_channels(const Evidence& evidence) {
     const char* words;
   };
   constexpr std::array kSwaps{
-      Swap{{2, 1, 0}, {2, 1, 0}, "red and blue are swapped, as when a BMP's BGR is taken for RGB"},
+      Swap{
+          {2, 1, 0}, {2, 1, 0}, "red and blue are swapped: a uchar4 has red first, and a BMP blue"},
       Swap{{1, 0, 2}, {1, 0, 2}, "red and green are swapped"},
       Swap{{0, 2, 1}, {0, 2, 1}, "green and blue are swapped"},
       Swap{{1, 2, 0}, {2, 0, 1}, "the channels are taken in the order green, blue, red"},

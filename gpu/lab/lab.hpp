@@ -48,9 +48,17 @@ struct KernelBuild {
   }
 };
 
-enum class Fault : u8 { kCompile, kOutOfBounds, kBarrier, kCrash, kTimeLimit, kLaunch };
-inline constexpr std::array kFaultNames{"compile", "out_of_bounds", "barrier",
-                                        "crash",   "time_limit",    "launch"};
+enum class Fault : u8 {
+  kCompile,
+  kOutOfBounds,
+  kBarrier,
+  kCrash,
+  kTimeLimit,
+  kLaunch,
+  kUnreadable
+};
+inline constexpr std::array kFaultNames{"compile",    "out_of_bounds", "barrier",   "crash",
+                                        "time_limit", "launch",        "unreadable"};
 
 struct KernelFault : KernelError {
   KernelFault(Fault what_kind, const std::string& text, int at_line = 0)
@@ -88,6 +96,7 @@ struct OwnMemory {
 struct OwnRun {
   float ms = 0;
   std::vector<Diagnostic> warnings;
+  bool raced = false;  ///< A warning says so too.
 };
 
 /// What a run has shown beside its result.
@@ -95,6 +104,7 @@ struct RunNotes {
   std::vector<Diagnostic> warnings;
   std::string printed;
   Unwritten unwritten;
+  bool raced = false;
 };
 
 /// It lives in a process of its own, which must end, without unwinding, after any KernelFault.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <charconv>
 #include <regex>
@@ -27,11 +28,27 @@ typedef unsigned long uint64_t;
 typedef unsigned uint;
 typedef unsigned short ushort;
 #define UCHAR_MAX 255
+#define UINT8_MAX 255
+#define SHRT_MAX 32767
+#define USHRT_MAX 65535
+#define UINT16_MAX 65535
+#define INT32_MAX 2147483647
+#define UINT32_MAX 4294967295U
 #define INT_MAX 2147483647
 #define INT_MIN (-INT_MAX - 1)
 #define UINT_MAX 4294967295U
 #define FLT_MAX 3.402823466e+38F
+#define FLT_MIN 1.175494351e-38F
+#define FLT_EPSILON 1.192092896e-7F
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7F800000)
+#endif
 #define M_PI 3.14159265358979323846
+namespace std {
+using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t, ::size_t;
+using ::abs, ::fabs, ::floor, ::ceil, ::trunc, ::round, ::lround, ::rint, ::lrint, ::nearbyint;
+using ::sqrt, ::pow, ::exp, ::log, ::sin, ::cos, ::fmin, ::fmax, ::fmod, ::fma;
+}
 template <class> struct GridlensSignature { static const bool fits = false; };
 template <class In> struct GridlensSignature<void(In*, uchar4*, int, int, int)> {
   static const bool fits = sizeof(In) == 4 && alignof(In) == 4;
@@ -79,10 +96,6 @@ std::string mistake_at(std::string_view token, std::string_view next) {
   if (token == "<<<" || (token == "main" && next == "(")) {
     return "this is host code: gridlens launches the kernel, so the file holds only the kernel and "
            "its __device__ functions";
-  }
-  if (token == "extern" && next == "__shared__") {
-    return "the launch has no dynamic shared memory: give the array a size, as in "
-           "__shared__ uchar4 tile[32][33]";
   }
   if (token.starts_with('\xE2')) {
     return fmt::format("{} is a typesetter's sign, as slides and PDFs have them: type it again",
@@ -158,6 +171,24 @@ std::string writes_input(i64 index) {
 
 std::string strays(const char* verb) {
   return fmt::format("{} outside in, out and the kernel's own arrays", verb);
+}
+
+std::string with_plain_spaces(std::string text) {
+  for (const auto& [odd, plain] : {std::pair("\uFEFF", ""), {"\u200B", ""}, {"\u00A0", " "}}) {
+    boost::replace_all(text, odd, plain);
+  }
+  return text;
+}
+
+std::vector<Diagnostic> refusals(std::string_view text) {
+  const std::vector<Token> tokens = tokens_of(text);
+  const auto found = std::ranges::adjacent_find(tokens, [](const Token& a, const Token& b) {
+    return a.text == "extern" && b.text == "__shared__";
+  });
+  if (found == tokens.end()) return {};
+  return {{found->line, true,
+           "the launch has no dynamic shared memory: give the array a size, as in "
+           "__shared__ uchar4 tile[32][33]"}};
 }
 
 std::vector<Diagnostic> screen_source(std::string_view text) {

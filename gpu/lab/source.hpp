@@ -17,7 +17,13 @@ inline constexpr std::array kEmptyHeaders{
     "stddef.h", "cstddef",        "limits.h",           "climits",
     "float.h",  "cfloat",         "string.h",           "cstring"};
 
-/// Mistakes for which a compiler's own words would not help.
+/// Without a byte order mark, or the odd spaces that come with code from a web page or a slide.
+std::string with_plain_spaces(std::string text);
+
+/// What a compiler would take, and a launch cannot give.
+std::vector<Diagnostic> refusals(std::string_view text);
+
+/// For a source that does not compile: mistakes for which a compiler's own words would not help.
 std::vector<Diagnostic> screen_source(std::string_view text);
 
 /// Likewise, what the source uses of CUDA that the simulator does not have.

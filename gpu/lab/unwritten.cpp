@@ -42,8 +42,9 @@ std::string Unwritten::sentence() const {
   for (std::size_t c = 0; c < channels.size(); ++c) {
     if (channels[c]) members.push_back({'.', "xyzw"[c]});
   }
-  if (partly > 0)
+  if (partly > 0) {
     parts.push_back(fmt::format("{} of {}", fmt::join(members, " or "), pixels(partly)));
+  }
   return fmt::format("no thread wrote {}", fmt::join(parts, ", or "));
 }
 

@@ -55,6 +55,15 @@ struct Window {
   int step = 1;
 };
 
+Rgba mean_of(const Sums& sums, const Window& window, Rgba own) {
+  const auto side = static_cast<u32>(window.last - window.first + 1);
+  if (window.border == Border::kKeep && sums[3] < side * side) return own;
+  const auto mean = [&](std::size_t c) {
+    return static_cast<u8>((sums[c] & window.kept_bits) / std::max(sums[3], 1U));
+  };
+  return {mean(0), mean(1), mean(2), own.a};
+}
+
 Image averaged(const Image& image, const Window& window) {
   const auto [width, height] = image.size();
   const u32 outside = window.border == Border::kZero ? 1 : 0;
@@ -82,13 +91,8 @@ Image averaged(const Image& image, const Window& window) {
     for (int x = window.first; x < window.last; ++x) sums = combined(sums, column_at(x));
     for (int x = 0; x < width && y % window.step == 0; ++x) {
       sums = combined(sums, column_at(x + window.last));
-      const auto mean = [&](std::size_t c) {
-        return static_cast<u8>((sums[c] & window.kept_bits) / std::max(sums[3], 1U));
-      };
-      const bool kept = window.border == Border::kKeep && sums[3] < side * side;
       if (x % window.step == 0) {
-        result(x / window.step, y / window.step) =
-            kept ? image(x, y) : Rgba{mean(0), mean(1), mean(2), image(x, y).a};
+        result(x / window.step, y / window.step) = mean_of(sums, window, image(x, y));
       }
       sums = combined(sums, column_at(x + window.first), kLess);
     }

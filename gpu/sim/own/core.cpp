@@ -55,7 +55,11 @@ GridlensHooks Core::hooks(const Grid& grid) {
           [](const char* format, va_list arguments) {
             std::atomic<std::size_t>& printed = running->grid_->printed;
             if (printed > kMostPrinted) return;
-            printed += static_cast<std::size_t>(std::max(std::vprintf(format, arguments), 0));
+            // A bad argument must not stop the thread while it holds the stream's lock.
+            std::array<char, kMostPrinted> text{};
+            std::vsnprintf(text.data(), text.size(), format, arguments);
+            printed += std::strlen(text.data());
+            std::fputs(text.data(), stdout);
           },
       .clock = []() -> long long { return Pulse::now(); }};
 }
@@ -71,10 +75,9 @@ void Core::work() {
   action.sa_handler = [](int number) {
     if (running == nullptr || running->lane_ == nullptr) _exit(1);
     running->stop(Fault::kCrash,
-                  number == SIGSEGV
-                      ? "crashes: by endless recursion, a huge local array or a write "
-                        "to a constant"
-                      : fmt::format("crashes ({})", strsignal(number)),
+                  number == SIGSEGV ? "crashes: by endless recursion, a huge local array, a write "
+                                      "to a constant or a wrong argument to printf"
+                                    : fmt::format("crashes ({})", strsignal(number)),
                   nullptr);
   };
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) {
@@ -195,12 +198,15 @@ void Core::touch_shared(std::size_t offset, std::size_t bytes, GridlensUse use, 
   if (use == GridlensUse::kAtomic || warning_) return;
   const bool reads = use == GridlensUse::kRead;
   const auto self = static_cast<int>(lane_ - lanes_.data());
-  const int other = reads ? races_.read(offset, bytes, self) : races_.write(offset, bytes, self);
-  if (other == RaceWatch::kNobody) return;
-  const GridlensTriple index = lanes_[static_cast<std::size_t>(other)].index;
+  const auto rival =
+      reads ? races_.read(offset, bytes, self)
+            : races_.write(offset, {static_cast<const u8*>(shared_) + offset, bytes}, self);
+  if (!rival) return;
+  grid_->raced = true;
+  const GridlensTriple index = lanes_[static_cast<std::size_t>(rival->thread)].index;
   warn(fmt::format("{} shared memory that thread ({}, {}) {}, with no __syncthreads() between "
                    "them: a race",
-                   reads ? "reads" : "writes", index.x, index.y, reads ? "writes" : "reads"),
+                   reads ? "reads" : "writes", index.x, index.y, rival->wrote ? "writes" : "reads"),
        code);
 }
 

@@ -19,6 +19,7 @@ struct Grid {
   LoneArray in, out;
   std::atomic<i64> next_block = 0;
   std::atomic<bool> failed = false;
+  std::atomic<bool> raced = false;
   std::atomic<std::size_t> printed = 0;
 };
 

@@ -2,12 +2,15 @@
 #pragma once
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are CUDA's.
 
+#define __CUDACC__ 1
+#define __CUDA_ARCH__ 750
 #define __global__
 #define __device__
 #define __host__
 #define __constant__
 #define __shared__ thread_local
 #define __forceinline__ inline
+#define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define NULL nullptr

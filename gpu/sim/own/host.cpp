@@ -21,10 +21,12 @@ class SimHost final : public KernelHost {
   }
 
   KernelBuild build(const KernelText& source) override {
-    KernelBuild build{simulator_lacks(source.text)};
-    std::unique_ptr<sim::Module> module =
-        build.ok() ? sim::Module::compile(source, build) : nullptr;
-    if (!module) return build;
+    KernelBuild build;
+    std::unique_ptr<sim::Module> module = sim::Module::compile(source, build);
+    if (!module) {
+      const KernelBuild lacking{simulator_lacks(source.text)};
+      return lacking.ok() ? build : lacking;
+    }
     build.shared_bytes = static_cast<int>(std::min<std::size_t>(module->shared_bytes(), 1 << 30));
     if (build.shared_bytes > kMostSharedBytes) {
       build.diagnostics.push_back(too_much_shared_memory(module->shared_bytes()));
@@ -41,7 +43,7 @@ class SimHost final : public KernelHost {
     memory.pulse->launched = Pulse::now();
     for (i64 i = 0; i < std::min<i64>(threads_, launch.grid.area()); ++i) cores_.emplace_back(grid);
     const sim::Finding* const fault = await();
-    OwnRun done{watch.milliseconds(), {}};
+    OwnRun done{watch.milliseconds(), {}, grid.raced};
     memory.pulse->launched = 0;
     if (fault != nullptr) throw KernelFault(fault->kind, fault->text, line_of(*fault));
 

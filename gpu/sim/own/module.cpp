@@ -78,7 +78,7 @@ constexpr const char* kFlags =
     "-fno-strict-aliasing -fno-finite-loops -fno-exceptions -fno-rtti -fno-threadsafe-statics "
     "-fno-stack-protector -fstack-clash-protection -fno-optimize-sibling-calls -fno-math-errno "
     "-ffp-contract=off -fsigned-char -fsanitize=thread,bounds,integer-divide-by-zero,return "
-    "-Wall -Wno-unused -Wno-sign-compare -Wno-unknown-pragmas -Wno-narrowing";
+    "-Wall -Werror=vla -Wno-unused -Wno-sign-compare -Wno-unknown-pragmas -Wno-narrowing";
 
 constexpr const char* kExport = R"(
 extern "C" __attribute__((visibility("default")))

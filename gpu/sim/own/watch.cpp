@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <utility>
+
 namespace gridlens::sim {
 namespace {
 
@@ -15,8 +17,9 @@ LoneArray::LoneArray(Size size)
     : size_(size),
       reserved_(
           mmap(nullptr, kReserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)) {
-  if (reserved_ == MAP_FAILED)
+  if (reserved_ == MAP_FAILED) {
     throw Error("the simulator needs 48 GiB of addresses (see ulimit -v)");
+  }
   void* const start = static_cast<char*>(reserved_) + kBefore;
   extent_ = Extent::of(start, static_cast<std::size_t>(size.area()) * sizeof(Rgba));
   data_ = static_cast<Rgba*>(start);
@@ -36,25 +39,28 @@ std::optional<std::string> LoneArray::blame(const char* verb, const char* name,
   return out_of_bounds(verb, name, index < 0 ? index : std::max(index, size_.area()), size_);
 }
 
-int RaceWatch::read(std::size_t offset, std::size_t bytes, int thread) {
+std::optional<RaceWatch::Rival> RaceWatch::read(std::size_t offset, std::size_t bytes, int thread) {
   for (Use& use : std::span(uses_).subspan(offset, bytes)) {
-    if (use.written_in == epoch_) {
-      if (use.writer != thread) return use.writer;
-    } else if (use.read_in != epoch_) {
-      use.read_in = epoch_;
-      use.reader = thread;
-    }
+    if (use.written_in == epoch_ && use.writer != thread) return Rival{use.writer, true};
+    if (std::exchange(use.read_in, epoch_) != epoch_) use.reader = thread;
   }
-  return kNobody;
+  return std::nullopt;
 }
 
-int RaceWatch::write(std::size_t offset, std::size_t bytes, int thread) {
-  for (Use& use : std::span(uses_).subspan(offset, bytes)) {
-    if (use.read_in == epoch_ && use.reader != thread) return use.reader;
-    use.written_in = epoch_;
+std::optional<RaceWatch::Rival> RaceWatch::write(std::size_t offset, std::span<const u8> old,
+                                                 int thread) {
+  for (const u8 value : old) {
+    Use& use = uses_[offset++];
+    if (use.read_in == epoch_ && use.reader != thread) return Rival{use.reader, false};
+    if (std::exchange(use.written_in, epoch_) != epoch_) {
+      use.rivals_value.reset();
+    } else if (use.writer != thread) {
+      if (use.rivals_value.value_or(value) != value) return Rival{use.writer, true};
+      use.rivals_value = value;
+    }
     use.writer = thread;
   }
-  return kNobody;
+  return std::nullopt;
 }
 
 }  // namespace gridlens::sim

@@ -30,17 +30,20 @@ class LoneArray {
 };
 
 /// Finds two threads that use a byte of shared memory with no barrier between, one to write it and
-/// one to read it.
+/// one to read it; or three that write it, and not all the same.
 class RaceWatch {
  public:
-  static constexpr int kNobody = -1;
+  struct Rival {
+    int thread;
+    bool wrote;
+  };
 
   explicit RaceWatch(std::size_t bytes) : uses_(bytes) {}
   /// At a barrier, and for a new block.
   void synchronise() { ++epoch_; }
-  /// The other thread, if there is one.
-  int read(std::size_t offset, std::size_t bytes, int thread);
-  int write(std::size_t offset, std::size_t bytes, int thread);
+  std::optional<Rival> read(std::size_t offset, std::size_t bytes, int thread);
+  /// `old` is what is about to be overwritten.
+  std::optional<Rival> write(std::size_t offset, std::span<const u8> old, int thread);
 
  private:
   struct Use {
@@ -48,6 +51,7 @@ class RaceWatch {
     u32 read_in = 0;
     int writer = 0;
     int reader = 0;
+    std::optional<u8> rivals_value;  ///< What an earlier writer of this epoch left.
   };
   std::vector<Use> uses_;
   u32 epoch_ = 1;
