@@ -200,11 +200,12 @@ TEST_F(Lab, TheSimulatorReportsBarriersAndRaces) {
 }
 
 TEST_F(Lab, ARaceIsWrongEvenWhereThePictureIsRight) {
-  for (const char* const kind : {"__shared__", "volatile __shared__"}) {
-    const Json report = check(bounded(std::string(kind) + R"( int v;
-  v = ((const int*)in)[y * width + x];
-  ((int*)out)[y * width + x] = v;)"));
-    EXPECT_EQ(report["status"], 3) << kind;
+  for (const char* const use : {"p = v;", ""}) {
+    const Json report = check(bounded(std::string(R"(  volatile __shared__ int v;
+  int p = ((const int*)in)[y * width + x];
+  v = p;
+  )") + use + "((int*)out)[y * width + x] = p;"));
+    EXPECT_EQ(report["status"], 3) << use;
     EXPECT_THAT(report["message"].get<std::string>(), HasSubstr("a race"));
   }
   const std::string agreeing = "__shared__ int one; one = 1; __syncthreads();\n";
@@ -229,7 +230,7 @@ TEST_F(Lab, NvrtcIsAskedWithoutAGpu) {
   if (!try_nvrtc({copy(), "."}, kH100)) GTEST_SKIP() << "NVRTC is not installed";
   EXPECT_GT(check(blur(), {"--blur", "1"})["registers"], 8);
   expect_fault("int twice(int n) { return 2 * n; }\n" + bounded("out[0].x = twice(x);"), {},
-               "compile", "host function", 1);
+               "compile", "needs __device__", 1);
   const auto errors = [](const std::string& text) {
     return try_nvrtc({text, "."}, kH100).value().diagnostics;
   };

@@ -59,13 +59,20 @@ std::string rounding_sentence(const Evidence& evidence, int largest) {
                      largest);
 }
 
+bool flat(const Image& image) {
+  for (int y = 0; y < image.height(); ++y) {
+    if (std::ranges::count(image.row(y), image(0, 0)) < image.width()) return false;
+  }
+  return true;
+}
+
 std::string words_for(Rgba p) { return fmt::format("{} {} {} {}", p.r, p.g, p.b, p.a); }
 
 /// What can be said without a cause.
 std::string observation(const Evidence& evidence, const Survey& found) {
   const Image& result = evidence.result();
   const Rgba corner = result(0, 0);
-  if (result.size().area() > 1 && evidence.left_alone([](int, int) { return true; })) {
+  if (result.size().area() > 1 && flat(result)) {
     return fmt::format("every pixel is {}: either none was written, or each was given that",
                        words_for(corner));
   }
@@ -95,9 +102,7 @@ std::optional<Explanation> tested_cause(const Evidence& evidence, const std::ato
   const bool sized = evidence.result().size() == evidence.right()->size();
   // Any mistake at all can be bent to give a blank picture.
   const Rgba corner = evidence.result()(0, 0);
-  const bool blank =
-      evidence.fits(drawn(evidence.result().size(), [](int, int) { return Rgba{0, 0, 0, 255}; })) &&
-      corner == Rgba{0, 0, 0, corner.a} && evidence.left_alone([](int, int) { return true; });
+  const bool blank = corner == Rgba{0, 0, 0, corner.a} && flat(evidence.result());
   for (const auto& [cause, any_size, test] : cause_tests()) {
     if (cancel || blank) break;
     if (!sized && !any_size) continue;

@@ -25,6 +25,7 @@ typedef int int32_t;
 typedef unsigned uint32_t;
 typedef long int64_t;
 typedef unsigned long uint64_t;
+typedef unsigned long uintptr_t;
 typedef unsigned uint;
 typedef unsigned short ushort;
 #define UCHAR_MAX 255
@@ -137,6 +138,7 @@ std::vector<LogLine> placed_lines(std::string_view log) {
 std::string explained(std::string text) {
   if (const std::size_t flag = text.rfind(" [-"); text.ends_with(']')) text = text.substr(0, flag);
   const auto says = [&](const char* part) { return text.find(part) != std::string::npos; };
+  if (says("-default-device")) return "this needs __device__ before it, or it belongs to the host";
   if (says("No such file") || says("open source file") || says("file not found") ||
       says("no include path")) {
     text += "; a kernel has CUDA's built-in functions, and no library's headers";

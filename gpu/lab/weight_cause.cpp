@@ -83,7 +83,7 @@ std::optional<std::string> explain_by_weights(const Evidence& evidence) {
   for (const GreyWeights& weights : candidates) {
     other.weights = weights;
     if (!alike(weights, given.weights) && evidence.fits(evidence.filtered(other))) {
-      return fmt::format("the grey's weights are {}, not {}", words_for(weights),
+      return fmt::format("the grey's weights are about {}, not {}", words_for(weights),
                          words_for(given.weights));
     }
   }
