@@ -257,6 +257,13 @@ bool repeats(const Key& key, const State& state) {
          (!key.control && std::string_view("+-[],.").find(key.letter) != std::string_view::npos);
 }
 
+/// Returns whether the key was for that.
+bool undo_in_editor(Lab& lab, Key key) {
+  if (!lab.editing || (key != ctrl('z') && key != ctrl('y'))) return false;
+  lab.undos_owed += key == ctrl('z') ? 1 : -1;
+  return true;
+}
+
 void handle_key(State& state, const Keystroke& stroke) {
   const Key key = usual(stroke.key, state);
   if (key.letter == Key::kEscape && !stroke.repeated) escape(state);
@@ -267,10 +274,7 @@ void handle_key(State& state, const Keystroke& stroke) {
     if (!stroke.repeated) state.dialog.agree(state);
     return;
   }
-  if (state.lab.editing && (key == ctrl('z') || key == ctrl('y'))) {
-    state.lab.undos_owed += key == ctrl('z') ? 1 : -1;
-    return;
-  }
+  if (undo_in_editor(state.lab, key)) return;
   if (taken(key, state) || (stroke.repeated && !repeats(key, state))) return;
   if (!state.lesson.deck.empty() && (key.letter == Key::kForward || key.letter == Key::kBack)) {
     step_lesson(state, key.letter == Key::kForward ? 1 : -1);
