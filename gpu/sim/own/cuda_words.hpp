@@ -2,8 +2,6 @@
 #pragma once
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are CUDA's.
 
-#define __CUDACC__ 1
-#define __CUDA_ARCH__ 750
 #define __global__
 #define __device__
 #define __host__

@@ -78,6 +78,7 @@ constexpr const char* kFlags =
     "-fno-strict-aliasing -fno-finite-loops -fno-exceptions -fno-rtti -fno-threadsafe-statics "
     "-fno-stack-protector -fstack-clash-protection -fno-optimize-sibling-calls -fno-math-errno "
     "-ffp-contract=off -fsigned-char -fsanitize=thread,bounds,integer-divide-by-zero,return "
+    "-D__CUDACC__ -D__CUDA_ARCH__=750 "
     "-Wall -Werror=vla -Wno-unused -Wno-sign-compare -Wno-unknown-pragmas -Wno-narrowing";
 
 constexpr const char* kExport = R"(
