@@ -130,6 +130,16 @@ TEST_P(LabOn, UnwrittenPixelsRacesAndPrintfAreReported) {
   EXPECT_THAT(flood, HasSubstr("the rest is left out"));
 }
 
+TEST(Unwritten, IsNotKnownAfterARaceOnAGpu) {
+  const std::array written{Rgba{1, 1, 1, 1}, Rgba{}};
+  const auto found = [&](bool raced, std::optional<GpuModel> gpu) {
+    return OwnRun{0, {}, raced}.unwritten({{}, {}, gpu}, written, {2, 1}).wholly;
+  };
+  EXPECT_EQ(found(false, kH100), 1);
+  EXPECT_EQ(found(true, kH100), 0);
+  EXPECT_EQ(found(true, std::nullopt), 1);
+}
+
 TEST_P(LabOn, BenchAndSweepTimeTheKernel) {
   write_text(folder / "k.cu", tiled_transpose());
   const Words flags{"--source", "k.cu",   "--transpose", "--size",

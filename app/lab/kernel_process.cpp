@@ -154,7 +154,8 @@ std::optional<KernelProcess::Answer> KernelProcess::ask(const Request& request,
     std::copy_n(exchange.out().begin() + (i64{y} * launch.out.width), launch.out.width,
                 request.result->row(y).begin());
   }
-  answer.unwritten = Unwritten::in(exchange.written(), launch.out);
+  answer.unwritten =
+      answer.reply.run.unwritten(answer.reply.device, exchange.written(), launch.out);
   return answer;
 }
 

@@ -207,7 +207,6 @@ class CudaHost final : public KernelHost {
     if (run_over(0x00) == first && run_over(0xFF) == second) {
       return {last_ms_, {{0, false, "the kernel reads out before anything has written it"}}};
     }
-    std::ranges::fill(memory_.written, Rgba{1, 1, 1, 1});  // Runs that differ cannot tell.
     return {last_ms_,
             {{0, false,
               fmt::format("the result differs from run to run: there is a race, as when a "

@@ -97,6 +97,12 @@ struct OwnRun {
   float ms = 0;
   std::vector<Diagnostic> warnings;
   bool raced = false;  ///< A warning says so too.
+
+  /// A GPU finds what is written by comparing two runs, which a race makes meaningless.
+  [[nodiscard]] Unwritten unwritten(const Device& device, std::span<const Rgba> written,
+                                    Size size) const {
+    return raced && device.gpu ? Unwritten{} : Unwritten::in(written, size);
+  }
 };
 
 /// What a run has shown beside its result.
