@@ -46,7 +46,7 @@ void Presenter::release(Size size) {
 
 Report Presenter::run(const Plan& plan) {
   if (path() == DisplayPath::kInterop) return shared_->run(*backend_, plan);
-  const Report report = backend_->run(plan, std::atomic<bool>{false}).value_or(Report{});
+  const Report report = backend_->run(plan, kNeverCancel).value_or(Report{});
   copy_result();
   return report;
 }

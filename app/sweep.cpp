@@ -13,8 +13,6 @@
 namespace gridlens {
 namespace {
 
-const std::atomic<bool> kNeverCancel{false};
-
 void print_table(const Sweep& sweep) {
   const auto& [backend, device, settings, image, pass] = sweep.origin;
   fmt::print("The {} pass of '{}' at {}×{}, {} ({})\n", pass, to_flags(settings), image.size.width,

@@ -109,7 +109,7 @@ class Chain : public testing::TestWithParam<Implementation> {
     }
     const auto& gpu = GetParam().planned_for;
     backend_->run(gpu ? plan_for_gpu(settings, describe(*source_), *gpu) : backend_->plan(settings),
-                  std::atomic<bool>{false});
+                  kNeverCancel);
     return backend_->result();
   }
 

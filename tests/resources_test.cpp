@@ -40,15 +40,14 @@ class Resources : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Resources, ASteadyFrameAllocatesNothingAndAllStaysWithinFiveImages) {
-  const std::atomic<bool> never{false};
   for (const char* const words :
        {"blur=5", "grey=bt601 blur=200 transpose", "blur=255 pool=1 transpose",
         "channels=g grey=mean blur=1 pool=2 transpose kernel=naive"}) {
     const Settings settings = settings_of(words);
-    backend->run(backend->plan(settings), never);
+    backend->run(backend->plan(settings), kNeverCancel);
     const std::size_t memory = backend->memory_bytes();
     const long before = allocations;
-    for (int frame = 0; frame < 3; ++frame) backend->run(backend->plan(settings), never);
+    for (int frame = 0; frame < 3; ++frame) backend->run(backend->plan(settings), kNeverCancel);
     EXPECT_EQ(allocations, before) << words;
     EXPECT_EQ(backend->memory_bytes(), memory) << words;
     EXPECT_LE(memory, 5 * padded_bytes(source->size())) << words;

@@ -7,8 +7,6 @@
 namespace gridlens {
 namespace {
 
-const std::atomic<bool> kNeverCancel{false};
-
 /// A race is wrong even where it happens to give the right picture.
 TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes) {
   if (verdict.match() && notes.raced) {

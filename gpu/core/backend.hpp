@@ -44,6 +44,8 @@ struct Product {
   std::vector<Bc1Block> blocks;  ///< Row by row, if it ends in BC1.
 };
 
+inline const std::atomic<bool> kNeverCancel{false};
+
 /// Runs plans on one picture. One thread at a time may use it.
 class Backend {
  public:
@@ -82,7 +84,7 @@ class Backend {
 
   /// Plans, runs and returns the result.
   const Image& filter(const Settings& settings) {
-    run(plan(settings), std::atomic<bool>{false});
+    run(plan(settings), kNeverCancel);
     return result();
   }
 };

@@ -10,8 +10,6 @@
 namespace gridlens {
 namespace {
 
-const std::atomic<bool> kNeverCancel{false};
-
 /// GRIDLENS_CUDA_FAULT=N makes the Nth run fail for real, so that recovery can be tested.
 int forced_fault() {
   const char* const run = std::getenv("GRIDLENS_CUDA_FAULT");
