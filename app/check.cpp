@@ -31,9 +31,10 @@ class Marking {
   }
 
   void mark_kernel() {
-    if (!can_read([&] { load_kernel(name_); })) return;
+    std::string text;
+    if (!can_read([&] { text = load_kernel(name_).text; })) return;
     try {
-      const OwnKernel kernel = compile_source(*job_);
+      const OwnKernel kernel = compile_source(*job_, std::move(text));
       details_.update(
           {{"backend", kernel.device.backend},
            {"registers", kernel.build.registers > 0 ? Json(kernel.build.registers) : Json()},
