@@ -190,7 +190,10 @@ TEST_P(LabWindow, UnwrittenPixelsAreStripedAndTheDifferenceIsMapped) {
 }
 
 TEST_P(LabWindow, AResultFileIsWatched) {
-  const Viewer viewer(folder, plain + Words{"--result", "out.bmp", "--blur", "2", "--tab", "lab"},
+  // The overlays are of our launch, so they stay off the user's picture.
+  const Viewer viewer(folder,
+                      plain + Words{"--result", "out.bmp", "--blur", "2", "--tab", "lab",
+                                    "--overlays", "timing,grid"},
                       data());
   viewer.wait_for(
       [](const Json& s) { return !s["lab"]["result_problem"].get<std::string>().empty(); });

@@ -10,9 +10,12 @@
 namespace gridlens::ui {
 namespace {
 
-/// None while the original stands in for a user's kernel, whose launch they would be taken for.
+/// None where our launch would be taken for the user's: while the original stands in for their
+/// kernel's picture, or their program's is shown.
 Overlays overlays_of(const State& state) {
-  return state.settings.own && !state.shown.own ? Overlays{false, false} : state.look.overlays;
+  const bool theirs = (state.settings.own && !state.shown.own) ||
+                      (state.lab.watches_result() && state.shows(Tab::kLab));
+  return theirs ? Overlays{false, false} : state.look.overlays;
 }
 
 constexpr double kWheelStep = 1.25;
