@@ -12,9 +12,9 @@ target_link_libraries(gridlens_io
 
 add_library(gridlens_app STATIC
   aids.cpp backends.cpp bench.cpp bench_opening.cpp bench_source.cpp bench_texture.cpp benchmark.cpp check.cpp
-  command_line.cpp documents.cpp documents_scenes.cpp exports.cpp gallery.cpp gauges.cpp info.cpp launch.cpp measurements.cpp
-  player.cpp plot.cpp preloader.cpp presenter.cpp progress_bar.cpp render.cpp session.cpp state_report.cpp
-  studies.cpp sweep.cpp thumbnailer.cpp trace.cpp view.cpp watcher.cpp worker.cpp
+  command_line.cpp documents.cpp documents_scenes.cpp exports.cpp flags.cpp gallery.cpp gauges.cpp info.cpp
+  launch.cpp measurements.cpp player.cpp plot.cpp preloader.cpp presenter.cpp progress_bar.cpp render.cpp session.cpp
+  state_report.cpp studies.cpp sweep.cpp thumbnailer.cpp trace.cpp view.cpp watcher.cpp worker.cpp
   lab/channel.cpp lab/console.cpp lab/kernel_process.cpp lab/marker.cpp lab/own_kernel.cpp
   lab/workbench.cpp lab/worker_main.cpp)
 target_compile_definitions(gridlens_app PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")
