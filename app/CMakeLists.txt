@@ -1,5 +1,5 @@
 add_library(gridlens_io STATIC
-  io/balloons.cpp io/bmp.cpp io/clipboard.cpp io/encoders.cpp io/exr.cpp
+  io/balloons.cpp io/bmp.cpp io/clipboard.cpp io/colour_tag.cpp io/encoders.cpp io/exr.cpp
   io/fields.cpp io/files.cpp io/folders.cpp io/gif.cpp
   io/jpeg.cpp io/kernels.cpp
   io/number_samples.cpp io/orientation.cpp io/pictures.cpp io/pnm.cpp io/preferences.cpp io/recordings.cpp

@@ -3,9 +3,9 @@ find_package(X11 REQUIRED)
 include(GoogleTest)
 
 add_executable(gridlens_tests
-  backend_test.cpp browsing_test.cpp classroom_test.cpp colour_line_test.cpp commands_test.cpp
-  depth_test.cpp diagnosis_test.cpp documents_test.cpp draft_test.cpp floats_test.cpp formats_test.cpp
-  guards_test.cpp lab_causes_test.cpp lab_faults_test.cpp lab_window_test.cpp launches_test.cpp
+  backend_test.cpp browsing_test.cpp classroom_test.cpp colour_line_test.cpp colour_tag_test.cpp
+  commands_test.cpp depth_test.cpp diagnosis_test.cpp documents_test.cpp draft_test.cpp floats_test.cpp
+  formats_test.cpp guards_test.cpp lab_causes_test.cpp lab_faults_test.cpp lab_window_test.cpp launches_test.cpp
   measuring_test.cpp numbers_test.cpp parameters_test.cpp pictures_test.cpp plan_test.cpp
   preferences_test.cpp reference_test.cpp resources_test.cpp sampling_test.cpp trace_test.cpp
   transform_test.cpp viewing_test.cpp window_test.cpp

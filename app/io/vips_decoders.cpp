@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "app/io/colour_tag.hpp"
 #include "app/io/decoders.hpp"
 #include "app/io/orientation.hpp"
 #include "app/io/vips.hpp"
@@ -58,8 +59,32 @@ Image read_upright(const VImage& stored, int top, int height, Progress& progress
                  vips_image_get_orientation(stored.get_image()));
 }
 
+/// Floats, with any alpha from 0 to 1.
+VImage as_light(const VImage& codes, ColourTag tag) {
+  const int count = codes.format() == VIPS_FORMAT_UCHAR ? 256 : 65536;
+  const int bands = codes.bands();
+  std::vector<float> table;
+  for (int i = 0; i < count; ++i) {
+    const double code = i / (count - 1.);
+    table.insert(table.end(), bands < 3 ? 1 : 3, tag.light(code));
+    if (bands % 2 == 0) table.push_back(static_cast<float>(code));
+  }
+  return codes.maplut(VImage(vips_image_new_from_memory_copy(
+      table.data(), table.size() * sizeof(float), count, 1, bands, VIPS_FORMAT_FLOAT)));
+}
+
+/// A profile wins over a tag, except over one of HDR, which it can only come near.
+VImage with_tag(const VImage& stored, std::optional<ColourTag> tag) {
+  if (!tag || *tag == ColourTag{}) return stored;
+  if (!tag->hdr() && stored.get_typeof(VIPS_META_ICC_NAME) != 0) return stored;
+  VImage tagged = (tag->hdr() ? as_light(stored, *tag) : stored).copy();
+  const std::string profile = tag->profile();
+  vips_image_set_blob_copy(tagged.get_image(), VIPS_META_ICC_NAME, profile.data(), profile.size());
+  return tagged;
+}
+
 Decoded decode(const InputFile& file, Progress& progress, const char* loader, const char* format,
-               bool paged = false) {
+               bool paged = false, std::optional<ColourTag> tag = {}) {
   Decoded decoded;
   with_vips(damaged(format), [&] {
     if (vips_type_find("VipsOperation", loader) == 0) {
@@ -74,7 +99,7 @@ Decoded decode(const InputFile& file, Progress& progress, const char* loader, co
       stored = open(file, loader, VImage::option()->set("page", layer));
     }
     admit({stored.width(), stored.height()}, progress);
-    decoded.image = read_upright(stored, 0, stored.height(), progress);
+    decoded.image = read_upright(with_tag(stored, tag), 0, stored.height(), progress);
     const bool floats =
         stored.coding() == VIPS_CODING_RAD || vips_band_format_isint(stored.format()) == 0;
     if (vips_format_sizeof(stored.format()) > 1) decoded.depth = 16;
@@ -86,7 +111,7 @@ Decoded decode(const InputFile& file, Progress& progress, const char* loader, co
 }  // namespace
 
 Decoded decode_png(const InputFile& file, Progress& progress) {
-  return decode(file, progress, "pngload_source", "PNG");
+  return decode(file, progress, "pngload_source", "PNG", false, png_colour_tag(file));
 }
 
 Decoded decode_webp(const InputFile& file, Progress& progress) {
@@ -98,7 +123,7 @@ Decoded decode_hdr(const InputFile& file, Progress& progress) {
 }
 
 Decoded decode_heif(const InputFile& file, Progress& progress) {
-  return decode(file, progress, "heifload_source", "HEIC or AVIF", true);
+  return decode(file, progress, "heifload_source", "HEIC or AVIF", true, heif_colour_tag(file));
 }
 
 Decoded decode_jxl(const InputFile& file, Progress& progress) {

@@ -1,6 +1,7 @@
 // libFuzzer's way into the readers that we wrote, and into our code around libjpeg and libtiff.
 #include <cstdlib>
 
+#include "app/io/colour_tag.hpp"
 #include "app/io/decoders.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -17,10 +18,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   progress.admit = [](Size picture) {
     if (picture.area() > 100'000) throw Error("it would only be slow");
   };
+  const InputFile file(Descriptor::holding(bytes));
+  for (TagReader* const read_tag : {heif_colour_tag, png_colour_tag}) {
+    if (const auto tag = read_tag(file); tag && tag->profile().empty()) std::abort();
+  }
   try {
-    if (decode(InputFile(Descriptor::holding(bytes)), progress).image.size().area() < 1) {
-      std::abort();
-    }
+    if (decode(file, progress).image.size().area() < 1) std::abort();
   } catch (const Error&) {
     return 0;
   }
