@@ -54,7 +54,7 @@ void draw_keys_sheet(State& state) {
   if (!ImGui::IsPopupOpen(kTitle)) return;
   const float room = ImGui::GetIO().DisplaySize.x - em(3);
   const int count = std::clamp(static_cast<int>(room / em(21)), 1, 3);
-  if (!begin_dialog(kTitle, {em((21.F * static_cast<float>(count)) + 2), em(31)},
+  if (!begin_dialog(kTitle, {em((21.F * static_cast<float>(count)) + 2), em(39)},
                     &state.shows_keys)) {
     return;
   }
