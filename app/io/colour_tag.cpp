@@ -105,8 +105,9 @@ std::vector<u64> properties_of(u64 item, Cursor associations) {
   while (!associations.rest.empty()) {
     const u64 owner = associations.number(item_bytes);
     std::vector<u64> places(associations.number(1));
-    for (u64& place : places)
+    for (u64& place : places) {
       place = wide ? associations.number(2) & 0x7FFF : associations.number(1) & 0x7F;
+    }
     if (owner == item) return places;
   }
   return {};

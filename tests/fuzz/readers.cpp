@@ -18,11 +18,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   progress.admit = [](Size picture) {
     if (picture.area() > 100'000) throw Error("it would only be slow");
   };
-  const InputFile file(Descriptor::holding(bytes));
-  for (TagReader* const read_tag : {heif_colour_tag, png_colour_tag}) {
-    if (const auto tag = read_tag(file); tag && tag->profile().empty()) std::abort();
-  }
   try {
+    const InputFile file(Descriptor::holding(bytes));
+    for (TagReader* const read_tag : {heif_colour_tag, png_colour_tag}) {
+      if (const auto tag = read_tag(file); tag && tag->profile().empty()) std::abort();
+    }
     if (decode(file, progress).image.size().area() < 1) std::abort();
   } catch (const Error&) {
     return 0;
