@@ -60,12 +60,15 @@ class Tagged : public testing::Test {
   }
 
   std::shared_ptr<const Image> png(Rgba colour, ColourTag tag, const std::string& options = {}) {
+    return tagged_png(flat(colour, ".png", options), tag);
+  }
+
+  std::shared_ptr<const Image> tagged_png(std::string bytes, ColourTag tag) {
     constexpr std::size_t kAfterHeader = 33;
-    const std::string chunk = "cICP" + numbers(tag, 1) + "\0\1"s;
+    const std::string chunk = "cICP" + numbers(tag, 1) + big_endian(tag.narrow ? 0 : 1, 2);
     boost::crc_32_type crc;
     crc.process_bytes(chunk.data(), chunk.size());
-    return opened(flat(colour, ".png", options)
-                      .insert(kAfterHeader, big_endian(4, 4) + chunk + big_endian(crc(), 4)));
+    return opened(bytes.insert(kAfterHeader, big_endian(4, 4) + chunk + big_endian(crc(), 4)));
   }
 
   static void expect_near(const Image& image, Rgba colour, int tolerance = 1) {
@@ -81,6 +84,19 @@ TEST_F(Tagged, PrimariesAndCurvesAreConverted) {
   expect_near(*png({200, 100, 50, 77}, kP3), {215, 93, 31, 77});
   expect_near(*png({128, 128, 128, 255}, {1, 8}), {188, 188, 188, 255});
   expect_near(*png({20, 20, 20, 255}, {1, 4}), {12, 12, 12, 255});
+}
+
+TEST_F(Tagged, AGreyPngHasItsCurveAndANarrowOneItsRange) {
+  with_vips("libvips", [&] {
+    (vips::VImage::black(4, 4) + 128)
+        .cast(VIPS_FORMAT_UCHAR)
+        .write_to_file((folder / "grey.png").c_str());
+  });
+  const std::string grey = read_text(folder / "grey.png");
+  expect_near(*tagged_png(grey, {1, 8}), {188, 188, 188, 255});
+  expect_near(*tagged_png(grey, {1, 1}), {128, 128, 128, 255}, 0);
+  expect_near(*png({235, 16, 125, 99}, {1, 1, true}), {255, 0, 127, 99}, 0);
+  EXPECT_NEAR(png({180, 180, 180, 255}, {9, 18, true})->floats()(0, 0)[1], 1, 0.01);
 }
 
 TEST_F(Tagged, SrgbAndUnknownNumbersChangeNothing) {

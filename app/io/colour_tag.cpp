@@ -143,7 +143,7 @@ float ColourTag::light(double code) const {
                                          : hlg_scene_light(code) / hlg_scene_light(0.75));
 }
 
-std::string ColourTag::profile() const {
+std::string ColourTag::profile(bool grey) const {
   const cmsCIExyY white =
       primaries == 11 ? cmsCIExyY{0.314, 0.351, 1} : cmsCIExyY{0.3127, 0.3290, 1};
   const cmsCIExyYTRIPLE corners = chromaticities(primaries);
@@ -151,7 +151,9 @@ std::string ColourTag::profile() const {
                                                                          cmsFreeToneCurve);
   const std::array each{tones.get(), tones.get(), tones.get()};
   const std::unique_ptr<void, decltype(&cmsCloseProfile)> made(
-      cmsCreateRGBProfile(&white, &corners, each.data()), cmsCloseProfile);
+      grey ? cmsCreateGrayProfile(&white, tones.get())
+           : cmsCreateRGBProfile(&white, &corners, each.data()),
+      cmsCloseProfile);
   u32 length = 0;
   cmsSaveProfileToMem(made.get(), nullptr, &length);
   std::string bytes(length, '\0');
@@ -178,13 +180,14 @@ std::optional<ColourTag> heif_colour_tag(const InputFile& file) {
 std::optional<ColourTag> png_colour_tag(const InputFile& file) {
   u64 offset = 8;
   for (int i = 0; i < kMostParts && offset < file.size(); ++i) {
-    const std::string start = piece(file, offset, 10);
+    const std::string start = piece(file, offset, 12);
     Cursor chunk{start};
     offset += chunk.number(4) + 12;
     const std::string_view type = chunk.take(4);
     if (type == "IDAT") break;
     if (type == "cICP") {
-      return ColourTag{static_cast<int>(chunk.number(1)), static_cast<int>(chunk.number(1))};
+      return ColourTag{static_cast<int>(chunk.number(1)), static_cast<int>(chunk.number(1)),
+                       chunk.number(2) % 2 == 0};
     }
   }
   return std::nullopt;

@@ -15,12 +15,13 @@ struct ColourTag {
   /// Of a code from 0 to 1 on such a curve. The reference white of BT.2408 gives 1.
   [[nodiscard]] float light(double code) const;
   /// An ICC profile with the primaries and, unless it is one of those two, the curve.
-  [[nodiscard]] std::string profile() const;
+  [[nodiscard]] std::string profile(bool grey = false) const;
 
   bool operator==(const ColourTag&) const = default;
 
   int primaries = 1;
   int curve = 13;
+  bool narrow = false;  ///< Black is at 16 and white at 235, in 8 bits.
 };
 
 /// A tag that is broken is no reason to refuse the picture.

@@ -59,26 +59,29 @@ Image read_upright(const VImage& stored, int top, int height, Progress& progress
                  vips_image_get_orientation(stored.get_image()));
 }
 
-/// Floats, with any alpha from 0 to 1.
-VImage as_light(const VImage& codes, ColourTag tag) {
+/// In the full range; if they are of HDR, as light, with any alpha from 0 to 1.
+VImage looked_up(const VImage& codes, ColourTag tag) {
   const int count = codes.format() == VIPS_FORMAT_UCHAR ? 256 : 65536;
+  const double most = count - 1;
   const int bands = codes.bands();
   std::vector<float> table;
   for (int i = 0; i < count; ++i) {
-    const double code = i / (count - 1.);
-    table.insert(table.end(), bands < 3 ? 1 : 3, tag.light(code));
-    if (bands % 2 == 0) table.push_back(static_cast<float>(code));
+    const double code = tag.narrow ? std::clamp(((256. * i / count) - 16) / 219, 0., 1.) : i / most;
+    table.insert(table.end(), bands < 3 ? 1 : 3,
+                 tag.hdr() ? tag.light(code) : static_cast<float>(std::round(code * most)));
+    if (bands % 2 == 0) table.push_back(static_cast<float>(tag.hdr() ? i / most : i));
   }
-  return codes.maplut(VImage(vips_image_new_from_memory_copy(
-      table.data(), table.size() * sizeof(float), count, 1, bands, VIPS_FORMAT_FLOAT)));
+  const VImage floats(vips_image_new_from_memory_copy(table.data(), table.size() * sizeof(float),
+                                                      count, 1, bands, VIPS_FORMAT_FLOAT));
+  return codes.maplut(tag.hdr() ? floats : floats.cast(codes.format()));
 }
 
 /// A profile wins over a tag, except over one of HDR, which it can only come near.
 VImage with_tag(const VImage& stored, std::optional<ColourTag> tag) {
   if (!tag || *tag == ColourTag{}) return stored;
   if (!tag->hdr() && stored.get_typeof(VIPS_META_ICC_NAME) != 0) return stored;
-  VImage tagged = (tag->hdr() ? as_light(stored, *tag) : stored).copy();
-  const std::string profile = tag->profile();
+  VImage tagged = (tag->hdr() || tag->narrow ? looked_up(stored, *tag) : stored).copy();
+  const std::string profile = tag->profile(stored.bands() < 3);
   vips_image_set_blob_copy(tagged.get_image(), VIPS_META_ICC_NAME, profile.data(), profile.size());
   return tagged;
 }
