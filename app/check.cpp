@@ -26,7 +26,7 @@ class Marking {
   void mark_file() {
     std::shared_ptr<const Image> result;
     if (can_read([&] { result = load_picture(name_).image; })) {
-      compare(result, job_->settings, true);
+      compare(result, job_->settings, nullptr);
     }
   }
 
@@ -97,16 +97,18 @@ class Marking {
     return !outcome_.fault;
   }
 
-  void compare(const std::shared_ptr<const Image>& result, const Settings& settings, bool file) {
-    const Submission submission{source_, settings, result, options_->tolerance, file};
+  /// A file has no notes.
+  void compare(const std::shared_ptr<const Image>& result, const Settings& settings,
+               const RunNotes* notes) {
+    const Submission submission{source_, settings, result, options_->tolerance, notes == nullptr};
     const Verdict verdict = diagnose(submission);
-    outcome_ = {{}, verdict.cause, {}, 0, verdict.sentence};
+    outcome_ = judged({}, verdict, notes != nullptr ? *notes : RunNotes{});
     distance_ = verdict.distance;
     pixels_ = result->size().area();
     details_.update(
         {{"size", to_json(result->size())}, {"right_size", to_json(verdict.right->size())}});
-    if (!verdict.match() && !settings.filters()) {
-      tell("no filter flag was given, so the right answer is the input itself");
+    if (!settings.filters() && (notes != nullptr || !verdict.match())) {
+      tell("no filter flag or --exercise was given, so the right answer is the input itself");
     }
     if (!options_->map) return;
     distance_ ? void(save_image(difference_map(submission, verdict), *options_->map))
@@ -127,7 +129,7 @@ class Marking {
       }
     }
     compare(std::make_shared<const Image>(std::move(result)), for_own_kernel(job_->settings),
-            false);
+            &notes);
   }
 
   void try_more(const OwnKernel& kernel) {

@@ -53,11 +53,18 @@ TEST_P(LabCauses, FlooredGrid) {
   const std::string floored = changed(grey(), "  if (x >= width || y >= height)",
                                       "  if (blockIdx.y >= height / blockDim.y || x >= width)");
   expect_cause(floored, greyed, "floored_grid",
-               "the last 10 rows were never written: the grid size was rounded down");
+               "the last 10 rows were never written: it is as if the grid size was rounded down");
+  ASSERT_EQ(render(floored, greyed).status, 0);
+  ASSERT_EQ(gridlens({"render", "out.png", "-o", "out.ppm"}).status, 0);
+  EXPECT_THAT(gridlens(Words{"check", "in.png", "out.ppm"} + greyed).out,
+              HasSubstr("the last 10 rows were never written: the grid size was rounded down"));
   EXPECT_EQ(check(floored, greyed)["unwritten_pixels"], 10 * 106);
   expect_cause(changed(changed(pool(), "(width + radius - 1)", "width"), "y * radius >= height",
                        "y >= height / radius"),
                {"--pool", "4"}, "floored_grid", "written 26 pixels long, not 27");
+  expect_cause(changed(pool(), "y * radius >= height", "y >= height / radius"),
+               {"--pool", "4", "--size", "104x74"}, "floored_grid",
+               "the last row was never written");
 }
 
 TEST_P(LabCauses, SwappedAxes) {
@@ -120,6 +127,15 @@ TEST_P(LabCauses, Overflow) {
   expect_cause(changed(blur(), "int r = 0", "unsigned char r = 0"), blurred, "overflow", "8 bits");
   expect_cause(changed(pool(), "int r = 0", "unsigned char r = 0"), {"--pool", "2"}, "overflow",
                "8 bits");
+}
+
+TEST_P(LabCauses, ABrightTrialShowsASumThatIsTooSmall) {
+  expect_cause(changed(blur(), "int r = 0", "short r = 0"), {"--exercise", "blur"}, "overflow",
+               "on a bright picture, radius 9: a sum was kept in 16 bits");
+  expect_cause(changed(blur(), "int r = 0", "unsigned short r = 0"), {"--exercise", "blur"},
+               "overflow", "16 bits");
+  expect_cause(changed(pool(), "int r = 0", "short r = 0"), {"--exercise", "pool"}, "overflow",
+               "cell 18");
 }
 
 TEST_P(LabCauses, FlippedUnchangedAndRounding) {

@@ -207,6 +207,9 @@ TEST_F(Lab, TheSimulatorReportsBarriersAndRaces) {
   EXPECT_THAT(
       render(changed(tiled_transpose(), "__syncthreads();", ""), flags).err,
       testing::ContainsRegex("k.cu:[59]: warning: thread .* no __syncthreads\\(\\) between"));
+  const Json report = check(changed(tiled_transpose(), "__syncthreads();", ""), flags);
+  EXPECT_THAT(report["message"].get<std::string>(), HasSubstr("a race"));
+  EXPECT_THAT(report["line"], testing::AnyOf(5, 9));
 }
 
 TEST_F(Lab, ARaceIsWrongEvenWhereThePictureIsRight) {
@@ -224,6 +227,12 @@ TEST_F(Lab, ARaceIsWrongEvenWhereThePictureIsRight) {
           agreeing +
           "if (x < width && y < height) out[y * width + x * one] = in[y * width + x];"))["status"],
       0);
+}
+
+TEST_F(Lab, ACheckWithNoTaskSaysSo) {
+  write_text(folder / "k.cu", copy());
+  EXPECT_THAT(gridlens({"check", "in.png", "k.cu", "--backend", backend}).err,
+              HasSubstr("no filter flag or --exercise was given"));
 }
 
 TEST_F(Lab, WhatTheSimulatorLacksIsNamed) {
@@ -245,6 +254,7 @@ TEST_F(Lab, NvrtcIsAskedWithoutAGpu) {
     return try_nvrtc({text, "."}, kH100).value().diagnostics;
   };
   EXPECT_EQ(errors(bounded("x = pixle;")).at(0).line, 5);
+  EXPECT_THAT(errors(bounded("x = min(255, x * 0.5f);")).at(0).text, HasSubstr("one type"));
   EXPECT_THAT(errors(changed(copy(), ", int radius", "")).at(0).text,
               HasSubstr("the kernel must be"));
   EXPECT_THAT(errors(changed(tiled_transpose(), "[32]", "[3200]")).at(0).text,

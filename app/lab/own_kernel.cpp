@@ -5,11 +5,8 @@
 #include "gpu/core/sweep.hpp"
 
 namespace gridlens {
-namespace {
-
-/// A race is wrong even where it happens to give the right picture.
 TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes) {
-  if (verdict.match() && notes.raced) {
+  if (notes.raced && (verdict.match() || verdict.cause == Cause::kUnknown)) {
     return {trial, Cause::kUnknown, {}, notes.warnings.front().line, notes.warnings.front().text};
   }
   TrialResult result{trial, verdict.cause, {}, 0, verdict.sentence};
@@ -18,8 +15,6 @@ TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& n
   }
   return result;
 }
-
-}  // namespace
 
 std::optional<OwnKernel> OwnKernel::compile(std::shared_ptr<KernelProcess> process,
                                             KernelText source, const std::atomic<bool>& cancel) {
@@ -102,7 +97,7 @@ std::vector<TrialResult> try_awkward_sizes(const OwnKernel& kernel, const Settin
   OwnBackend backend(kernel);
   std::vector<TrialResult> results;
   for (const Trial& trial : awkward_trials(settings, exercise)) {
-    const auto source = std::make_shared<const Image>(random_image(trial.size, false, 7));
+    const auto source = std::make_shared<const Image>(trial.picture());
     const auto result = std::make_shared<Image>();
     backend.load(source);
     try {

@@ -65,6 +65,9 @@ class OwnBackend final : public Backend {
   RunNotes notes_;
 };
 
+/// With what the run has shown. A race is wrong even where it happens to give the right picture.
+TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes);
+
 /// Up to the first that fails. Fewer if it is cancelled.
 std::vector<TrialResult> try_awkward_sizes(const OwnKernel& kernel, const Settings& settings,
                                            bool exercise, int tolerance,

@@ -73,8 +73,9 @@ std::string observation(const Evidence& evidence, const Survey& found) {
   const Image& result = evidence.result();
   const Rgba corner = result(0, 0);
   if (result.size().area() > 1 && flat(result)) {
-    return fmt::format("every pixel is {}: either none was written, or each was given that",
-                       words_for(corner));
+    return fmt::format(
+        "every pixel is {}{}", words_for(corner),
+        evidence.from_file() ? ": either none was written, or each was given that" : "");
   }
   const auto [x, y] = found.first;
   const std::string example =

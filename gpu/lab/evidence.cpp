@@ -18,6 +18,7 @@ Evidence::Evidence(const Submission& submission)
     : source_(submission.source),
       result_(submission.result),
       settings_(submission.settings.tuned().unexposed()),
+      from_file_(submission.from_file),
       slack_(std::max({submission.tolerance, roundings_in(settings_), 1})),
       cpu_(make_cpu_backend()) {
   cpu_->load(source_);

@@ -38,6 +38,8 @@ class Evidence {
   [[nodiscard]] const Image& result() const { return *result_; }
   [[nodiscard]] const std::shared_ptr<const Image>& right() const { return right_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// Else it is a kernel's, whose grid and copies are made here.
+  [[nodiscard]] bool from_file() const { return from_file_; }
   /// How far rounding in another way could take a value, or the tolerance if that is more.
   [[nodiscard]] int slack() const { return slack_; }
 
@@ -80,6 +82,7 @@ class Evidence {
 
   std::shared_ptr<const Image> source_, result_, right_;
   Settings settings_;
+  bool from_file_;
   int slack_;
   std::unique_ptr<Backend> cpu_;
   /// For each width from 0, the first row that is wrong within it. Made when it is first needed.

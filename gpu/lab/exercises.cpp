@@ -60,23 +60,36 @@ const Exercise& parse_exercise(std::string_view text) {
   return kExercises.at(parse_choice(name, names));
 }
 
+Image Trial::picture() const {
+  Image noise = random_image(size, false, 7);
+  for (int y = 0; bright && y < size.height; ++y) {
+    for (Rgba& pixel : noise.row(y)) {
+      for (u8* const colour : {&pixel.r, &pixel.g, &pixel.b}) *colour |= 0xC0U;
+    }
+  }
+  return noise;
+}
+
 std::string TrialResult::where() const {
   const Settings& settings = trial.settings;
   std::string words = fmt::format("at {} × {}", trial.size.width, trial.size.height);
+  if (trial.bright) words += " on a bright picture";
   if (settings.blur) words += fmt::format(", radius {}", settings.radius);
   if (settings.pool) words += fmt::format(", cell {}", settings.cell);
   return words;
 }
 
 std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {
+  constexpr Size kSquare{64, 64};
   // Wide and tall with sides that no block divides; square; smaller than a block; and lines.
-  constexpr std::array kSizes{Size{103, 43}, Size{43, 103}, Size{64, 64}, Size{7, 5},
+  constexpr std::array kSizes{Size{103, 43}, Size{43, 103}, kSquare,   Size{7, 5},
                               Size{259, 1},  Size{1, 67},   Size{1, 1}};
-  constexpr std::array kRadii{2, 7, 1, 9, 3, 0, 4};
-  constexpr std::array kCells{2, 3, 8, 16, 5, 1, 7};
+  constexpr std::array kRadii{2, 7, 9, 8, 1, 0, 4};
+  // The square's window and cell are large enough to overflow 16 bits.
+  constexpr std::array kCells{2, 3, 18, 8, 5, 1, 7};
   std::vector<Trial> trials;
   for (std::size_t i = 0; i < kSizes.size(); ++i) {
-    Trial& trial = trials.emplace_back(Trial{kSizes[i], settings});
+    Trial& trial = trials.emplace_back(Trial{kSizes[i], settings, kSizes[i] == kSquare});
     if (!exercise) continue;
     trial.settings.radius = kRadii[i];
     trial.settings.cell = kCells[i];

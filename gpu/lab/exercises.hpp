@@ -36,8 +36,11 @@ const Exercise& parse_exercise(std::string_view text);
 
 /// A picture, and the settings to try on it.
 struct Trial {
+  [[nodiscard]] Image picture() const;
+
   Size size;
   Settings settings;
+  bool bright = false;  ///< So that a sum in too small a type overflows.
 };
 
 struct TrialResult {

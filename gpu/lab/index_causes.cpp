@@ -34,8 +34,8 @@ Sentence explain_by_no_change(const Evidence& evidence) {
     const u8 alpha = nth(evidence.result(), i).a;
     if (alpha != 255 && alpha != nth(evidence.source(), i).a) return {};
   }
-  return "the result is the input, unchanged: each pixel was copied to its own index, or the "
-         "kernel's output was never fetched";
+  return fmt::format("the result is the input, unchanged: each pixel was copied to its own index{}",
+                     evidence.from_file() ? ", or the kernel's output was never fetched" : "");
 }
 
 /// Whether a part of the right answer was written with rows of another length. Where those overlap,
@@ -73,14 +73,21 @@ Sentence explain_by_floored_cells(const Evidence& evidence) {
   if (!settings.pool || settings.transpose || settings.samples()) return {};
   const Size part{evidence.source().width() / settings.cell,
                   evidence.source().height() / settings.cell};
+  const Size size = evidence.result().size();
+  if (part.width == size.width && part.area() > 0 && evidence.wrote_only(part)) {
+    return never_written(size, part) + ": the result's size was rounded down";
+  }
   if (part.height < 2 || !wrote_with_stride(evidence, part, part.width)) return {};
   return fmt::format(
       "the rows were written {} pixels long, not {}: the result's size was rounded down",
-      part.width, evidence.result().width());
+      part.width, size.width);
 }
 
 Sentence explain_by_grid(const Evidence& evidence) {
-  constexpr const char* kWhy = "the grid size was rounded down";
+  const char* const why = evidence.from_file()
+                              ? "the grid size was rounded down"
+                              : "it is as if the grid size was rounded down, but this grid covers "
+                                "the picture, so see the bounds check";
   const Size size = evidence.result().size();
   const Size given = evidence.settings().block;
   std::vector<Size> blocks{given, given.transposed()};
@@ -93,13 +100,13 @@ Sentence explain_by_grid(const Evidence& evidence) {
     const Size part{size.width - (size.width % block.width),
                     size.height - (size.height % block.height)};
     if (block.area() > kMaxBlockThreads || part == size || part.area() == 0) continue;
-    if (evidence.wrote_only(part)) return fmt::format("{}: {}", never_written(size, part), kWhy);
+    if (evidence.wrote_only(part)) return fmt::format("{}: {}", never_written(size, part), why);
   }
   for (const int length : kLengths) {
     const i64 rest = size.area() % length;
     if (rest > 0 && rest < size.area() && evidence.wrote_only(size.area() - rest)) {
       return fmt::format("the last {} {} never written: {}", count_of(rest, "pixel"),
-                         rest == 1 ? "was" : "were", kWhy);
+                         rest == 1 ? "was" : "were", why);
     }
   }
   return explain_by_floored_cells(evidence);

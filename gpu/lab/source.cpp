@@ -139,6 +139,9 @@ std::string explained(std::string text) {
   if (const std::size_t flag = text.rfind(" [-"); text.ends_with(']')) text = text.substr(0, flag);
   const auto says = [&](const char* part) { return text.find(part) != std::string::npos; };
   if (says("-default-device")) return "this needs __device__ before it, or it belongs to the host";
+  if (says("more than one instance") && text.ends_with(':')) {
+    text += " give its arguments one type, as in min(255.0f, value)";
+  }
   if (says("No such file") || says("open source file") || says("file not found") ||
       says("no include path")) {
     text += "; a kernel has CUDA's built-in functions, and no library's headers";

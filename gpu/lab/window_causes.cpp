@@ -47,19 +47,24 @@ Sums combined(const Sums& a, const Sums& b, u32 times = 1) {
 }
 constexpr u32 kLess = ~0U;
 
+template <class Integer>
+i64 kept_in(u32 sum) {
+  return static_cast<Integer>(sum);
+}
+
 /// A window from `first` to `last` along both axes, whose mean is truncated.
 struct Window {
   int first, last;
   Border border = Border::kShrink;
-  u32 kept_bits = ~0U;  ///< Of each sum.
   int step = 1;
+  i64 (*kept)(u32 sum) = kept_in<u32>;
 };
 
 Rgba mean_of(const Sums& sums, const Window& window, Rgba own) {
   const auto side = static_cast<u32>(window.last - window.first + 1);
   if (window.border == Border::kKeep && sums[3] < side * side) return own;
   const auto mean = [&](std::size_t c) {
-    return static_cast<u8>((sums[c] & window.kept_bits) / std::max(sums[3], 1U));
+    return static_cast<u8>(window.kept(sums[c]) / std::max(sums[3], 1U));
   };
   return {mean(0), mean(1), mean(2), own.a};
 }
@@ -184,15 +189,28 @@ int nearest_radius(const Evidence& evidence) {
 }  // namespace
 
 Sentence explain_by_overflow(const Evidence& evidence) {
-  constexpr u32 kByte = 255;
+  struct Sum {
+    i64 (*kept)(u32);
+    const char* words;
+  };
+  constexpr std::array kSums{Sum{kept_in<u8>, "8 bits, and wrapped around at 256"},
+                             Sum{kept_in<std::int16_t>, "16 bits, and wrapped around"},
+                             Sum{kept_in<u16>, "16 bits, and wrapped around"}};
   const Settings& s = evidence.settings();
-  const bool fits =
-      (s.blur && fits_window(evidence, Stage::kBlur, {-s.radius, s.radius, s.border, kByte})) ||
-      (s.pool &&
-       fits_window(evidence, Stage::kPool, {0, s.cell - 1, Border::kShrink, kByte, s.cell})) ||
-      (s.grey && !s.weights.principal && fits_wrapped_grey(evidence));
-  if (!fits) return {};
-  return "a sum was kept in 8 bits, and wrapped around at 256: add up in an int";
+  const auto fits = [&](i64 (*kept)(u32)) {
+    return (s.blur &&
+            fits_window(evidence, Stage::kBlur, {-s.radius, s.radius, s.border, 1, kept})) ||
+           (s.pool &&
+            fits_window(evidence, Stage::kPool, {0, s.cell - 1, Border::kShrink, s.cell, kept}));
+  };
+  const auto sentence = [](const Sum& sum) {
+    return fmt::format("a sum was kept in {}: add up in an int", sum.words);
+  };
+  if (s.grey && !s.weights.principal && fits_wrapped_grey(evidence)) return sentence(kSums.front());
+  for (const Sum& sum : kSums) {
+    if (fits(sum.kept) && !fits(kept_in<u32>)) return sentence(sum);
+  }
+  return {};
 }
 
 Sentence explain_by_border(const Evidence& evidence) {
@@ -204,7 +222,7 @@ Sentence explain_by_border(const Evidence& evidence) {
                               "pixels whose window leaves the picture were copied, not blurred"};
   const Settings& given = evidence.settings();
   if (given.pool &&
-      fits_window(evidence, Stage::kPool, {0, given.cell - 1, Border::kZero, ~0U, given.cell})) {
+      fits_window(evidence, Stage::kPool, {0, given.cell - 1, Border::kZero, given.cell})) {
     return "the cells at the right and bottom edges were divided by a whole cell's count: count "
            "only the pixels inside the picture";
   }
