@@ -105,8 +105,8 @@ TEST_P(LabWindow, UndoAndACopyOutliveAnyLoss) {
 
   std::ignore = save(viewer, remove_red());
   EXPECT_EQ(read_text(folder / "k-2.cu"), "x");
-  viewer.click("editor");
-  viewer.press({"ctrl+z", "ctrl+z"});
+  // Neither another program's save nor a shortcut takes the keys from the editor.
+  viewer.press({"ctrl+0", "ctrl+z", "ctrl+z"});
   lab_until(viewer, "text", text);
 }
 
@@ -187,6 +187,21 @@ TEST_P(LabWindow, UnwrittenPixelsAreStripedAndTheDifferenceIsMapped) {
   EXPECT_LT(map(5, 100).r, 64);
   viewer.click("Right answer");
   expect_on_screen(viewer, "channels=gb");
+}
+
+TEST_P(LabWindow, ItOpensThoughTheInspectorWasHiddenAndAFailedSizeHasAWayBack) {
+  fs::create_directories(folder / "config/gridlens");
+  write_text(folder / "config/gridlens/preferences.json",
+             R"({"version": 1, "switches": {"inspector": false}})");
+  write_text(folder / "k.cu", changed(remove_red(), "p.x = 0", "p.x = width == 43 ? 9 : 0"));
+  const Viewer viewer(folder, {"in.png", "k.cu", "--channels", "gb", "--backend", GetParam()},
+                      data() + Words{"XDG_CONFIG_HOME=" + folder / "config"});
+  lab_until(viewer, "trials", 1);
+  viewer.click("Go to that size");
+  lab_until(viewer, "verdict", "unknown");
+  viewer.click("Back to the whole picture");
+  lab_until(viewer, "verdict", "right");
+  EXPECT_EQ(viewer.state()["launches"][0]["grid"], Json({13, 9}));
 }
 
 TEST_P(LabWindow, AResultFileIsWatched) {

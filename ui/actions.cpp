@@ -282,10 +282,10 @@ void handle_key(State& state, const Keystroke& stroke) {
   }
   const auto* const action = std::ranges::find(kActions, key, &Action::key);
   if (action == kActions.end() || action->run == nullptr) return;
-  // Commits a value that is being typed.
-  if (key.control && !(state.lab.editing && key == ctrl('\r'))) ImGui::ClearActiveID();
   if (action->menu != kHelp) state.shows_keys = false;
   perform(*action, state);
+  // Commits a value that is being typed. The editor keeps the keys, unless a dialog needs them.
+  if (key.control && (!state.lab.editing || state.dialog.is_open())) ImGui::ClearActiveID();
 }
 
 }  // namespace

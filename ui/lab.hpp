@@ -28,6 +28,10 @@ struct LabRequests {
 
 struct Lab {
   [[nodiscard]] bool watches_result() const { return !result_file.empty(); }
+  /// The size to ask for, while the picture still has that of a failed trial.
+  [[nodiscard]] std::optional<Size> way_back(Size picture) const {
+    return picture == trial_size ? std::optional(size_before_trial) : std::nullopt;
+  }
 
   // Chosen by the user.
   std::string text;
@@ -36,13 +40,14 @@ struct Lab {
   int tolerance = kTolerance;
   LabView view = LabView::kYours;
   std::string result_file;  ///< Another program's, which is checked in place of the kernel's.
+  Size trial_size, size_before_trial;  ///< The latter is empty for the picture's own.
   LabRequests requests;
 
   // Reported by the program.
   std::string file;
   std::string file_problem;
-  int loads = 0;         ///< Counts the times that the text was replaced from outside the editor.
-  bool editable = true;  ///< Whether the editor could hold the text without changing it.
+  bool replaced = false;  ///< From outside the editor, which is yet to take the text up.
+  bool editable = true;   ///< Whether the editor could hold the text without changing it.
   bool unsaved = false;
   bool unrun = false;     ///< The text is not what was last compiled.
   bool unagreed = false;  ///< A scene has named the file, and the user has not yet run it.

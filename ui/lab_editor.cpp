@@ -69,7 +69,8 @@ int follow_field(ImGuiInputTextCallbackData* field) {
   const Draft typed{{field->Buf, static_cast<u32>(field->BufTextLen)},
                     static_cast<u32>(field->CursorPos),
                     static_cast<u32>(field->HasSelection() ? far_end : field->CursorPos)};
-  Draft now = typed.text == before.text ? typed : tidied(before.text, typed);
+  Draft now = before;  // The field keeps a copy of its own while it has the keys.
+  if (!lab.replaced) now = typed.text == before.text ? typed : tidied(before.text, typed);
   if (field->EventFlag == ImGuiInputTextFlags_CallbackCompletion) {
     now = indented(now, ImGui::GetIO().KeyShift);
   }
@@ -92,7 +93,6 @@ int follow_field(ImGuiInputTextCallbackData* field) {
 bool edit(Lab& lab, ImVec2 size) {
   const std::pair before(lab.cursor, lab.text.size());
   std::string copy = lab.text;  // Escape would take back all that was typed.
-  ImGui::PushID(lab.loads);     // The field keeps a copy of its own while it is the same field.
   ImGui::PushStyleColor(ImGuiCol_Text, 0U);
   ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
@@ -103,7 +103,7 @@ bool edit(Lab& lab, ImVec2 size) {
       follow_field, &lab);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(2);
-  ImGui::PopID();
+  lab.replaced = false;
   lab.editing = ImGui::IsItemActive();
   return before != std::pair(lab.cursor, lab.text.size());
 }
@@ -142,6 +142,10 @@ void draw_editor(State& state, float height) {
   }
   ImGui::EndChild();
   mark(state, "editor");
+  if (lab.editing) {  // Else a letter is a shortcut.
+    ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), kAccent,
+                                        0, 0, em(0.15F));
+  }
 }
 
 }  // namespace gridlens::ui

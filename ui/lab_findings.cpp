@@ -52,7 +52,7 @@ void draw_problems(State& state) {
 }
 
 void draw_trials(State& state) {
-  const Lab& lab = state.lab;
+  Lab& lab = state.lab;
   if (lab.trials.empty()) {
     paragraph(kQuiet, "Trying awkward sizes…");
     return;
@@ -65,7 +65,9 @@ void draw_trials(State& state) {
                "Scale the picture, and take its settings.")) {
       state.settings.radius = last.trial.settings.radius;
       state.settings.cell = last.trial.settings.cell;
-      state.requests.size = last.trial.size;
+      lab.size_before_trial =
+          lab.way_back(state.source).value_or(state.resized ? state.source : Size{});
+      state.requests.size = lab.trial_size = last.trial.size;
     }
   } else if (lab.exercise != nullptr && lab.exercise->needs_shared_memory && lab.build &&
              lab.build->shared_bytes == 0) {
@@ -96,7 +98,11 @@ void draw_view_choice(State& state) {
 void draw_verdict(State& state, const Verdict& verdict) {
   const std::string text =
       verdict.match() ? stopped(verdict.sentence) : "Wrong: " + verdict.sentence + '.';
-  paragraph(verdict.match() ? kGood : kWarning, text.c_str());
+  if (verdict.match() && !std::ranges::all_of(state.lab.trials, &TrialResult::passed)) {
+    paragraph(kPlain, ("On this picture, " + verdict.sentence + '.').c_str());
+  } else {
+    paragraph(verdict.match() ? kGood : kWarning, text.c_str());
+  }
   if (verdict.distance && !verdict.match()) {
     paragraph(kQuiet, Text("{} off by more than {}, by up to {}.",
                            number_of(verdict.distance->wrong, "pixel"), state.lab.tolerance,
@@ -151,6 +157,11 @@ void draw_lab_findings(State& state) {
   const Lab& lab = state.lab;
   const bool kernel = !lab.watches_result();
   if (kernel) draw_problems(state);
+  if (const auto size = lab.way_back(state.source);
+      size &&
+      button(state, "Back to the whole picture", share_of_line(1), "Leave the awkward size.")) {
+    state.requests.size = size;
+  }
   constexpr float kLateMs = 1000;
   const bool late = !state.up_to_date && state.working_ms > kLateMs;
   const bool current =

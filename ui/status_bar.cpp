@@ -90,7 +90,9 @@ void draw_notices(State& state) {
   if (!remark.empty()) coloured(kPlain, remark.c_str());
   if (!error.empty()) {
     coloured(kPlain, error.c_str());
-    if (ImGui::Button("Dismiss (Esc)")) notices.dismiss_error();
+    // Esc would also leave the editor.
+    const char* const title = state.lab.editing ? "Dismiss###dismiss" : "Dismiss (Esc)###dismiss";
+    if (ImGui::Button(title)) notices.dismiss_error();
   }
   ImGui::PopTextWrapPos();
   ImGui::End();

@@ -9,7 +9,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr float kTypingPauseMs = 400;
+/// The longest that typing stays unsaved.
+constexpr float kUnsavedMs = 1000;
 
 /// Dear ImGui holds 16-bit characters.
 bool fits_editor(const std::string& text) {
@@ -64,7 +65,7 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
     lab.requests.open.reset();
     open(path, true);
   }
-  if (options.tab || !look.inspector) state.look = look;
+  if (options.tab || options.overlays == ui::Overlays{false, false}) state.look = look;
 }
 
 void Workbench::advance() {
@@ -73,7 +74,7 @@ void Workbench::advance() {
   if (lab.text != seen_) {
     seen_ = lab.text;
     holds_typing_ = true;
-    typed_.emplace();
+    if (!typed_) typed_.emplace();
   }
   lab.unsaved = lab.text != saved_.text;
   lab.unrun = lab.text != wanted_;
@@ -81,7 +82,7 @@ void Workbench::advance() {
   background_.collect();
   take_requests();
   if (watcher_.take_change()) reload();
-  if (typed_ && typed_->milliseconds() > kTypingPauseMs) save();
+  if (typed_ && typed_->milliseconds() > kUnsavedMs) save();
 
   const BackendChoice choice =
       state.backend == BackendChoice::kCuda ? BackendChoice::kAuto : BackendChoice::kSim;
@@ -143,6 +144,7 @@ void Workbench::open(const std::string& path, bool agreed) {
 void Workbench::open_exercise(const Exercise& exercise) {
   ui::State& state = *state_;
   const std::string path = lab_folder() / fmt::format("{}.cu", exercise.name);
+  state.requests.size = state.lab.way_back(state.source);
   if (!state.lab.watches_result()) {
     begin_with_starter(path, exercise);
     open(path, true);
@@ -165,7 +167,7 @@ void Workbench::start_over() {
 void Workbench::take(const std::string& path, KernelFile file) {
   ui::Lab& lab = state_->lab;
   if (lab.text != file.text) {
-    ++lab.loads;
+    lab.replaced = true;
     lab.history.note({lab.text, lab.cursor, lab.anchor}, {file.text});
     lab.cursor = lab.anchor = 0;
     holds_typing_ = false;

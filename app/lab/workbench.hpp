@@ -43,7 +43,7 @@ class Workbench {
   ui::State* state_;
   KernelFile saved_;
   std::string seen_;                ///< The editor's text in the last frame.
-  std::optional<Stopwatch> typed_;  ///< Since the last change that is still to be saved.
+  std::optional<Stopwatch> typed_;  ///< Since the first change that is still to be saved.
   std::string wanted_;              ///< The text that is to run.
   bool holds_typing_ = false;       ///< Which another editor may not have seen.
   bool owes_build_ = false;
