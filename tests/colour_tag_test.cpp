@@ -3,10 +3,7 @@
 
 #include <boost/crc.hpp>
 
-#include "app/io/pictures.hpp"
-#include "app/io/saving.hpp"
-#include "app/io/vips.hpp"
-#include "tests/support.hpp"
+#include "tests/formats.hpp"
 
 namespace gridlens {
 namespace {
@@ -38,29 +35,14 @@ std::optional<ColourTag> heif_tag(const std::string& bytes) {
   return heif_colour_tag(InputFile(Descriptor::holding(bytes)));
 }
 
-class Tagged : public testing::Test {
+class Tagged : public Formats {
  protected:
-  /// Empty if this libvips cannot write it.
-  std::string flat(Rgba colour, const std::string& ending, const std::string& options = {}) {
-    save_image(flat_image({64, 64}, colour), folder / "source.png");
-    const std::string path = folder / ("made" + ending);
-    std::string bytes;
-    with_vips("libvips", [&] {
-      if (vips_foreign_find_save(path.c_str()) == nullptr) return;
-      vips::VImage::new_from_file((folder / "source.png").c_str())
-          .write_to_file((path + options).c_str());
-      bytes = read_text(path);
-    });
-    return bytes;
-  }
-
-  std::shared_ptr<const Image> opened(const std::string& bytes) {
-    write_text(folder / "tagged", bytes);
-    return load_picture(folder / "tagged").image;
+  std::string flat(Rgba colour, const std::string& format) {
+    return by_vips(flat_image({64, 64}, colour), format.c_str());
   }
 
   std::shared_ptr<const Image> png(Rgba colour, ColourTag tag, const std::string& options = {}) {
-    return tagged_png(flat(colour, ".png", options), tag);
+    return tagged_png(flat(colour, ".png" + options), tag);
   }
 
   std::shared_ptr<const Image> tagged_png(std::string bytes, ColourTag tag) {
@@ -68,15 +50,14 @@ class Tagged : public testing::Test {
     const std::string chunk = "cICP" + numbers(tag, 1) + big_endian(tag.narrow ? 0 : 1, 2);
     boost::crc_32_type crc;
     crc.process_bytes(chunk.data(), chunk.size());
-    return opened(bytes.insert(kAfterHeader, big_endian(4, 4) + chunk + big_endian(crc(), 4)));
+    return from_bytes(bytes.insert(kAfterHeader, big_endian(4, 4) + chunk + big_endian(crc(), 4)))
+        .image;
   }
 
   static void expect_near(const Image& image, Rgba colour, int tolerance = 1) {
     EXPECT_LE(largest_difference(image, flat_image(image.size(), colour)), tolerance)
         << image(0, 0);
   }
-
-  ScratchFolder folder;
 };
 
 TEST_F(Tagged, PrimariesAndCurvesAreConverted) {
@@ -126,10 +107,10 @@ TEST_F(Tagged, AProfileWinsUnlessTheTagIsOfHdr) {
 }
 
 TEST_F(Tagged, AnAvifsTagIsApplied) {
-  std::string bytes = flat({200, 100, 50, 255}, ".avif", "[Q=95]");
+  std::string bytes = flat({200, 100, 50, 255}, ".avif[Q=95]");
   const std::size_t at = bytes.find("colrnclx");
   if (at == std::string::npos) GTEST_SKIP() << "libvips writes no AVIF with a tag";
-  expect_near(*opened(bytes.replace(at + 8, 4, numbers(kP3, 2))), {215, 93, 31, 255}, 3);
+  expect_near(*from_bytes(bytes.replace(at + 8, 4, numbers(kP3, 2))).image, {215, 93, 31, 255}, 3);
 }
 
 TEST(HeifTag, IsTheMainPicturesAndNotItsGainMaps) {

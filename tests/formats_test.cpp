@@ -9,6 +9,7 @@
 #include "app/io/pictures.hpp"
 #include "app/io/saving.hpp"
 #include "app/io/vips.hpp"
+#include "tests/formats.hpp"
 #include "tests/process.hpp"
 
 namespace gridlens {
@@ -37,36 +38,6 @@ Image ramps(Size size) {
   }
   return image;
 }
-
-class Formats : public testing::Test {
- protected:
-  Picture from_bytes(const std::string& bytes) {
-    write_text(path, bytes);
-    return load_picture(path);
-  }
-
-  /// Empty if this libvips cannot write it.
-  std::string by_vips(const Image& image, const char* format,
-                      const std::function<void(VImage&)>& change = {}) {
-    save_image(image, folder / "source.png");
-    std::string bytes;
-    with_vips("libvips", [&] {
-      VImage source = VImage::new_from_file((folder / "source.png").c_str()).copy();
-      if (change) change(source);
-      if (vips_foreign_find_save(("made"s + format).c_str()) == nullptr) return;
-      source.write_to_file((folder / ("made"s + format)).c_str());
-      bytes = read_text(folder / ("made" + std::string(format, std::strcspn(format, "["))));
-    });
-    return bytes;
-  }
-
-  void expect_refusal(const std::string& bytes, const char* cause) {
-    EXPECT_THAT([&] { from_bytes(bytes); }, ThrowsMessage<Error>(HasSubstr(cause)));
-  }
-
-  ScratchFolder folder;
-  std::string path = folder / "picture [1].txt";
-};
 
 struct Kind {
   const char* format;

@@ -68,12 +68,6 @@ struct Cursor {
   std::string_view rest;
 };
 
-std::string piece(const InputFile& file, u64 offset, u64 length) {
-  std::string bytes(length, '\0');
-  bytes.resize(static_cast<std::size_t>(std::max<i64>(file.read(offset, bytes.data(), length), 0)));
-  return bytes;
-}
-
 struct Box {
   std::string_view type;
   Cursor body;
@@ -164,12 +158,12 @@ std::string ColourTag::profile(bool grey) const {
 std::optional<ColourTag> heif_colour_tag(const InputFile& file) {
   u64 offset = 0;
   for (int i = 0; i < kMostParts && offset < file.size(); ++i) {
-    const std::string header = piece(file, offset, 16);
+    const std::string header = file.part(offset, 16);
     Cursor cursor{header};
     const Box box = take_box(cursor);
     const u64 length = std::min<u64>(box.length, file.size() - offset);
     if (box.type == "meta") {
-      const std::string whole = piece(file, offset, std::min<u64>(length, kHeaderRoom));
+      const std::string whole = file.part(offset, std::min<u64>(length, kHeaderRoom));
       return tag_in_meta(child({whole}, "meta"));
     }
     offset += length;
@@ -180,7 +174,7 @@ std::optional<ColourTag> heif_colour_tag(const InputFile& file) {
 std::optional<ColourTag> png_colour_tag(const InputFile& file) {
   u64 offset = 8;
   for (int i = 0; i < kMostParts && offset < file.size(); ++i) {
-    const std::string start = piece(file, offset, 12);
+    const std::string start = file.part(offset, 12);
     Cursor chunk{start};
     offset += chunk.number(4) + 12;
     const std::string_view type = chunk.take(4);

@@ -85,10 +85,10 @@ i64 InputFile::read(std::size_t offset, void* buffer, std::size_t length) const 
   return pread(file_.get(), buffer, length, static_cast<off_t>(offset));
 }
 
-std::string InputFile::first(std::size_t length) const {
-  std::string bytes(std::min(length, size()), '\0');
+std::string InputFile::part(std::size_t offset, std::size_t length) const {
+  std::string bytes(std::min(length, size() - std::min(offset, size())), '\0');
   for (std::size_t done = 0; done < bytes.size();) {
-    const i64 more = read(done, &bytes[done], bytes.size() - done);
+    const i64 more = read(offset + done, &bytes[done], bytes.size() - done);
     if (more < 0) throw_errno();
     if (more == 0) bytes.resize(done);
     done += static_cast<std::size_t>(more);

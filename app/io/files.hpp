@@ -56,8 +56,9 @@ class InputFile {
 
   /// As pread(), and likewise from any thread.
   i64 read(std::size_t offset, void* buffer, std::size_t length) const noexcept;
-  /// The first bytes, or as many as there are.
-  [[nodiscard]] std::string first(std::size_t length) const;
+  /// So many bytes, or as many as there are.
+  [[nodiscard]] std::string part(std::size_t offset, std::size_t length) const;
+  [[nodiscard]] std::string first(std::size_t length) const { return part(0, length); }
   [[nodiscard]] std::string all() const { return first(size()); }
 
  private:

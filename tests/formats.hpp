@@ -1,0 +1,46 @@
+// What the tests that make their own files share.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "app/io/pictures.hpp"
+#include "app/io/saving.hpp"
+#include "app/io/vips.hpp"
+#include "tests/support.hpp"
+
+namespace gridlens {
+
+class Formats : public testing::Test {
+ protected:
+  Picture from_bytes(const std::string& bytes) {
+    write_text(path, bytes);
+    return load_picture(path);
+  }
+
+  /// Empty if this libvips cannot write it.
+  std::string by_vips(const Image& image, const char* format,
+                      const std::function<void(vips::VImage&)>& change = {}) {
+    save_image(image, folder / "source.png");
+    std::string bytes;
+    with_vips("libvips", [&] {
+      vips::VImage source = vips::VImage::new_from_file((folder / "source.png").c_str()).copy();
+      if (change) change(source);
+      if (vips_foreign_find_save((std::string("made") + format).c_str()) == nullptr) return;
+      source.write_to_file((folder / (std::string("made") + format)).c_str());
+      bytes = read_text(folder / ("made" + std::string(format, std::strcspn(format, "["))));
+    });
+    return bytes;
+  }
+
+  void expect_refusal(const std::string& bytes, const char* cause) {
+    EXPECT_THAT([&] { from_bytes(bytes); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr(cause)));
+  }
+
+  ScratchFolder folder;
+  std::string path = folder / "picture [1].txt";
+};
+
+}  // namespace gridlens
