@@ -5,6 +5,7 @@
 #include "gpu/core/sweep.hpp"
 
 namespace gridlens {
+
 TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes) {
   if (notes.raced && (verdict.match() || verdict.cause == Cause::kUnknown)) {
     return {trial, Cause::kUnknown, {}, notes.warnings.front().line, notes.warnings.front().text};

@@ -80,19 +80,22 @@ std::string TrialResult::where() const {
 }
 
 std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {
-  constexpr Size kSquare{64, 64};
-  // Wide and tall with sides that no block divides; square; smaller than a block; and lines.
-  constexpr std::array kSizes{Size{103, 43}, Size{43, 103}, kSquare,   Size{7, 5},
-                              Size{259, 1},  Size{1, 67},   Size{1, 1}};
-  constexpr std::array kRadii{2, 7, 9, 8, 1, 0, 4};
-  // The square's window and cell are large enough to overflow 16 bits.
-  constexpr std::array kCells{2, 3, 18, 8, 5, 1, 7};
+  struct Row {
+    Size size;
+    int radius, cell;
+    bool bright = false;
+  };
+  // Wide and tall with sides that no block divides; square, with sums that overflow 16 bits;
+  // smaller than a block; and lines.
+  constexpr std::array kRows{Row{{103, 43}, 2, 2}, Row{{43, 103}, 7, 3}, Row{{64, 64}, 9, 18, true},
+                             Row{{7, 5}, 8, 8},    Row{{259, 1}, 1, 5},  Row{{1, 67}, 0, 1},
+                             Row{{1, 1}, 4, 7}};
   std::vector<Trial> trials;
-  for (std::size_t i = 0; i < kSizes.size(); ++i) {
-    Trial& trial = trials.emplace_back(Trial{kSizes[i], settings, kSizes[i] == kSquare});
+  for (const Row& row : kRows) {
+    Trial& trial = trials.emplace_back(Trial{row.size, settings, row.bright});
     if (!exercise) continue;
-    trial.settings.radius = kRadii[i];
-    trial.settings.cell = kCells[i];
+    trial.settings.radius = row.radius;
+    trial.settings.cell = row.cell;
   }
   return trials;
 }
