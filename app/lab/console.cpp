@@ -10,16 +10,13 @@ std::string located(const std::string& file, const Diagnostic& diagnostic) {
                      diagnostic.error ? "error" : "warning", diagnostic.text);
 }
 
-OwnKernel compile_source(const Job& job) {
-  return compile_source(job, load_kernel(job.source).text);
-}
-
-OwnKernel compile_source(const Job& job, std::string text) {
+OwnKernel compile_source(const Job& job, std::optional<std::string> text) {
   if (job.settings.resize) {
     throw UsageError(
         "--resize cannot go with --source, whose kernel is not told of it; see --size");
   }
-  const KernelText source{std::move(text), std::filesystem::absolute(job.source).parent_path()};
+  const KernelText source{text ? *std::move(text) : load_kernel(job.source).text,
+                          std::filesystem::absolute(job.source).parent_path()};
   OwnKernel kernel = OwnKernel::compile(std::make_shared<KernelProcess>(job.backend), source, false)
                          .value_or(OwnKernel{});
   kernel.time_limit = job.time_limit;

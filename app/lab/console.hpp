@@ -10,10 +10,8 @@ namespace gridlens {
 std::string located(const std::string& file, const Diagnostic& diagnostic);
 
 /// Compiles the job's source, and writes its diagnostics to standard error. Throws a KernelFault
-/// for the first error.
-OwnKernel compile_source(const Job& job);
-/// Likewise, where its file has been read.
-OwnKernel compile_source(const Job& job, std::string text);
+/// for the first error. `text` is the file's, if it has been read.
+OwnKernel compile_source(const Job& job, std::optional<std::string> text = {});
 
 /// Writes a run's warnings, and what the kernel has printed, to standard error.
 void tell_notes(const Job& job, const RunNotes& notes);

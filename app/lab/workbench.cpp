@@ -144,7 +144,7 @@ void Workbench::open(const std::string& path, bool agreed) {
 void Workbench::open_exercise(const Exercise& exercise) {
   ui::State& state = *state_;
   const std::string path = lab_folder() / fmt::format("{}.cu", exercise.name);
-  state.requests.size = state.lab.way_back(state.source);
+  if (const auto size = state.lab.way_back(state.source)) state.requests.size = size;
   if (!state.lab.watches_result()) {
     begin_with_starter(path, exercise);
     open(path, true);
