@@ -1,5 +1,6 @@
 // The check of another program's picture.
 #include <random>
+#include <sstream>
 
 #include "gpu/core/parameters.hpp"
 #include "gpu/lab/evidence.hpp"
@@ -10,11 +11,14 @@ namespace {
 
 using testing::HasSubstr;
 
+Verdict verdict_of(const Image& source, const Settings& settings, Image result, int tolerance = 1) {
+  return diagnose({std::make_shared<const Image>(source.clone()), settings,
+                   std::make_shared<const Image>(std::move(result)), tolerance, true});
+}
+
 std::string cause_of(const Image& source, const Settings& settings, Image result,
                      int tolerance = 1) {
-  const Verdict verdict =
-      diagnose({std::make_shared<const Image>(source.clone()), settings,
-                std::make_shared<const Image>(std::move(result)), tolerance, true});
+  const Verdict verdict = verdict_of(source, settings, std::move(result), tolerance);
   return verdict.cause ? name_of(*verdict.cause, kCauseNames) : "right";
 }
 
@@ -84,6 +88,40 @@ TEST_P(Diagnosis, FindsEachMistakeInAChain) {
   }
 }
 
+TEST_P(Diagnosis, FindsTheWeightsOfAGreyThatWrapped) {
+  settings.blur = settings.transpose = false;
+  const std::array tenths{pick(7, 12), pick(7, 12), pick(-9, -3) * (pick(0, 1) == 0 ? 1 : -1)};
+  const Verdict verdict = verdict_of(
+      source, settings, drawn(source.size(), [&](int x, int y) {
+        const Rgba p = source(x, y);
+        const auto grey =
+            static_cast<u8>(((tenths[0] * p.r) + (tenths[1] * p.g) + (tenths[2] * p.b)) / 10);
+        return Rgba{grey, grey, grey, 255};
+      }));
+  EXPECT_EQ(verdict.cause, Cause::kWrongWeights);
+  std::istringstream said(verdict.sentence.substr(verdict.sentence.find("about ") + 6));
+  for (const int tenth : tenths) {
+    double weight = 0;
+    (said >> weight).ignore();
+    EXPECT_NEAR(weight, tenth / 10., 0.005) << verdict.sentence;
+  }
+}
+
+TEST_P(Diagnosis, OldMemoryBeyondWholeBlocksIsDescribedAndNotNamed) {
+  const Image noise = random_image(right.size(), false, 99);
+  const auto verdict_with_rows = [&](int rows) {
+    return verdict_of(source, settings, drawn(right.size(), [&](int x, int y) {
+                        return y < rows ? right(x, y) : noise(x, y);
+                      }));
+  };
+  const Verdict verdict = verdict_with_rows(right.height() / 16 * 16);
+  EXPECT_EQ(verdict.cause, Cause::kUnknown);
+  EXPECT_THAT(verdict.sentence,
+              HasSubstr(fmt::format("only the last {} rows", right.height() % 16)));
+  EXPECT_THAT(verdict.sentence, HasSubstr("either the grid size was rounded down"));
+  EXPECT_THAT(verdict_with_rows(7).sentence, HasSubstr("no known mistake fits"));
+}
+
 TEST_P(Diagnosis, NeverGuesses) {
   const Image noise = random_image(right.size(), false, 99);
   const int width = right.width();
@@ -96,9 +134,6 @@ TEST_P(Diagnosis, NeverGuesses) {
       "unknown");
   EXPECT_EQ(cause_drawn([&](int x, int y) { return y == height / 2 ? black : right(x, y); }),
             "unknown");
-  EXPECT_EQ(
-      cause_drawn([&](int x, int y) { return y >= height / 16 * 16 ? noise(x, y) : right(x, y); }),
-      "unknown");
   EXPECT_EQ(cause_drawn([&](int x, int y) { return right((x + 7) % width, y); }), "unknown");
   // A known mistake, but for one pixel.
   EXPECT_EQ(cause_drawn([&](int x, int y) {

@@ -114,6 +114,11 @@ TEST_P(LabCauses, WrongWeights) {
                "(mean), not");
   expect_cause(changed(grey(), sum, "0.5f * p.x + 0.2f * p.y + 0.1f * p.z"), greyed,
                "wrong_weights", "0.5, 0.2, 0.1, not 0.299, 0.587, 0.114");
+  expect_cause(changed(grey(), sum, "p.x / 3 + p.y / 3 + p.z / 3"), greyed, "wrong_weights",
+               "(mean), not 0.299, 0.587, 0.114 (bt601), and each share was truncated");
+  expect_cause(changed(grey(), sum, "(int)(0.21f * p.x + 0.71f * p.y + 0.7f * p.z)"), greyed,
+               "wrong_weights",
+               "0.21, 0.71, 0.7, not 0.299, 0.587, 0.114 (bt601), and greys outside");
 }
 
 TEST_P(LabCauses, SwappedChannels) {
@@ -127,6 +132,10 @@ TEST_P(LabCauses, Overflow) {
   expect_cause(changed(blur(), "int r = 0", "unsigned char r = 0"), blurred, "overflow", "8 bits");
   expect_cause(changed(pool(), "int r = 0", "unsigned char r = 0"), {"--pool", "2"}, "overflow",
                "8 bits");
+  const std::string sum = "0.299f * p.x + 0.587f * p.y + 0.114f * p.z";
+  expect_cause(changed(grey(), sum, "p.x + p.y + p.z; v /= 3"), {"--grey", "mean"}, "overflow",
+               "8 bits");
+  expect_cause(changed(grey(), sum, "p.x + p.y"), {"--grey", "1,1,0"}, "overflow", "8 bits");
 }
 
 TEST_P(LabCauses, ABrightTrialShowsASumThatIsTooSmall) {
@@ -161,6 +170,23 @@ TEST_P(LabCauses, OtherMistakesAreUnknown) {
   expect_cause(changed(remove_red(), "p.x = 0", "p.w = 0"), {"--channels", "gb"}, "unknown",
                "pixel (0, 0) is");
   expect_cause(kernel(""), greyed, "unknown", "every pixel is 0 0 0 0");
+}
+
+TEST_P(LabCauses, AMistakeWithoutANameIsStillDescribed) {
+  expect_cause(changed(grey(), "0.299f * p.x + 0.587f * p.y + 0.114f * p.z",
+                       "int(0.299f * p.x) + int(0.587f * p.y) + int(0.114f * p.z)"),
+               greyed, "unknown", "truncated before it was added");
+  const auto divided_early = [](const std::string& right, const std::string& count) {
+    return changed(changed(right, "r += p.x, g += p.y, b += p.z, ++n;",
+                           "n = " + count + "; r += p.x / n, g += p.y / n, b += p.z / n;"),
+                   "r / n, g / n, b / n", "r, g, b");
+  };
+  expect_cause(divided_early(blur(), "49"), blurred, "unknown", "divided before it was added");
+  expect_cause(divided_early(pool(), "16"), {"--pool", "4"}, "unknown",
+               "divided before it was added");
+  expect_cause(changed(grey(), "in[y * width", "in[(y < height / 16 * 16 ? y : 0) * width"), greyed,
+               "unknown",
+               "only the last 10 rows were wrong, which is what whole blocks leave over: see");
 }
 
 TEST_P(LabCauses, AwkwardSizesShowWhatASquareHides) {

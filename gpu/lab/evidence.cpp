@@ -12,6 +12,25 @@ int roundings_in(const Settings& settings) {
       std::array{settings.grey, settings.samples(), settings.blur, settings.pool}, true));
 }
 
+/// The chain up to a stage, and the chain after it.
+std::pair<Settings, Settings> around(Settings settings, Stage stage) {
+  Settings before = settings;
+  Settings after = settings;
+  before.transpose = before.bc1 = before.pool = false;
+  after.channels.fill(true);
+  after.grey = false;
+  if (stage == Stage::kGrey) {
+    before.grey = before.resize = before.blur = false;
+    before.shift = {};
+    return {before, after};
+  }
+  after.resize = after.blur = false;
+  after.shift = {};
+  if (stage == Stage::kBlur) before.blur = false;
+  if (stage == Stage::kPool) after.pool = false;
+  return {before, after};
+}
+
 }  // namespace
 
 Evidence::Evidence(const Submission& submission)
@@ -36,6 +55,11 @@ Image Evidence::filtered(Image other, const Settings& settings) const {
   Image image = filtered(settings);
   cpu_->load(source_);
   return image;
+}
+
+Image Evidence::with_stage(Stage stage, const std::function<Image(const Image&)>& function) const {
+  const auto [before, after] = around(settings_, stage);
+  return filtered(function(filtered(before)), after);
 }
 
 bool Evidence::fits(const Image& candidate) const {
@@ -71,10 +95,14 @@ void Evidence::find_first_wrongs() const {
                    [](int a, int b) { return std::min(a, b); });
 }
 
-bool Evidence::wrote_only(Size part) const {
+bool Evidence::right_within(Size part) const {
   find_first_wrongs();
   return part.width <= result().width() &&
-         first_wrong_row_[static_cast<std::size_t>(part.width)] >= part.height &&
+         first_wrong_row_[static_cast<std::size_t>(part.width)] >= part.height;
+}
+
+bool Evidence::wrote_only(Size part) const {
+  return right_within(part) &&
          left_alone([&](int x, int y) { return x >= part.width || y >= part.height; });
 }
 

@@ -1,6 +1,7 @@
 // A result that is wrong, and the ways to test an explanation of it.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "gpu/core/backend.hpp"
@@ -45,6 +46,9 @@ class Evidence {
 
   [[nodiscard]] Image filtered(const Settings& settings) const;
   [[nodiscard]] Image filtered(Image other, const Settings& settings) const;
+  /// The result of the chain with another function in the place of one stage.
+  [[nodiscard]] Image with_stage(Stage stage,
+                                 const std::function<Image(const Image&)>& function) const;
 
   [[nodiscard]] bool fits(const Image& candidate) const;
   /// Whether it has the result's pixels in the result's order, whatever its width.
@@ -54,7 +58,9 @@ class Evidence {
   [[nodiscard]] bool wrong(int x, int y) const {
     return colour_error(result()(x, y), (*right_)(x, y)) > slack_;
   }
-  /// Whether the result is right in a part at its top left, and was left alone elsewhere.
+  /// Whether the result is right in a part at its top left.
+  [[nodiscard]] bool right_within(Size part) const;
+  /// Likewise, and was left alone elsewhere.
   [[nodiscard]] bool wrote_only(Size part) const;
   /// Likewise, for its first pixels.
   [[nodiscard]] bool wrote_only(i64 count) const;
@@ -90,20 +96,25 @@ class Evidence {
   mutable i64 first_wrong_ = 0;
 };
 
+using Sentence = std::optional<std::string>;
+
 /// Each test gives its sentence if its mistake explains the result.
 struct CauseTest {
-  Cause cause;
+  Cause cause;    ///< kUnknown for a mistake that has no name of its own.
   bool any_size;  ///< Whether it may be asked of a result of the wrong size.
-  std::optional<std::string> (*test)(const Evidence&);
+  Sentence (*test)(const Evidence&);
 };
 
 /// In the order in which to ask them: where two mistakes give one picture, the plainer is first.
 std::span<const CauseTest> cause_tests();
 
 // The mistakes of a filter's arithmetic. Those of its indices are private to cause_tests.
-std::optional<std::string> explain_by_border(const Evidence& evidence);
-std::optional<std::string> explain_by_radius(const Evidence& evidence);
-std::optional<std::string> explain_by_weights(const Evidence& evidence);
-std::optional<std::string> explain_by_overflow(const Evidence& evidence);
+Sentence explain_by_border(const Evidence& evidence);
+Sentence explain_by_radius(const Evidence& evidence);
+Sentence explain_by_overflow(const Evidence& evidence);
+Sentence explain_by_early_division(const Evidence& evidence);
+Sentence explain_by_weights(const Evidence& evidence);
+Sentence explain_by_wrapped_grey(const Evidence& evidence);
+Sentence explain_by_truncated_terms(const Evidence& evidence);
 
 }  // namespace gridlens

@@ -6,8 +6,6 @@
 namespace gridlens {
 namespace {
 
-using Sentence = std::optional<std::string>;
-
 /// The sides of blocks that people use, and the lengths of blocks that are one row.
 constexpr std::array kSides{16, 32, 8, 4, 64, 10, 12, 20, 24};
 constexpr std::array kLengths{256, 128, 512, 1024, 64, 32};
@@ -16,16 +14,40 @@ std::string count_of(i64 count, const char* noun) {
   return count == 1 ? noun : fmt::format("{} {}s", count, noun);
 }
 
-std::string never_written(Size whole, Size part) {
+/// "the last 10 rows were": what lies outside a part at the top left.
+std::string the_rest_was(Size whole, Size part) {
   const int columns = whole.width - part.width;
   const int rows = whole.height - part.height;
   if (columns > 0 && rows > 0) {
-    return fmt::format("the last {} and the last {} were never written", count_of(rows, "row"),
+    return fmt::format("the last {} and the last {} were", count_of(rows, "row"),
                        count_of(columns, "column"));
   }
-  return fmt::format("the last {} {} never written",
+  return fmt::format("the last {} {}",
                      rows > 0 ? count_of(rows, "row") : count_of(columns, "column"),
                      rows + columns == 1 ? "was" : "were");
+}
+
+std::string never_written(Size whole, Size part) {
+  return the_rest_was(whole, part) + " never written";
+}
+
+/// What whole blocks cover of the result, for each likely block that leaves something over.
+std::vector<Size> floored_parts(const Evidence& evidence) {
+  const Size size = evidence.result().size();
+  const Size given = evidence.settings().block;
+  std::vector<Size> blocks{given, given.transposed()};
+  for (const int width : kSides) {
+    for (const int height : kSides) blocks.push_back({width, height});
+    blocks.insert(blocks.end(), {{width, 1}, {1, width}});  // One side alone was rounded down.
+  }
+  for (const int length : kLengths) blocks.push_back({length, 1});
+  std::vector<Size> parts;
+  for (const Size block : blocks) {
+    const Size part{size.width - (size.width % block.width),
+                    size.height - (size.height % block.height)};
+    if (block.area() <= kMaxBlockThreads && part != size && part.area() > 0) parts.push_back(part);
+  }
+  return parts;
 }
 
 Sentence explain_by_no_change(const Evidence& evidence) {
@@ -89,17 +111,7 @@ Sentence explain_by_grid(const Evidence& evidence) {
                               : "it is as if the grid size was rounded down, but this grid covers "
                                 "the picture, so see the bounds check";
   const Size size = evidence.result().size();
-  const Size given = evidence.settings().block;
-  std::vector<Size> blocks{given, given.transposed()};
-  for (const int width : kSides) {
-    for (const int height : kSides) blocks.push_back({width, height});
-    blocks.insert(blocks.end(), {{width, 1}, {1, width}});  // One side alone was rounded down.
-  }
-  for (const int length : kLengths) blocks.push_back({length, 1});
-  for (const Size block : blocks) {
-    const Size part{size.width - (size.width % block.width),
-                    size.height - (size.height % block.height)};
-    if (block.area() > kMaxBlockThreads || part == size || part.area() == 0) continue;
+  for (const Size part : floored_parts(evidence)) {
     if (evidence.wrote_only(part)) return fmt::format("{}: {}", never_written(size, part), why);
   }
   for (const int length : kLengths) {
@@ -110,6 +122,29 @@ Sentence explain_by_grid(const Evidence& evidence) {
     }
   }
   return explain_by_floored_cells(evidence);
+}
+
+/// Memory that was never written may hold anything, and so may what a faulty block has written.
+Sentence explain_by_edge_blocks(const Evidence& evidence) {
+  const Size size = evidence.result().size();
+  const auto mostly_wrong = [&](Index first, Index step, int length) {
+    int wrong = 0;
+    for (int i = 0; i < length; ++i) {
+      wrong += evidence.wrong(first.x + (i * step.x), first.y + (i * step.y)) ? 1 : 0;
+    }
+    return 2 * wrong > length;
+  };
+  for (const Size part : floored_parts(evidence)) {
+    if (!evidence.right_within(part)) continue;
+    if (part.height < size.height && !mostly_wrong({0, part.height}, {1, 0}, part.width)) continue;
+    if (part.width < size.width && !mostly_wrong({part.width, 0}, {0, 1}, part.height)) continue;
+    return fmt::format(
+        "only {} wrong, which is what whole blocks leave over: {}", the_rest_was(size, part),
+        evidence.from_file() ? "either the grid size was rounded down and old memory shows, or the "
+                               "blocks at the edge go wrong"
+                             : "see what the blocks at the edge do");
+  }
+  return {};
 }
 
 /// An index of y * height + x.
@@ -258,10 +293,14 @@ std::span<const CauseTest> cause_tests() {
                                      CauseTest{kSwappedAxes, true, explain_by_axes},
                                      CauseTest{kFlipped, false, explain_by_flip},
                                      CauseTest{kSwappedChannels, false, explain_by_channels},
+                                     CauseTest{kUnknown, false, explain_by_truncated_terms},
+                                     CauseTest{kOverflow, false, explain_by_wrapped_grey},
                                      CauseTest{kWrongWeights, false, explain_by_weights},
                                      CauseTest{kOverflow, false, explain_by_overflow},
                                      CauseTest{kWrongBorder, false, explain_by_border},
-                                     CauseTest{kWrongRadius, false, explain_by_radius}};
+                                     CauseTest{kWrongRadius, false, explain_by_radius},
+                                     CauseTest{kUnknown, false, explain_by_early_division},
+                                     CauseTest{kUnknown, false, explain_by_edge_blocks}};
   return kTests;
 }
 

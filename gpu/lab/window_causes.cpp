@@ -1,4 +1,4 @@
-// Mistakes in a blur's window, and in the sums of a blur, a pool or a grey.
+// Mistakes in a blur's window, and in the sums of a blur or a pool.
 #include <fmt/core.h>
 
 #include <bit>
@@ -9,34 +9,6 @@
 
 namespace gridlens {
 namespace {
-
-using Sentence = std::optional<std::string>;
-
-/// The chain up to a stage, and the chain after it.
-std::pair<Settings, Settings> around(Settings settings, Stage stage) {
-  Settings before = settings;
-  Settings after = settings;
-  before.transpose = before.bc1 = before.pool = false;
-  after.channels.fill(true);
-  after.grey = false;
-  if (stage == Stage::kGrey) {
-    before.grey = before.resize = before.blur = false;
-    before.shift = {};
-    return {before, after};
-  }
-  after.resize = after.blur = false;
-  after.shift = {};
-  if (stage == Stage::kBlur) before.blur = false;
-  if (stage == Stage::kPool) after.pool = false;
-  return {before, after};
-}
-
-/// The result of the chain with another function in the place of one stage.
-template <class Function>
-Image with_stage(const Evidence& evidence, Stage stage, Function function) {
-  const auto [before, after] = around(evidence.settings(), stage);
-  return evidence.filtered(function(evidence.filtered(before)), after);
-}
 
 /// Three colours' sums, and the pixels counted. They may wrap, as only differences are used.
 using Sums = std::array<u32, 4>;
@@ -59,6 +31,9 @@ struct Window {
   int step = 1;
   i64 (*kept)(u32 sum) = kept_in<u32>;
 };
+
+Window blur_window(const Settings& s) { return {-s.radius, s.radius, s.border}; }
+Window pool_window(const Settings& s) { return {0, s.cell - 1, Border::kShrink, s.cell}; }
 
 Rgba mean_of(const Sums& sums, const Window& window, Rgba own) {
   const auto side = static_cast<u32>(window.last - window.first + 1);
@@ -108,21 +83,22 @@ Image averaged(const Image& image, const Window& window) {
 
 bool fits_window(const Evidence& evidence, Stage stage, const Window& window) {
   return evidence.fits(
-      with_stage(evidence, stage, [&](const Image& image) { return averaged(image, window); }));
+      evidence.with_stage(stage, [&](const Image& image) { return averaged(image, window); }));
 }
 
-bool fits_wrapped_grey(const Evidence& evidence) {
-  const GreyWeights& weights = evidence.settings().weights;
-  return evidence.fits(with_stage(evidence, Stage::kGrey, [&](const Image& image) {
-    return drawn(image.size(), [&](int x, int y) {
+/// Whether each pixel was divided by a whole window's count, and truncated, before it was added.
+bool fits_early_division(const Evidence& evidence, Stage stage, Window window) {
+  const int count = (window.last - window.first + 1) * (window.last - window.first + 1);
+  if (window.border == Border::kShrink) window.border = Border::kZero;
+  const auto cut = [&](u8 value) { return static_cast<u8>(value - (value % count)); };
+  const auto made = [&](const Image& image) {
+    const Image terms = drawn(image.size(), [&](int x, int y) {
       const Rgba p = image(x, y);
-      const double sum =
-          (1. * p.r * weights.rgb[0]) + (1. * p.g * weights.rgb[1]) + (1. * p.b * weights.rgb[2]);
-      const auto grey =
-          static_cast<u8>(weights.mean ? (p.r + p.g + p.b) % 256 / 3 : static_cast<int>(sum));
-      return Rgba{grey, grey, grey, p.a};
+      return Rgba{cut(p.r), cut(p.g), cut(p.b), p.a};
     });
-  }));
+    return averaged(terms, window);
+  };
+  return evidence.fits(evidence.with_stage(stage, made));
 }
 
 /// Whether the inside is right, and the top or left edge and one more are wrong all along.
@@ -198,17 +174,27 @@ Sentence explain_by_overflow(const Evidence& evidence) {
                              Sum{kept_in<u16>, "16 bits, and wrapped around"}};
   const Settings& s = evidence.settings();
   const auto fits = [&](i64 (*kept)(u32)) {
-    return (s.blur &&
-            fits_window(evidence, Stage::kBlur, {-s.radius, s.radius, s.border, 1, kept})) ||
-           (s.pool &&
-            fits_window(evidence, Stage::kPool, {0, s.cell - 1, Border::kShrink, s.cell, kept}));
+    const auto fits_in = [&](Stage stage, Window window) {
+      window.kept = kept;
+      return fits_window(evidence, stage, window);
+    };
+    return (s.blur && fits_in(Stage::kBlur, blur_window(s))) ||
+           (s.pool && fits_in(Stage::kPool, pool_window(s)));
   };
-  const auto sentence = [](const Sum& sum) {
-    return fmt::format("a sum was kept in {}: add up in an int", sum.words);
-  };
-  if (s.grey && !s.weights.principal && fits_wrapped_grey(evidence)) return sentence(kSums.front());
   for (const Sum& sum : kSums) {
-    if (fits(sum.kept) && !fits(kept_in<u32>)) return sentence(sum);
+    if (fits(sum.kept) && !fits(kept_in<u32>)) {
+      return fmt::format("a sum was kept in {}: add up in an int", sum.words);
+    }
+  }
+  return {};
+}
+
+Sentence explain_by_early_division(const Evidence& evidence) {
+  const Settings& s = evidence.settings();
+  if ((s.blur && fits_early_division(evidence, Stage::kBlur, blur_window(s))) ||
+      (s.pool && fits_early_division(evidence, Stage::kPool, pool_window(s)))) {
+    return "each pixel was divided before it was added, and lost its fraction: add up first, and "
+           "divide once";
   }
   return {};
 }
