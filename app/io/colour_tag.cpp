@@ -1,7 +1,5 @@
 #include "app/io/colour_tag.hpp"
 
-#include <lcms2.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "app/io/decoders.hpp"
+#include "app/io/lcms.hpp"
 
 namespace gridlens {
 namespace {
@@ -141,13 +140,11 @@ std::string ColourTag::profile(bool grey) const {
   const cmsCIExyY white =
       primaries == 11 ? cmsCIExyY{0.314, 0.351, 1} : cmsCIExyY{0.3127, 0.3290, 1};
   const cmsCIExyYTRIPLE corners = chromaticities(primaries);
-  const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> tones(new_curve(curve),
-                                                                         cmsFreeToneCurve);
+  const ToneCurve tones(new_curve(curve), cmsFreeToneCurve);
   const std::array each{tones.get(), tones.get(), tones.get()};
-  const std::unique_ptr<void, decltype(&cmsCloseProfile)> made(
-      grey ? cmsCreateGrayProfile(&white, tones.get())
-           : cmsCreateRGBProfile(&white, &corners, each.data()),
-      cmsCloseProfile);
+  const Profile made(grey ? cmsCreateGrayProfile(&white, tones.get())
+                          : cmsCreateRGBProfile(&white, &corners, each.data()),
+                     cmsCloseProfile);
   u32 length = 0;
   cmsSaveProfileToMem(made.get(), nullptr, &length);
   std::string bytes(length, '\0');

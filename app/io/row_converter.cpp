@@ -1,20 +1,18 @@
 #include "app/io/row_converter.hpp"
 
-#include <lcms2.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
 
 #include "app/io/decoders.hpp"
+#include "app/io/lcms.hpp"
 #include "gpu/core/stored.hpp"
 
 namespace gridlens {
 namespace {
 
 using Transform = std::shared_ptr<void>;
-using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 
 /// Relative colorimetric, with no black point compensation. Null if the profile does not fit.
 /// Floats become linear light, which RGB ones are already: only their primaries count.
@@ -35,8 +33,7 @@ Transform to_srgb(std::string_view bytes, const RowLayout& layout, u32 result = 
       layout.colours == 1 || (layout.colours == 3 && layout.sample != SampleType::kByte);
   const Profile srgb(cmsCreate_sRGBProfile(), cmsCloseProfile);
   if (result == TYPE_RGBA_FLT && layout.sample == SampleType::kFloat) {
-    const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> line(cmsBuildGamma(nullptr, 1),
-                                                                          cmsFreeToneCurve);
+    const ToneCurve line(cmsBuildGamma(nullptr, 1), cmsFreeToneCurve);
     for (const cmsTagSignature tag : {cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag}) {
       cmsWriteTag(srgb.get(), tag, line.get());
       if (layout.colours == 3 && !layout.lab) cmsWriteTag(from.get(), tag, line.get());
