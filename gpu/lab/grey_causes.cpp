@@ -53,8 +53,9 @@ class LeastSquares {
       if (equations[j][j] <= 1e-9 * sums_[j][j]) return std::nullopt;
       for (std::size_t other = 0; other < kUnknowns; ++other) {
         const double factor = other == j ? 0 : equations[other][j] / equations[j][j];
-        for (std::size_t k = 0; k <= kUnknowns; ++k)
+        for (std::size_t k = 0; k <= kUnknowns; ++k) {
           equations[other][k] -= factor * equations[j][k];
+        }
       }
     }
     Fit fit{};
@@ -214,9 +215,10 @@ Sentence explain_by_weights(const Evidence& evidence) {
   const std::optional<Fit> fit = plain_fit(pairs);
   Sentence found = first_of(fit, fits_plainly, "");
   if (!found) found = first_of(fit, fits_truncated_terms, ", and each share was truncated");
-  if (!found)
+  if (!found) {
     found =
         first_of(wrapped_fit(pairs), fits_wrapped, ", and greys outside 0 to 255 wrapped around");
+  }
   return found;
 }
 
