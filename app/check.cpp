@@ -3,6 +3,7 @@
 #include "app/io/saving.hpp"
 #include "app/json.hpp"
 #include "app/lab/console.hpp"
+#include "app/lab/result_file.hpp"
 #include "gpu/core/ladders.hpp"
 #include "ui/text.hpp"
 
@@ -24,10 +25,8 @@ class Marking {
       : job_(&job), options_(&options), name_(std::move(name)), source_(load_input(job).image) {}
 
   void mark_file() {
-    std::shared_ptr<const Image> result;
-    if (can_read([&] { result = load_picture(name_).image; })) {
-      compare(result, job_->settings, nullptr);
-    }
+    Submission submission{source_, job_->settings, {}, options_->tolerance};
+    if (can_read([&] { load_result(name_, submission); })) compare(submission, {});
   }
 
   void mark_kernel() {
@@ -97,17 +96,15 @@ class Marking {
     return !outcome_.fault;
   }
 
-  /// A file has no notes.
-  void compare(const std::shared_ptr<const Image>& result, const Settings& settings,
-               const RunNotes* notes) {
-    const Submission submission{source_, settings, result, options_->tolerance, notes == nullptr};
+  void compare(const Submission& submission, const RunNotes& notes) {
+    const std::shared_ptr<const Image>& result = submission.result;
     const Verdict verdict = diagnose(submission);
-    outcome_ = judged({}, verdict, notes != nullptr ? *notes : RunNotes{});
+    outcome_ = judged({}, verdict, notes);
     distance_ = verdict.distance;
     pixels_ = result->size().area();
     details_.update(
         {{"size", to_json(result->size())}, {"right_size", to_json(verdict.right->size())}});
-    if (!settings.filters() && (notes != nullptr || !verdict.match())) {
+    if (!submission.settings.filters() && (!submission.from_file || !verdict.match())) {
       tell("no filter flag or --exercise was given, so the right answer is the input itself");
     }
     if (!options_->map) return;
@@ -128,8 +125,10 @@ class Marking {
         details_["warnings"].push_back(located(name_, warning));
       }
     }
-    compare(std::make_shared<const Image>(std::move(result)), for_own_kernel(job_->settings),
-            &notes);
+    compare(
+        {source_, for_own_kernel(job_->settings), std::make_shared<const Image>(std::move(result)),
+         options_->tolerance, notes.unwritten.written},
+        notes);
   }
 
   void try_more(const OwnKernel& kernel) {

@@ -11,8 +11,9 @@ add_library(gridlens_cpu STATIC
 target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
 
 add_library(gridlens_lab STATIC
-  lab/diagnosis.cpp lab/evidence.cpp lab/exercises.cpp lab/grey_causes.cpp lab/guards.cpp
-  lab/index_causes.cpp lab/source.cpp lab/unwritten.cpp lab/window_causes.cpp)
+  lab/diagnosis.cpp lab/evidence.cpp lab/exercises.cpp lab/grey_causes.cpp lab/grey_fit.cpp
+  lab/grid_causes.cpp lab/guards.cpp lab/index_causes.cpp lab/source.cpp lab/unwritten.cpp
+  lab/window_causes.cpp lab/window_mean.cpp)
 target_link_libraries(gridlens_lab PUBLIC gridlens_core PRIVATE gridlens_assets gridlens_cpu)
 
 add_library(gridlens_sim STATIC

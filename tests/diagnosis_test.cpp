@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 Verdict verdict_of(const Image& source, const Settings& settings, Image result, int tolerance = 1) {
   return diagnose({std::make_shared<const Image>(source.clone()), settings,
-                   std::make_shared<const Image>(std::move(result)), tolerance, true});
+                   std::make_shared<const Image>(std::move(result)), tolerance, nullptr, true});
 }
 
 std::string cause_of(const Image& source, const Settings& settings, Image result,
@@ -117,9 +117,52 @@ TEST_P(Diagnosis, OldMemoryBeyondWholeBlocksIsDescribedAndNotNamed) {
   const Verdict verdict = verdict_with_rows(right.height() / 16 * 16);
   EXPECT_EQ(verdict.cause, Cause::kUnknown);
   EXPECT_THAT(verdict.sentence,
-              HasSubstr(fmt::format("only the last {} rows", right.height() % 16)));
+              HasSubstr(fmt::format("only in the last {} rows", right.height() % 16)));
   EXPECT_THAT(verdict.sentence, HasSubstr("either the grid size was rounded down"));
-  EXPECT_THAT(verdict_with_rows(7).sentence, HasSubstr("no known mistake fits"));
+  EXPECT_THAT(verdict_with_rows(7).sentence, testing::Not(HasSubstr("blocks")));
+}
+
+TEST_P(Diagnosis, FindsAFlooredGridOverBottomUpRows) {
+  const int left = right.height() % 16;
+  const Verdict verdict = verdict_of(source, settings, drawn(right.size(), [&](int x, int y) {
+                                       return y < left ? Rgba{0, 0, 0, 255} : right(x, y);
+                                     }));
+  EXPECT_EQ(verdict.cause, Cause::kFlooredGrid);
+  EXPECT_THAT(verdict.sentence,
+              HasSubstr(fmt::format("as a BMP stores its rows, the last {} rows", left)));
+}
+
+TEST_P(Diagnosis, NamesNoWeightsOnATintedPicture) {
+  settings = settings_of("grey=bt601");
+  const double tint = pick(6, 10) / 10.;
+  const Image tinted = drawn(source.size(), [&](int x, int y) {
+    const u8 level = source(x, y).b;
+    return Rgba{level, static_cast<u8>(level * tint), static_cast<u8>(level * tint * tint), 255};
+  });
+  for (const char* const typed : {"grey=pmpp round=zero", "grey=0.299,0.578,0.114 round=zero"}) {
+    const Verdict verdict =
+        verdict_of(tinted, settings, Reference(tinted, settings_of(typed)).image());
+    EXPECT_EQ(verdict.cause, Cause::kWrongWeights) << verdict.sentence;
+    EXPECT_THAT(verdict.sentence, HasSubstr("too few colours to tell"));
+  }
+}
+
+/// A model that truncates lies within the tolerance of such a result, whatever else it does.
+TEST_P(Diagnosis, AResultThatIsALittleDarkIsBlamedOnNothing) {
+  source = drawn(source.size(), [](int x, int y) {
+    return Rgba{static_cast<u8>(20 + (x / 5)), static_cast<u8>(20 + (y / 4)),
+                static_cast<u8>(20 + ((x + y) / 9)), 255};
+  });
+  for (const std::string stage : {"grey=bt601", "blur=2", "pool=3"}) {
+    const Image truncated = Reference(source, settings_of(stage + " round=zero")).image();
+    const Verdict verdict =
+        verdict_of(source, settings_of(stage), drawn(truncated.size(), [&](int x, int y) {
+                     const Rgba p = truncated(x, y);
+                     return Rgba{static_cast<u8>(p.r - 1), static_cast<u8>(p.g - 1),
+                                 static_cast<u8>(p.b - 1), 255};
+                   }));
+    EXPECT_THAT(verdict.sentence, HasSubstr("no known mistake fits")) << stage;
+  }
 }
 
 TEST_P(Diagnosis, NeverGuesses) {
@@ -169,6 +212,19 @@ TEST_F(Lab, CheckTakesAnyProgramsFile) {
   const Finished broken = gridlens({"check", "in.png", "out.ppm", "--json"});
   EXPECT_EQ(broken.status, 1);
   EXPECT_EQ(Json::parse(broken.out)["fault"], "unreadable");
+}
+
+TEST_F(Lab, CheckSaysWhatIsAmissWithAFile) {
+  save_image(source, folder / "out.jpg");
+  EXPECT_THAT(gridlens({"check", "in.png", "out.jpg"}).out, HasSubstr("the file is a JPEG"));
+  save_image(drawn(source.size(),
+                   [&](int x, int y) { return y < 25 ? source(x, y) : Rgba{0, 0, 0, 255}; }),
+             folder / "out.bmp");
+  EXPECT_THAT(gridlens({"check", "in.png", "out.bmp"}).out,
+              HasSubstr("right for its first 25 rows, and the rest looks unwritten"));
+  std::filesystem::resize_file(folder / "out.bmp",
+                               std::filesystem::file_size(folder / "out.bmp") - (2UL * 74));
+  expect_failure({"check", "in.png", "out.bmp"}, 1, "its rows are not padded");
 }
 
 TEST_F(Commands, CheckKnowsOfTransparency) {

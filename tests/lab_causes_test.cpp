@@ -84,6 +84,22 @@ TEST_P(LabCauses, SwappedAxes) {
                {"--transpose"}, "swapped_axes", "the grid covers the input");
 }
 
+TEST_P(LabCauses, SwappedAxesInATile) {
+  const Words flags{"--exercise", "tiled-transpose"};
+  expect_cause(changed(tiled_transpose(), "= tile[threadIdx.x][threadIdx.y]",
+                       "= tile[threadIdx.y][threadIdx.x]"),
+               flags, "swapped_axes", "swap threadIdx.x and threadIdx.y");
+  expect_cause(changed(tiled_transpose(), "  if (u < height", "  u = x, v = y;\n  if (u < height"),
+               flags, "swapped_axes", "swap blockIdx.x and blockIdx.y");
+}
+
+TEST_P(LabCauses, ASwappedBoundsCheckIsNoFlooredGrid) {
+  const std::string swapped =
+      changed(grey(), "x >= width || y >= height", "x >= height || y >= width");
+  const Words flags{"--grey", "bt601", "--size", "96x64"};
+  expect_cause(swapped, flags, "swapped_axes", "the last 32 columns were never written");
+}
+
 TEST_P(LabCauses, WrongBorder) {
   const std::string skip = "if (u < 0 || u >= width || v < 0 || v >= height) continue;";
   expect_cause(
@@ -98,6 +114,12 @@ TEST_P(LabCauses, WrongBorder) {
                blurred, "wrong_border", "never written");
   expect_cause(changed(pool(), "  out[", "  n = radius * radius;\n  out["), {"--pool", "4"},
                "wrong_border", "a whole cell's count");
+  expect_cause(changed(pool(), "min((x + 1) * radius, width)", "min((x + 1) * radius, width - 1)"),
+               {"--pool", "4"}, "wrong_border",
+               "only the cells that the picture's edge cuts short");
+  expect_cause(changed(blur(), "u >= width || v < 0 || v >= height",
+                       "u >= width - 1 || v < 0 || v >= height - 1"),
+               blurred, "wrong_border", "the last row and column were left out");
 }
 
 TEST_P(LabCauses, WrongRadius) {
@@ -106,6 +128,13 @@ TEST_P(LabCauses, WrongRadius) {
   expect_cause(
       changed(changed(blur(), "dy <= radius", "dy < radius"), "dx <= radius", "dx < radius"),
       blurred, "wrong_radius", "from -3 to 2");
+  expect_cause(changed(blur(), "dx <= radius", "dx < radius"), blurred, "wrong_radius",
+               "from -3 to 2 along x");
+  expect_cause(changed(changed(pool(), "(y + 1) * radius,", "(y + 1) * radius + 1,"),
+                       "(x + 1) * radius,", "(x + 1) * radius + 1,"),
+               {"--pool", "4"}, "wrong_radius", "5 × 5 pixels, not 4 × 4");
+  expect_cause(gridlens({"starter", "pool"}).out, {"--pool", "4"}, "wrong_radius",
+               "only its first pixel");
 }
 
 TEST_P(LabCauses, WrongWeights) {
@@ -115,10 +144,18 @@ TEST_P(LabCauses, WrongWeights) {
   expect_cause(changed(grey(), sum, "0.5f * p.x + 0.2f * p.y + 0.1f * p.z"), greyed,
                "wrong_weights", "0.5, 0.2, 0.1, not 0.299, 0.587, 0.114");
   expect_cause(changed(grey(), sum, "p.x / 3 + p.y / 3 + p.z / 3"), greyed, "wrong_weights",
-               "(mean), not 0.299, 0.587, 0.114 (bt601), and each share was truncated");
+               "(mean), not 0.299, 0.587, 0.114 (bt601); also, each share was truncated");
   expect_cause(changed(grey(), sum, "(int)(0.21f * p.x + 0.71f * p.y + 0.7f * p.z)"), greyed,
                "wrong_weights",
-               "0.21, 0.71, 0.7, not 0.299, 0.587, 0.114 (bt601), and greys outside");
+               "0.21, 0.71, 0.7, not 0.299, 0.587, 0.114 (bt601), so the grey overflowed");
+  expect_cause(changed(grey(), "0.114f", "0.144f"), greyed, "wrong_weights",
+               "blue's weight is about 0.144, not 0.114");
+  expect_cause(changed(grey(), sum, "int(2.99f * p.x + 0.587f * p.y + 0.114f * p.z)"), greyed,
+               "wrong_weights", "red's weight is about 2.99, not 0.299, so");
+  expect_cause(changed(grey(), sum, "(30 * p.x + 59 * p.y + 11 * p.z) / 100"), greyed,
+               "wrong_weights", "about 0.3, 0.59, 0.11, not");
+  expect_cause(changed(grey(), sum, "(76 * p.x + 150 * p.y + 29 * p.z) >> 8"), greyed,
+               "wrong_weights", "about 0.297, 0.586, 0.113, not");
 }
 
 TEST_P(LabCauses, SwappedChannels) {
@@ -136,6 +173,9 @@ TEST_P(LabCauses, Overflow) {
   expect_cause(changed(grey(), sum, "p.x + p.y + p.z; v /= 3"), {"--grey", "mean"}, "overflow",
                "8 bits");
   expect_cause(changed(grey(), sum, "p.x + p.y"), {"--grey", "1,1,0"}, "overflow", "8 bits");
+  expect_cause(changed(grey(), sum, "(unsigned short)(299 * p.x + 587 * p.y + 114 * p.z) / 1000"),
+               greyed, "overflow", "16 bits");
+  expect_cause(changed(blur(), "int r = 0", "signed char r = 0"), blurred, "overflow", "at 128");
 }
 
 TEST_P(LabCauses, ABrightTrialShowsASumThatIsTooSmall) {
@@ -145,6 +185,15 @@ TEST_P(LabCauses, ABrightTrialShowsASumThatIsTooSmall) {
                "overflow", "16 bits");
   expect_cause(changed(pool(), "int r = 0", "short r = 0"), {"--exercise", "pool"}, "overflow",
                "cell 18");
+}
+
+TEST_P(LabCauses, TheTrialsHaveWhiteAndAnExerciseHasAlpha) {
+  const Words flags{"--exercise", "grey"};
+  expect_cause(changed(grey(), "  out[", "  ++v;\n  out["), flags, "overflow",
+               "on a bright picture: a grey outside 0 to 255");
+  const std::string opaque = changed(grey(), "p.w", "255");
+  expect_cause(opaque, flags, "unknown", "with transparency: the colours are right, and alpha");
+  EXPECT_EQ(check(opaque, greyed)["status"], 0);
 }
 
 TEST_P(LabCauses, FlippedUnchangedAndRounding) {
@@ -185,8 +234,17 @@ TEST_P(LabCauses, AMistakeWithoutANameIsStillDescribed) {
   expect_cause(divided_early(pool(), "16"), {"--pool", "4"}, "unknown",
                "divided before it was added");
   expect_cause(changed(grey(), "in[y * width", "in[(y < height / 16 * 16 ? y : 0) * width"), greyed,
-               "unknown",
-               "only the last 10 rows were wrong, which is what whole blocks leave over: see");
+               "unknown", "only in the last 10 rows, which is what whole blocks leave over: see");
+  expect_cause(changed(blur(), "  out[", "  n = radius * radius;\n  out["), blurred, "unknown",
+               "a sum of up to 49 pixels was divided by 9");
+  expect_cause(changed(pool(), "  out[", "  n = 1;\n  out["), {"--pool", "4"}, "unknown",
+               "never divided");
+  expect_cause(changed(blur(), "int n = 0", "int n = 1"), blurred, "unknown", "one more than");
+  expect_cause(changed(grey(), "x >= width ||", "x >= width - 1 ||"), greyed, "unknown",
+               "what was written is right, but the last column was never written");
+  expect_cause(changed(grey(), "+ threadIdx.y", "+ threadIdx.x"), greyed, "unknown",
+               "what was written is right, but some pixels were left out");
+  expect_cause(changed(grey(), "v, v, v", "v, p.y, p.z"), greyed, "unknown", "is not grey");
 }
 
 TEST_P(LabCauses, AwkwardSizesShowWhatASquareHides) {

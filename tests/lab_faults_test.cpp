@@ -229,6 +229,25 @@ TEST_F(Lab, ARaceIsWrongEvenWhereThePictureIsRight) {
       0);
 }
 
+TEST_F(Lab, SumsInADeviceVariableAreARace) {
+  const std::string global = "__device__ int n;\n" + changed(blur(), "int n = 0;", "n = 0;");
+  const Json report = check(global, {"--blur", "2", "--size", "16x16"});
+  EXPECT_EQ(report["status"], 3);
+  EXPECT_THAT(report["message"].get<std::string>(), HasSubstr("a __device__ or static variable"));
+  const std::string apart =
+      "__device__ volatile int each[106 * 106];\n" + bounded(R"(  each[y * 106 + x] = y;
+  out[each[y * 106 + x] * width + x] = in[y * width + x];)");
+  EXPECT_EQ(render(apart).err, "");
+}
+
+TEST_F(Lab, UnwrittenSharedMemoryIsExplained) {
+  const Json report =
+      check(changed(tiled_transpose(), "if (x < width &&", "if (x > 0 && x < width &&"),
+            {"--exercise", "tiled-transpose"});
+  EXPECT_THAT(report["message"].get<std::string>(),
+              HasSubstr("205 205 205 205, as the simulator's shared memory is"));
+}
+
 TEST_F(Lab, ACheckWithNoTaskSaysSo) {
   write_text(folder / "k.cu", copy());
   EXPECT_THAT(gridlens({"check", "in.png", "k.cu", "--backend", backend}).err,

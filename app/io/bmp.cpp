@@ -118,7 +118,12 @@ class BmpReader {
     const auto start_of = [&](int line) {
       return pixels_ + (static_cast<std::size_t>(line) * stride);
     };
-    if (start_of(size_.height - 1) + used > bytes_.size()) throw Error(kCutShort);
+    if (start_of(size_.height - 1) + used > bytes_.size()) {
+      const bool unpadded =
+          bytes_.size() == pixels_ + (used * static_cast<std::size_t>(size_.height));
+      throw Error(std::string(kCutShort) +
+                  (unpadded ? ": its rows are not padded to a multiple of 4 bytes" : ""));
+    }
 
     Image image(size_);
     for (int line = 0; line < size_.height; ++line) {

@@ -1,6 +1,6 @@
 #include "app/lab/marker.hpp"
 
-#include "app/io/pictures.hpp"
+#include "app/lab/result_file.hpp"
 #include "gpu/cpu/cpu.hpp"
 
 namespace gridlens {
@@ -99,14 +99,14 @@ void Marker::advance(const std::shared_ptr<const Image>& source,
 
 Background::Work Marker::judge(const std::shared_ptr<const Image>& source) {
   const ui::State& state = *state_;
-  Submission submission{source, state.shown, {}, subject_.tolerance, !subject_.file.empty()};
-  if (const auto& shown = sheets_->result.pyramid()) submission.result = {shown, &shown->level(0)};
   const Unwritten unwritten = subject_.kernel ? state.lab.notes.unwritten : Unwritten{};
+  Submission submission{source, state.shown, {}, subject_.tolerance, unwritten.written};
+  if (const auto& shown = sheets_->result.pyramid()) submission.result = {shown, &shown->level(0)};
   return [this, submission, unwritten, subject = subject_]() mutable -> Background::Finish {
     Findings found;
     std::string problem;
     try {
-      if (submission.from_file) submission.result = load_picture(subject.file).image;
+      if (!subject.file.empty()) load_result(subject.file, submission);
       if (submission.result) {
         found = find(submission, subject.judged, subject.view, unwritten, cancel_);
       }

@@ -103,7 +103,8 @@ std::vector<TrialResult> try_awkward_sizes(const OwnKernel& kernel, const Settin
     backend.load(source);
     try {
       if (!backend.run_into(backend.plan(trial.settings), cancel, *result)) break;
-      const Verdict verdict = diagnose({source, for_own_kernel(trial.settings), result, tolerance});
+      const Verdict verdict = diagnose({source, for_own_kernel(trial.settings), result, tolerance,
+                                        backend.notes().unwritten.written});
       results.push_back(judged(trial, verdict, backend.notes()));
     } catch (const KernelFault& fault) {
       results.push_back({trial, {}, fault.kind, fault.line, fault.what()});

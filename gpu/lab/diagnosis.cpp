@@ -4,12 +4,41 @@
 
 #include <cmath>
 
-#include "gpu/lab/evidence.hpp"
+#include "gpu/lab/causes.hpp"
+#include "gpu/lab/lab.hpp"
 
 namespace gridlens {
 namespace {
 
 using Explanation = std::pair<Cause, std::string>;
+
+struct CauseTest {
+  Cause cause;  ///< kUnknown for a mistake that has no name of its own.
+  Sentence (*test)(const Evidence&);
+  bool any_size = false;  ///< Whether it may be asked of a result of the wrong size.
+};
+
+/// In the order in which to ask them: where two mistakes give one picture, the plainer is first.
+constexpr std::array kCauseTests{
+    CauseTest{Cause::kUnchanged, explain_by_no_change, true},
+    CauseTest{Cause::kFlooredGrid, explain_by_grid},
+    CauseTest{Cause::kSwappedAxes, explain_by_axes, true},
+    CauseTest{Cause::kSwappedAxes, explain_by_turned_grid},
+    CauseTest{Cause::kSwappedAxes, explain_by_stride},
+    CauseTest{Cause::kSwappedAxes, explain_by_tiles},
+    CauseTest{Cause::kFlipped, explain_by_flip},
+    CauseTest{Cause::kSwappedChannels, explain_by_channels},
+    CauseTest{Cause::kUnknown, explain_by_truncated_terms},
+    CauseTest{Cause::kOverflow, explain_by_wrapped_grey},
+    CauseTest{Cause::kWrongWeights, explain_by_weights},
+    CauseTest{Cause::kOverflow, explain_by_overflow},
+    CauseTest{Cause::kWrongBorder, explain_by_border},
+    CauseTest{Cause::kWrongRadius, explain_by_radius},
+    CauseTest{Cause::kWrongRadius, explain_by_cell},
+    CauseTest{Cause::kUnknown, explain_by_division},
+    CauseTest{Cause::kUnknown, explain_by_edge_blocks},
+    CauseTest{Cause::kUnknown, explain_by_gaps},
+};
 
 std::array<int, 4> errors_of(Rgba got, Rgba right, bool alpha_counts) {
   const int seen = right.a == 0 ? 0 : 1;
@@ -78,11 +107,19 @@ std::string observation(const Evidence& evidence, const Survey& found) {
         evidence.from_file() ? ": either none was written, or each was given that" : "");
   }
   const auto [x, y] = found.first;
+  const Rgba got = result(x, y);
+  const bool unset =
+      !evidence.from_file() && got == Rgba{kUnsetShared, kUnsetShared, kUnsetShared, kUnsetShared};
   const std::string example =
-      fmt::format("pixel ({}, {}) is {}, and should be {}", x, y, words_for(result(x, y)),
+      fmt::format("pixel ({}, {}) is {}{}, and should be {}", x, y, words_for(got),
+                  unset ? ", as the simulator's shared memory is until it is written" : "",
                   words_for((*evidence.right())(x, y)));
   if (found.largest_in_colour <= evidence.slack()) {
     return "the colours are right, and alpha (.w) is not: " + example;
+  }
+  if (evidence.settings().grey &&
+      colour_error(got, {got.g, got.g, got.g, 255}) > evidence.slack()) {
+    return "the result is not grey, as its red, green and blue differ: " + example;
   }
   const Image& source = evidence.source();
   const auto opaque = [&](int column, int row) {
@@ -104,7 +141,7 @@ std::optional<Explanation> tested_cause(const Evidence& evidence, const std::ato
   // Any mistake at all can be bent to give a blank picture.
   const Rgba corner = evidence.result()(0, 0);
   const bool blank = corner == Rgba{0, 0, 0, corner.a} && flat(evidence.result());
-  for (const auto& [cause, any_size, test] : cause_tests()) {
+  for (const auto& [cause, test, any_size] : kCauseTests) {
     if (cancel || blank) break;
     if (!sized && !any_size) continue;
     if (const auto sentence = test(evidence)) return Explanation{cause, *sentence};
@@ -152,6 +189,10 @@ Verdict diagnose(const Submission& submission, const std::atomic<bool>& cancel) 
   verdict.distance = found.distance;
   if (found.distance.wrong > 0) {
     std::tie(verdict.cause, verdict.sentence) = explain(evidence, found, cancel);
+    if (submission.jpeg && verdict.cause == Cause::kUnknown) {
+      verdict.sentence =
+          "the file is a JPEG, whose own errors fail the check: write a BMP, PPM or PNG";
+    }
     return verdict;
   }
   verdict.sentence = found.distance.largest == 0 ? "every pixel is exactly right"

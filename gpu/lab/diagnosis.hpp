@@ -37,7 +37,9 @@ struct Submission {
   Settings settings;
   std::shared_ptr<const Image> result;
   int tolerance = kTolerance;
-  bool from_file = false;  ///< A file may have had no room for alpha.
+  std::shared_ptr<const Image> written{};  ///< As in Unwritten, for a kernel.
+  bool from_file = false;                  ///< A file may have had no room for alpha.
+  bool jpeg = false;
 };
 
 /// In codes, of the pixels' worst channels. It has no figures if the sizes differ.

@@ -36,6 +36,7 @@ std::pair<Settings, Settings> around(Settings settings, Stage stage) {
 Evidence::Evidence(const Submission& submission)
     : source_(submission.source),
       result_(submission.result),
+      written_(submission.written),
       settings_(submission.settings.tuned().unexposed()),
       from_file_(submission.from_file),
       slack_(std::max({submission.tolerance, roundings_in(settings_), 1})),
@@ -57,18 +58,40 @@ Image Evidence::filtered(Image other, const Settings& settings) const {
   return image;
 }
 
-Image Evidence::with_stage(Stage stage, const std::function<Image(const Image&)>& function) const {
-  const auto [before, after] = around(settings_, stage);
-  return filtered(function(filtered(before)), after);
+Image Evidence::before(Stage stage) const { return filtered(around(settings_, stage).first); }
+
+Image Evidence::after(Stage stage, Image made) const {
+  return filtered(std::move(made), around(settings_, stage).second);
 }
 
 bool Evidence::fits(const Image& candidate) const {
-  if (candidate.size() != result().size()) return false;
+  return candidate.size() == result().size() && begins_with(candidate);
+}
+
+bool Evidence::begins_with(const Image& rows) const {
+  if (rows.height() > result().height()) return false;
   const auto near = [&](Rgba got, Rgba made) { return colour_error(got, made) <= slack_; };
-  for (int y = 0; y < candidate.height(); ++y) {
-    if (!std::ranges::equal(result().row(y), candidate.row(y), near)) return false;
+  for (int y = 0; y < rows.height(); ++y) {
+    if (!std::ranges::equal(result().row(y), rows.row(y), near)) return false;
   }
   return true;
+}
+
+bool Evidence::fits_exactly(const Image& candidate, int margin) const {
+  const Size inside{candidate.width() - (2 * margin), candidate.height() - (2 * margin)};
+  if (candidate.size() != result().size() || std::min(inside.width, inside.height) <= margin) {
+    return false;
+  }
+  i64 inexact = 0;
+  i64 explained = 0;
+  for (int y = margin; y < margin + inside.height; ++y) {
+    for (int x = margin; x < margin + inside.width; ++x) {
+      const int error = colour_error(result()(x, y), candidate(x, y));
+      if (error > slack_ || (error > 0 && ++inexact > inside.area() / 100)) return false;
+      explained += wrong(x, y) ? 1 : 0;
+    }
+  }
+  return explained > 0;
 }
 
 bool Evidence::fits_in_memory(const Image& candidate) const {

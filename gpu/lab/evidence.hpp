@@ -1,7 +1,6 @@
 // A result that is wrong, and the ways to test an explanation of it.
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "gpu/core/backend.hpp"
@@ -30,6 +29,12 @@ inline Rgba nth(const Image& image, i64 index) {
   return image(static_cast<int>(index % image.width()), static_cast<int>(index / image.width()));
 }
 
+inline Image flipped(const Image& image, bool across, bool down) {
+  return drawn(image.size(), [&](int x, int y) {
+    return image(across ? image.width() - 1 - x : x, down ? image.height() - 1 - y : y);
+  });
+}
+
 /// Explanations are judged by the colours alone: a mistake does to alpha what it likes.
 class Evidence {
  public:
@@ -41,16 +46,24 @@ class Evidence {
   [[nodiscard]] const Settings& settings() const { return settings_; }
   /// Else it is a kernel's, whose grid and copies are made here.
   [[nodiscard]] bool from_file() const { return from_file_; }
+  /// Null unless it is known that a kernel has left pixels out; see Unwritten.
+  [[nodiscard]] const Image* written() const { return written_.get(); }
   /// How far rounding in another way could take a value, or the tolerance if that is more.
   [[nodiscard]] int slack() const { return slack_; }
 
   [[nodiscard]] Image filtered(const Settings& settings) const;
   [[nodiscard]] Image filtered(Image other, const Settings& settings) const;
-  /// The result of the chain with another function in the place of one stage.
-  [[nodiscard]] Image with_stage(Stage stage,
-                                 const std::function<Image(const Image&)>& function) const;
+  /// What a stage is given, and what the rest of the chain makes of its result.
+  [[nodiscard]] Image before(Stage stage) const;
+  [[nodiscard]] Image after(Stage stage, Image made) const;
 
   [[nodiscard]] bool fits(const Image& candidate) const;
+  /// Whether the result begins with these rows.
+  [[nodiscard]] bool begins_with(const Image& rows) const;
+  /// For a mistake so slight that others come within the slack of it: all but one pixel in a
+  /// hundred must be the same, as floats may be added in another order. `margin` is left out at
+  /// each edge.
+  [[nodiscard]] bool fits_exactly(const Image& candidate, int margin = 0) const;
   /// Whether it has the result's pixels in the result's order, whatever its width.
   [[nodiscard]] bool fits_in_memory(const Image& candidate) const;
 
@@ -86,7 +99,7 @@ class Evidence {
  private:
   void find_first_wrongs() const;
 
-  std::shared_ptr<const Image> source_, result_, right_;
+  std::shared_ptr<const Image> source_, result_, right_, written_;
   Settings settings_;
   bool from_file_;
   int slack_;
@@ -95,26 +108,5 @@ class Evidence {
   mutable std::vector<int> first_wrong_row_;
   mutable i64 first_wrong_ = 0;
 };
-
-using Sentence = std::optional<std::string>;
-
-/// Each test gives its sentence if its mistake explains the result.
-struct CauseTest {
-  Cause cause;    ///< kUnknown for a mistake that has no name of its own.
-  bool any_size;  ///< Whether it may be asked of a result of the wrong size.
-  Sentence (*test)(const Evidence&);
-};
-
-/// In the order in which to ask them: where two mistakes give one picture, the plainer is first.
-std::span<const CauseTest> cause_tests();
-
-// The mistakes of a filter's arithmetic. Those of its indices are private to cause_tests.
-Sentence explain_by_border(const Evidence& evidence);
-Sentence explain_by_radius(const Evidence& evidence);
-Sentence explain_by_overflow(const Evidence& evidence);
-Sentence explain_by_early_division(const Evidence& evidence);
-Sentence explain_by_weights(const Evidence& evidence);
-Sentence explain_by_wrapped_grey(const Evidence& evidence);
-Sentence explain_by_truncated_terms(const Evidence& evidence);
 
 }  // namespace gridlens

@@ -67,6 +67,8 @@ Image Trial::picture() const {
       for (u8* const colour : {&pixel.r, &pixel.g, &pixel.b}) *colour |= 0xC0U;
     }
   }
+  if (bright) noise(0, 0) = {255, 255, 255, 255};
+  if (translucent) noise(0, 0).a = 128;
   return noise;
 }
 
@@ -74,6 +76,7 @@ std::string TrialResult::where() const {
   const Settings& settings = trial.settings;
   std::string words = fmt::format("at {} × {}", trial.size.width, trial.size.height);
   if (trial.bright) words += " on a bright picture";
+  if (trial.translucent) words += " on a picture with transparency";
   if (settings.blur) words += fmt::format(", radius {}", settings.radius);
   if (settings.pool) words += fmt::format(", cell {}", settings.cell);
   return words;
@@ -97,6 +100,8 @@ std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {
     trial.settings.radius = row.radius;
     trial.settings.cell = row.cell;
   }
+  // The exercises without a mean ask for alpha to be kept.
+  trials.back().translucent = exercise && !settings.blur && !settings.pool;
   return trials;
 }
 

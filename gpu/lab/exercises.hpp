@@ -40,7 +40,8 @@ struct Trial {
 
   Size size;
   Settings settings;
-  bool bright = false;  ///< So that a sum in too small a type overflows.
+  bool bright = false;  ///< So that a sum in too small a type overflows; it has white, too.
+  bool translucent = false;
 };
 
 struct TrialResult {

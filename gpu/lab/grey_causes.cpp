@@ -1,126 +1,27 @@
-// Mistakes in a grey. The weights that it was made with are found by least squares.
+// Mistakes in a grey's weights, and in how its shares are added.
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numeric>
 
-#include "gpu/lab/evidence.hpp"
+#include "gpu/lab/causes.hpp"
+#include "gpu/lab/grey_fit.hpp"
+#include "gpu/lab/window_mean.hpp"
 
 namespace gridlens {
 namespace {
 
-/// Three weights and an offset, which takes up a truncation's bias.
-constexpr std::size_t kUnknowns = 4;
-using Fit = std::array<double, kUnknowns>;
-using Row = std::array<double, kUnknowns + 1>;  ///< What multiplies each, and the grey.
-
-/// Some of the result's pixels, in pairs of neighbours. Blur and pool are linear, so the result is
-/// a sum of the chain's results for each channel alone.
-std::vector<std::array<Row, 2>> sampled_pairs(const Evidence& evidence) {
-  std::array<Image, 3> parts;
-  for (std::size_t c = 0; c < parts.size(); ++c) {
-    Settings alone = evidence.settings();
-    alone.weights = {};
-    alone.weights.rgb[c] = 1;
-    parts[c] = evidence.filtered(alone);
-  }
-  const auto row_at = [&](i64 i) -> std::optional<Row> {
-    const u8 grey = nth(evidence.result(), i).g;
-    if (grey == 0 || grey == 255 || nth(parts[0], i).a == 0) return {};  // It may be clamped.
-    return Row{1. * nth(parts[0], i).g, 1. * nth(parts[1], i).g, 1. * nth(parts[2], i).g, 1.,
-               1. * grey};
-  };
-  std::vector<std::array<Row, 2>> pairs;
-  const i64 area = evidence.result().size().area();
-  for (i64 i = 0; i < area; i += 1 + (area >> 17)) {
-    if (const auto row = row_at(i)) pairs.push_back({*row, row_at((i + 1) % area).value_or(*row)});
-  }
-  return pairs;
-}
-
-class LeastSquares {
- public:
-  void add(const Row& row) {
-    for (std::size_t j = 0; j < kUnknowns; ++j) {
-      for (std::size_t k = 0; k <= kUnknowns; ++k) sums_[j][k] += row[j] * row[k];
-    }
-  }
-
-  /// Nothing if the picture has too few colours to tell.
-  [[nodiscard]] std::optional<Fit> solve() const {
-    std::array equations = sums_;
-    for (std::size_t j = 0; j < kUnknowns; ++j) {
-      if (equations[j][j] <= 1e-9 * sums_[j][j]) return std::nullopt;
-      for (std::size_t other = 0; other < kUnknowns; ++other) {
-        const double factor = other == j ? 0 : equations[other][j] / equations[j][j];
-        for (std::size_t k = 0; k <= kUnknowns; ++k) {
-          equations[other][k] -= factor * equations[j][k];
-        }
-      }
-    }
-    Fit fit{};
-    for (std::size_t j = 0; j < kUnknowns; ++j) fit[j] = equations[j][kUnknowns] / equations[j][j];
-    return fit;
-  }
-
- private:
-  std::array<Row, kUnknowns> sums_{};
-};
-
-std::optional<Fit> plain_fit(std::span<const std::array<Row, 2>> pairs) {
-  LeastSquares squares;
-  for (const auto& [row, next] : pairs) squares.add(row);
-  return squares.solve();
-}
-
-/// For greys that wrapped around at 256. A small step between neighbours survives that, and gives
-/// weights that are near enough to tell how often each grey has wrapped.
-std::optional<Fit> wrapped_fit(std::span<const std::array<Row, 2>> pairs) {
-  constexpr double kSmallStep = 40;
-  LeastSquares steps;
-  for (const auto& [row, next] : pairs) {
-    const Row step{next[0] - row[0], next[1] - row[1], next[2] - row[2], 1,
-                   std::remainder(next[kUnknowns] - row[kUnknowns], 256)};
-    if (std::max({std::abs(step[0]), std::abs(step[1]), std::abs(step[2])}) <= kSmallStep) {
-      steps.add(step);
-    }
-  }
-  const std::optional<Fit> rough = steps.solve();
-  if (!rough) return std::nullopt;
-  LeastSquares squares;
-  for (const auto& pair : pairs) {
-    Row row = pair.front();
-    const double expected = std::inner_product(rough->begin(), rough->end(), row.begin(), 0.);
-    row.back() = expected + std::remainder(row.back() - expected, 256);
-    squares.add(row);
-  }
-  return squares.solve();
-}
-
-/// The fitted weights, if there are any, and the well-known ones.
-std::vector<GreyWeights> candidates(const std::optional<Fit>& fit) {
-  std::vector<GreyWeights> all;
-  if (fit && std::all_of(fit->begin(), fit->end() - 1,
-                         [](double weight) { return std::abs(weight) <= kMaxWeight; })) {
-    std::copy_n(fit->begin(), 3, all.emplace_back().rgb.begin());
-  }
-  for (const GreyPreset& preset : kGreyPresets) all.push_back(preset.weights);
-  return all;
-}
-
 /// The chain's result, with a grey that `add` makes of the three weighted colours.
 template <class Adder>
 Image with_grey(const Evidence& evidence, const GreyWeights& weights, Adder add) {
-  return evidence.with_stage(Stage::kGrey, [&](const Image& image) {
-    return drawn(image.size(), [&](int x, int y) {
-      const Rgba p = image(x, y);
-      const auto term = [&](u8 colour, std::size_t c) {
-        return weights.rgb[c] * static_cast<float>(colour);
-      };
-      const auto grey = static_cast<u8>(add(term(p.r, 0), term(p.g, 1), term(p.b, 2)));
-      return Rgba{grey, grey, grey, p.a};
-    });
-  });
+  const Image input = evidence.before(Stage::kGrey);
+  const auto [wr, wg, wb] = weights.rgb;
+  return evidence.after(Stage::kGrey, drawn(input.size(), [&](int x, int y) {
+                          const Rgba p = input(x, y);
+                          const auto grey = static_cast<u8>(add(wr * static_cast<float>(p.r),
+                                                                wg * static_cast<float>(p.g),
+                                                                wb * static_cast<float>(p.b)));
+                          return Rgba{grey, grey, grey, p.a};
+                        }));
 }
 
 bool fits_plainly(const Evidence& evidence, const GreyWeights& weights) {
@@ -129,7 +30,7 @@ bool fits_plainly(const Evidence& evidence, const GreyWeights& weights) {
   return evidence.fits(evidence.filtered(other));
 }
 
-/// Where a sum lies just at 256, 255 and 0 are neighbours.
+/// Some grey must have wrapped. Where a sum lies just at 256, 255 and 0 are neighbours.
 bool fits_wrapped(const Evidence& evidence, const GreyWeights& weights) {
   if (weights.principal) return false;
   const Image made = with_grey(
@@ -137,34 +38,50 @@ bool fits_wrapped(const Evidence& evidence, const GreyWeights& weights) {
   const auto near = [&](u8 a, u8 b) {
     return std::abs(static_cast<std::int8_t>(a - b)) <= evidence.slack();
   };
+  const auto same = [&](Rgba got, Rgba p) {
+    return p.a == 0 || (near(got.r, p.r) && near(got.g, p.g) && near(got.b, p.b));
+  };
   for (int y = 0; y < made.height(); ++y) {
-    if (!std::ranges::equal(evidence.result().row(y), made.row(y), [&](Rgba got, Rgba p) {
-          return p.a == 0 || (near(got.r, p.r) && near(got.g, p.g) && near(got.b, p.b));
-        })) {
-      return false;
-    }
+    if (!std::ranges::equal(evidence.result().row(y), made.row(y), same)) return false;
   }
-  return true;
+  return !evidence.fits(with_grey(evidence, weights, [](float r, float g, float b) {
+    return std::clamp(r + g + b, 0.F, 255.F);
+  }));
 }
 
-bool fits_wrapped_mean(const Evidence& evidence) {
-  return evidence.fits(with_grey(evidence, {{1, 1, 1}}, [](float r, float g, float b) {
-    return static_cast<int>(r + g + b) % 256 / 3;
-  }));
+/// Whether whole weights were summed in an Integer that is too small, and then divided.
+template <class Integer>
+bool fits_narrow_sum(const Evidence& evidence, GreyWeights weights, int scale) {
+  for (float& weight : weights.rgb) weight = std::round(weight * static_cast<float>(scale));
+  const auto fits = [&](i64 (*kept)(u32)) {
+    return evidence.fits(with_grey(evidence, weights, [&](float r, float g, float b) {
+      return kept(static_cast<u32>(static_cast<int>(r + g + b))) / scale;
+    }));
+  };
+  return fits(kept_in<Integer>) && !fits(kept_in<i32>);
 }
 
 bool fits_truncated_terms(const Evidence& evidence, const GreyWeights& weights) {
   return !weights.principal &&
-         evidence.fits(with_grey(evidence, weights, [](float r, float g, float b) {
+         evidence.fits_exactly(with_grey(evidence, weights, [](float r, float g, float b) {
            return std::clamp(static_cast<int>(r) + static_cast<int>(g) + static_cast<int>(b), 0,
                              255);
          }));
 }
 
-bool alike(const GreyWeights& a, const GreyWeights& b) {
-  return std::ranges::equal(a.rgb, b.rgb,
-                            [](float x, float y) { return std::abs(x - y) < 0.002F; });
+std::array<float, 3> distances(const GreyWeights& a, const GreyWeights& b) {
+  std::array<float, 3> apart{};
+  std::ranges::transform(a.rgb, b.rgb, apart.begin(),
+                         [](float x, float y) { return std::abs(x - y); });
+  return apart;
 }
+
+bool alike(const GreyWeights& a, const GreyWeights& b) {
+  return std::ranges::max(distances(a, b)) < 0.002F;
+}
+
+/// Never -0.
+float to_thousandths(float weight) { return (std::round(weight * 1000) / 1000) + 0.F; }
 
 std::string words_for(const GreyWeights& weights) {
   if (weights.principal) return "the principal axis";
@@ -174,8 +91,51 @@ std::string words_for(const GreyWeights& weights) {
     }
   }
   std::array<float, 3> rounded = weights.rgb;
-  for (float& weight : rounded) weight = (std::round(weight * 1000) / 1000) + 0.F;
+  for (float& weight : rounded) weight = to_thousandths(weight);
   return fmt::format("{:.4g}", fmt::join(rounded, ", "));
+}
+
+/// Which weight was mistyped, if the others are as given to within a fit's error.
+std::optional<std::size_t> only_change(const GreyWeights& weights, const GreyWeights& given) {
+  std::array<float, 3> apart = distances(weights, given);
+  const auto most = static_cast<std::size_t>(std::ranges::max_element(apart) - apart.begin());
+  std::ranges::sort(apart);
+  const bool alone = apart[1] <= 0.004F && apart[2] > 4 * apart[1];
+  return alone && !given.principal ? std::optional(most) : std::nullopt;
+}
+
+/// The fitted weights, each first as a single mistyped one if it is near that; then the well-known.
+std::vector<GreyWeights> candidates(const std::vector<GreyWeights>& fitted,
+                                    const GreyWeights& given) {
+  std::vector<GreyWeights> all;
+  for (const GreyWeights& weights : fitted) {
+    if (const auto changed = only_change(weights, given)) {
+      GreyWeights& mistyped = all.emplace_back(GreyWeights{given.rgb});
+      for (std::size_t c = 0; c < weights.rgb.size(); ++c)
+        mistyped.rgb[*changed] += weights.rgb[c] - given.rgb[c];
+    }
+    all.push_back(weights);
+  }
+  for (const GreyPreset& preset : kGreyPresets) all.push_back(preset.weights);
+  std::erase_if(all, [&](const GreyWeights& weights) {
+    const auto [r, g, b] = distances(weights, given);
+    return r + g + b < 0.003F;
+  });
+  return all;
+}
+
+std::string difference(const GreyWeights& weights, const GreyWeights& given) {
+  constexpr std::array kColours{"red", "green", "blue"};
+  if (alike(weights, given)) {
+    return fmt::format("the grey's weights are close to {}, but not close enough",
+                       words_for(given));
+  }
+  if (const auto c = only_change(weights, given)) {
+    return fmt::format("{}'s weight is about {:.3g}, not {:.4g}", kColours.at(*c),
+                       to_thousandths(weights.rgb[*c]), given.rgb[*c]);
+  }
+  return fmt::format("the grey's weights are about {}, not {}", words_for(weights),
+                     words_for(given));
 }
 
 }  // namespace
@@ -188,37 +148,41 @@ Sentence explain_by_truncated_terms(const Evidence& evidence) {
 }
 
 Sentence explain_by_wrapped_grey(const Evidence& evidence) {
-  const Settings& given = evidence.settings();
-  if (!given.grey) return {};
-  if (given.weights.mean && fits_wrapped_mean(evidence)) {
+  const GreyWeights& given = evidence.settings().weights;
+  if (!evidence.settings().grey) return {};
+  if (fits_wrapped(evidence, given)) {
+    return "a grey outside 0 to 255 was kept in 8 bits, and wrapped around: clamp it first";
+  }
+  if (fits_narrow_sum<u8>(evidence, {{1.F / 3, 1.F / 3, 1.F / 3}}, 3)) {
     return "a sum was kept in 8 bits, and wrapped around at 256: add up in an int";
   }
-  const auto [r, g, b] = given.weights.rgb;
-  const bool can_wrap = std::min({r, g, b}) < 0 || r + g + b > 1.001F;
-  if (!can_wrap || !fits_wrapped(evidence, given.weights)) return {};
-  return "a grey outside 0 to 255 was kept in 8 bits, and wrapped around: clamp it first";
+  if (fits_narrow_sum<u16>(evidence, given, 1000) ||
+      fits_narrow_sum<std::int16_t>(evidence, given, 1000)) {
+    return "a sum was kept in 16 bits, and wrapped around: add up in an int";
+  }
+  return {};
 }
 
 Sentence explain_by_weights(const Evidence& evidence) {
-  const Settings& given = evidence.settings();
-  if (!given.grey) return {};
-  const auto first_of = [&](const std::optional<Fit>& fit, const auto& fits,
+  const GreyWeights& given = evidence.settings().weights;
+  if (!evidence.settings().grey) return {};
+  const GreyFit fit(evidence);
+  const auto first_of = [&](const std::vector<GreyWeights>& fitted, const auto& fits,
                             const char* more) -> Sentence {
-    for (const GreyWeights& weights : candidates(fit)) {
-      if (alike(weights, given.weights) || !fits(evidence, weights)) continue;
-      return fmt::format("the grey's weights are about {}, not {}{}", words_for(weights),
-                         words_for(given.weights), more);
+    for (const GreyWeights& weights : candidates(fitted, given)) {
+      if (!fits(evidence, weights)) continue;
+      if (fit.telling()) return difference(weights, given) + more;
+      return fmt::format(
+          "the grey's weights are not {}; this picture has too few colours to tell "
+          "what they are, so try a colourful one",
+          words_for(given));
     }
     return {};
   };
-  const std::vector pairs = sampled_pairs(evidence);
-  const std::optional<Fit> fit = plain_fit(pairs);
-  Sentence found = first_of(fit, fits_plainly, "");
-  if (!found) found = first_of(fit, fits_truncated_terms, ", and each share was truncated");
-  if (!found) {
-    found =
-        first_of(wrapped_fit(pairs), fits_wrapped, ", and greys outside 0 to 255 wrapped around");
-  }
+  Sentence found = first_of({fit.plain()}, fits_plainly, "");
+  if (!found) found = first_of({}, fits_truncated_terms, "; also, each share was truncated");
+  if (!found)
+    found = first_of(fit.wrapped(), fits_wrapped, ", so the grey overflowed and wrapped around");
   return found;
 }
 

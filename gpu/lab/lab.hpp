@@ -24,6 +24,9 @@ inline constexpr float kMostTimeLimit = 3600;
 /// What is kept of a kernel's printf.
 inline constexpr std::size_t kMostPrinted = 8 << 10;
 
+/// Each byte of the simulator's shared memory, at the start of a block.
+inline constexpr u8 kUnsetShared = 0xCD;
+
 struct KernelText {
   std::string text;
   std::string folder;  ///< Where its own headers are.

@@ -1,104 +1,116 @@
-// Mistakes in a blur's window, and in the sums of a blur or a pool.
+// Mistakes in the window, the border and the sums of a blur or a pool.
 #include <fmt/core.h>
 
 #include <bit>
 #include <map>
 
-#include "gpu/core/float64.hpp"
-#include "gpu/lab/evidence.hpp"
+#include "gpu/lab/causes.hpp"
+#include "gpu/lab/window_mean.hpp"
 
 namespace gridlens {
 namespace {
 
-/// Three colours' sums, and the pixels counted. They may wrap, as only differences are used.
-using Sums = std::array<u32, 4>;
+/// Tries other windows in the place of the chain's blur or pool.
+class Windows {
+ public:
+  Windows(const Evidence& evidence, Stage stage)
+      : evidence_(&evidence), stage_(stage), input_(evidence.before(stage)) {}
 
-Sums combined(const Sums& a, const Sums& b, u32 times = 1) {
-  return {a[0] + (times * b[0]), a[1] + (times * b[1]), a[2] + (times * b[2]),
-          a[3] + (times * b[3])};
-}
-constexpr u32 kLess = ~0U;
-
-template <class Integer>
-i64 kept_in(u32 sum) {
-  return static_cast<Integer>(sum);
-}
-
-/// A window from `first` to `last` along both axes, whose mean is truncated.
-struct Window {
-  int first, last;
-  Border border = Border::kShrink;
-  int step = 1;
-  i64 (*kept)(u32 sum) = kept_in<u32>;
-};
-
-Window blur_window(const Settings& s) { return {-s.radius, s.radius, s.border}; }
-Window pool_window(const Settings& s) { return {0, s.cell - 1, Border::kShrink, s.cell}; }
-
-Rgba mean_of(const Sums& sums, const Window& window, Rgba own) {
-  const auto side = static_cast<u32>(window.last - window.first + 1);
-  if (window.border == Border::kKeep && sums[3] < side * side) return own;
-  const auto mean = [&](std::size_t c) {
-    return static_cast<u8>(window.kept(sums[c]) / std::max(sums[3], 1U));
-  };
-  return {mean(0), mean(1), mean(2), own.a};
-}
-
-Image averaged(const Image& image, const Window& window) {
-  const auto [width, height] = image.size();
-  const u32 outside = window.border == Border::kZero ? 1 : 0;
-  std::vector<Sums> columns(static_cast<std::size_t>(width));
-  const auto add_row = [&](int y, u32 times) {
-    const int row = folded(y, height, window.border);
-    for (int x = 0; x < width; ++x) {
-      const bool in = row >= 0 && row < height;
-      const Rgba p = in ? image(x, row) : Rgba{};
-      Sums& column = columns[static_cast<std::size_t>(x)];
-      column = combined(column, {p.r, p.g, p.b, in ? 1 : outside}, times);
-    }
-  };
-  const auto side = static_cast<u32>(window.last - window.first + 1);
-  const auto column_at = [&](int x) {
-    const int column = folded(x, width, window.border);
-    return column >= 0 && column < width ? columns[static_cast<std::size_t>(column)]
-                                         : Sums{0, 0, 0, outside * side};
-  };
-  Image result(tiles_over(image.size(), {window.step, window.step}));
-  for (int y = window.first; y < window.last; ++y) add_row(y, 1);
-  for (int y = 0; y < height; ++y) {
-    add_row(y + window.last, 1);
-    Sums sums{};
-    for (int x = window.first; x < window.last; ++x) sums = combined(sums, column_at(x));
-    for (int x = 0; x < width && y % window.step == 0; ++x) {
-      sums = combined(sums, column_at(x + window.last));
-      if (x % window.step == 0) {
-        result(x / window.step, y / window.step) = mean_of(sums, window, image(x, y));
-      }
-      sums = combined(sums, column_at(x + window.first), kLess);
-    }
-    add_row(y + window.first, kLess);
+  /// One for each such stage that the chain has.
+  static std::vector<Windows> all(const Evidence& evidence) {
+    std::vector<Windows> stages;
+    if (evidence.settings().blur) stages.emplace_back(evidence, Stage::kBlur);
+    if (evidence.settings().pool) stages.emplace_back(evidence, Stage::kPool);
+    return stages;
   }
-  return result;
-}
 
-bool fits_window(const Evidence& evidence, Stage stage, const Window& window) {
-  return evidence.fits(
-      evidence.with_stage(stage, [&](const Image& image) { return averaged(image, window); }));
-}
+  [[nodiscard]] bool blurs() const { return stage_ == Stage::kBlur; }
+  [[nodiscard]] WindowMean right() const {
+    return blurs() ? WindowMean::of_blur(evidence_->settings())
+                   : WindowMean::of_pool(evidence_->settings());
+  }
+  /// The right one, but for a member.
+  template <class Value>
+  [[nodiscard]] WindowMean with(Value WindowMean::* member,
+                                std::type_identity_t<Value> value) const {
+    WindowMean window = right();
+    window.*member = value;
+    return window;
+  }
 
-/// Whether each pixel was divided by a whole window's count, and truncated, before it was added.
-bool fits_early_division(const Evidence& evidence, Stage stage, Window window) {
-  const int count = (window.last - window.first + 1) * (window.last - window.first + 1);
-  if (window.border == Border::kShrink) window.border = Border::kZero;
-  const auto cut = [&](u8 value) { return static_cast<u8>(value - (value % count)); };
-  const auto made = [&](const Image& image) {
-    const Image terms = drawn(image.size(), [&](int x, int y) {
-      const Rgba p = image(x, y);
+  /// Whether it explains what the right one, which truncates as well, does not.
+  [[nodiscard]] bool fit(const WindowMean& window) const {
+    return may_fit(window) && evidence_->fits(made(window, input_)) &&
+           !evidence_->fits(made(right(), input_));
+  }
+  [[nodiscard]] bool fit_exactly(const WindowMean& window) const {
+    return may_fit(window) && evidence_->fits_exactly(made(window, input_));
+  }
+
+  /// Whether each pixel was divided by the count, and truncated, before it was added. The edges,
+  /// where the count may be another, are left out.
+  [[nodiscard]] bool fit_early_division() const {
+    const WindowMean window = right();
+    const auto cut = [&](u8 value) { return static_cast<u8>(value - (value % window.area())); };
+    const Image terms = drawn(input_.size(), [&](int x, int y) {
+      const Rgba p = input_(x, y);
       return Rgba{cut(p.r), cut(p.g), cut(p.b), p.a};
     });
-    return averaged(terms, window);
-  };
-  return evidence.fits(evidence.with_stage(stage, made));
+    return evidence_->fits_exactly(made(window, terms), blurs() ? window.down.last : 1);
+  }
+
+ private:
+  [[nodiscard]] Image made(const WindowMean& window, const Image& input) const {
+    return evidence_->after(stage_, window.of(input));
+  }
+
+  /// Where no stage follows, a few rows rule most windows out.
+  [[nodiscard]] bool may_fit(const WindowMean& window) const {
+    constexpr int kFirstRows = 8;
+    const Settings& s = evidence_->settings();
+    return s.transpose || s.bc1 || (blurs() && s.pool) ||
+           evidence_->begins_with(window.of(input_, kFirstRows));
+  }
+
+  const Evidence* evidence_;
+  Stage stage_;
+  Image input_;
+};
+
+/// Whether a pool is right in its whole cells, and wrong all along an edge that cuts the others
+/// short.
+bool wrong_in_cut_cells(const Evidence& evidence, Size input) {
+  const Settings& s = evidence.settings();
+  const Size cells{input.width / s.cell, input.height / s.cell};
+  const Size whole = s.transpose ? cells.transposed() : cells;
+  const auto [width, height] = evidence.result().size();
+  if (whole.area() == 0 || !evidence.right_within(whole)) return false;
+  int wrong = 0;
+  for (int x = 0; x < width; ++x) wrong += evidence.wrong(x, height - 1) ? 1 : 0;
+  for (int y = 0; y < height; ++y) wrong += evidence.wrong(width - 1, y) ? 1 : 0;
+  return wrong > 2 + (std::min(width, height) / 20);
+}
+
+Sentence explain_by_cut_cells(const Evidence& evidence) {
+  const Windows cells(evidence, Stage::kPool);
+  if (cells.fit(cells.with(&WindowMean::border, Border::kZero))) {
+    return "the cells at the right and bottom edges were divided by a whole cell's count: count "
+           "only the pixels inside the picture";
+  }
+  if (!wrong_in_cut_cells(evidence, evidence.before(Stage::kPool).size())) return {};
+  return "only the cells that the picture's edge cuts short are wrong: take only the pixels inside "
+         "the picture";
+}
+
+Sentence explain_by_lost_lines(const Evidence& evidence) {
+  const Windows windows(evidence, Stage::kBlur);
+  if (windows.fit(windows.with(&WindowMean::lost_first, 1))) {
+    return "only the border is wrong: the first row and column were left out, as by > 0 where >= 0 "
+           "belongs";
+  }
+  if (!windows.fit(windows.with(&WindowMean::lost_last, 1))) return {};
+  return "only the border is wrong: the last row and column were left out, as by < width - 1 where "
+         "< width belongs";
 }
 
 /// Whether the inside is right, and the top or left edge and one more are wrong all along.
@@ -170,31 +182,15 @@ Sentence explain_by_overflow(const Evidence& evidence) {
     const char* words;
   };
   constexpr std::array kSums{Sum{kept_in<u8>, "8 bits, and wrapped around at 256"},
+                             Sum{kept_in<std::int8_t>, "8 bits, and wrapped around at 128"},
                              Sum{kept_in<std::int16_t>, "16 bits, and wrapped around"},
                              Sum{kept_in<u16>, "16 bits, and wrapped around"}};
-  const Settings& s = evidence.settings();
-  const auto fits = [&](i64 (*kept)(u32)) {
-    const auto fits_in = [&](Stage stage, Window window) {
-      window.kept = kept;
-      return fits_window(evidence, stage, window);
-    };
-    return (s.blur && fits_in(Stage::kBlur, blur_window(s))) ||
-           (s.pool && fits_in(Stage::kPool, pool_window(s)));
-  };
-  for (const Sum& sum : kSums) {
-    if (fits(sum.kept) && !fits(kept_in<u32>)) {
-      return fmt::format("a sum was kept in {}: add up in an int", sum.words);
+  for (const Windows& windows : Windows::all(evidence)) {
+    for (const Sum& sum : kSums) {
+      if (windows.fit(windows.with(&WindowMean::kept, sum.kept))) {
+        return fmt::format("a sum was kept in {}: add up in an int", sum.words);
+      }
     }
-  }
-  return {};
-}
-
-Sentence explain_by_early_division(const Evidence& evidence) {
-  const Settings& s = evidence.settings();
-  if ((s.blur && fits_early_division(evidence, Stage::kBlur, blur_window(s))) ||
-      (s.pool && fits_early_division(evidence, Stage::kPool, pool_window(s)))) {
-    return "each pixel was divided before it was added, and lost its fraction: add up first, and "
-           "divide once";
   }
   return {};
 }
@@ -207,11 +203,8 @@ Sentence explain_by_border(const Evidence& evidence) {
                               "the picture was mirrored at its edges",
                               "pixels whose window leaves the picture were copied, not blurred"};
   const Settings& given = evidence.settings();
-  if (given.pool &&
-      fits_window(evidence, Stage::kPool, {0, given.cell - 1, Border::kZero, given.cell})) {
-    return "the cells at the right and bottom edges were divided by a whole cell's count: count "
-           "only the pixels inside the picture";
-  }
+  if (const Sentence found = given.pool ? explain_by_cut_cells(evidence) : std::nullopt)
+    return found;
   if (!given.blur && !given.samples()) return {};
   const char* const wanted = name_of(given.border, kBorderNames);
   Settings other = given;
@@ -222,7 +215,9 @@ Sentence explain_by_border(const Evidence& evidence) {
                          kBorderNames[i], wanted);
     }
   }
-  if (!given.blur || given.pool || !wrong_along_edges(evidence, given.radius)) return {};
+  if (!given.blur) return {};
+  if (const Sentence found = explain_by_lost_lines(evidence)) return found;
+  if (given.pool || !wrong_along_edges(evidence, given.radius)) return {};
   const Size size = evidence.result().size();
   const bool skipped = evidence.left_alone([&](int x, int y) {
     return std::min({x, y, size.width - 1 - x, size.height - 1 - y}) < given.radius;
@@ -243,10 +238,56 @@ Sentence explain_by_radius(const Evidence& evidence) {
                        other.radius, given.radius, side, side);
   }
   const int r = given.radius;
-  for (const auto& [first, last] : {std::pair(-r, r - 1), {1 - r, r}, {0, r}, {0, 2 * r}}) {
-    if (r > 0 && fits_window(evidence, Stage::kBlur, {first, last, given.border})) {
-      return fmt::format("the window runs from {} to {}, not from {} to {}: see the loops' bounds",
-                         first, last, -r, r);
+  if (r == 0) return {};
+  const Windows windows(evidence, Stage::kBlur);
+  for (const Reach reach : {Reach{-r, r - 1}, {1 - r, r}, {0, r}, {0, 2 * r}, {0, 0}}) {
+    for (const auto& [window, where] : {std::pair(WindowMean{reach, reach, given.border}, ""),
+                                        {windows.with(&WindowMean::across, reach), " along x"},
+                                        {windows.with(&WindowMean::down, reach), " along y"}}) {
+      if (windows.fit(window)) {
+        return fmt::format(
+            "the window runs from {} to {}{}, not from {} to {}: see the loops' bounds",
+            reach.first, reach.last, where, -r, r);
+      }
+    }
+  }
+  return {};
+}
+
+Sentence explain_by_cell(const Evidence& evidence) {
+  const int cell = evidence.settings().cell;
+  if (!evidence.settings().pool) return {};
+  const Windows cells(evidence, Stage::kPool);
+  for (const int side : {1, cell + 1, cell - 1}) {
+    if (side < 1 || side == cell ||
+        !cells.fit({{0, side - 1}, {0, side - 1}, Border::kShrink, cell}))
+      continue;
+    if (side == 1) return "each cell gave only its first pixel, not its mean";
+    return fmt::format("each mean is of {0} × {0} pixels, not {1} × {1}: see the loops' bounds",
+                       side, cell);
+  }
+  return {};
+}
+
+Sentence explain_by_division(const Evidence& evidence) {
+  for (const Windows& windows : Windows::all(evidence)) {
+    const WindowMean right = windows.right();
+    const u32 side = right.across.length();
+    const u32 half = side / 2;
+    for (const u32 divisor : {1U, side, 2 * side, half, half * half, 4 * half * half, 9U}) {
+      if (divisor == 0 || divisor == right.area() ||
+          !windows.fit(windows.with(&WindowMean::divisor, divisor)))
+        continue;
+      return fmt::format("a sum of up to {} pixels was {}: divide it by their number", right.area(),
+                         divisor == 1 ? "never divided" : fmt::format("divided by {}", divisor));
+    }
+    if (windows.fit_exactly(windows.with(&WindowMean::count_from, 1))) {
+      return "the sum was divided by one more than its number of pixels: see where the count "
+             "begins";
+    }
+    if (windows.fit_early_division()) {
+      return "each pixel was divided before it was added, and lost its fraction: add up first, and "
+             "divide once";
     }
   }
   return {};

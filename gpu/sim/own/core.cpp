@@ -17,8 +17,12 @@ namespace context = boost::context;
 constexpr std::size_t kStackBytes = 512 << 10;
 /// To shared memory, for a stray address.
 constexpr std::size_t kNear = 64 << 10;
+/// Of a kernel's code and variables; watching takes 20 times as much memory.
+constexpr std::size_t kMostWatched = 1 << 20;
 
 thread_local Core* running = nullptr;
+
+const char* verb_of(GridlensUse use) { return use == GridlensUse::kRead ? "reads" : "writes"; }
 
 GridlensTriple triple(i64 x, i64 y, unsigned z) {
   return {static_cast<unsigned>(x), static_cast<unsigned>(y), z};
@@ -129,9 +133,10 @@ int Core::wait(bool vote, int line) {
 
 void Core::run_block() {
   // On a GPU, shared memory begins with whatever was there.
-  if (shared_ != nullptr) std::memset(shared_, 0xCD, grid_->module->shared_bytes());
+  if (shared_ != nullptr) std::memset(shared_, kUnsetShared, grid_->module->shared_bytes());
   do {
     races_.synchronise();
+    if (static_races_) static_races_->synchronise();
     for (Lane& lane : lanes_) {
       lane_ = &lane;
       place_.thread = lane.index;
@@ -169,18 +174,22 @@ void Core::touch(std::uintptr_t address, std::size_t bytes, GridlensUse use, con
     touch_out(address - out.first, bytes, use, code);
     return;
   }
-  if (lane_->stack.holds(address, bytes) || module.statics().holds(address, bytes)) return;
+  if (lane_->stack.holds(address, bytes)) return;
+  if (module.statics().holds(address, bytes)) {
+    touch_static(address - module.statics().first, bytes, use, code);
+    return;
+  }
   if (shared_ == nullptr) {
     shared_ = module.shared();
     const Extent found = Extent::of(shared_, module.shared_bytes());
     if (shared_ != nullptr && found.holds(address, bytes)) {
-      std::memset(shared_, 0xCD, found.bytes);
+      std::memset(shared_, kUnsetShared, found.bytes);
       touch_shared(address - found.first, bytes, use, code);
       return;
     }
   }
 
-  const char* const verb = use == GridlensUse::kRead ? "reads" : "writes";
+  const char* const verb = verb_of(use);
   if (const Extent in = grid_->in.extent(); in.holds(address, bytes)) {
     stop(Fault::kOutOfBounds, writes_input(static_cast<i64>((address - in.first) / sizeof(Rgba))),
          code);
@@ -195,19 +204,38 @@ void Core::touch(std::uintptr_t address, std::size_t bytes, GridlensUse use, con
 }
 
 void Core::touch_shared(std::size_t offset, std::size_t bytes, GridlensUse use, const void* code) {
-  if (use == GridlensUse::kAtomic || warning_) return;
-  const bool reads = use == GridlensUse::kRead;
-  const auto self = static_cast<int>(lane_ - lanes_.data());
   const auto rival =
-      reads ? races_.read(offset, bytes, self)
-            : races_.write(offset, {static_cast<const u8*>(shared_) + offset, bytes}, self);
+      rival_in(races_, offset, {static_cast<const u8*>(shared_) + offset, bytes}, use);
   if (!rival) return;
+  warn(fmt::format("{} shared memory that {}, with no __syncthreads() between them: a race",
+                   verb_of(use), *rival),
+       code);
+}
+
+/// Most kernels only read theirs, so they are watched from the first write on.
+void Core::touch_static(std::size_t offset, std::size_t bytes, GridlensUse use, const void* code) {
+  const Module& module = *grid_->module;
+  if (!static_races_ && use == GridlensUse::kWrite && module.statics().bytes <= kMostWatched) {
+    static_races_.emplace(module.statics().bytes);
+  }
+  if (!static_races_) return;
+  const auto rival = rival_in(*static_races_, offset, {module.base() + offset, bytes}, use);
+  if (!rival) return;
+  warn(fmt::format("{} a __device__ or static variable that {}: a race, as all threads share it",
+                   verb_of(use), *rival),
+       code);
+}
+
+std::optional<std::string> Core::rival_in(RaceWatch& races, std::size_t offset,
+                                          std::span<const u8> bytes, GridlensUse use) {
+  if (use == GridlensUse::kAtomic || warning_) return std::nullopt;
+  const auto self = static_cast<int>(lane_ - lanes_.data());
+  const auto rival = use == GridlensUse::kRead ? races.read(offset, bytes.size(), self)
+                                               : races.write(offset, bytes, self);
+  if (!rival) return std::nullopt;
   grid_->raced = true;
   const GridlensTriple index = lanes_[static_cast<std::size_t>(rival->thread)].index;
-  warn(fmt::format("{} shared memory that thread ({}, {}) {}, with no __syncthreads() between "
-                   "them: a race",
-                   reads ? "reads" : "writes", index.x, index.y, rival->wrote ? "writes" : "reads"),
-       code);
+  return fmt::format("thread ({}, {}) {}", index.x, index.y, rival->wrote ? "writes" : "reads");
 }
 
 void Core::touch_out(std::size_t offset, std::size_t bytes, GridlensUse use, const void* code) {

@@ -67,6 +67,10 @@ class Core {
   int wait(bool vote, int line);
   void touch(std::uintptr_t address, std::size_t bytes, GridlensUse use, const void* code);
   void touch_shared(std::size_t offset, std::size_t bytes, GridlensUse use, const void* code);
+  void touch_static(std::size_t offset, std::size_t bytes, GridlensUse use, const void* code);
+  /// "thread (0, 0) writes", if this use races with that.
+  std::optional<std::string> rival_in(RaceWatch& races, std::size_t offset,
+                                      std::span<const u8> bytes, GridlensUse use);
   void touch_out(std::size_t offset, std::size_t bytes, GridlensUse use, const void* code);
   [[nodiscard]] std::string name_of(const Lane& lane) const;
   void warn(const std::string& deed, const void* code);
@@ -81,6 +85,7 @@ class Core {
   bool ending_ = false;
   void* shared_ = nullptr;
   RaceWatch races_;
+  std::optional<RaceWatch> static_races_;
   std::optional<Finding> warning_;
   Finding fault_;
   std::atomic<bool> stopped_ = false;

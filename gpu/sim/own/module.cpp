@@ -138,9 +138,10 @@ Module::Module(const std::string& path) : library_(dlopen(path.c_str(), RTLD_NOW
   }
   file_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   entry_ = static_cast<const GridlensModule*>(dlsym(library_, "gridlens_module"));
-  link_map* map = nullptr;
-  dlinfo(library_, RTLD_DI_LINKMAP, static_cast<void*>(&map));
-  statics_.first = map->l_addr;
+  Dl_info place{};
+  dladdr(entry_, &place);
+  base_ = static_cast<const u8*>(place.dli_fbase);
+  statics_ = Extent::of(base_, 0);
   dl_iterate_phdr(
       [](dl_phdr_info* loaded, std::size_t /*size*/, void* context) {
         Module& self = *static_cast<Module*>(context);

@@ -35,6 +35,7 @@ class Module {
   [[nodiscard]] const GridlensModule& entry() const { return *entry_; }
   /// Its constants and its __device__ variables.
   [[nodiscard]] Extent statics() const { return statics_; }
+  [[nodiscard]] const u8* base() const { return base_; }
   /// Its __shared__ variables, of which each of the host's threads has a set once it has used them.
   [[nodiscard]] void* shared() const;
   [[nodiscard]] std::size_t shared_bytes() const { return shared_bytes_; }
@@ -45,6 +46,7 @@ class Module {
   void* library_;
   int file_ = -1;
   const GridlensModule* entry_ = nullptr;
+  const u8* base_ = nullptr;
   Extent statics_;
   std::size_t shared_bytes_ = 0;
 };

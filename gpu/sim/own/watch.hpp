@@ -29,7 +29,7 @@ class LoneArray {
   Extent extent_;
 };
 
-/// Finds two threads that use a byte of shared memory with no barrier between, one to write it and
+/// Finds two threads that use a byte with no barrier between, one to write it and
 /// one to read it; or three that write it, and not all the same.
 class RaceWatch {
  public:
