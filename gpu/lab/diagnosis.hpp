@@ -37,8 +37,8 @@ struct Submission {
   Settings settings;
   std::shared_ptr<const Image> result;
   int tolerance = kTolerance;
-  std::shared_ptr<const Image> written{};  ///< As in Unwritten, for a kernel.
-  bool from_file = false;                  ///< A file may have had no room for alpha.
+  std::shared_ptr<const Image> written = nullptr;  ///< As in Unwritten, for a kernel.
+  bool from_file = false;                          ///< A file may have had no room for alpha.
   bool jpeg = false;
 };
 

@@ -111,8 +111,9 @@ std::vector<GreyWeights> candidates(const std::vector<GreyWeights>& fitted,
   for (const GreyWeights& weights : fitted) {
     if (const auto changed = only_change(weights, given)) {
       GreyWeights& mistyped = all.emplace_back(GreyWeights{given.rgb});
-      for (std::size_t c = 0; c < weights.rgb.size(); ++c)
+      for (std::size_t c = 0; c < weights.rgb.size(); ++c) {
         mistyped.rgb[*changed] += weights.rgb[c] - given.rgb[c];
+      }
     }
     all.push_back(weights);
   }
@@ -181,8 +182,9 @@ Sentence explain_by_weights(const Evidence& evidence) {
   };
   Sentence found = first_of({fit.plain()}, fits_plainly, "");
   if (!found) found = first_of({}, fits_truncated_terms, "; also, each share was truncated");
-  if (!found)
+  if (!found) {
     found = first_of(fit.wrapped(), fits_wrapped, ", so the grey overflowed and wrapped around");
+  }
   return found;
 }
 

@@ -31,13 +31,15 @@ class LeastSquares {
     for (std::size_t j = 0; j < kUnknowns; ++j) {
       for (std::size_t other = 0; other < kUnknowns; ++other) {
         const double factor = other == j ? 0 : equations[other][j] / equations[j][j];
-        for (std::size_t k = 0; k <= kUnknowns; ++k)
+        for (std::size_t k = 0; k <= kUnknowns; ++k) {
           equations[other][k] -= factor * equations[j][k];
+        }
       }
     }
     Solution found{{}, std::min({equations[1][1], equations[2][2], equations[3][3]}) / count};
-    for (std::size_t j = 0; j < kUnknowns; ++j)
+    for (std::size_t j = 0; j < kUnknowns; ++j) {
       found.values[j] = equations[j][kUnknowns] / equations[j][j];
+    }
     return found;
   }
 
@@ -93,8 +95,9 @@ std::vector<GreyWeights> GreyFit::wrapped() const {
     for (const auto& [row, next] : neighbours_) {
       const Row step{1, next[1] - row[1], next[2] - row[2], next[3] - row[3],
                      std::remainder(next.back() - row.back(), 256)};
-      if (std::max({std::abs(step[1]), std::abs(step[2]), std::abs(step[3])}) <= small)
+      if (std::max({std::abs(step[1]), std::abs(step[2]), std::abs(step[3])}) <= small) {
         steps.add(step);
+      }
     }
     const std::array rough = steps.solve().values;
     LeastSquares squares;

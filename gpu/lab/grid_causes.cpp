@@ -43,8 +43,9 @@ std::vector<Size> floored_parts(const Evidence& evidence) {
     // What leaves a square is far more often a swap of x and y.
     if (size.width - (size.width % length) != size.height) blocks.push_back({length, 1});
   }
-  if (!evidence.from_file())
+  if (!evidence.from_file()) {
     blocks = {given, given.transposed(), {given.width, 1}, {1, given.height}};
+  }
   std::vector<Size> parts;
   for (const Size block : blocks) {
     const Size part{size.width - (size.width % block.width),
@@ -215,7 +216,7 @@ Sentence explain_by_edge_blocks(const Evidence& evidence) {
   for (const Size part : parts) {
     if (evidence.right_within(part) && (mostly_wrong({0, part.height}, {1, 0}, part.width) ||
                                         mostly_wrong({part.width, 0}, {0, 1}, part.height))) {
-      return fmt::format("it is wrong only in {}, which is what whole blocks leave over: {}",
+      return fmt::format("it differs only in {}, which is what whole blocks leave over: {}",
                          the_rest(size, part),
                          evidence.from_file()
                              ? "either the grid size was rounded down and old memory shows, or the "
@@ -227,8 +228,9 @@ Sentence explain_by_edge_blocks(const Evidence& evidence) {
 }
 
 Sentence explain_by_gaps(const Evidence& evidence) {
-  if (const Image* const written = evidence.written())
+  if (const Image* const written = evidence.written()) {
     return explain_by_unwritten(evidence, *written);
+  }
   if (!evidence.from_file()) return {};
   const Size size = evidence.result().size();
   int rows = 0;

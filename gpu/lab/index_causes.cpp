@@ -25,8 +25,9 @@ bool tiles_come_from(const Evidence& evidence, int side, Place place) {
     for (int x = 0; x < reach; ++x) {
       const Index from = place(Index{x - (x % side), y - (y % side)}, Index{x % side, y % side});
       if (colour_error(evidence.result()(x, y), (*evidence.right())(from.x, from.y)) >
-          evidence.slack())
+          evidence.slack()) {
         return false;
+      }
       explains = explains || evidence.wrong(x, y);
     }
   }

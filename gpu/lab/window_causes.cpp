@@ -203,8 +203,9 @@ Sentence explain_by_border(const Evidence& evidence) {
                               "the picture was mirrored at its edges",
                               "pixels whose window leaves the picture were copied, not blurred"};
   const Settings& given = evidence.settings();
-  if (const Sentence found = given.pool ? explain_by_cut_cells(evidence) : std::nullopt)
+  if (const Sentence found = given.pool ? explain_by_cut_cells(evidence) : std::nullopt) {
     return found;
+  }
   if (!given.blur && !given.samples()) return {};
   const char* const wanted = name_of(given.border, kBorderNames);
   Settings other = given;
@@ -260,8 +261,9 @@ Sentence explain_by_cell(const Evidence& evidence) {
   const Windows cells(evidence, Stage::kPool);
   for (const int side : {1, cell + 1, cell - 1}) {
     if (side < 1 || side == cell ||
-        !cells.fit({{0, side - 1}, {0, side - 1}, Border::kShrink, cell}))
+        !cells.fit({{0, side - 1}, {0, side - 1}, Border::kShrink, cell})) {
       continue;
+    }
     if (side == 1) return "each cell gave only its first pixel, not its mean";
     return fmt::format("each mean is of {0} × {0} pixels, not {1} × {1}: see the loops' bounds",
                        side, cell);
@@ -276,8 +278,9 @@ Sentence explain_by_division(const Evidence& evidence) {
     const u32 half = side / 2;
     for (const u32 divisor : {1U, side, 2 * side, half, half * half, 4 * half * half, 9U}) {
       if (divisor == 0 || divisor == right.area() ||
-          !windows.fit(windows.with(&WindowMean::divisor, divisor)))
+          !windows.fit(windows.with(&WindowMean::divisor, divisor))) {
         continue;
+      }
       return fmt::format("a sum of up to {} pixels was {}: divide it by their number", right.area(),
                          divisor == 1 ? "never divided" : fmt::format("divided by {}", divisor));
     }
