@@ -185,6 +185,20 @@ TEST_P(Diagnosis, NeverGuesses) {
             "unknown");
 }
 
+TEST(DiagnosisOfAFile, ASquareIsNoFlooredGridOfLongBlocks) {
+  const Image source = random_image({384, 256}, false, 1);
+  const Image square = drawn(
+      source.size(), [&](int x, int y) { return x < 256 ? source(x, y) : Rgba{0, 0, 0, 255}; });
+  EXPECT_EQ(cause_of(source, {}, square.clone()), "swapped_axes");
+}
+
+TEST(DiagnosisOfAFile, WeightsThatAreNearlyRightAreNotGivenThePresetsName) {
+  const Image source = random_image({106, 74}, false, 1);
+  Image result = Reference(source, settings_of("grey=0.2975,0.5855,0.1125 round=zero")).image();
+  EXPECT_THAT(verdict_of(source, settings_of("grey=bt601"), std::move(result)).sentence,
+              HasSubstr("close to 0.299, 0.587, 0.114 (bt601), but not close enough"));
+}
+
 TEST_F(Lab, CheckTakesAnyProgramsFile) {
   for (const std::string name : {"out.bmp", "out.ppm", "out.pgm"}) {
     save_image(Reference(source, settings_of("grey=pmpp round=zero")).image(), folder / name);

@@ -10,64 +10,75 @@
 namespace gridlens {
 namespace {
 
-/// The chain's result, with a grey that `add` makes of the three weighted colours.
-template <class Adder>
-Image with_grey(const Evidence& evidence, const GreyWeights& weights, Adder add) {
-  const Image input = evidence.before(Stage::kGrey);
-  const auto [wr, wg, wb] = weights.rgb;
-  return evidence.after(Stage::kGrey, drawn(input.size(), [&](int x, int y) {
-                          const Rgba p = input(x, y);
-                          const auto grey = static_cast<u8>(add(wr * static_cast<float>(p.r),
-                                                                wg * static_cast<float>(p.g),
-                                                                wb * static_cast<float>(p.b)));
-                          return Rgba{grey, grey, grey, p.a};
-                        }));
-}
+/// Tries other greys in the place of the chain's.
+class Greys {
+ public:
+  explicit Greys(const Evidence& evidence)
+      : evidence_(&evidence), input_(evidence.before(Stage::kGrey)) {}
 
-bool fits_plainly(const Evidence& evidence, const GreyWeights& weights) {
-  Settings other = evidence.settings();
-  other.weights = weights;
-  return evidence.fits(evidence.filtered(other));
-}
-
-/// Some grey must have wrapped. Where a sum lies just at 256, 255 and 0 are neighbours.
-bool fits_wrapped(const Evidence& evidence, const GreyWeights& weights) {
-  if (weights.principal) return false;
-  const Image made = with_grey(
-      evidence, weights, [](float r, float g, float b) { return static_cast<int>(r + g + b); });
-  const auto near = [&](u8 a, u8 b) {
-    return std::abs(static_cast<std::int8_t>(a - b)) <= evidence.slack();
-  };
-  const auto same = [&](Rgba got, Rgba p) {
-    return p.a == 0 || (near(got.r, p.r) && near(got.g, p.g) && near(got.b, p.b));
-  };
-  for (int y = 0; y < made.height(); ++y) {
-    if (!std::ranges::equal(evidence.result().row(y), made.row(y), same)) return false;
+  [[nodiscard]] bool fit_plainly(const GreyWeights& weights) const {
+    Settings other = evidence_->settings();
+    other.weights = weights;
+    return evidence_->fits(evidence_->filtered(other));
   }
-  return !evidence.fits(with_grey(evidence, weights, [](float r, float g, float b) {
-    return std::clamp(r + g + b, 0.F, 255.F);
-  }));
-}
 
-/// Whether whole weights were summed in an Integer that is too small, and then divided.
-template <class Integer>
-bool fits_narrow_sum(const Evidence& evidence, GreyWeights weights, int scale) {
-  for (float& weight : weights.rgb) weight = std::round(weight * static_cast<float>(scale));
-  const auto fits = [&](i64 (*kept)(u32)) {
-    return evidence.fits(with_grey(evidence, weights, [&](float r, float g, float b) {
-      return kept(static_cast<u32>(static_cast<int>(r + g + b))) / scale;
-    }));
-  };
-  return fits(kept_in<Integer>) && !fits(kept_in<i32>);
-}
+  /// Some grey must have wrapped. Where a sum lies just at 256, 255 and 0 are neighbours.
+  [[nodiscard]] bool fit_wrapped(const GreyWeights& weights) const {
+    if (weights.principal) return false;
+    const Image wrapped =
+        made(weights, [](float r, float g, float b) { return static_cast<int>(r + g + b); });
+    const auto near = [&](u8 a, u8 b) {
+      return std::abs(static_cast<std::int8_t>(a - b)) <= evidence_->slack();
+    };
+    const auto same = [&](Rgba got, Rgba p) {
+      return p.a == 0 || (near(got.r, p.r) && near(got.g, p.g) && near(got.b, p.b));
+    };
+    for (int y = 0; y < wrapped.height(); ++y) {
+      if (!std::ranges::equal(evidence_->result().row(y), wrapped.row(y), same)) return false;
+    }
+    const auto clamped = [](float r, float g, float b) {
+      return std::clamp(r + g + b, 0.F, 255.F);
+    };
+    return !evidence_->fits(made(weights, clamped));
+  }
 
-bool fits_truncated_terms(const Evidence& evidence, const GreyWeights& weights) {
-  return !weights.principal &&
-         evidence.fits_exactly(with_grey(evidence, weights, [](float r, float g, float b) {
-           return std::clamp(static_cast<int>(r) + static_cast<int>(g) + static_cast<int>(b), 0,
-                             255);
-         }));
-}
+  /// Whether whole weights were summed in an Integer that is too small, and then divided.
+  template <class Integer>
+  [[nodiscard]] bool fit_narrow_sum(GreyWeights weights, int scale) const {
+    for (float& weight : weights.rgb) weight = std::round(weight * static_cast<float>(scale));
+    const auto fits = [&](i64 (*kept)(u32)) {
+      return evidence_->fits(made(weights, [&](float r, float g, float b) {
+        return kept(static_cast<u32>(static_cast<int>(r + g + b))) / scale;
+      }));
+    };
+    return fits(kept_in<Integer>) && !fits(kept_in<i32>);
+  }
+
+  [[nodiscard]] bool fit_truncated_terms(const GreyWeights& weights) const {
+    const auto add = [](float r, float g, float b) {
+      return std::clamp(static_cast<int>(r) + static_cast<int>(g) + static_cast<int>(b), 0, 255);
+    };
+    return !weights.principal && evidence_->fits_exactly(made(weights, add));
+  }
+
+ private:
+  /// The chain's result, with a grey that `add` makes of the three weighted colours.
+  template <class Adder>
+  [[nodiscard]] Image made(const GreyWeights& weights, Adder add) const {
+    const auto [wr, wg, wb] = weights.rgb;
+    Image greys = drawn(input_.size(), [&](int x, int y) {
+      const Rgba p = input_(x, y);
+      const auto grey =
+          static_cast<u8>(add(wr * static_cast<float>(p.r), wg * static_cast<float>(p.g),
+                              wb * static_cast<float>(p.b)));
+      return Rgba{grey, grey, grey, p.a};
+    });
+    return evidence_->after(Stage::kGrey, std::move(greys));
+  }
+
+  const Evidence* evidence_;
+  Image input_;
+};
 
 std::array<float, 3> distances(const GreyWeights& a, const GreyWeights& b) {
   std::array<float, 3> apart{};
@@ -143,7 +154,7 @@ std::string difference(const GreyWeights& weights, const GreyWeights& given) {
 
 Sentence explain_by_truncated_terms(const Evidence& evidence) {
   const Settings& given = evidence.settings();
-  if (!given.grey || !fits_truncated_terms(evidence, given.weights)) return {};
+  if (!given.grey || !Greys(evidence).fit_truncated_terms(given.weights)) return {};
   return "each colour's share of the grey was truncated before it was added: add up first, and "
          "convert once";
 }
@@ -151,14 +162,14 @@ Sentence explain_by_truncated_terms(const Evidence& evidence) {
 Sentence explain_by_wrapped_grey(const Evidence& evidence) {
   const GreyWeights& given = evidence.settings().weights;
   if (!evidence.settings().grey) return {};
-  if (fits_wrapped(evidence, given)) {
+  const Greys greys(evidence);
+  if (greys.fit_wrapped(given)) {
     return "a grey outside 0 to 255 was kept in 8 bits, and wrapped around: clamp it first";
   }
-  if (fits_narrow_sum<u8>(evidence, {{1.F / 3, 1.F / 3, 1.F / 3}}, 3)) {
+  if (greys.fit_narrow_sum<u8>({{1.F / 3, 1.F / 3, 1.F / 3}}, 3)) {
     return "a sum was kept in 8 bits, and wrapped around at 256: add up in an int";
   }
-  if (fits_narrow_sum<u16>(evidence, given, 1000) ||
-      fits_narrow_sum<std::int16_t>(evidence, given, 1000)) {
+  if (greys.fit_narrow_sum<u16>(given, 1000) || greys.fit_narrow_sum<std::int16_t>(given, 1000)) {
     return "a sum was kept in 16 bits, and wrapped around: add up in an int";
   }
   return {};
@@ -168,10 +179,11 @@ Sentence explain_by_weights(const Evidence& evidence) {
   const GreyWeights& given = evidence.settings().weights;
   if (!evidence.settings().grey) return {};
   const GreyFit fit(evidence);
-  const auto first_of = [&](const std::vector<GreyWeights>& fitted, const auto& fits,
+  const Greys greys(evidence);
+  const auto first_of = [&](const std::vector<GreyWeights>& fitted, auto fits,
                             const char* more) -> Sentence {
     for (const GreyWeights& weights : candidates(fitted, given)) {
-      if (!fits(evidence, weights)) continue;
+      if (!(greys.*fits)(weights)) continue;
       if (fit.telling()) return difference(weights, given) + more;
       return fmt::format(
           "the grey's weights are not {}; this picture has too few colours to tell "
@@ -180,10 +192,13 @@ Sentence explain_by_weights(const Evidence& evidence) {
     }
     return {};
   };
-  Sentence found = first_of({fit.plain()}, fits_plainly, "");
-  if (!found) found = first_of({}, fits_truncated_terms, "; also, each share was truncated");
+  Sentence found = first_of({fit.plain()}, &Greys::fit_plainly, "");
   if (!found) {
-    found = first_of(fit.wrapped(), fits_wrapped, ", so the grey overflowed and wrapped around");
+    found = first_of({}, &Greys::fit_truncated_terms, "; also, each share was truncated");
+  }
+  if (!found) {
+    found =
+        first_of(fit.wrapped(), &Greys::fit_wrapped, ", so the grey overflowed and wrapped around");
   }
   return found;
 }

@@ -30,10 +30,13 @@ std::string never_written(Size whole, Size part) {
   return fmt::format("{} {} never written", the_rest(whole, part), one ? "was" : "were");
 }
 
-/// What whole blocks cover of the result, for each likely block that leaves something over.
-std::vector<Size> floored_parts(const Evidence& evidence) {
-  const Size size = evidence.result().size();
+/// A kernel's block is known, and another program's is not.
+std::vector<Size> likely_blocks(const Evidence& evidence) {
   const Size given = evidence.settings().block;
+  if (!evidence.from_file()) {
+    return {given, given.transposed(), {given.width, 1}, {1, given.height}};
+  }
+  const Size size = evidence.result().size();
   std::vector<Size> blocks{given, given.transposed()};
   for (const int width : kSides) {
     for (const int height : kSides) blocks.push_back({width, height});
@@ -43,11 +46,14 @@ std::vector<Size> floored_parts(const Evidence& evidence) {
     // What leaves a square is far more often a swap of x and y.
     if (size.width - (size.width % length) != size.height) blocks.push_back({length, 1});
   }
-  if (!evidence.from_file()) {
-    blocks = {given, given.transposed(), {given.width, 1}, {1, given.height}};
-  }
+  return blocks;
+}
+
+/// What whole blocks cover of the result, for each likely block that leaves something over.
+std::vector<Size> floored_parts(const Evidence& evidence) {
+  const Size size = evidence.result().size();
   std::vector<Size> parts;
-  for (const Size block : blocks) {
+  for (const Size block : likely_blocks(evidence)) {
     const Size part{size.width - (size.width % block.width),
                     size.height - (size.height % block.height)};
     if (block.area() <= kMaxBlockThreads && part != size && part.area() > 0) parts.push_back(part);
@@ -203,7 +209,7 @@ Sentence explain_by_turned_grid(const Evidence& evidence) {
 /// Memory that was never written may hold anything, and so may what a faulty block has written.
 Sentence explain_by_edge_blocks(const Evidence& evidence) {
   const Size size = evidence.result().size();
-  const auto mostly_wrong = [&](Index first, Index step, int length) {
+  const auto often_wrong = [&](Index first, Index step, int length) {
     if (first.x == size.width || first.y == size.height) return false;
     int wrong = 0;
     for (int i = 0; i < length; ++i) {
@@ -214,8 +220,8 @@ Sentence explain_by_edge_blocks(const Evidence& evidence) {
   std::vector<Size> parts = floored_parts(evidence);
   std::ranges::sort(parts, std::greater{}, &Size::area);
   for (const Size part : parts) {
-    if (evidence.right_within(part) && (mostly_wrong({0, part.height}, {1, 0}, part.width) ||
-                                        mostly_wrong({part.width, 0}, {0, 1}, part.height))) {
+    if (evidence.right_within(part) && (often_wrong({0, part.height}, {1, 0}, part.width) ||
+                                        often_wrong({part.width, 0}, {0, 1}, part.height))) {
       return fmt::format("it differs only in {}, which is what whole blocks leave over: {}",
                          the_rest(size, part),
                          evidence.from_file()

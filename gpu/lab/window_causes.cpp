@@ -24,6 +24,7 @@ class Windows {
     return stages;
   }
 
+  [[nodiscard]] Size input_size() const { return input_.size(); }
   [[nodiscard]] bool blurs() const { return stage_ == Stage::kBlur; }
   [[nodiscard]] WindowMean right() const {
     return blurs() ? WindowMean::of_blur(evidence_->settings())
@@ -92,12 +93,13 @@ bool wrong_in_cut_cells(const Evidence& evidence, Size input) {
 }
 
 Sentence explain_by_cut_cells(const Evidence& evidence) {
+  if (!evidence.settings().pool) return {};
   const Windows cells(evidence, Stage::kPool);
   if (cells.fit(cells.with(&WindowMean::border, Border::kZero))) {
     return "the cells at the right and bottom edges were divided by a whole cell's count: count "
            "only the pixels inside the picture";
   }
-  if (!wrong_in_cut_cells(evidence, evidence.before(Stage::kPool).size())) return {};
+  if (!wrong_in_cut_cells(evidence, cells.input_size())) return {};
   return "only the cells that the picture's edge cuts short are wrong: take only the pixels inside "
          "the picture";
 }
@@ -203,9 +205,7 @@ Sentence explain_by_border(const Evidence& evidence) {
                               "the picture was mirrored at its edges",
                               "pixels whose window leaves the picture were copied, not blurred"};
   const Settings& given = evidence.settings();
-  if (const Sentence found = given.pool ? explain_by_cut_cells(evidence) : std::nullopt) {
-    return found;
-  }
+  if (const Sentence found = explain_by_cut_cells(evidence)) return found;
   if (!given.blur && !given.samples()) return {};
   const char* const wanted = name_of(given.border, kBorderNames);
   Settings other = given;

@@ -141,14 +141,13 @@ Module::Module(const std::string& path) : library_(dlopen(path.c_str(), RTLD_NOW
   Dl_info place{};
   dladdr(entry_, &place);
   base_ = static_cast<const u8*>(place.dli_fbase);
-  statics_ = Extent::of(base_, 0);
   dl_iterate_phdr(
       [](dl_phdr_info* loaded, std::size_t /*size*/, void* context) {
         Module& self = *static_cast<Module*>(context);
-        if (loaded->dlpi_addr != self.statics_.first) return 0;
+        if (loaded->dlpi_addr != self.statics().first) return 0;
         for (const auto& segment : std::span(loaded->dlpi_phdr, loaded->dlpi_phnum)) {
           if (segment.p_type == PT_TLS) self.shared_bytes_ = segment.p_memsz;
-          if (segment.p_type == PT_LOAD) self.statics_.bytes = segment.p_vaddr + segment.p_memsz;
+          if (segment.p_type == PT_LOAD) self.static_bytes_ = segment.p_vaddr + segment.p_memsz;
         }
         return 1;
       },
@@ -168,10 +167,10 @@ void* Module::shared() const {
 
 int Module::line_of(const void* code) const {
   const auto address = reinterpret_cast<std::uintptr_t>(code) - 1;
-  if (!statics_.holds(address, 1)) return 0;
+  if (!statics().holds(address, 1)) return 0;
   const auto printed =
       call({"addr2line", "-i", "-e", fmt::format("/proc/{}/fd/{}", getpid(), file_),
-            fmt::format("{:#x}", address - statics_.first)});
+            fmt::format("{:#x}", address - statics().first)});
   return printed ? line_in(printed->out) : 0;
 }
 

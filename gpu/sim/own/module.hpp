@@ -34,7 +34,7 @@ class Module {
 
   [[nodiscard]] const GridlensModule& entry() const { return *entry_; }
   /// Its constants and its __device__ variables.
-  [[nodiscard]] Extent statics() const { return statics_; }
+  [[nodiscard]] Extent statics() const { return Extent::of(base_, static_bytes_); }
   [[nodiscard]] const u8* base() const { return base_; }
   /// Its __shared__ variables, of which each of the host's threads has a set once it has used them.
   [[nodiscard]] void* shared() const;
@@ -47,7 +47,7 @@ class Module {
   int file_ = -1;
   const GridlensModule* entry_ = nullptr;
   const u8* base_ = nullptr;
-  Extent statics_;
+  std::size_t static_bytes_ = 0;
   std::size_t shared_bytes_ = 0;
 };
 
