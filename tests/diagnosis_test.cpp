@@ -231,6 +231,8 @@ TEST_F(Lab, CheckTakesAnyProgramsFile) {
 TEST_F(Lab, CheckSaysWhatIsAmissWithAFile) {
   save_image(source, folder / "out.jpg");
   EXPECT_THAT(gridlens({"check", "in.png", "out.jpg"}).out, HasSubstr("the file is a JPEG"));
+  save_image(drawn(source.size(), [](int, int) { return Rgba{0, 0, 0, 255}; }), folder / "out.jpg");
+  EXPECT_THAT(gridlens({"check", "in.png", "out.jpg"}).out, HasSubstr("every pixel is 0 0 0 255"));
   save_image(drawn(source.size(),
                    [&](int x, int y) { return y < 25 ? source(x, y) : Rgba{0, 0, 0, 255}; }),
              folder / "out.bmp");

@@ -191,7 +191,9 @@ Verdict diagnose(const Submission& submission, const std::atomic<bool>& cancel) 
     std::tie(verdict.cause, verdict.sentence) = explain(evidence, found, cancel);
     if (submission.jpeg && verdict.cause == Cause::kUnknown) {
       verdict.sentence =
-          "the file is a JPEG, whose own errors fail the check: write a BMP, PPM or PNG";
+          "the file is a JPEG, whose own errors can fail the check and hide a mistake: write a "
+          "BMP, PPM or PNG. As it is, " +
+          verdict.sentence;
     }
     return verdict;
   }
