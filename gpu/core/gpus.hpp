@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "gpu/core/view.hpp"
+
 namespace gridlens {
 
 constexpr int kWarpSize = 32;
@@ -10,6 +12,9 @@ constexpr int kMaxBlockThreads = 1024;
 constexpr int kRegistersPerSm = 65536;
 constexpr int kMaxRegisters = 255;
 constexpr int kMaxBlocksPerSm = 32;
+
+/// The memories that a kernel loads from and stores to.
+enum class Space : u8 { kGlobal, kShared };
 
 struct GpuModel {
   int major = 0;  ///< Of the compute capability.

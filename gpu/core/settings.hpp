@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
 
 #include "gpu/core/arithmetic.hpp"
 #include "gpu/core/format.hpp"
+#include "gpu/core/stage.hpp"
 
 namespace gridlens {
 
-/// The stages that have teaching kernels, and all others.
-enum class Stage : u8 { kChannels, kGrey, kBlur, kPool, kTranspose, kOther };
 enum class Precision : u8 { kAuto, kU8, kF16, kF32 };
-enum class Kernel : u8 { kTuned, kNaive, kSeparable, kTiled, kPadded };
 
 // The names that flags and controls use, in the order of each enumeration.
-inline constexpr std::array kStageNames{"channels", "grey", "blur", "pool", "transpose"};
-inline constexpr std::array kKernelNames{"tuned", "naive", "separable", "tiled", "padded"};
 inline constexpr std::array kMappingNames{"row", "column"};
 inline constexpr std::array kRoundingNames{"nearest", "zero", "up", "down"};
 inline constexpr std::array kBorderNames{"shrink", "clamp", "zero", "repeat", "mirror", "keep"};
@@ -26,17 +21,6 @@ inline constexpr std::array kPrecisionNames{"auto", "u8", "f16", "f32"};
 template <class Enum, std::size_t Count>
 constexpr const char* name_of(Enum value, const std::array<const char*, Count>& names) {
   return names.at(static_cast<std::size_t>(value));
-}
-
-/// A stage's kernels, from the plainest to the fastest. All but the last are teaching kernels.
-inline std::span<const Kernel> ladder(Stage stage) {
-  using enum Kernel;
-  static constexpr std::array kBlur{kNaive, kSeparable, kTiled, kTuned};
-  static constexpr std::array kTranspose{kNaive, kTiled, kPadded, kTuned};
-  static constexpr std::array kOthers{kNaive, kTuned};
-  if (stage == Stage::kBlur) return kBlur;
-  if (stage == Stage::kTranspose) return kTranspose;
-  return kOthers;
 }
 
 constexpr float kMaxWeight = 2;

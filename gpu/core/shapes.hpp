@@ -1,7 +1,7 @@
 // Launch shapes, and the constants on which they and the tuned kernels agree.
 #pragma once
 
-#include "gpu/core/plan.hpp"
+#include "gpu/core/pass.hpp"
 
 namespace gridlens {
 

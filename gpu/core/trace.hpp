@@ -14,7 +14,6 @@ constexpr int kSectorBytes = 32;
 constexpr int kBanks = 32;
 constexpr int kBankBytes = 4;
 
-enum class Space : u8 { kGlobal, kShared };
 enum class Direction : u8 { kRead, kWrite };
 inline constexpr std::array kSpaceNames{"global", "shared"};
 inline constexpr std::array kDirectionNames{"read", "write"};

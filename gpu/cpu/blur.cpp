@@ -79,7 +79,7 @@ class Blur {
   }
 
   /// Continues the totals past both ends of the row, as the border has it. totals[−1] is 0.
-  void extend(i32* signed_totals) const {
+  HWY_NOINLINE void extend(i32* signed_totals) const {
     u32* const totals = reinterpret_cast<u32*>(signed_totals);
     const int width = in_.width;
     const int radius = pass_.radius;

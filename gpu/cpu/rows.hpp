@@ -1,7 +1,9 @@
 // The CPU's kernels. Each does one thread's share of a pass.
 #pragma once
 
-#include "gpu/core/backend.hpp"
+#include "gpu/core/bc1.hpp"
+#include "gpu/core/pass.hpp"
+#include "gpu/core/principal_axis.hpp"
 
 namespace gridlens {
 

@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "gpu/core/plan.hpp"
+#include "gpu/core/pass.hpp"
 
 namespace gridlens {
 

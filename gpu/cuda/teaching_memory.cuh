@@ -6,7 +6,6 @@
 #include <cstring>
 #include <type_traits>
 
-#include "gpu/core/trace.hpp"
 #include "gpu/cuda/launchers.hpp"
 
 namespace gridlens {
