@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(gridlens VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GRIDLENS_CUDA "Build the CUDA back end, where nvcc is found" ON)
+option(GRIDLENS_ALL_GPUS "Machine code for every GPU, and not only for this computer's" OFF)
 option(GRIDLENS_TESTS "Build the tests" ON)
 option(GRIDLENS_WERROR "Treat warnings as errors" OFF)
 
@@ -12,6 +13,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(third_party/quick_builds.cmake)
 include(third_party/cuda.cmake)
 include(third_party/libraries.cmake)
 
@@ -26,6 +28,11 @@ if(GRIDLENS_WERROR)
   target_compile_options(gridlens_options INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
 endif()
+
+# For code that touches no pixels, where -O3 would only cost time to compile.
+function(optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
 
 add_subdirectory(assets)
 add_subdirectory(gpu)

@@ -1,19 +1,21 @@
 # A thin front for CMake.
 #   make run ARGS="photo.jpg --blur 5"     make test     make bench     make lint     make fuzz
-#   make package     make install PREFIX=~/.local
-#   PRESET=quick builds for one GPU architecture, PRESET=no-cuda for none; OPTIONS go to cmake.
+#   make install PREFIX=~/.local     make package     make bundle
+#   PRESET=no-cuda builds for the CPU alone; OPTIONS go to cmake.
 PRESET ?= release
 PREFIX ?= /usr/local
+ALL_GPUS ?= OFF
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all configure run test bench lint fuzz install package clean
+.PHONY: all configure run test bench lint analyze fuzz install package bundle for-all-gpus clean
 
 all: configure
 	cmake --build $(BUILD) --target gridlens
 
 configure:
 	@third_party/install-packages build
-	cmake --preset $(PRESET) $(OPTIONS)
+	@$(if $(filter no-cuda,$(PRESET)),,third_party/install-cuda $(BUILD))
+	cmake --preset $(PRESET) -DGRIDLENS_ALL_GPUS=$(ALL_GPUS) $(OPTIONS)
 
 run: all
 	$(BUILD)/gridlens $(ARGS)
@@ -21,17 +23,17 @@ run: all
 test: configure
 	@third_party/install-packages test
 	cmake --build $(BUILD)
-	ctest --test-dir $(BUILD) --output-on-failure
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $$(($$(nproc) + 1))
 
 bench: configure
 	cmake --build $(BUILD) --target gridlens-peers
 	$(BUILD)/gridlens-peers bench $(ARGS)
 
-lint:
+lint analyze:
 	@third_party/install-packages lint
 	@$(MAKE) --no-print-directory configure
 	cmake --build $(BUILD) --target generated
-	.ci/lint $(BUILD)
+	.ci/lint $(BUILD) $@
 
 fuzz: all
 	tests/fuzz/run $(BUILD) $(ARGS)
@@ -39,9 +41,15 @@ fuzz: all
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)
 
-package: all
-	@third_party/install-packages package
+package: for-all-gpus
 	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
 
+bundle: for-all-gpus
+	assets/bundle/make $(BUILD)
+
+for-all-gpus:
+	@third_party/install-packages package
+	@$(MAKE) --no-print-directory all ALL_GPUS=ON
+
 clean:
-	rm -rf build build-quick build-no-cuda
+	rm -rf build build-no-cuda

@@ -9,6 +9,7 @@ target_link_libraries(gridlens_io
   PUBLIC gridlens_assets gridlens_core nlohmann_json::nlohmann_json PkgConfig::glib
   PRIVATE GIF::GIF PkgConfig::exr PkgConfig::jpeg PkgConfig::lcms PkgConfig::tiff PkgConfig::vips PkgConfig::stb TBB::tbb
           tomlplusplus::tomlplusplus)
+precompile(gridlens_io <tbb/parallel_for.h>)
 
 add_library(gridlens_app STATIC
   aids.cpp backends.cpp bench.cpp bench_opening.cpp bench_source.cpp bench_texture.cpp benchmark.cpp check.cpp
@@ -19,10 +20,12 @@ add_library(gridlens_app STATIC
   lab/workbench.cpp lab/worker_main.cpp)
 target_compile_definitions(gridlens_app PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridlens_app
-  PUBLIC gridlens_io gridlens_ui gridlens_cpu gridlens_cuda gridlens_sim
+  PUBLIC gridlens_io gridlens_ui gridlens_cpu gridlens_sim
   PRIVATE CLI11::CLI11 Threads::Threads)
+precompile(gridlens_app <future> <nlohmann/json.hpp> <ui/state.hpp>)
+optimise_lightly(gridlens_app)
 
 add_executable(gridlens main.cpp)
-target_link_libraries(gridlens PRIVATE gridlens_app)
+target_link_libraries(gridlens PRIVATE gridlens_app gridlens_cuda)
 
 add_subdirectory(peers)

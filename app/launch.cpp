@@ -39,7 +39,9 @@ BlockNeeds needs_of(const Pass& pass, const Target& gpu, const LaunchOptions& op
     registers = gpu.present ? kernel_use(pass).registers : compiled_registers(pass, gpu.model);
   }
   if (!registers) {
-    throw UsageError("this build has no CUDA to count a kernel's registers: give --registers N");
+    throw UsageError(fmt::format(
+        "this build has no CUDA that can count a kernel's registers for the {}: give --registers N",
+        gpu.name));
   }
   return {pass.launch.block_threads(), *registers,
           options.shared.value_or(pass.launch.shared_bytes)};

@@ -139,6 +139,7 @@ std::string report_state(const ui::State& state, const Activity& activity) {
               {"up_to_date", state.up_to_date},
               {"flags", to_flags(state.settings)},
               {"name", state.name},
+              {"opengl_vendor", activity.opengl_vendor},
               {"path", ui::path_text(state).c_str()},
               {"error", state.notices.current_error()},
               {"block_problem", state.block_problem},

@@ -10,6 +10,7 @@ struct Activity {
   bool resting;  ///< It draws nothing until something happens.
   bool settled;  ///< Nothing more will change until then.
   i64 events;    ///< That have reached a frame.
+  const char* opengl_vendor;
 };
 
 /// What the window shows and where its controls are, as JSON. With GRIDLENS_STATE_FILE set, the

@@ -17,6 +17,7 @@
 #include "app/state_report.hpp"
 #include "app/studies.hpp"
 #include "app/thumbnailer.hpp"
+#include "gpu/cuda/cuda.hpp"
 #include "ui/actions.hpp"
 #include "ui/panels.hpp"
 #include "ui/picture_shader.hpp"
@@ -45,6 +46,11 @@ class Viewer {
     ui::apply_preferences(state_);
     state_.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
     session_ = std::make_unique<Session>(state_, sheets_.result, start(job, options));
+    if (const std::string remedy = how_to_get_cuda();
+        !remedy.empty() && job.backend == BackendChoice::kAuto) {
+      state_.notices.remark(
+          fmt::format("This build has no CUDA, so the CPU runs the filters. {}.", remedy));
+    }
     follow_layers();
     try {
       workbench_.open_first(job, options);
@@ -70,7 +76,8 @@ class Viewer {
       window_.minimised() ? serve_exports() : frame();
       if (state_.requests.quit || window_.minimised()) save_kernel();
       if (state_file_ != nullptr) {
-        write_file(state_file_, report_state(state_, {resting(), settled(), window_.events()}));
+        write_file(state_file_, report_state(state_, {resting(), settled(), window_.events(),
+                                                      ui::Window::opengl_vendor()}));
       }
     }
     if (remembers_size_) state_.preferences.window = window_.ordinary_size();

@@ -18,3 +18,5 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
 
 add_library(gridlens_assets STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_link_libraries(gridlens_assets PUBLIC gridlens_options)
+# ccache cannot see the files that the assembler takes in.
+set_target_properties(gridlens_assets PROPERTIES CXX_COMPILER_LAUNCHER "")

@@ -7,16 +7,29 @@ add_executable(gridlens_tests
   commands_test.cpp depth_test.cpp diagnosis_test.cpp documents_test.cpp draft_test.cpp floats_test.cpp
   formats_test.cpp guards_test.cpp lab_causes_test.cpp lab_faults_test.cpp lab_window_test.cpp launches_test.cpp
   measuring_test.cpp numbers_test.cpp parameters_test.cpp pictures_test.cpp plan_test.cpp
-  preferences_test.cpp reference_test.cpp resources_test.cpp sampling_test.cpp trace_test.cpp
+  preferences_test.cpp reference_test.cpp resources_test.cpp sampling_test.cpp setup_test.cpp trace_test.cpp
   transform_test.cpp viewing_test.cpp window_test.cpp
   animations.cpp desktop.cpp general.cpp process.cpp support.cpp viewer.cpp)
 target_link_libraries(gridlens_tests
-  PRIVATE gridlens_app PkgConfig::stb PkgConfig::tiff PkgConfig::vips X11::X11 GTest::gmock GTest::gtest_main)
+  PRIVATE gridlens_app gridlens_cuda PkgConfig::stb PkgConfig::tiff PkgConfig::vips X11::X11
+          GTest::gmock GTest::gtest_main)
+target_compile_definitions(gridlens_tests PRIVATE GRIDLENS_SOURCE="${PROJECT_SOURCE_DIR}")
+precompile(gridlens_tests <random> <boost/container/static_vector.hpp> <gmock/gmock.h> <nlohmann/json.hpp>)
+optimise_lightly(gridlens_tests)
 if(GRIDLENS_HAS_CUDA)
   target_sources(gridlens_tests PRIVATE gpu_memory_test.cpp occupancy_calculator_test.cpp)
 endif()
 # fuzz/run builds it with clang. Here it is only kept compiling.
 add_library(gridlens_fuzz OBJECT fuzz/readers.cpp)
 target_link_libraries(gridlens_fuzz PRIVATE gridlens_core)
-add_dependencies(gridlens_tests gridlens)
+
+# The program as a build without nvcc makes it, and a library for it to take for NVIDIA's driver.
+add_executable(gridlens-no-cuda ../app/main.cpp)
+target_link_libraries(gridlens-no-cuda PRIVATE gridlens_app gridlens_no_cuda)
+file(CONFIGURE OUTPUT mock_driver.c CONTENT "int mock_driver;\n")
+add_library(mock_driver MODULE ${CMAKE_CURRENT_BINARY_DIR}/mock_driver.c)
+set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mock-driver)
+
+add_dependencies(gridlens_tests gridlens gridlens-no-cuda mock_driver)
 gtest_discover_tests(gridlens_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

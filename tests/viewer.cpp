@@ -24,7 +24,8 @@ bool eventually(const std::function<bool()>& condition) {
   return false;
 }
 
-Viewer::Viewer(const ScratchFolder& folder, const Words& arguments, const Words& variables) {
+Viewer::Viewer(const ScratchFolder& folder, const Words& arguments, const Words& variables,
+               const std::string& executable) {
   // GRIDLENS_TEST_DISPLAY names a display to use instead, such as one whose OpenGL is a GPU's.
   if (const char* const given = std::getenv("GRIDLENS_TEST_DISPLAY")) {
     display_ = given;
@@ -40,7 +41,7 @@ Viewer::Viewer(const ScratchFolder& folder, const Words& arguments, const Words&
   viewer_ = std::make_unique<Process>(
       Words{"env", "-C", folder.path(), "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display_,
             "GRIDLENS_STATE_FILE=" + own_ / "state", "XDG_CONFIG_HOME=" + own_.path().string()} +
-      variables + Words{program(), "--window", "1280x720", "--scale", "1"} + arguments);
+      variables + Words{executable, "--window", "1280x720", "--scale", "1"} + arguments);
   wait_for([](const Json& s) { return s["up_to_date"] == true; });
 }
 

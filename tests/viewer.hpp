@@ -24,7 +24,8 @@ inline Image part_at(const Image& screen, const Json& rect, Size size) {
 class Viewer {
  public:
   /// It runs in `folder`. `variables` are NAME=VALUE.
-  Viewer(const ScratchFolder& folder, const Words& arguments, const Words& variables = {});
+  Viewer(const ScratchFolder& folder, const Words& arguments, const Words& variables = {},
+         const std::string& executable = program());
 
   /// Waits for a frame in which the state is as wanted; throws after half a minute.
   Json wait_for(const std::function<bool(const Json&)>& wanted) const;

@@ -65,8 +65,10 @@ class WindowBy : public Window, public testing::WithParamInterface<std::string> 
 TEST_P(WindowBy, SlidersChangeThePixels) {
   const Viewer viewer(folder, arguments());
   const std::string path = viewer.state()["path"];
-  if (GetParam() != "host" && path.find("through the host") != std::string::npos) {
-    GTEST_SKIP() << path;
+  // Interop has to work wherever NVIDIA's OpenGL draws the window, and cannot with any other.
+  const std::string vendor = viewer.state()["opengl_vendor"];
+  if (!cpu() && GetParam() != "host" && !vendor.starts_with("NVIDIA")) {
+    GTEST_SKIP() << "the window's OpenGL is from " << vendor;
   }
   const std::map<std::string, const char*> endings{{"cpu", "it was asked for"},
                                                    {"interop", ", interop"},

@@ -5,7 +5,7 @@ add_library(gridlens_ui STATIC
   lab_editor.cpp lab_findings.cpp lab_tab.cpp launch_tab.cpp
   layer_bar.cpp layout.cpp lesson_bar.cpp memory_tab.cpp menu.cpp numbers_panel.cpp numbers_tab.cpp
   occupancy_tab.cpp picture_shader.cpp replay_overlay.cpp replay_tab.cpp sheet.cpp source_tab.cpp
-  state.cpp status_bar.cpp strip.cpp sweep_tab.cpp texture.cpp theme.cpp thread_card.cpp
+  state.cpp status_bar.cpp strip.cpp sweep_tab.cpp text.cpp texture.cpp theme.cpp thread_card.cpp
   thumbnails.cpp timing_overlay.cpp transform.cpp values_overlay.cpp warps_tab.cpp widgets.cpp
   window.cpp)
 target_include_directories(gridlens_ui SYSTEM PRIVATE ${imgui_INCLUDEDIR}/backends)
@@ -13,3 +13,5 @@ target_link_libraries(gridlens_ui
   PUBLIC gridlens_lab
   PRIVATE gridlens_assets PkgConfig::glib PkgConfig::imgui PkgConfig::letters PkgConfig::stb glfw glad
           ${CMAKE_DL_LIBS})
+precompile(gridlens_ui <imgui.h> <ui/state.hpp>)
+optimise_lightly(gridlens_ui)

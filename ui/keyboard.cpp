@@ -2,6 +2,7 @@
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <imgui.h>
 #include <imgui_impl_glfw.h>
 
 #include <cctype>
@@ -39,6 +40,57 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   return std::nullopt;
 }
 
+#if IMGUI_VERSION_NUM < 18700
+
+void send_key(GLFWwindow* window, const Keyboard::Event& event) {
+  ImGui_ImplGlfw_KeyCallback(window, event.key, event.scancode, event.action, event.modifiers);
+}
+
+#else
+
+/// Of the keys that Dear ImGui's controls and text fields use.
+ImGuiKey imgui_key(int key) {
+  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z)
+    return static_cast<ImGuiKey>(ImGuiKey_A + key - GLFW_KEY_A);
+  switch (key) {
+    case GLFW_KEY_TAB: return ImGuiKey_Tab;
+    case GLFW_KEY_LEFT: return ImGuiKey_LeftArrow;
+    case GLFW_KEY_RIGHT: return ImGuiKey_RightArrow;
+    case GLFW_KEY_UP: return ImGuiKey_UpArrow;
+    case GLFW_KEY_DOWN: return ImGuiKey_DownArrow;
+    case GLFW_KEY_PAGE_UP: return ImGuiKey_PageUp;
+    case GLFW_KEY_PAGE_DOWN: return ImGuiKey_PageDown;
+    case GLFW_KEY_HOME: return ImGuiKey_Home;
+    case GLFW_KEY_END: return ImGuiKey_End;
+    case GLFW_KEY_INSERT: return ImGuiKey_Insert;
+    case GLFW_KEY_DELETE: return ImGuiKey_Delete;
+    case GLFW_KEY_BACKSPACE: return ImGuiKey_Backspace;
+    case GLFW_KEY_ENTER: return ImGuiKey_Enter;
+    case GLFW_KEY_KP_ENTER: return ImGuiKey_KeypadEnter;
+    case GLFW_KEY_ESCAPE: return ImGuiKey_Escape;
+    default: return ImGuiKey_None;
+  }
+}
+
+// Dear ImGui's own callback would ask which modifiers are down now. A queued key needs those that
+// were down when it was pressed.
+void send_key(GLFWwindow* /*window*/, const Keyboard::Event& event) {
+  if (event.action == GLFW_REPEAT) return;
+  ImGuiIO& io = ImGui::GetIO();
+  const bool pressed = event.action == GLFW_PRESS;
+  // The event of a modifier's own key holds the state before it.
+  const auto send_modifier = [&](ImGuiKey modifier, int bit, int left, int right) {
+    const bool own = event.key == left || event.key == right;
+    io.AddKeyEvent(modifier, own ? pressed : (event.modifiers & bit) != 0);
+  };
+  send_modifier(ImGuiMod_Ctrl, GLFW_MOD_CONTROL, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
+  send_modifier(ImGuiMod_Shift, GLFW_MOD_SHIFT, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
+  send_modifier(ImGuiMod_Alt, GLFW_MOD_ALT, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT);
+  io.AddKeyEvent(imgui_key(event.key), pressed);
+}
+
+#endif
+
 }  // namespace
 
 void Keyboard::feed_letter(GLFWwindow* window, unsigned letter) {
@@ -59,7 +111,7 @@ void Keyboard::feed_key(GLFWwindow* window, const Event& event, bool command) {
   // A letter's key matters to Dear ImGui only with control, and would cost it frames. Ctrl+Enter
   // would take it out of the editor.
   if ((command && key.value_or(Key{}).letter != '\r') || released) {
-    ImGui_ImplGlfw_KeyCallback(window, event.key, event.scancode, event.action, event.modifiers);
+    send_key(window, event);
   }
   if (released) {
     if (event.key == held_key_) held_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
@@ -29,16 +30,20 @@ class Notices {
   [[nodiscard]] const std::string& current_remark() const { return remark_; }
 
   void expire() {
-    if (since_remark_.milliseconds() >= kRemarkMs) remark_.clear();
+    if (since_remark_.milliseconds() >= remark_ms()) remark_.clear();
   }
   /// In seconds.
   [[nodiscard]] std::optional<double> until_next_expiry() const {
     if (remark_.empty()) return std::nullopt;
-    return (kRemarkMs - since_remark_.milliseconds()) / 1000.;
+    return (remark_ms() - since_remark_.milliseconds()) / 1000.;
   }
 
  private:
-  static constexpr float kRemarkMs = 5000;
+  /// Long enough to read it.
+  [[nodiscard]] float remark_ms() const {
+    return std::max(5000.F, 60.F * static_cast<float>(remark_.size()));
+  }
+
   std::string error_;
   std::string lasting_;
   std::string remark_;

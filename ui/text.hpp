@@ -14,14 +14,14 @@ class Text {
  public:
   template <class... Arguments>
   explicit Text(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    *fmt::format_to_n(letters_.data(), letters_.size() - 1, format,
-                      std::forward<Arguments>(arguments)...)
-         .out = '\0';
+    write(format, fmt::make_format_args(arguments...));
   }
   [[nodiscard]] const char* c_str() const { return letters_.data(); }
   operator const char*() const { return c_str(); }
 
  private:
+  void write(fmt::string_view format, fmt::format_args arguments);
+
   std::array<char, 400> letters_{};
 };
 

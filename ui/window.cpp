@@ -273,6 +273,10 @@ void Window::begin_frame() {
 
 std::vector<std::string> Window::take_dropped() { return std::exchange(dropped_, {}); }
 
+const char* Window::opengl_vendor() {
+  return reinterpret_cast<const char*>(glGetString(GL_VENDOR));
+}
+
 void Window::clear() const {
   const Size pixels = size();
   const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(kCanvas);

@@ -60,6 +60,8 @@ class Window {
   /// How many events have reached a frame.
   [[nodiscard]] i64 events() const { return events_; }
 
+  static const char* opengl_vendor();
+
   void clear() const;
   static void draw_interface();
   /// What has been drawn and not yet swapped, top row first.

@@ -36,7 +36,7 @@ vips::VSource source_of(const InputFile& file) {
                          [](void* data) { delete static_cast<Cursor*>(data); });
   g_signal_connect(source, "read", G_CALLBACK(read), cursor);
   g_signal_connect(source, "seek", G_CALLBACK(seek), cursor);
-  return {VIPS_SOURCE(source)};
+  return vips::VSource(VIPS_SOURCE(source));
 }
 
 std::string damaged(std::string_view format) {

@@ -1,6 +1,6 @@
 # `make bench` builds this twin of gridlens, with whichever peers are installed.
 add_executable(gridlens-peers EXCLUDE_FROM_ALL main.cpp stb_dxt.cpp)
-target_link_libraries(gridlens-peers PRIVATE gridlens_app PkgConfig::stb TBB::tbb)
+target_link_libraries(gridlens-peers PRIVATE gridlens_app gridlens_cuda PkgConfig::stb TBB::tbb)
 
 find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
 find_library(OPENCV_CORE opencv_core)

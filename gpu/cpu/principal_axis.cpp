@@ -11,6 +11,14 @@ HWY_BEFORE_NAMESPACE();
 namespace gridlens::HWY_NAMESPACE {
 namespace {
 
+HWY_INLINE void add_channel(Ints channel, Ints next, Ints& sum, Ints& squares, Ints& products) {
+  sum = hn::Add(sum, channel);
+  squares = hn::Add(squares, hn::Mul(channel, channel));
+  products = hn::Add(products, hn::Mul(channel, next));
+}
+
+HWY_INLINE i32 total(Ints lanes) { return hn::GetLane(hn::SumOfLanes(IntTag(), lanes)); }
+
 void add_bytes(const Pass& pass, const Share& share) {
   constexpr int kRun = 1 << 15;  // The squares of so many bytes fit a word.
   const auto in = view_as<i32>(share.in, pass.in);
@@ -18,23 +26,24 @@ void add_bytes(const Pass& pass, const Share& share) {
   const Ints zero = splat(0);
   for (int y = share.first_row; y < share.end_row; ++y) {
     for (int left = 0; left < in.width; left += kRun) {
-      std::array<Ints, std::tuple_size_v<Moments>> sums{};
+      // Each has its own name, as a scalable vector cannot be in an array.
+      Ints count = zero;
+      Ints sum_r = zero, sum_g = zero, sum_b = zero;  // NOLINT(readability-isolate-declaration)
+      Ints rr = zero, gg = zero, bb = zero;           // NOLINT(readability-isolate-declaration)
+      Ints rg = zero, gb = zero, br = zero;           // NOLINT(readability-isolate-declaration)
       for (int x = left; x < std::min(left + kRun, in.width); x += lanes()) {
         const Ints pixels = load(&in(x, y));
         const auto counts = hn::And(hn::Gt(byte_of(pixels, 3), zero),
                                     hn::Lt(hn::Iota(IntTag(), x), splat(in.width)));
         const Ints kept = hn::IfThenElseZero(counts, hn::And(pixels, mask));
-        const std::array v{byte_of(kept, 0), byte_of(kept, 1), byte_of(kept, 2)};
-        sums[0] = hn::Add(sums[0], hn::IfThenElseZero(counts, splat(1)));
-        for (std::size_t i = 0; i < 3; ++i) {
-          sums[1 + i] = hn::Add(sums[1 + i], v[i]);
-          sums[4 + i] = hn::Add(sums[4 + i], hn::Mul(v[i], v[i]));
-          sums[7 + i] = hn::Add(sums[7 + i], hn::Mul(v[i], v[(i + 1) % 3]));
-        }
+        count = hn::Add(count, hn::IfThenElseZero(counts, splat(1)));
+        add_channel(byte_of(kept, 0), byte_of(kept, 1), sum_r, rr, rg);
+        add_channel(byte_of(kept, 1), byte_of(kept, 2), sum_g, gg, gb);
+        add_channel(byte_of(kept, 2), byte_of(kept, 0), sum_b, bb, br);
       }
-      for (std::size_t i = 0; i < sums.size(); ++i) {
-        (*share.moments)[i] += hn::GetLane(hn::SumOfLanes(IntTag(), sums[i]));
-      }
+      const std::array totals{total(count), total(sum_r), total(sum_g), total(sum_b), total(rr),
+                              total(gg),    total(bb),    total(rg),    total(gb),    total(br)};
+      for (std::size_t i = 0; i < totals.size(); ++i) (*share.moments)[i] += totals[i];
     }
   }
 }

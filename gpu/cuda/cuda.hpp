@@ -25,6 +25,9 @@ struct CudaInventory {
 
 CudaInventory cuda_inventory();
 
+/// What to do, if this build has no CUDA and the computer has an NVIDIA card; else empty.
+std::string how_to_get_cuda();
+
 inline std::string cuda_version_text(int version) {
   return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
 }

@@ -24,6 +24,8 @@ CudaInventory cuda_inventory() {
   return inventory;
 }
 
+std::string how_to_get_cuda() { return {}; }
+
 CudaDevice first_cuda_device() {
   const CudaInventory inventory = cuda_inventory();
   if (inventory.driver == 0) throw GpuError("no NVIDIA driver is installed");
@@ -45,6 +47,12 @@ std::unique_ptr<Backend> make_cuda_backend() {
   if (prepared == cudaErrorNoKernelImageForDevice || prepared == cudaErrorInvalidDeviceFunction) {
     throw GpuError(fmt::format("this build has no code for the {} (compute capability {}.{})",
                                device.name, device.model.major, device.model.minor));
+  }
+  if (prepared == cudaErrorUnsupportedPtxVersion) {
+    throw GpuError(fmt::format(
+        "this build has only PTX for the {}, which the driver is too old to compile: build "
+        "gridlens on this computer, or update the driver",
+        device.name));
   }
   check(prepared, "loading the kernels");
   return std::make_unique<CudaBackend>(device);

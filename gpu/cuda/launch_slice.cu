@@ -1,5 +1,6 @@
 // The teaching kernels inside a wrapper, which runs a part of the grid and can record each block.
 #include "gpu/cuda/teaching_memory.cuh"
+#include "gpu/kernels/tuned/register_limit.cuh"
 
 namespace gridlens {
 namespace {
@@ -43,7 +44,7 @@ constexpr int kRegisters = 40;
 #endif
 
 template <auto Function, class... Arguments>
-__global__ void __maxnreg__(kRegisters)
+__global__ void GRIDLENS_REGISTER_LIMIT(kRegisters)
     wrapped(Slice slice, int grid_width, Arguments... arguments) {
   if (BlockStamp* const stamp = stamp_for(slice, grid_width)) {
     stamp->start = nanoseconds();

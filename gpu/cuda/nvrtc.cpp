@@ -1,7 +1,6 @@
 #include "gpu/cuda/nvrtc.hpp"
 
 #include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <nvJitLink.h>
 #include <nvrtc.h>
@@ -9,33 +8,32 @@
 #include <charconv>
 
 #include "gpu/cuda/cuda.hpp"
+#include "gpu/cuda/library.hpp"
 #include "gpu/lab/source.hpp"
 
 namespace gridlens {
 namespace {
 
-void* open_library(const char* stem) {
-  const std::string name = fmt::format("{}.so.{}", stem, CUDART_VERSION / 1000);
-  for (const char* const folder : {"", GRIDLENS_CUDA_LIBRARIES "/"}) {
-    if (void* const handle = dlopen((folder + name).c_str(), RTLD_NOW)) return handle;
-  }
-  throw GpuError(fmt::format("{}, from the CUDA toolkit, is not installed", name));
-}
+constexpr int kCudaMajor = CUDART_VERSION / 1000;
 
 void* compiler() {
-  static void* const opened = open_library("libnvrtc");
+  static void* const opened = open_nvidia_library(fmt::format("libnvrtc.so.{}", kCudaMajor));
   return opened;
 }
 
 /// The driver could assemble PTX too, but not that of a newer toolkit.
 void* linker() {
-  static void* const opened = open_library("libnvJitLink");
+  static void* const opened = open_nvidia_library(fmt::format("libnvJitLink.so.{}", kCudaMajor));
   return opened;
 }
 
-#define NVRTC(name) reinterpret_cast<decltype(&nvrtc##name)>(dlsym(compiler(), "nvrtc" #name))
-#define LINKER(name) \
-  reinterpret_cast<decltype(&nvJitLink##name)>(dlsym(linker(), "nvJitLink" #name))
+/// Every release has its functions under the names of its major version's first.
+void* linker_function(const char* name) {
+  return dlsym(linker(), fmt::format("__nvJitLink{}_{}_0", name, kCudaMajor).c_str());
+}
+
+#define NVRTC(name) GRIDLENS_FUNCTION(compiler(), nvrtc##name)
+#define LINKER(name) reinterpret_cast<decltype(&nvJitLink##name)>(linker_function(#name))
 
 struct ProgramDestroyer {
   void operator()(nvrtcProgram program) const { NVRTC(DestroyProgram)(&program); }
@@ -66,10 +64,12 @@ int shared_bytes_in(std::string_view log) {
 std::vector<char> assemble(const std::string& ptx, const GpuModel& gpu) {
   const std::string architecture = fmt::format("-arch=sm_{}{}", gpu.major, gpu.minor);
   // With so few registers, any block can be launched.
-  std::array options{architecture.c_str(), "-maxrregcount=64", "-no-cache"};
+  std::vector options{architecture.c_str(), "-maxrregcount=64"};
+  if (CUDART_VERSION >= 12080) options.push_back("-no-cache");
   nvJitLinkHandle link = nullptr;
   std::size_t size = 0;
-  const bool made = LINKER(Create)(&link, options.size(), options.data()) == NVJITLINK_SUCCESS &&
+  const bool made = LINKER(Create)(&link, static_cast<u32>(options.size()), options.data()) ==
+                        NVJITLINK_SUCCESS &&
                     LINKER(AddData)(link, NVJITLINK_INPUT_PTX, ptx.c_str(), ptx.size() + 1,
                                     "guarded") == NVJITLINK_SUCCESS &&
                     LINKER(Complete)(link) == NVJITLINK_SUCCESS &&
@@ -90,16 +90,24 @@ void add_guarded(nvrtcProgram program, const GpuModel& gpu, CompiledKernel& comp
   compiled.guarded_cubin = assemble(guarded.text, gpu);
   compiled.sites = std::move(guarded.sites);
   if (compiled.guarded_cubin.empty()) {
-    compiled.build.diagnostics.push_back(
-        {0, false, "bounds checks cannot be added to this kernel, so it runs without them"});
+    const Diagnostic warning{
+        0, false, "bounds checks cannot be added to this kernel, so it runs without them"};
+    compiled.build.diagnostics.push_back(warning);
   }
 }
 
 }  // namespace
 
-void require_nvrtc() {
-  compiler();
+void require_nvrtc(const GpuModel& gpu) {
   linker();
+  int count = 0;
+  NVRTC(GetNumSupportedArchs)(&count);
+  std::vector<int> known(static_cast<std::size_t>(count));
+  NVRTC(GetSupportedArchs)(known.data());
+  if (std::ranges::count(known, (10 * gpu.major) + gpu.minor) == 0) {
+    throw GpuError(fmt::format("the NVRTC of CUDA {} is too old for compute capability {}.{}",
+                               cuda_version_text(CUDART_VERSION), gpu.major, gpu.minor));
+  }
 }
 
 CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu, bool guarded) {

@@ -14,8 +14,8 @@ struct CompiledKernel {
   std::vector<AccessSite> sites;
 };
 
-/// Throws a GpuError if either is not installed.
-void require_nvrtc();
+/// Throws a GpuError if either is not installed, or does not know the GPU.
+void require_nvrtc(const GpuModel& gpu);
 
 /// It needs no GPU.
 CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu, bool guarded);

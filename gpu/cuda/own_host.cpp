@@ -12,13 +12,13 @@
 
 #include "gpu/cuda/cuda_backend.hpp"
 #include "gpu/cuda/handles.hpp"
+#include "gpu/cuda/loaded_kernel.hpp"
 #include "gpu/cuda/nvrtc.hpp"
 
 namespace gridlens {
 namespace {
 
 constexpr const char* kAskSimulator = "The simulator (--backend sim) names the thread and the line";
-constexpr const char* kLoading = "loading the kernel";
 
 [[noreturn]] void throw_fault(cudaError_t status) {
   const std::string said =
@@ -56,28 +56,6 @@ class QuietOutput {
   int kept_ = dup(STDOUT_FILENO);
 };
 
-class LoadedKernel {
- public:
-  LoadedKernel(const std::vector<char>& cubin, const std::string& symbol) {
-    cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
-          kLoading);
-    library_.reset(library);
-    check(cudaLibraryGetKernel(&kernel_, library, symbol.c_str()), kLoading);
-  }
-
-  [[nodiscard]] cudaKernel_t get() const { return kernel_; }
-  [[nodiscard]] void* variable(const char* name) const {
-    void* address = nullptr;
-    check(cudaLibraryGetGlobal(&address, nullptr, library_.get(), name), kLoading);
-    return address;
-  }
-
- private:
-  std::unique_ptr<CUlib_st, Releaser<cudaLibraryUnload>> library_;
-  cudaKernel_t kernel_ = nullptr;
-};
-
 class CudaHost final : public KernelHost {
  public:
   explicit CudaHost(const CudaDevice& device)
@@ -96,18 +74,18 @@ class CudaHost final : public KernelHost {
     }
     sites_ = std::move(compiled.sites);
     in_bounds_ = false;
-    check(cudaFuncGetAttributes(&attributes_, plain_->get()), kLoading);
-    compiled.build.registers = attributes_.numRegs;
-    compiled.build.shared_bytes = static_cast<int>(attributes_.sharedSizeBytes);
+    most_threads_ = plain_->attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    compiled.build.registers = plain_->attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
+    compiled.build.shared_bytes = plain_->attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
     return compiled.build;
   }
 
   OwnRun run(const OwnLaunch& launch, const OwnMemory& memory, bool examine) override {
-    if (launch.block.area() > attributes_.maxThreadsPerBlock) {
+    if (launch.block.area() > most_threads_) {
       throw KernelFault(Fault::kLaunch,
                         fmt::format("with its {} registers and its launch bounds, the kernel can "
                                     "have at most {} threads in a block",
-                                    attributes_.numRegs, attributes_.maxThreadsPerBlock));
+                                    plain_->attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), most_threads_));
     }
     memory_ = memory;
     in_.reserve(memory.in.size_bytes() + (2 * kStrayReach), stream_.get());
@@ -148,13 +126,10 @@ class CudaHost final : public KernelHost {
     const void* out = pixels(out_);
     std::array<void*, 5> arguments{static_cast<void*>(&in), static_cast<void*>(&out),
                                    &launch_.in.width, &launch_.in.height, &launch_.radius};
-    const auto shape = [](Size size) {
-      return dim3(static_cast<u32>(size.width), static_cast<u32>(size.height));
-    };
     memory_.pulse->launched = Pulse::now();
     record(start_, stream_.get());
-    cudaError_t status = cudaLaunchKernel(kernel.get(), shape(launch_.grid), shape(launch_.block),
-                                          arguments.data(), 0, stream_.get());
+    cudaError_t status =
+        kernel.launch(launch_.grid, launch_.block, arguments.data(), stream_.get());
     if (status == cudaSuccess) status = cudaEventRecord(end_.get(), stream_.get());
     if (status == cudaSuccess) status = cudaStreamSynchronize(stream_.get());
     memory_.pulse->launched = 0;
@@ -221,7 +196,7 @@ class CudaHost final : public KernelHost {
   Event end_ = make_event();
   std::unique_ptr<LoadedKernel> plain_, guarded_;
   std::vector<AccessSite> sites_;
-  cudaFuncAttributes attributes_{};
+  int most_threads_ = 0;  ///< In a block.
   DeviceBuffer in_, out_;
   u64 picture_ = 0;
   OwnLaunch launch_;
@@ -234,7 +209,7 @@ class CudaHost final : public KernelHost {
 
 std::unique_ptr<KernelHost> make_cuda_host() {
   const CudaDevice device = first_cuda_device();
-  require_nvrtc();
+  require_nvrtc(device.model);
   return std::make_unique<CudaHost>(device);
 }
 

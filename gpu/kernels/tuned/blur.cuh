@@ -9,6 +9,7 @@
 #pragma once
 
 #include "gpu/kernels/tuned/dividers.cuh"
+#include "gpu/kernels/tuned/register_limit.cuh"
 #include "gpu/kernels/tuned/strip.cuh"
 
 namespace gridlens {
@@ -279,7 +280,8 @@ class BlurTile {
 };
 
 template <class Sums, class Sum>
-__global__ void __maxnreg__(blur_registers(Sums::kPlanes, Sums::kSumWords, kCompiledMajor))
+__global__ void GRIDLENS_REGISTER_LIMIT(blur_registers(Sums::kPlanes, Sums::kSumWords,
+                                                       kCompiledMajor))
     blur_tuned(View<const typename Sums::Pixel> in, Output<u32> out, BlurArguments arguments) {
   BlurTile<Sums, Sum>(in, out, arguments, shared_memory<u32>()).run();
 }

@@ -1,0 +1,18 @@
+// GRIDLENS_REGISTER_LIMIT(n) stands before a kernel's name, and holds its threads to n registers.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+
+#include "gpu/core/gpus.hpp"
+
+#if CUDART_VERSION >= 12040
+#define GRIDLENS_REGISTER_LIMIT(count) __maxnreg__(count)
+#else
+// Before CUDA 12.4 the limit can only be implied, by the threads that have to fit an SM. Each of
+// its four partitions holds whole warps.
+#define GRIDLENS_REGISTER_LIMIT(count)                                                 \
+  __launch_bounds__(std::min(kMaxBlockThreads, kRegistersPerSm / (count) / 128 * 128), \
+                    std::max(kRegistersPerSm / (count) / kMaxBlockThreads, 1))
+#endif
