@@ -1,19 +1,16 @@
-add_library(gridlens_io STATIC
-  io/balloons.cpp io/bmp.cpp io/clipboard.cpp io/colour_tag.cpp io/encoders.cpp io/exr.cpp
-  io/fields.cpp io/files.cpp io/folders.cpp io/gif.cpp
-  io/jpeg.cpp io/kernels.cpp
-  io/number_samples.cpp io/orientation.cpp io/pictures.cpp io/pnm.cpp io/preferences.cpp io/recordings.cpp
-  io/reel.cpp io/row_converter.cpp io/samples.cpp io/saving.cpp io/scaling.cpp io/scenes.cpp io/tga.cpp
-  io/tiff.cpp io/vips.cpp io/vips_decoders.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp)
+add_library(gridlens_io STATIC ${io_sources})
 target_link_libraries(gridlens_io
   PUBLIC gridlens_assets gridlens_core nlohmann_json::nlohmann_json PkgConfig::glib
-  PRIVATE GIF::GIF PkgConfig::exr PkgConfig::jpeg PkgConfig::lcms PkgConfig::tiff PkgConfig::vips PkgConfig::stb TBB::tbb
+  PRIVATE GIF::GIF PkgConfig::codecs PkgConfig::exiv2 PkgConfig::exr PkgConfig::gio PkgConfig::jpeg
+          PkgConfig::lcms PkgConfig::stb PkgConfig::tiff PkgConfig::vips TBB::tbb
           tomlplusplus::tomlplusplus)
 precompile(gridlens_io <tbb/parallel_for.h>)
 
 add_library(gridlens_app STATIC
   aids.cpp backends.cpp bench.cpp bench_opening.cpp bench_source.cpp bench_texture.cpp benchmark.cpp check.cpp
   command_line.cpp documents.cpp documents_scenes.cpp exports.cpp flags.cpp gallery.cpp gauges.cpp info.cpp
+  interrupts.cpp render_paths.cpp results.cpp standard_error.cpp
   launch.cpp measurements.cpp player.cpp plot.cpp preloader.cpp presenter.cpp progress_bar.cpp render.cpp session.cpp
   state_report.cpp studies.cpp sweep.cpp thumbnailer.cpp trace.cpp view.cpp watcher.cpp worker.cpp
   lab/channel.cpp lab/console.cpp lab/kernel_process.cpp lab/marker.cpp lab/own_kernel.cpp

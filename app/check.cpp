@@ -1,9 +1,9 @@
 // gridlens check: a result, or a kernel's, against the right answer.
 #include "app/io/kernels.hpp"
-#include "app/io/saving.hpp"
 #include "app/json.hpp"
 #include "app/lab/console.hpp"
 #include "app/lab/result_file.hpp"
+#include "app/results.hpp"
 #include "gpu/core/ladders.hpp"
 #include "ui/text.hpp"
 
@@ -108,7 +108,8 @@ class Marking {
       tell("no filter flag or --exercise was given, so the right answer is the input itself");
     }
     if (!options_->map) return;
-    distance_ ? void(save_image(difference_map(submission, verdict), *options_->map))
+    distance_ ? void(save_image(difference_map(submission, verdict), *options_->map,
+                                {.mark = "difference map"}))
               : tell("the sizes differ, so there is no difference map");
   }
 
@@ -168,7 +169,10 @@ int check(Job job, const CheckOptions& options) {
   if (job.source.empty() == options.result.empty()) {
     throw UsageError("check needs IN and either RESULT or --source FILE.cu");
   }
-  if (options.map) require_save_format(*options.map);
+  if (options.map) {
+    require_save_format(*options.map);
+    require_replaceable(*options.map, {job.inputs.front(), options.result}, options.overwrite);
+  }
   if (names_a_kernel(options.result)) job.source = options.result;
   Marking marking(job, options, job.source.empty() ? options.result : job.source);
   job.source.empty() ? marking.mark_file() : marking.mark_kernel();

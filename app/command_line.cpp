@@ -4,9 +4,11 @@
 #include <csignal>
 
 #include "app/flags.hpp"
+#include "app/interrupts.hpp"
 #include "app/lab/channel.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/parse.hpp"
+#include "ui/glib_text.hpp"
 
 namespace gridlens {
 namespace {
@@ -33,14 +35,16 @@ constexpr const char* kExamples = R"(Examples:
 
 Samples: sample:balloons, sample:chart, sample:4k, sample:8k, sample:gradient,
   sample:specials, sample:checks, sample:orbit
-Opens: PNG, JPEG, GIF, WebP, TIFF, HEIC, AVIF, JPEG XL, BMP, TGA, PNM, PFM, HDR, EXR
-Saves: PNG, JPEG, WebP, TIFF, BMP, TGA, PPM, PGM, PFM, HDR, EXR, DDS
+Opens: JPEG, PNG, HEIC, AVIF, WebP, JPEG XL, JPEG 2000, GIF, TIFF, cameras' raw files, PSD,
+  EXR, HDR, BMP, TGA, DDS, PNM, PFM; - is standard input
+Saves: PNG, JPEG, WebP, AVIF, TIFF, BMP, TGA, PPM, PGM, PFM, HDR, EXR, DDS
 In the window, ? lists the keys. Each command has a --help of its own.)";
 
 int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   if (argc == 3 && std::string_view(argv[1]) == kWorkerCommand) {
     lab_worker(static_cast<BackendChoice>(parse_choice(argv[2], kBackendNames)));
   }
+  catch_interrupts();
   CLI::App app("An image viewer with live GPU filters. With no command, it opens the window.",
                "gridlens");
   app.set_version_flag("--version", "gridlens " GRIDLENS_VERSION);
@@ -94,8 +98,11 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   add_window_flags(app, job, view_options);
   app.footer(kExamples);
 
+  // CLI11 takes them last first. File managers give file: URIs.
+  std::vector<std::string> words;
+  for (int i = argc - 1; i > 0; --i) words.push_back(without_uri(argv[i]));
   try {
-    app.parse(argc, argv);
+    app.parse(words);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
@@ -123,9 +130,8 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
 
 }  // namespace
 
-void tell(std::string_view message) { fmt::print(stderr, "gridlens: {}\n", message); }
-
 int run_command_line(int argc, char** argv, std::span<const Peer> peers) {
+  reserve_standard_streams();
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then a failed save like any other.
   try {
     const int status = parse_and_run(argc, argv, peers);

@@ -9,6 +9,8 @@
 #include "app/backends.hpp"
 #include "app/benchmark.hpp"
 #include "app/io/pictures.hpp"
+#include "app/io/saving/saving.hpp"
+#include "app/standard_error.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/lab/exercises.hpp"
 #include "ui/choices.hpp"
@@ -37,6 +39,7 @@ struct ViewOptions {
   std::optional<Size> window;
   std::optional<float> scale;
   std::optional<std::string> screenshot;
+  bool overwrite = false;
   DisplayPath display = DisplayPath::kInterop;
   std::optional<bool> every_frame;
   std::optional<ui::Overlays> overlays;
@@ -57,14 +60,20 @@ struct CheckOptions {
   std::string result;
   int tolerance = kTolerance;
   std::optional<std::string> map;
+  bool overwrite = false;
 };
 
 struct RenderOptions {
   std::string output;
   std::optional<std::string> ending;  ///< With its dot.
   std::optional<int> depth;
-  std::optional<ErrorUnit>
-      errors;  ///< Where set, their heat map is written in place of the result.
+  std::optional<int> quality;
+  std::optional<KeptMetadata> metadata;
+  std::optional<Rgba> background;
+  bool srgb = false;
+  bool overwrite = false;
+  /// Where set, their heat map is written in place of the result.
+  std::optional<ErrorUnit> errors;
 };
 
 struct BenchOptions {
@@ -120,8 +129,5 @@ Pass studied_pass(const Job& job, const GpuModel& gpu);
 
 /// The whole program. The benchmark's own executable passes peers.
 int run_command_line(int argc, char** argv, std::span<const Peer> peers = {});
-
-/// Writes a message to standard error.
-void tell(std::string_view message);
 
 }  // namespace gridlens

@@ -6,7 +6,7 @@
 #include "app/io/kernels.hpp"
 #include "app/io/recordings.hpp"
 #include "app/io/samples.hpp"
-#include "app/io/saving.hpp"
+#include "app/io/saving/saving.hpp"
 #include "app/io/scenes.hpp"
 
 namespace gridlens {
@@ -75,6 +75,19 @@ void apply_flags(ui::State& state, const Job& job, const ViewOptions& options, b
   if (options.screenshot) state.layers.cue.playing = false;
 }
 
+void remark_on_hidden(const Picture& picture, ui::Notices& notices) {
+  const FileTraits& traits = *picture.traits;
+  if (traits.matte) {
+    notices.remark("It has light where its alpha is 0, so it is shown over black.");
+  } else if (traits.integers && traits.integers->is_signed) {
+    notices.remark(
+        "Its values are signed: those below zero show as black, and are kept in a TIFF.");
+  } else if (!traits.extras.empty() && picture.format != "raw") {
+    notices.remark(
+        fmt::format("The file also holds {}, which cannot be shown.", listed(traits.extras)));
+  }
+}
+
 std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
   std::erase_if(names, [&](const std::string& name) { return kind_of(name) != kind; });
   return names;
@@ -83,6 +96,7 @@ std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
 }  // namespace
 
 Documents::Documents(ui::State& state) : state_(&state), gallery_(state) {
+  progress_.accepts_part = true;
   state.dialog.judge_names_with(looks_openable, can_save);
   for (const Sample& sample : kSamples) state.samples.push_back({sample.name, sample.title});
   for (const Scene& lesson : builtin_lessons()) state.lesson_titles.push_back(lesson.words.title);
@@ -155,6 +169,7 @@ void Documents::advance() {
     if (!requests.size) state.aimed_size = held_.shown.image->size();
     progress_.cancelled = false;
     progress_.fraction = 0;
+    progress_.accepts_part = true;
     if (Work work = next_work()) background_.start(std::move(work));
   }
   gallery_.advance(!background_.busy() && state.up_to_date);
@@ -214,7 +229,9 @@ void Documents::take(const Held& held) {
 
   if (!std::exchange(awaited_, {}).empty() || picture.image != held_.original.image) {
     watcher_.watch(picture.stamp ? name : "", picture.stamp);
-    state_->kept_back.clear();
+    state_->kept_back =
+        picture.traits->cut_short ? "The file is cut short: this is what it has." : "";
+    if (name != held_.original.name) remark_on_hidden(picture, state_->notices);
     gallery_.follow(picture);
   }
   if (held.shown.image != held_.shown.image) keeps_view_ = false;
@@ -310,6 +327,7 @@ Background::Work Documents::browse(const std::string& name) {
 
 /// A file that is half written fails here, and is tried again when more of it has come.
 Background::Work Documents::reload() {
+  progress_.accepts_part = held_.original.traits->cut_short;
   return [this, name = held_.original.name, size = held_.size]() -> Background::Finish {
     try {
       return [this, held = load({}, name, size)] {

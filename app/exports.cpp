@@ -7,10 +7,9 @@
 #include "app/io/clipboard.hpp"
 #include "app/io/recordings.hpp"
 #include "app/io/samples.hpp"
-#include "app/io/saving.hpp"
 #include "app/io/scenes.hpp"
+#include "app/results.hpp"
 #include "ui/glib_text.hpp"
-#include "ui/saved_formats.hpp"
 #include "ui/text.hpp"
 
 namespace gridlens {
@@ -28,6 +27,14 @@ std::string shell_word(const std::string& text) {
   return GlibText(g_shell_quote(text.c_str())).get();
 }
 
+/// The source's own format or, where that cannot be written, the nearest.
+std::string ending_for(const Picture& picture) {
+  const SavedFormat* const format =
+      saved_format(picture.format == "heic" ? ".jpg" : '.' + picture.format);
+  if (format == nullptr) return lossless_ending(picture.saved_depth());
+  return format->ending;
+}
+
 }  // namespace
 
 std::string render_line(const Picture& picture, std::optional<Size> size,
@@ -36,9 +43,11 @@ std::string render_line(const Picture& picture, std::optional<Size> size,
   const bool sample = is_sample(file);
   std::string stem = naming_path(file).stem();
   if (stem.starts_with('-')) stem.insert(0, "./");
-  std::string line = fmt::format("gridlens render {} -o {}",
-                                 shell_word(sample ? file : fs::absolute(file).string()),
-                                 shell_word(stem + "-filtered" + usual_ending(picture.depth)));
+  std::error_code no_current_folder;
+  const fs::path whole = fs::absolute(file, no_current_folder);
+  std::string line = fmt::format(
+      "gridlens render {} -o {}", shell_word(sample || no_current_folder ? file : whole.string()),
+      shell_word(stem + "-filtered" + lossless_ending(picture.saved_depth())));
   if (size) line += fmt::format(" --size {}x{}", size->width, size->height);
   if (picture.layer > 0) line += fmt::format(" --layer {}", picture.layer);
   const std::string flags = to_flags(settings);
@@ -46,10 +55,32 @@ std::string render_line(const Picture& picture, std::optional<Size> size,
 }
 
 void Exports::follow(const Picture& shown) {
-  if (state_->dialog.is_open() || state_->requests.save || shown.image == subject_.image) return;
+  if (state_->dialog.is_open() || state_->requests.save) return;
+  sweep_ = state_->sweep.data;
+  replay_ = state_->replay.data;
+  if (shown.image == subject_.image) return;
   subject_ = shown;
   subject_resized_ = state_->resized;
-  state_->dialog.follow(naming_path(shown.name), shown.depth);
+  state_->dialog.follow({naming_path(shown.name), ending_for(shown), kSavedEndings,
+                         [this](const fs::path& path) { return foresee(path); }});
+}
+
+ui::SaveOutlook Exports::foresee(const fs::path& path) const {
+  const SavedFormat* const format = saved_format(extension_of(path));
+  if (format == nullptr) return {};
+  const SaveOptions options = save_options(subject_, state_->settings, path);
+  std::vector<std::string> names = left_out(*format, !state_->plan.source().opaque, options);
+  if (subject_.layers > 1)
+    names.insert(names.begin(), fmt::format("all but layer {}", subject_.layer));
+  if (state_->settings.exposure != 0) names.emplace_back("the exposure, which is only for viewing");
+  ui::SaveOutlook outlook;
+  if (!names.empty()) outlook.left_out = fmt::format("This file will leave out {}.", listed(names));
+  if (format->has(SavedFormat::kQuality)) outlook.usual_quality = options.quality_in(*format);
+  if (const std::string why = why_irreplaceable(subject_, path); !why.empty()) {
+    outlook.refusal =
+        fmt::format("The open file cannot be replaced: {}. Choose another name.", why);
+  }
+  return outlook;
 }
 
 void Exports::advance(const Session& session, const Documents& documents) {
@@ -58,9 +89,12 @@ void Exports::advance(const Session& session, const Documents& documents) {
     queue_save(*request, session, documents);
   }
   if (std::exchange(requests.copy_result, false)) {
-    copy_image("filtered picture", [result = session.result(session.shown(), state_->settings)] {
-      return result().image;
-    });
+    const Picture& shown = session.shown();
+    auto result = session.result(shown, state_->settings);
+    SaveOptions options{.metadata = KeptMetadata::kNone};
+    options.traits.colour_space = shown.traits->colour_space;
+    options.traits.pixel_height = state_->view.pixel_height;
+    copy_image("filtered picture", [result] { return result().image; }, options);
   }
   if (std::exchange(requests.copy_command, false)) copy_command(session.shown());
 
@@ -88,35 +122,40 @@ void Exports::queue_save(const ui::SaveRequest& request, const Session& session,
     queue_.emplace_back("Saving " + fs::path(path).filename().string(), std::move(work));
   };
   switch (request.document) {
-    case Document::kPicture: add(save_picture(path, session)); break;
+    case Document::kPicture: add(save_picture(request, session)); break;
     case Document::kScene: add(save_scene(path, documents.current_scene())); break;
-    case Document::kSweep: add(save(state_->sweep, path)); break;
-    case Document::kReplay: add(save(state_->replay, path)); break;
+    case Document::kSweep: add(save(state_->sweep, sweep_, path)); break;
+    case Document::kReplay: add(save(state_->replay, replay_, path)); break;
     case Document::kKernel: state_->lab.requests.save_as = path; break;
   }
 }
 
-Background::Work Exports::save_picture(const std::string& path, const Session& session) {
+Background::Work Exports::save_picture(const ui::SaveRequest& request, const Session& session) {
+  const std::string& path = request.path;
+  const SavedFormat& format = require_save_format(path);
   std::string notes;
   if (subject_resized_) {
     notes = fmt::format(" It is of the picture as scaled to {}.", ui::by(subject_.image->size()));
   }
-  std::error_code ignored;
-  if (state_->settings.filters() && fs::equivalent(path, session.shown().name, ignored)) {
+  if (state_->settings.filters() && is_same_file(session.shown().name, path)) {
     notes += " It is the open picture, so the filters now act on their own result: R resets them.";
   }
-  const Settings settings = for_saving(state_->settings, path);
+  const Settings settings = for_saving(state_->settings, format);
   if (state_->settings.exposure != 0) {
     notes += " The exposure is only for viewing, and is not in the file.";
   }
   if (subject_.layers > 1) notes += fmt::format(" It holds only layer {}.", subject_.layer);
   if (settings.bc1 && !state_->plan.source().opaque) notes += fmt::format(" {}.", kBc1DropsAlpha);
-  return [this, path, notes, depth = settings.own ? 8 : subject_.depth,
-          rounding = settings.rounding, result = session.result(subject_, settings)] {
+  SaveOptions options = save_options(subject_, settings, path);
+  options.quality = request.quality;
+  return [this, path, notes, settings, options,
+          result = session.result(source_for(subject_, format), settings)]() mutable {
     const auto [image, blocks] = naming("save", path, std::cref(result));
-    const std::string lost = save_image(*image, path, {depth, rounding, blocks}, progress_);
-    if (lost.empty() && notes.empty()) return remark("Saved " + path);
-    return remark(fmt::format("Saved.{}{}", lost.empty() ? "" : ' ' + lost + '.', notes));
+    options.blocks = blocks;
+    filter_matte(options.traits, settings);
+    const std::vector<std::string> lost = save_image(*image, path, options, progress_);
+    if (!lost.empty()) notes.insert(0, fmt::format(" It leaves out {}.", listed(lost)));
+    return remark(notes.empty() ? "Saved " + path : "Saved." + notes);
   };
 }
 
@@ -131,8 +170,10 @@ Background::Work Exports::save_scene(const std::string& path, const ui::Scene& s
 }
 
 template <class Data>
-Background::Work Exports::save(ui::Kept<Data>& kept, const std::string& path) {
-  return [this, &kept, path, data = kept.data] {
+Background::Work Exports::save(ui::Kept<Data>& kept, std::shared_ptr<const Data> data,
+                               const std::string& path) {
+  if (!data) throw Error("there is no measurement to save");
+  return [this, &kept, path, data = std::move(data)] {
     save_recording(*data, path);
     return [this, &kept, path, data] {
       if (kept.data == data && extension_of(path) == ".json") kept.file = path;
@@ -149,7 +190,7 @@ void Exports::save_screenshot(Image window) {
         const fs::path path =
             naming("save", wanted, [&] { return claim_new_file(fs::absolute(wanted)); });
         try {
-          save_image(*image, path, {}, progress_);
+          save_image(*image, path, {.mark = kScreenshotMark}, progress_);
         } catch (const Error&) {
           std::error_code ignored;
           fs::remove(path, ignored);
@@ -161,19 +202,24 @@ void Exports::save_screenshot(Image window) {
 
 void Exports::copy_screenshot(Image window) {
   copy_image("screenshot",
-             [image = std::make_shared<const Image>(std::move(window))] { return image; });
+             [image = std::make_shared<const Image>(std::move(window))] { return image; }, {});
 }
 
-void Exports::copy_image(const char* what, std::function<std::shared_ptr<const Image>()> image) {
-  queue_.emplace_back(fmt::format("Copying the {}", what), [this, what, image = std::move(image)] {
-    naming("copy", what, [&] { copy_png(to_png(*image(), progress_)); });
+void Exports::copy_image(const char* what, std::function<std::shared_ptr<const Image>()> image,
+                         SaveOptions options) {
+  queue_.emplace_back(fmt::format("Copying the {}", what), [this, what, image = std::move(image),
+                                                            options = std::move(options)] {
+    naming("copy", what, [&] {
+      copy_png(encode_image(*image(), *saved_format(".png"), options, progress_).bytes);
+    });
     return remark(fmt::format("Copied the {}", what));
   });
 }
 
 void Exports::copy_command(const Picture& picture) {
   if (!picture.has_source()) {
-    state_->notices.error("a pasted picture has no file for a command to name: save it first");
+    state_->notices.error(
+        "a pasted or piped picture has no file for a command to name: save it first");
     return;
   }
   const std::optional<Size> size = state_->resized ? std::optional(state_->source) : std::nullopt;

@@ -13,7 +13,8 @@ class Exports {
  public:
   explicit Exports(ui::State& state) : state_(&state) {}
 
-  /// The picture on the screen. A dialog stays with the one that it was opened for.
+  /// The picture on the screen. A dialog stays with the picture, sweep and replay that it was
+  /// opened for.
   void follow(const Picture& shown);
   /// Takes up the state's requests. Throws what failed.
   void advance(const Session& session, const Documents& documents);
@@ -27,18 +28,23 @@ class Exports {
   using Work = Background::Work;
 
   [[nodiscard]] Background::Finish remark(const std::string& text) const;
-  [[nodiscard]] Work save_picture(const std::string& path, const Session& session);
+  [[nodiscard]] Work save_picture(const ui::SaveRequest& request, const Session& session);
+  [[nodiscard]] ui::SaveOutlook foresee(const std::filesystem::path& path) const;
   [[nodiscard]] Work save_scene(const std::string& path, const ui::Scene& scene) const;
   template <class Data>
-  [[nodiscard]] Work save(ui::Kept<Data>& kept, const std::string& path);
+  [[nodiscard]] Work save(ui::Kept<Data>& kept, std::shared_ptr<const Data> data,
+                          const std::string& path);
   void queue_save(const ui::SaveRequest& request, const Session& session,
                   const Documents& documents);
-  void copy_image(const char* what, std::function<std::shared_ptr<const Image>()> image);
+  void copy_image(const char* what, std::function<std::shared_ptr<const Image>()> image,
+                  SaveOptions options);
   void copy_command(const Picture& picture);
 
   ui::State* state_;
   Picture subject_;
   bool subject_resized_ = false;
+  std::shared_ptr<const Sweep> sweep_;
+  std::shared_ptr<const Replay> replay_;
   std::deque<std::pair<std::string, Work>> queue_;  ///< With what the window says meanwhile.
   Progress progress_;
   Background background_;

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "app/io/saving.hpp"
+#include "app/io/saving/saving.hpp"
 #include "app/io/scenes.hpp"
 #include "gpu/core/error.hpp"
 #include "gpu/core/parse.hpp"
-#include "ui/saved_formats.hpp"
 
 namespace gridlens {
 namespace {
@@ -125,6 +124,61 @@ void add_study(CLI::App& command, Job& job) {
   command.footer("With no filter flag, it is the naive grey kernel that is studied.");
 }
 
+CLI::Option* add_overwrite(CLI::App& command, bool& overwrite, const char* what) {
+  return command.add_flag("--overwrite", overwrite,
+                          fmt::format("Let {} replace an input, or another program's file", what));
+}
+
+Rgba parse_background(const std::string& text) {
+  const std::string typed = normalised(text);
+  if (typed == "black") return {0, 0, 0, 255};
+  if (typed == "white") return {255, 255, 255, 255};
+  const std::string digits = typed.substr(typed.starts_with('#') ? 1 : 0);
+  if (digits.size() != 6 || digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    throw UsageError(fmt::format("'{}' is not black, white or '#RRGGBB'", text));
+  }
+  const auto part = [&](std::size_t at) {
+    return static_cast<u8>(std::stoi(digits.substr(at, 2), nullptr, 16));
+  };
+  return {part(0), part(2), part(4), 255};
+}
+
+void add_saving(CLI::App& command, RenderOptions& options) {
+  const std::array added{
+      add_value(
+          command, "--format", "ENDING",
+          "What to write into a folder or to -, such as jpg (default: each input's own, else png)",
+          [&](const std::string& text) {
+            const std::string typed = normalised(text);
+            options.ending = typed.starts_with('.') ? typed : '.' + typed;
+            if (!can_save_as('a' + *options.ending)) parse_choice(text, kSavedEndings);
+          }),
+      command.add_flag("--overwrite", options.overwrite,
+                       "Replace the input, or files in the output folder"),
+      add_value(command, "--quality", "1-100",
+                "Of JPEG (default: a JPEG source's, else 95), WebP (lossless) and AVIF (80)",
+                [&](const std::string& text) { options.quality = parse_integer(text, 1, 100); }),
+      add_value(
+          command, "--depth", "BITS",
+          "Bits per channel of the result: 8, 16, or 32 for floats (default: the source's, or "
+          "the nearest that the format has)",
+          [&](const std::string& text) {
+            options.depth = 8 << parse_choice(text, std::array{"8", "16", "32"});
+          }),
+      add_value(command, "--metadata", "WHICH",
+                "all or none (default: all, but a copy leaves out the location)",
+                [&](const std::string& text) {
+                  options.metadata =
+                      static_cast<KeptMetadata>(parse_choice(text, std::array{"all", "none"}));
+                }),
+      command.add_flag("--srgb", options.srgb,
+                       "Convert the result to sRGB (default: keep the source's colour space)"),
+      add_value(command, "--background", "COLOUR",
+                "Under the picture, in a format with no alpha: white (default), black or '#RRGGBB'",
+                [&](const std::string& text) { options.background = parse_background(text); })};
+  for (CLI::Option* const option : added) option->group("Saving");
+}
+
 Size window_size(const std::string& text) {
   const Size size = parse_size(text);
   if (size.width < kSmallestWindow.width || size.height < kSmallestWindow.height ||
@@ -146,6 +200,7 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
                 }),
       add_value(app, "--screenshot", "FILE", "Save the window once the result is on it, then exit",
                 [&](const std::string& text) { options.screenshot = text; }),
+      add_overwrite(app, options.overwrite, "the screenshot"),
       add_value(app, "--overlays", "NAMES", "timing, grid, both (timing,grid: the default) or none",
                 [&](const std::string& text) { options.overlays = parse_overlays(text); }),
       add_value(app, "--compare", "HOW", "Show the original too: wipe, side-by-side or off",
@@ -200,33 +255,24 @@ void add_classroom_options(CLI::App& app, Job& job, ViewOptions& options) {
 }  // namespace
 
 void add_render_flags(CLI::App& command, Job& job, RenderOptions& options) {
-  command.add_option("inputs", job.inputs, "Pictures, folders of them, or sample:NAME")
+  command
+      .add_option("inputs", job.inputs,
+                  "Pictures, folders of them, sample:NAME, or - for standard input")
       ->required()
       ->type_name("FILE");
   command
       .add_option("-o,--output", options.output,
-                  fmt::format("A folder, or a file: {}", fmt::join(kSavedEndings, ", ")))
+                  fmt::format("A folder, - for standard output, or a file: {}",
+                              fmt::join(kSavedEndings, ", ")))
       ->required()
       ->type_name("PATH");
-  add_value(command, "--format", "ENDING",
-            "What to write into a folder, such as jpg (default: each input's own, else png)",
-            [&](const std::string& text) {
-              const std::string typed = normalised(text);
-              options.ending = typed.starts_with('.') ? typed : '.' + typed;
-              if (!can_save_as('a' + *options.ending)) parse_choice(text, kSavedEndings);
-            });
   add_size(command, job, "First scale and cut each picture to this size");
   add_layer(command, job);
-  add_value(command, "--depth", "BITS",
-            "Bits per channel of the result: 8, 16, or 32 for floats (default: the source's, or "
-            "the nearest that the format has)",
-            [&](const std::string& text) {
-              options.depth = 8 << parse_choice(text, std::array{"8", "16", "32"});
-            });
   add_value(command, "--errors", "UNIT",
             "Write a heat map of the result's distance from float64 in its place, and print the "
             "figures: in codes or ulps",
             choose_unit(options.errors));
+  add_saving(command, options);
   add_lab(command, job);
   add_job(command, job);
 }
@@ -300,6 +346,7 @@ void add_check_flags(CLI::App& command, Job& job, CheckOptions& options) {
   add_tolerance(command, options.tolerance);
   add_value(command, "--map", "FILE", "Also save a picture of where they differ",
             [&](const std::string& text) { options.map = text; });
+  add_overwrite(command, options.overwrite, "the map");
   add_size(command, job, "First scale and cut IN to this size");
   add_layer(command, job);
   add_json(command, job);

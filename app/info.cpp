@@ -13,6 +13,8 @@ void describe_file(const std::string& name, bool json) {
   const Picture picture = load_picture(name);
   const Size size = picture.image->size();
   const bool opaque = describe(*picture.image).opaque;
+  const FileTraits& traits = *picture.traits;
+  if (traits.cut_short) tell(fmt::format("'{}' is cut short", name));
   if (json) {
     fmt::print("{}", to_text({{"file", name},
                               {"width", size.width},
@@ -20,13 +22,19 @@ void describe_file(const std::string& name, bool json) {
                               {"layers", picture.layers},
                               {"format", picture.format},
                               {"depth", picture.depth},
-                              {"opaque", opaque}}));
+                              {"opaque", opaque},
+                              {"layer_names", traits.layer_names},
+                              {"also_holds", traits.extras}}));
     return;
   }
   fmt::print("{}: {}×{}, {}, {}, {}{}\n", name, size.width, size.height, picture.format,
              picture.depth == 32 ? "floats" : fmt::format("{} bits", picture.depth),
              opaque ? "opaque" : "with transparency",
              picture.layers > 1 ? fmt::format(", {} layers", picture.layers) : "");
+  for (std::size_t i = 0; picture.layers > 1 && i < traits.layer_names.size(); ++i) {
+    fmt::print("  layer {}: {}\n", i, traits.layer_names[i]);
+  }
+  if (!traits.extras.empty()) fmt::print("  It also holds {}.\n", listed(traits.extras));
 }
 
 void describe_devices(bool json) {

@@ -34,6 +34,7 @@ void Player::open(const Documents& documents) {
   reel_ = picture_.layers > 1 ? std::make_unique<Reel>(documents.original(), documents.size())
                               : nullptr;
   layers.count = picture_.layers;
+  layers.names = picture_.traits->layer_names;
   layers.wanted = same ? std::min(layers.wanted, layers.count - 1) : 0;
   if (!same) layers.playing = autoplay_ && picture_.delays_ms;
   since_tick_ = {};

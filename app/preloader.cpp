@@ -5,8 +5,8 @@
 namespace gridlens {
 
 Preloader::Preloader() {
-  progress_.admit = [](Size size) {
-    if (size.area() > kMostPixels) throw Cancelled();
+  progress_.admit = [](Size size, int depth) {
+    if (!fits(size, depth)) throw Cancelled();
   };
   thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 }
@@ -17,7 +17,7 @@ void Preloader::want(const Picture& open, const std::vector<std::string>& others
   const std::scoped_lock lock(mutex_);
   const auto wanted = [&](const std::string& name) { return std::ranges::count(others, name) > 0; };
   std::erase_if(loaded_, [&](const auto& entry) { return !wanted(entry.first); });
-  if (open.stamp && open.image->size().area() <= kMostPixels) loaded_[open.name] = open;
+  if (open.stamp && fits(open.image->size(), open.depth)) loaded_[open.name] = open;
   if (!wanted(loading_)) progress_.cancelled = true;
   queue_.assign(others.begin(), others.end());
   changed_.notify_all();

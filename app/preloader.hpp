@@ -31,6 +31,11 @@ class Preloader {
   bool holds(const std::string& name);
 
  private:
+  /// A deep picture takes five times the memory.
+  static bool fits(Size size, int depth) {
+    return size.area() * (depth > 8 ? 5 : 1) <= kMostPixels;
+  }
+
   void serve(const std::stop_token& stop);
 
   std::mutex mutex_;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "app/commands.hpp"
+#include "app/standard_error.hpp"
 
 namespace gridlens {
 
@@ -27,7 +27,7 @@ void ProgressBar::say(std::string_view message) {
 }
 
 void ProgressBar::erase() const noexcept {
-  if (shown_) std::fputs("\r\x1B[K", stderr);
+  if (shown_) write_to_stderr("\r\x1B[K");
 }
 
 void ProgressBar::draw() const {
@@ -40,7 +40,7 @@ void ProgressBar::draw() const {
     const float each = since_start_.milliseconds() / 1000 / static_cast<float>(done_);
     line += fmt::format(", about {:.0f} s left", each * static_cast<float>(files_ - done_));
   }
-  fmt::print(stderr, "{}\x1B[K", line);
+  write_to_stderr(line + "\x1B[K");
 }
 
 }  // namespace gridlens

@@ -1,94 +1,26 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <condition_variable>
-#include <filesystem>
 #include <map>
-#include <set>
 #include <thread>
 
-#include "app/commands.hpp"
 #include "app/io/folders.hpp"
-#include "app/io/pictures.hpp"
-#include "app/io/samples.hpp"
-#include "app/io/saving.hpp"
+#include "app/io/pipes.hpp"
 #include "app/lab/console.hpp"
+#include "app/memory_budget.hpp"
 #include "app/progress_bar.hpp"
+#include "app/render_paths.hpp"
+#include "app/results.hpp"
 #include "gpu/cpu/cpu.hpp"
-#include "ui/saved_formats.hpp"
 
 namespace gridlens {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// In a folder, a result keeps its source's name, as PNG if that format cannot be written. Where a
-/// new ending would make two names one, it is added to the old: a.gif gives a.gif.png.
-std::vector<fs::path> names_in_folder(const std::vector<std::string>& inputs,
-                                      const RenderOptions& options) {
-  const auto own = [](const std::string& input) { return naming_path(input).filename(); };
-  std::vector<fs::path> names;
-  std::map<fs::path, int> uses;
-  for (const std::string& input : inputs) {
-    fs::path name = own(input);
-    if (options.ending || !can_save_as(name, options.depth)) {
-      name.replace_extension(options.ending.value_or(usual_ending(options.depth.value_or(8))));
-    }
-    ++uses[names.emplace_back(name)];
-  }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (uses[names[i]] > 1 && names[i] != own(inputs[i])) {
-      names[i] = own(inputs[i]) += names[i].extension();
-    }
-  }
-  return names;
-}
+constexpr i64 kBudgetBytes = 2'000'000'000;
 
-void require_output(const fs::path& path, const RenderOptions& options) {
-  require_save_format(path, options.depth);
-  if (options.errors && extension_of(path) == ".dds") {
-    throw UsageError(
-        "--errors writes a heat map, which cannot be a .dds: use .png, and --bc1 for BC1's error");
-  }
-}
-
-/// One path for each input. All that can be known to be wrong is refused before any work.
-std::vector<fs::path> output_paths(const std::vector<std::string>& inputs, bool several,
-                                   const RenderOptions& options) {
-  const std::string& output = options.output;
-  std::error_code error;
-  if (!output.ends_with('/') && !fs::is_directory(output, error)) {
-    if (!several) {
-      if (options.ending) {
-        throw UsageError("--format is for a folder; a file's ending picks its format");
-      }
-      require_output(output, options);
-      return {output};
-    }
-    if (fs::path(output).has_extension() || fs::exists(output, error)) {
-      throw UsageError(fmt::format(
-          "several inputs need a folder, and '{}' is not one; end it with / to make one", output));
-    }
-  }
-
-  const auto identity = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path), error);
-  };
-  std::set<fs::path> taken;
-  for (const std::string& input : inputs) taken.insert(identity(input));
-  std::vector<fs::path> paths = names_in_folder(inputs, options);
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    paths[i] = output / paths[i];
-    require_output(paths[i], options);
-    if (!taken.insert(identity(paths[i])).second) {
-      throw UsageError(fmt::format(
-          "the result of '{}' would overwrite '{}', which is an input or another result", inputs[i],
-          paths[i].string()));
-    }
-  }
-  fs::create_directories(output, error);
-  if (error) throw Error(fmt::format("cannot make the folder '{}': {}", output, error.message()));
-  return paths;
-}
+/// At the peak: the source, the result, and the samples and file that are made of that.
+constexpr i64 bytes_in_hand(Size size, bool floats) { return size.area() * (floats ? 56 : 12); }
 
 void print_errors(const std::string& name, const Errors& errors) {
   fmt::print(
@@ -109,6 +41,7 @@ class Batch {
         inputs_(std::move(inputs)),
         outputs_(std::move(outputs)),
         failures_(inputs_.size()),
+        left_out_(inputs_.size()),
         bar_(inputs_.size()) {
     if (job.source.empty()) {
       filterer_ = std::make_unique<Filterer>(job.backend);
@@ -124,6 +57,7 @@ class Batch {
           std::min(inputs_.size(), static_cast<std::size_t>(cpu_threads()) + 1));
       for (std::jthread& thread : threads) thread = std::jthread([this] { serve(); });
     }
+    tell_left_out();
     std::erase(failures_, "");
     return failures_;
   }
@@ -133,15 +67,19 @@ class Batch {
     for (std::size_t i = next_++; i < inputs_.size(); i = next_++) {
       i64 held = 0;
       Progress progress;
-      progress.admit = [&](Size size) {
-        if (held == 0) held = take_room(size.area());
+      progress.admit = [&](Size size, int depth) {
+        if (held > 0) return;
+        const bool floats = depth > 8 || is_float(job_->settings.format(Samples::kBytes));
+        budget_.take(
+            held = bytes_in_hand(
+                std::ranges::max({size, job_->size.value_or(size)}, {}, &Size::area), floats));
       };
       try {
         render_one(i, progress);
       } catch (const std::exception& error) {
         failures_[i] = error.what();
       }
-      give_room(held);
+      budget_.give_back(held);
       bar_.count(!failures_[i].empty());
     }
   }
@@ -155,54 +93,88 @@ class Batch {
     return {std::move(product), {}};
   }
 
+  /// Standard output gets the source's own format, where it can.
+  [[nodiscard]] const SavedFormat& format_of(const fs::path& output, const Picture& picture) const {
+    if (output != kStandardStream) return require_save_format(output);
+    const std::string own = "-." + picture.format;
+    if (options_->ending) return require_save_format('-' + *options_->ending);
+    return can_save_as(own, options_->depth)
+               ? require_save_format(own)
+               : *saved_format(lossless_ending(options_->depth.value_or(picture.saved_depth())));
+  }
+
+  [[nodiscard]] SaveOptions with_flags(SaveOptions saving) const {
+    if (options_->depth) saving.traits.integers.reset();
+    saving.depth = options_->depth.value_or(saving.depth);
+    saving.metadata = options_->metadata.value_or(saving.metadata);
+    saving.background = options_->background.value_or(saving.background);
+    saving.quality = options_->quality;
+    saving.srgb = options_->srgb;
+    return saving;
+  }
+
   void render_one(std::size_t index, Progress& progress) {
     const std::string& name = inputs_[index];
-    const Settings settings = for_saving(job_->settings, outputs_[index]);
+    const fs::path& output = outputs_[index];
     const Picture picture = load_input(*job_, name, progress);
-    if (std::error_code ignored;
-        picture.layers > 1 && fs::equivalent(name, outputs_[index], ignored)) {
-      throw Error(fmt::format("cannot save over '{}': it has {} layers, and a result has one", name,
-                              picture.layers));
+    if (const std::string why = why_irreplaceable(picture, output); !why.empty()) {
+      throw Error(fmt::format("cannot save over '{}': {}", name, why));
     }
+    const SavedFormat& format = format_of(output, picture);
+    Settings settings = for_saving(job_->settings, format);
+    const std::shared_ptr<const Image> source = source_for(picture, format).image;
     auto [product, remark] = naming("filter", name, [&] {
-      if (options_->errors) require_measurable(picture.image->size(), settings);
-      return filter(picture.image, settings);
+      if (options_->errors) require_measurable(source->size(), settings);
+      return filter(source, settings);
     });
-    if (!remark.empty()) bar_.say(fmt::format("'{}': {}", name, remark));
-    if (settings.bc1 && !describe(*picture.image).opaque) {
-      bar_.say(fmt::format("'{}': {}", name, kBc1DropsAlpha));
-    }
-    SaveOptions saving{options_->depth.value_or(own_ ? 8 : picture.depth), settings.rounding,
-                       product.blocks};
+    const auto say = [&](std::string_view words) {
+      bar_.say(fmt::format("'{}': {}", name, words));
+    };
+    if (!remark.empty()) say(remark);
+    if (picture.traits->cut_short) say("the file is cut short, so its last rows may be wrong");
+    if (settings.bc1 && !describe(*source).opaque) say(kBc1DropsAlpha);
+
+    SaveOptions saving;
     if (const auto unit = options_->errors) {
-      Errors errors = measure_errors(*picture.image, settings, product.image, *unit);
+      Errors errors = measure_errors(*source, settings, product.image, *unit);
       print_errors(name, errors);
       product.image = std::move(errors.map);
-      saving = {options_->depth.value_or(8), {}, {}};
+    } else {
+      settings.own = own_.has_value();
+      saving = save_options(picture, settings, output);
+      saving.blocks = product.blocks;
+      filter_matte(saving.traits, settings);
     }
-    if (const std::string lost = save_image(product.image, outputs_[index], saving);
-        !lost.empty()) {
-      bar_.say(lost);
-    }
+    left_out_[index] = save(product.image, output, format, with_flags(saving));
     if (picture.layers > 1 && !job_->layer) {
       bar_.say(fmt::format("'{}' holds only the first of {} layers; --layer picks another",
-                           outputs_[index].string(), picture.layers));
+                           output.string(), picture.layers));
     }
   }
 
-  /// Waits until the pictures in hand, with this one, are few enough; one alone always is.
-  i64 take_room(i64 pixels) {
-    constexpr i64 kMostPixels = 200'000'000;
-    std::unique_lock lock(room_mutex_);
-    room_given_.wait(lock, [&] { return pixels_ == 0 || pixels_ + pixels <= kMostPixels; });
-    pixels_ += pixels;
-    return pixels;
+  static std::vector<std::string> save(const Image& image, const fs::path& output,
+                                       const SavedFormat& format, const SaveOptions& saving) {
+    if (output != kStandardStream) return save_image(image, output, saving);
+    Progress unwatched;
+    const auto [bytes, left_out] = encode_image(image, format, saving, unwatched);
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size())
+      throw Error("cannot write to standard output");
+    return left_out;
   }
 
-  void give_room(i64 pixels) {
-    const std::scoped_lock lock(room_mutex_);
-    pixels_ -= pixels;
-    room_given_.notify_all();
+  /// One line for all the results that lack the same things.
+  void tell_left_out() {
+    std::map<std::vector<std::string>, std::vector<fs::path>> results;
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      if (!left_out_[i].empty()) results[left_out_[i]].push_back(outputs_[i]);
+    }
+    for (const auto& [names, paths] : results) {
+      bar_.say(fmt::format(
+          "'{}' {} out {}{}", paths.front().string(),
+          paths.size() > 1 ? fmt::format("and {} more leave", paths.size() - 1) : "leaves",
+          listed(names),
+          std::ranges::count(names, kLocation) > 0 ? "; --metadata all keeps the location" : ""));
+    }
   }
 
   const Job* job_;
@@ -210,15 +182,26 @@ class Batch {
   std::vector<std::string> inputs_;
   std::vector<fs::path> outputs_;
   std::vector<std::string> failures_;
+  std::vector<std::vector<std::string>> left_out_;
   std::atomic<std::size_t> next_ = 0;
   std::unique_ptr<Filterer> filterer_;
   std::optional<OwnBackend> own_;  ///< In its place.
   std::mutex backend_mutex_;
-  i64 pixels_ = 0;
-  std::mutex room_mutex_;
-  std::condition_variable room_given_;
+  MemoryBudget budget_{kBudgetBytes};
   ProgressBar bar_;
 };
+
+void tell_passed_over(const std::string& folder) {
+  constexpr std::size_t kMostNamed = 10;
+  std::vector<std::string> names = passed_over_in(folder);
+  if (names.empty()) return;
+  if (const std::size_t count = names.size(); count > kMostNamed) {
+    names.resize(kMostNamed);
+    names.push_back(fmt::format("{} more", count - kMostNamed));
+  }
+  tell(fmt::format("skipped in '{}', as folders, hidden files or not pictures: {}", folder,
+                   listed(names)));
+}
 
 }  // namespace
 
@@ -237,6 +220,7 @@ int render(const Job& job, const RenderOptions& options) {
     throw UsageError("--errors cannot go with --source: gridlens check --map compares a kernel");
   }
   const std::vector<std::string> inputs = with_folders_opened(job.inputs);
+  std::ranges::for_each(job.inputs, tell_passed_over);
   if (inputs.empty()) throw Error(fmt::format("there are no pictures in '{}'", job.inputs.front()));
   const bool several = inputs.size() > 1 || inputs != job.inputs;
   const std::vector<std::string> failures =

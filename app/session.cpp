@@ -19,6 +19,12 @@ BackendChoice choice_of(const Device& device) {
   return device.teaches() ? BackendChoice::kSim : BackendChoice::kCpu;
 }
 
+std::shared_ptr<const ColourTable> colour_table_of(const Picture& picture) {
+  const ColourSpace* const own = picture.traits->own_colours();
+  if (own == nullptr) return nullptr;
+  return {picture.traits->colour_space, &own->table()};
+}
+
 }  // namespace
 
 Session::Session(ui::State& state, ui::Sheet& sheet, ChosenBackend backend)
@@ -179,6 +185,7 @@ void Session::load() {
   if (!sequel_) copy_timed_.reset();
   chore_.start([this, picture = wanted_] {
     chosen_.backend->load(picture.image);
+    colour_table_of(picture);  // It is made here, off the window's thread.
     return [this, picture] { loaded_ = picture; };
   });
 }
@@ -295,6 +302,8 @@ void Session::land() {
     shown_ = loaded_;
     state.name = std::filesystem::path(shown_.name).filename();
     state.source = shown_.image->size();
+    state.colours = colour_table_of(shown_);
+    state.pixel_height = shown_.traits->pixel_height;
     state.layers.shown = shown_.layer;
     if (!keep_view_) state.view.fitted = true;
     keep_view_ = keep_view_ || shown_.image == wanted_.image;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/backends.hpp"
+#include "app/io/saving/fitting.hpp"
 #include "app/preloader.hpp"
 
 namespace gridlens {
@@ -15,7 +16,8 @@ constexpr std::size_t kMostKept = 300;
 
 Thumbnailer::Thumbnailer(ui::Thumbnails& thumbnails) : thumbnails_(&thumbnails) {
   progress_.enough_side = kSide;
-  progress_.admit = [](Size size) {
+  progress_.accepts_part = true;
+  progress_.admit = [](Size size, int /*depth*/) {
     if (size.area() > Preloader::kMostPixels) throw Error("it is too large for a thumbnail");
   };
 }
@@ -23,10 +25,14 @@ Thumbnailer::Thumbnailer(ui::Thumbnails& thumbnails) : thumbnails_(&thumbnails) 
 std::optional<Thumbnailer::Made> Thumbnailer::make(const std::string& path) {
   Made made{path, stamp_of(path), nullptr};
   try {
-    const std::shared_ptr<const Image> image = load_picture(path, progress_).image;
+    const Picture picture = load_picture(path, progress_);
+    const std::shared_ptr<const Image>& image = picture.image;
     const int cell = std::clamp(std::max(image->width(), image->height()) / kSide, 1, kMaxPool);
-    made.image = std::make_shared<const Image>(
-        Filterer(BackendChoice::kCpu).filter(image, {.pool = true, .cell = cell}).product.image);
+    Image small =
+        Filterer(BackendChoice::kCpu).filter(image, {.pool = true, .cell = cell}).product.image;
+    if (const ColourSpace* const own = picture.traits->own_colours()) small = own->in_srgb(small);
+    made.image =
+        std::make_shared<const Image>(with_square_pixels(small, picture.traits->pixel_height));
   } catch (const Error&) {
     made.image = nullptr;
   } catch (const Cancelled&) {

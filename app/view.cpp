@@ -8,12 +8,13 @@
 #include "app/commands.hpp"
 #include "app/exports.hpp"
 #include "app/gauges.hpp"
-#include "app/io/saving.hpp"
+#include "app/interrupts.hpp"
 #include "app/lab/marker.hpp"
 #include "app/lab/workbench.hpp"
 #include "app/measurements.hpp"
 #include "app/player.hpp"
 #include "app/preference_keeper.hpp"
+#include "app/results.hpp"
 #include "app/state_report.hpp"
 #include "app/studies.hpp"
 #include "app/thumbnailer.hpp"
@@ -35,7 +36,6 @@ class Viewer {
  public:
   Viewer(const Job& job, const ViewOptions& options)
       : screenshot_(options.screenshot),
-
         first_preferences_(load_preferences()),
         window_({.size = options.window,
                  .last_size = first_preferences_.window,
@@ -67,6 +67,7 @@ class Viewer {
   }
 
   void run() {
+    const InterruptGrace grace(ui::Window::wake);
     // A save is seen to its end.
     while (!state_.requests.quit || exports_.busy()) {
       window_.arrange({state_.presenting, state_.full_screen, state_.chosen_scale});
@@ -75,6 +76,11 @@ class Viewer {
       if (window_.take_close()) state_.requests.quit = true;
       window_.minimised() ? serve_exports() : frame();
       if (state_.requests.quit || window_.minimised()) save_kernel();
+      if (InterruptGrace::interrupted() && !window_.keyboard().waiting()) {
+        guarded([&] { workbench_.save(); });
+        guarded([&] { keeper_.finish(state_.preferences); });
+        InterruptGrace::end();
+      }
       if (state_file_ != nullptr) {
         write_file(state_file_, report_state(state_, {resting(), settled(), window_.events(),
                                                       ui::Window::opengl_vendor()}));
@@ -128,7 +134,7 @@ class Viewer {
            state_.measuring != ui::Measuring::kNothing;
   }
 
-  /// Likewise, for work that wakes the window when it is done.
+  /// Whether there is work in the background, which wakes the window when it is done.
   [[nodiscard]] bool working() const {
     return documents_.busy() || exports_.busy() || thumbnailer_.busy() || aids_.busy() ||
            keeper_.busy() || player_.busy() || gauges_.busy() || workbench_.busy() ||
@@ -144,7 +150,7 @@ class Viewer {
     return window_.minimised() || !(animated() || working() || state_.layers.playing);
   }
 
-  /// Likewise, but for running the same filters again in every frame.
+  /// Whether the window rests, or only runs the same filters again in every frame.
   [[nodiscard]] bool settled() const {
     return resting() || (state_.every_frame && state_.up_to_date && frames_owed_ == 0 &&
                          !working() && !state_.layers.playing);
@@ -189,8 +195,12 @@ class Viewer {
 
     window_.clear();
     guarded([&] {
-      if (state_.after) shader_.draw(sheets_.after(), *state_.after, window_.size());
-      if (state_.before) shader_.draw(sheets_.original, *state_.before, window_.size());
+      ui::Sheet& after = sheets_.after();
+      const bool in_srgb = &after != &sheets_.pixels();
+      if (state_.after)
+        shader_.draw(after, *state_.after, window_.size(), in_srgb ? nullptr : state_.colours);
+      if (state_.before)
+        shader_.draw(sheets_.original, *state_.before, window_.size(), state_.colours);
     });
     ui::Window::draw_interface();
     if (shot == ui::Shot::kFile) exports_.save_screenshot(window_.capture());
@@ -225,7 +235,7 @@ class Viewer {
   void serve_exports() {
     try {
       exports_.advance(*session_, documents_);
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       tell(error.what());
       state_.notices.lasting_error(error.what());
       state_.requests.quit = false;
@@ -237,7 +247,7 @@ class Viewer {
   void save_kernel() {
     try {
       workbench_.save();
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
       if (!state_.requests.quit || std::exchange(warned_of_loss_, true)) return;
       complain(Error(fmt::format("{}. Quitting again loses what you have typed.", error.what())));
       state_.requests.quit = false;
@@ -249,7 +259,7 @@ class Viewer {
     try {
       action();
       return;
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
       complain(error);
     } catch (const std::bad_alloc&) {
       complain(Error("there is not enough memory"));
@@ -257,7 +267,7 @@ class Viewer {
     frames_owed_ = kSettleFrames;
   }
 
-  void complain(const Error& error) {
+  void complain(const std::exception& error) {
     tell(error.what());
     state_.notices.error(error.what());
   }
@@ -272,7 +282,7 @@ class Viewer {
     const bool gathering = session_->active() && state_.timings.total.count() < kRuns &&
                            since_start_.milliseconds() < 3000;
     if (frames_owed_ > 1 || gathering || !screenshot_) return;
-    save_image(window_.capture(), *screenshot_);
+    save_image(window_.capture(), *screenshot_, {.mark = kScreenshotMark});
     state_.requests.quit = true;
   }
 
@@ -306,7 +316,12 @@ class Viewer {
 }  // namespace
 
 int view(const Job& job, const ViewOptions& options) {
-  if (options.screenshot) require_save_format(*options.screenshot);
+  if (options.screenshot) {
+    require_save_format(*options.screenshot);
+    std::vector<std::string> inputs = job.inputs;
+    inputs.push_back(options.result);
+    require_replaceable(*options.screenshot, inputs, options.overwrite);
+  }
   // Left to itself, glibc would come to keep freed pictures in the heap of each thread.
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
   try {

@@ -2,7 +2,7 @@ add_library(gridlens_core STATIC
   core/backend.cpp core/errors.cpp core/float64.cpp
   core/image.cpp core/ladders.cpp core/launch.cpp core/occupancy.cpp
   core/parameters.cpp core/parse.cpp core/plan.cpp core/reference.cpp core/replay.cpp
-  core/shapes.cpp core/sweep.cpp core/trace.cpp core/warps.cpp)
+  core/shapes.cpp core/sweep.cpp core/temporary.cpp core/trace.cpp core/warps.cpp)
 target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt PRIVATE TBB::tbb)
 precompile(gridlens_core <tbb/parallel_for.h>)
 
@@ -10,10 +10,10 @@ add_library(gridlens_cpu STATIC
   cpu/bc1.cpp cpu/blur.cpp cpu/convert.cpp cpu/cpu_backend.cpp cpu/float_blur.cpp cpu/floats.cpp cpu/histogram.cpp
   cpu/point.cpp cpu/pool.cpp cpu/principal_axis.cpp cpu/runner.cpp)
 target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
-# Highway compiles each kernel once for each instruction set. These are left out: SSSE3 and the
-# later variants of AVX-512 add nothing that they use, and the float kernels suit no scalable vectors.
+# Highway compiles each kernel once for each instruction set. These are left out: the later
+# variants of AVX-512 add nothing that they use, and the float kernels suit no scalable vectors.
 target_compile_definitions(gridlens_cpu PUBLIC
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|(HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_precompile_headers(gridlens_cpu REUSE_FROM gridlens_core)
 
 add_library(gridlens_lab STATIC
@@ -29,7 +29,7 @@ add_library(gridlens_sim STATIC
 target_link_libraries(gridlens_sim
   PUBLIC gridlens_lab
   PRIVATE gridlens_assets gridlens_cpu Boost::context PkgConfig::glib TBB::tbb ${CMAKE_DL_LIBS})
-target_precompile_headers(gridlens_sim REUSE_FROM gridlens_core)
+precompile(gridlens_sim <tbb/parallel_for.h>)
 
 # A program links gridlens_cuda. The tests also link one with this in its place.
 add_library(gridlens_no_cuda STATIC cuda/no_cuda.cpp)

@@ -1,6 +1,6 @@
 #include "tests/animations.hpp"
 
-#include "app/io/vips.hpp"
+#include "app/io/codecs/vips.hpp"
 
 namespace gridlens {
 

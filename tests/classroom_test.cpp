@@ -4,7 +4,7 @@
 
 #include "app/io/pictures.hpp"
 #include "app/io/recordings.hpp"
-#include "app/io/saving.hpp"
+#include "app/io/saving/saving.hpp"
 #include "gpu/core/parse.hpp"
 #include "tests/desktop.hpp"
 #include "tests/viewer.hpp"

@@ -1,14 +1,11 @@
 // Files that name their colours by number. The expected values are from BT.2100 and CSS Color 4.
-#include "app/io/colour_tag.hpp"
+#include "app/io/colour/colour_tag.hpp"
 
-#include <boost/crc.hpp>
-
+#include "app/io/codecs/png_chunks.hpp"
 #include "tests/formats.hpp"
 
 namespace gridlens {
 namespace {
-
-using namespace std::string_literals;
 
 constexpr ColourTag kP3{12, 13};
 constexpr ColourTag kPq{9, 16};
@@ -25,16 +22,6 @@ std::string numbers(ColourTag tag, int length) {
          big_endian(static_cast<u64>(tag.curve), length);
 }
 
-std::string box(const std::string& type, const std::string& body) {
-  return big_endian(body.size() + 8, 4) + type + body;
-}
-
-std::string nclx(ColourTag tag) { return box("colr", "nclx" + numbers(tag, 2) + "\0\6\x80"s); }
-
-std::optional<ColourTag> heif_tag(const std::string& bytes) {
-  return heif_colour_tag(InputFile(Descriptor::holding(bytes)));
-}
-
 class Tagged : public Formats {
  protected:
   std::string flat(Rgba colour, const std::string& format) {
@@ -47,11 +34,8 @@ class Tagged : public Formats {
 
   std::shared_ptr<const Image> tagged_png(std::string bytes, ColourTag tag) {
     constexpr std::size_t kAfterHeader = 33;
-    const std::string chunk = "cICP" + numbers(tag, 1) + big_endian(tag.narrow ? 0 : 1, 2);
-    boost::crc_32_type crc;
-    crc.process_bytes(chunk.data(), chunk.size());
-    return from_bytes(bytes.insert(kAfterHeader, big_endian(4, 4) + chunk + big_endian(crc(), 4)))
-        .image;
+    const std::string chunk = framed_chunk("cICP", numbers(tag, 1) + big_endian(tag.narrow ? 0 : 1, 2));
+    return in_srgb(from_bytes(bytes.insert(kAfterHeader, chunk)));
   }
 
   static void expect_near(const Image& image, Rgba colour, int tolerance = 1) {
@@ -101,35 +85,16 @@ TEST_F(Tagged, HdrBecomesLightThatGoesPastWhite) {
   EXPECT_NEAR(kHlg.light(0.38), 0.18, 3e-3);
 }
 
-TEST_F(Tagged, AProfileWinsUnlessTheTagIsOfHdr) {
-  expect_near(*png({200, 100, 50, 255}, kP3, "[profile=srgb]"), {200, 100, 50, 255});
+TEST_F(Tagged, APngsTagOutranksItsProfile) {
+  expect_near(*png({200, 100, 50, 255}, kP3, "[profile=srgb]"), {215, 93, 31, 255});
   EXPECT_EQ(png({200, 100, 50, 255}, kPq, "[profile=srgb]")->samples(), Samples::kLight);
 }
 
 TEST_F(Tagged, AnAvifsTagIsApplied) {
-  std::string bytes = flat({200, 100, 50, 255}, ".avif[Q=95]");
-  const std::size_t at = bytes.find("colrnclx");
-  if (at == std::string::npos) GTEST_SKIP() << "libvips writes no AVIF with a tag";
-  expect_near(*from_bytes(bytes.replace(at + 8, 4, numbers(kP3, 2))).image, {215, 93, 31, 255}, 3);
-}
-
-TEST(HeifTag, IsTheMainPicturesAndNotItsGainMaps) {
-  const std::string list = box("ipco", nclx(kPq) + box("colr", "prof1234") + nclx(kP3));
-  const auto file = [&](const std::string& primary, const std::string& associations) {
-    return box("ftyp", "avif") + big_endian(1, 4) + "mdat" + big_endian(19, 8) + "abc" +
-           box("meta", big_endian(0, 4) + box("pitm", primary) +
-                           box("iprp", list + box("ipma", associations)));
-  };
-  const std::string narrow = "\0\0\0\0\0\0\0\2"s + "\0\1\1\x81"s + "\0\2\2\2\x83"s;
-  const std::string wide = "\1\0\0\1\0\0\0\2"s + "\0\0\0\1\1\x80\1"s + "\0\0\0\2\1\x80\3"s;
-  EXPECT_EQ(heif_tag(file(big_endian(1, 6), narrow)), kPq);
-  EXPECT_EQ(heif_tag(file(big_endian(2, 6), narrow)), kP3);
-  EXPECT_EQ(heif_tag(file(big_endian(3, 6), narrow)), std::nullopt);
-  const std::string whole = file("\1\0\0\0\0\0\0\2"s, wide);
-  EXPECT_EQ(heif_tag(whole), kP3);
-  for (std::size_t length = 1; length < whole.size(); ++length) {
-    EXPECT_NE(heif_tag(whole.substr(0, length)), kPq) << length;
-  }
+  save_image(flat_image({64, 64}, {200, 100, 50, 255}), folder / "a.avif", {.quality = 95});
+  std::string bytes = read_text(folder / "a.avif");
+  bytes.replace(bytes.find("colrnclx") + 8, 4, numbers(kP3, 2));
+  expect_near(*in_srgb(from_bytes(bytes)), {215, 93, 31, 255}, 3);
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ TEST_F(Commands, RenderTakesAFolderAndListsTheFailuresInOrder) {
   EXPECT_THAT(
       finished.err,
       testing::MatchesRegex(
-          "gridlens: 2 of 13 files failed:\n.*9.tga': it is not.*10.tga': the file is empty\n"));
+          "gridlens: 2 of 13 files failed:\n.*9.tga': its format is.*10.tga': the file is empty\n"));
   for (const char* const name : {"0.tif", "3.bmp.tif", "3.tga.tif", "11.tif"}) {
     expect_result(std::string("results/") + name, "blur=2");
   }
@@ -53,8 +53,7 @@ TEST_F(Commands, RenderDrawsItsProgressOnATerminal) {
 }
 
 TEST_F(Commands, RenderNeverOverwritesItsInputsUnasked) {
-  expect_failure({"render", "in.png", "sample:chart", "-o", ".", "--transpose"}, 2,
-                 "would overwrite");
+  expect_failure({"render", "in.png", "sample:chart", "-o", ".", "--transpose"}, 1, "--overwrite");
   expect_result("in.png", "");
 }
 
@@ -114,7 +113,7 @@ TEST_F(Commands, InfoDescribesAFile) {
                         {"layers", 1},
                         {"format", "png"},
                         {"depth", 8},
-                        {"opaque", false}}));
+                        {"opaque", false}, {"layer_names", Json::array()}, {"also_holds", Json::array()}}));
 }
 
 TEST_F(Commands, BenchReportsConsistentFigures) {

@@ -3,8 +3,8 @@
 
 #include <numeric>
 
+#include "app/io/codecs/vips.hpp"
 #include "app/io/reel.hpp"
-#include "app/io/vips.hpp"
 #include "gpu/core/errors.hpp"
 #include "gpu/cpu/cpu.hpp"
 #include "tests/animations.hpp"

@@ -5,12 +5,26 @@
 
 #include <cstring>
 
+#include "app/io/codecs/vips.hpp"
 #include "app/io/pictures.hpp"
-#include "app/io/saving.hpp"
-#include "app/io/vips.hpp"
+#include "app/io/saving/saving.hpp"
 #include "tests/support.hpp"
 
 namespace gridlens {
+
+/// The bytes of some numbers, as they lie in memory.
+template <class... Values>
+std::string raw(Values... values) {
+  std::string bytes;
+  (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+  return bytes;
+}
+
+/// As the screen shows it.
+inline std::shared_ptr<const Image> in_srgb(const Picture& picture) {
+  const ColourSpace* const own = picture.traits->own_colours();
+  return own != nullptr ? std::make_shared<const Image>(own->in_srgb(*picture.image)) : picture.image;
+}
 
 class Formats : public testing::Test {
  protected:

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "app/io/orientation.hpp"
+#include "app/io/codecs/orientation.hpp"
+#include "app/io/codecs/vips.hpp"
 #include "app/io/pictures.hpp"
-#include "app/io/saving.hpp"
-#include "app/io/vips.hpp"
+#include "app/io/saving/saving.hpp"
 #include "tests/formats.hpp"
 #include "tests/process.hpp"
 
@@ -19,13 +19,6 @@ using namespace std::string_literals;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 using vips::VImage;
-
-template <class... Values>
-std::string raw(Values... values) {
-  std::string bytes;
-  (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
-  return bytes;
-}
 
 /// Smooth, so that lossy formats keep it nearly.
 Image ramps(Size size) {
@@ -50,8 +43,15 @@ class EachFormat : public Formats, public testing::WithParamInterface<Kind> {};
 TEST_P(EachFormat, OpensUnderAnyNameAndIsRefusedWhenCutShort) {
   const auto [format, saved_as, tolerance] = GetParam();
   const Image image = ramps({96, 64});
-  const std::string bytes = by_vips(image, saved_as);
-  if (bytes.empty()) GTEST_SKIP() << "libvips has no module for it";
+  const std::string_view name = format;
+  if (name == "avif") save_image(image, folder / saved_as, {.quality = 90});
+  std::string bytes;
+  try {
+    bytes = name == "avif" ? read_text(folder / saved_as) : by_vips(image, saved_as);
+  } catch (const Error&) {
+    if (name != "heic") throw;  // Its encoder is a plugin that few systems have.
+  }
+  if (bytes.empty()) GTEST_SKIP() << "libvips cannot write it here";
   const Picture picture = from_bytes(bytes);
   EXPECT_EQ(picture.format, format);
   EXPECT_LE(largest_difference(*picture.image, image), tolerance);
@@ -62,7 +62,7 @@ INSTANTIATE_TEST_SUITE_P(
     Every, EachFormat,
     testing::Values(Kind{"gif", ".gif", 40}, Kind{"webp", ".webp[Q=95]", 8},
                     Kind{"tiff", ".tif[tile,bigtiff]", 0}, Kind{"heic", ".heic[Q=90]", 8},
-                    Kind{"avif", ".avif[Q=90]", 8}, Kind{"jxl", ".jxl[lossless]", 0},
+                    Kind{"avif", "a.avif", 8}, Kind{"jp2", ".jp2[lossless]", 0}, Kind{"jxl", ".jxl[lossless]", 0},
                     Kind{"jpeg", ".jpg[Q=95,interlace]", 6}, Kind{"png", ".png[interlace]", 0}),
     [](const auto& test) { return test.param.format; });
 
@@ -71,7 +71,7 @@ TEST_F(Formats, DocumentsAndScriptsReachNoLoader) {
        {"%PDF-1.4\n1 0 obj<<>>endobj", "%!PS-Adobe-3.0\nshowpage",
         "push graphic-context\nviewbox 0 0 9 9",
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>)"}) {
-    expect_refusal(text, "it is not a PNG");
+    expect_refusal(text, "which gridlens does not read");
   }
 }
 
@@ -132,12 +132,12 @@ TEST_F(Formats, AJpegSharedByThreadsEqualsOneDecodedWhole) {
     Image whole;
     Progress progress;
     with_vips("libvips", [&] {
-      whole = read_rows(VImage::new_from_buffer(bytes, ""), 0, noise.height(), progress);
+      whole = read_rows(VImage::new_from_buffer(bytes, ""), 0, noise.height(), progress).image;
     });
     EXPECT_TRUE(same_pixels(*from_bytes(bytes).image, whole)) << format;
     EXPECT_TRUE(same_pixels(*from_bytes(bytes.substr(0, bytes.size() - 2)).image, whole))
         << "with no end marker";
-    expect_refusal(bytes.substr(0, bytes.size() * 99 / 100), "cut short");
+    expect_refusal(bytes.substr(0, bytes.size() * 9 / 10), "cut short");
   }
 }
 
@@ -145,7 +145,7 @@ TEST_F(Formats, AJpegWithTooFewBytesForItsSizeIsRefusedUnread) {
   std::string bytes = by_vips(ramps({64, 64}), ".jpg[interlace,strip]");
   bytes.replace(bytes.find("\xFF\xC2") + 5, 4, "N N ");  // 20000 × 20000
   Progress progress;
-  progress.admit = [](Size) { ADD_FAILURE() << "memory would be taken"; };
+  progress.admit = [](Size, int) { ADD_FAILURE() << "memory would be taken"; };
   EXPECT_THAT([&] { decode_picture("large", bytes, progress); },
               ThrowsMessage<Error>(HasSubstr("cut short")));
 }
@@ -168,7 +168,7 @@ TEST_F(Formats, OrientationsAreAsLibvipsTurnsThem) {
   }
 }
 
-TEST_F(Formats, AProfileIsConvertedAndABrokenOneIsIgnored) {
+TEST_F(Formats, AProfileCountsAndABrokenOneIsIgnored) {
   const Image image = flat_image({16, 16}, {200, 120, 60, 255});
   const auto to_p3 = [](VImage& source) {
     source = source.icc_transform("p3", VImage::option()->set("input_profile", "srgb"));
@@ -177,7 +177,7 @@ TEST_F(Formats, AProfileIsConvertedAndABrokenOneIsIgnored) {
     vips_image_set_blob_copy(source.get_image(), VIPS_META_ICC_NAME, "nonsense", 8);
   };
   for (const char* const format : {".png", ".jpg[Q=100]", ".tif", ".webp[lossless]"}) {
-    EXPECT_LE(largest_difference(*from_bytes(by_vips(image, format, to_p3)).image, image), 3)
+    EXPECT_LE(largest_difference(*in_srgb(from_bytes(by_vips(image, format, to_p3))), image), 3)
         << format;
   }
   EXPECT_GT(largest_difference(*from_bytes(by_vips(image, ".png[strip]", to_p3)).image, image), 8);

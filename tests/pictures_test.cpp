@@ -1,5 +1,5 @@
 #include "app/io/pictures.hpp"
-#include "app/io/saving.hpp"
+#include "app/io/saving/saving.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,7 @@
 
 #include "app/io/files.hpp"
 #include "gpu/core/parse.hpp"
-#include "tests/support.hpp"
+#include "tests/formats.hpp"
 
 namespace gridlens {
 namespace {
@@ -56,9 +56,9 @@ TEST_F(Pictures, AWhollyClearPictureStaysClear) {
 
 TEST_F(Pictures, JpegIsCloseAndSaysThatAlphaIsLost) {
   EXPECT_THAT(save_image(flat_image({33, 9}, {200, 100, 50, 128}), folder / "a.jpg"),
-              HasSubstr("transparency"));
+              testing::ElementsAre("the transparency"));
   EXPECT_LE(largest_difference(*load_picture(folder / "a.jpg").image,
-                               flat_image({33, 9}, {200, 100, 50, 255})),
+                               flat_image({33, 9}, {227, 177, 152, 255})),
             2);
 }
 
@@ -92,7 +92,7 @@ TEST_F(Pictures, BadFilesGiveTheirNameAndTheCause) {
                 ThrowsMessage<Error>(AllOf(HasSubstr(folder / "picture"), HasSubstr(cause))));
   };
   refuses("", "empty");
-  refuses("Dear diary", "not a PNG");
+  refuses("Dear diary", "text/plain");
   refuses("P6 65536 1 255\n", "65,535");
   refuses("P6 30000 30000 255\n", "500 megapixels");
   refuses("P6 20000 20000 255\nabc", "cut short");
@@ -152,7 +152,9 @@ void check_manifest_row(const fs::path& root, const std::vector<std::string>& ro
     EXPECT_EQ(picture.image->size(), (Size{std::stoi(row[2]), std::stoi(row[3])}));
     EXPECT_EQ(picture.layers, std::stoi(row[4]));
     if (row[5] == "-") return;
-    EXPECT_LE(largest_difference(*picture.image, *load_picture(root / row[5]).image),
+    // The references heed ICC profiles, but not PNG's gamma.
+    const bool heeded = picture.format != "png" || read_text(root / row[0]).find("iCCP") != std::string::npos;
+    EXPECT_LE(largest_difference(heeded ? *in_srgb(picture) : *picture.image, *load_picture(root / row[5]).image),
               std::stoi(row[6]));
   } catch (const Error& error) {
     EXPECT_EQ(row[1], "refuse") << error.what();

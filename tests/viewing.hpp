@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "app/io/pictures.hpp"
-#include "app/io/saving.hpp"
+#include "app/io/saving/saving.hpp"
 #include "gpu/core/reference.hpp"
 #include "tests/viewer.hpp"
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "app/io/pictures.hpp"
-#include "app/io/saving.hpp"
+#include "app/io/saving/saving.hpp"
 #include "gpu/core/reference.hpp"
 #include "tests/desktop.hpp"
 #include "tests/viewer.hpp"

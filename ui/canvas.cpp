@@ -89,12 +89,13 @@ void take_wanted_view(State& state) {
 void headline(const Rect& canvas, float& top, const char* text, ImU32 colour, float fraction = 0) {
   const ImVec2 padding{em(0.5F), em(0.2F)};
   const float wrap = static_cast<float>(canvas.width()) - em(2);
-  const ImVec2 size = ImGui::CalcTextSize(text, nullptr, false, wrap);
+  const char* const end = drawable_piece(text).end();
+  const ImVec2 size = ImGui::CalcTextSize(text, end, false, wrap);
   const float left = static_cast<float>(canvas.left) + em(0.5F);
   const float bottom = top + size.y + (2 * padding.y);
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled({left, top}, {left + size.x + (2 * padding.x), bottom}, kCard, em(0.25F));
-  draw.AddText(nullptr, 0, {left + padding.x, top + padding.y}, colour, text, nullptr, wrap);
+  draw.AddText(nullptr, 0, {left + padding.x, top + padding.y}, colour, text, end, wrap);
   if (fraction > 0) {
     draw.AddRectFilled({left, bottom - em(0.15F)},
                        {left + (std::min(fraction, 1.F) * (size.x + (2 * padding.x))), bottom},
@@ -197,6 +198,7 @@ void draw_canvas(State& state, Sheets& sheets) {
   const ClipTo clipped(state.canvas);
   if (state.revision > 0) {
     view.resize(state.plan.result_size());
+    view.pixel_height = state.shown.transpose ? 1 / state.pixel_height : state.pixel_height;
     take_wanted_view(state);
     drag_wipe(state);
     const bool hovered = follow_pointer(state);

@@ -13,6 +13,7 @@ Transform original_view(const State& state, const Rect& canvas) {
   Transform view = state.view;
   view.canvas = canvas;
   view.size = state.source;
+  view.pixel_height = state.pixel_height;
   const Settings& shown = state.shown;
   const Size sampled = shown.sampled_size(state.source);
   const double cell = shown.pool ? shown.cell : 1;

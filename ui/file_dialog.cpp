@@ -9,7 +9,6 @@
 #include "gpu/core/parse.hpp"
 #include "ui/fonts.hpp"
 #include "ui/glib_text.hpp"
-#include "ui/saved_formats.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
@@ -22,7 +21,7 @@ constexpr const char* kPopup = "###files";
 struct Saving {
   const char* title;
   const char* suffix;
-  const char* ending;  ///< A picture's follows its depth.
+  const char* ending;  ///< A picture's follows its source.
   const char* rule;
 };
 
@@ -81,18 +80,19 @@ std::vector<std::pair<std::string, fs::path>> find_places() {
 
 }  // namespace
 
-void FileDialog::follow(const fs::path& picture, int depth) {
-  if (picture.has_parent_path()) folder_ = picture.parent_path();
-  stem_ = picture.stem();
-  depth_ = depth;
+void FileDialog::follow(SaveSubject subject) {
+  subject_ = std::move(subject);
+  if (subject_.picture.has_parent_path()) folder_ = subject_.picture.parent_path();
 }
 
 const char* FileDialog::ending() const {
-  return document_ == Document::kPicture ? usual_ending(depth_) : saving(document_).ending;
+  return document_ == Document::kPicture ? subject_.ending.c_str() : saving(document_).ending;
 }
 
 std::string FileDialog::suggestion() const {
-  return mode_ == Mode::kSave ? stem_ + saving(document_).suffix + ending() : "";
+  return mode_ == Mode::kSave
+             ? subject_.picture.stem().string() + saving(document_).suffix + ending()
+             : "";
 }
 
 void FileDialog::ask_to_open() { start(Mode::kOpen); }
@@ -115,6 +115,9 @@ void FileDialog::choose_in(const fs::path& folder) {
 void FileDialog::start(Mode mode) {
   mode_ = mode;
   for_result_ = false;
+  foreseen_.clear();
+  outlook_ = {};
+  quality_.reset();
   places_ = find_places();
   set_name(suggestion());
   enter(folder_);
@@ -152,6 +155,19 @@ fs::path FileDialog::named_path() const {
   return match != nullptr && !fs::exists(typed, ignored) ? match->path : typed;
 }
 
+fs::path FileDialog::saved_path() const {
+  fs::path path = named_path();
+  return path.has_extension() ? path : path += ending();
+}
+
+void FileDialog::foresee() {
+  const fs::path path = saved_path();
+  if (!saves_picture() || !subject_.outlook || std::exchange(foreseen_, path) == path) return;
+  const std::optional<int> usual = outlook_.usual_quality;
+  outlook_ = subject_.outlook(path);
+  if (outlook_.usual_quality && usual && outlook_.usual_quality != usual) quality_.reset();
+}
+
 void FileDialog::accept(State& state, bool may_replace) {
   fs::path path = named_path();
   std::error_code ignored;
@@ -162,15 +178,16 @@ void FileDialog::accept(State& state, bool may_replace) {
     return;
   }
   if (mode_ == Mode::kSave) {
-    if (!path.has_extension()) path += ending();
-    problem_ = can_save_(document_, path) ? "" : saving(document_).rule;
+    path = saved_path();
+    foresee();
+    problem_ = can_save_(document_, path) ? outlook_.refusal : saving(document_).rule;
     if (!fs::is_directory(path.parent_path(), ignored)) {
       problem_ = fmt::format("There is no folder '{}'.", path.parent_path().string());
     }
     confirming_ = problem_.empty() && !may_replace && fs::exists(path, ignored);
     focus_ = true;
     if (confirming_ || !problem_.empty()) return;
-    state.requests.save = SaveRequest{document_, path};
+    state.requests.save = SaveRequest{document_, path, quality_};
   } else if (for_result_) {
     if (whole_folder) return;
     state.lab.result_file = path;
@@ -225,6 +242,7 @@ void FileDialog::draw_name(State& state) {
     mark(state, "name");
   }
   if (name_ != before) {
+    problem_.clear();
     confirming_ = false;
     list_.search(mode_ == Mode::kOpen && name_.find('/') == std::string::npos ? name_ : "");
   }
@@ -233,32 +251,35 @@ void FileDialog::draw_name(State& state) {
 
 void FileDialog::draw_formats(State& state) {
   label("Format");
-  const float width = share_of_line(kSavedEndings.size());
+  const float width = share_of_line(static_cast<int>(subject_.endings.size()));
   fs::path name = name_;
-  for (const char* const format : kSavedEndings) {
-    if (format != kSavedEndings.front()) ImGui::SameLine();
+  for (const char* const format : subject_.endings) {
+    if (format != subject_.endings.front()) ImGui::SameLine();
     if (choice_button(format, normalised(name.extension().native()) == format, width)) {
       set_name(can_save_(document_, name) ? name.replace_extension(format) : name += format);
+      problem_.clear();
       list_.search({});
     }
     mark(state, format);
   }
 }
 
-/// Null if there is nothing to say.
-const char* FileDialog::hint(const State& state) const {
-  if (confirming_) return "A file of that name exists. Replace it? (Ctrl+Enter)";
-  const SavedFormat* const format = saved_format(normalised(fs::path(name_).extension().native()));
-  if (mode_ != Mode::kSave || document_ != Document::kPicture || format == nullptr) return nullptr;
-  const ImageInfo source = state.plan.source();
-  if (!source.opaque && !format->holds_alpha) {
-    return "This format cannot hold the picture's transparency.";
-  }
-  if (source.samples == Samples::kLight && !format->holds(32)) {
-    return "This format cannot hold floats: values past white are lost.";
-  }
-  return source.samples == Samples::kCodes && format->depths == 8 ? "This format holds only 8 bits."
-                                                                  : nullptr;
+void FileDialog::draw_quality(State& state) {
+  label("Quality");
+  const int usual = outlook_.usual_quality.value_or(0);
+  constexpr int kLossless = 101;
+  const int chosen = quality_.value_or(usual);
+  int position = chosen == 0 || !outlook_.usual_quality ? kLossless : chosen;
+  ImGui::BeginDisabled(!outlook_.usual_quality);
+  Text words = position == kLossless ? Text("lossless") : Text("{}", position);
+  if (!outlook_.usual_quality) words = Text("only for JPEG, WebP and AVIF");
+  if (worded_slider("##quality", position, usual == 0 ? kLossless : 100, words))
+    quality_ = position % kLossless;
+  ImGui::EndDisabled();
+  if (ImGui::IsItemDeactivated()) focus_ = true;
+  mark(state, "quality");
+  explain(
+      "Higher keeps more detail, in a larger file. A JPEG starts at about its source's quality.");
 }
 
 void FileDialog::draw_buttons(State& state) {
@@ -267,16 +288,14 @@ void FileDialog::draw_buttons(State& state) {
       ImGui::GetContentRegionAvail().x - (2 * (size.x + ImGui::GetStyle().ItemSpacing.x));
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
-  if (const char* const warning = hint(state)) {
-    elided(warning, room, kWarning);
+  if (confirming_) {
+    elided("A file of that name exists. Replace it? (Ctrl+Enter)", room, kWarning);
   } else if (mode_ == Mode::kOpen) {
     elided(for_result_ ? "It is checked against the open picture, again whenever it changes."
                        : "With nothing chosen, Open takes the whole folder.",
            room, kQuiet);
   } else {
-    elided(
-        document_ == Document::kPicture ? "JPEG, HDR and DDS are lossy." : saving(document_).rule,
-        room, kQuiet);
+    elided(saves_picture() ? "" : saving(document_).rule, room, kQuiet);
   }
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
   if (ImGui::Button("Cancel", size)) cancel();
@@ -294,11 +313,18 @@ void FileDialog::draw(State& state) {
   if (!begin_dialog(title, {em(50), em(36)})) return;
 
   draw_top();
-  const bool formats = mode_ == Mode::kSave && document_ == Document::kPicture;
-  const float height =
-      std::max(em(2), ImGui::GetContentRegionAvail().y -
-                          ((formats ? 3.F : 2.F) * ImGui::GetFrameHeightWithSpacing()) -
-                          (problem_.empty() ? 0 : ImGui::GetTextLineHeightWithSpacing()));
+  foresee();
+  const std::string& warning = problem_.empty() ? outlook_.refusal : problem_;
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const auto height_of = [&](const std::string& text) {
+    return text.empty() ? 0
+                        : ImGui::CalcTextSize(text.c_str(), nullptr, false, room.x).y +
+                              ImGui::GetStyle().ItemSpacing.y;
+  };
+  const std::string note =
+      warning.empty() ? outlook_.left_out : shortened(warning.c_str(), 2 * room.x).c_str();
+  const float rows = (saves_picture() ? 4.F : 2.F) * ImGui::GetFrameHeightWithSpacing();
+  const float height = std::max(em(2), room.y - rows - height_of(note));
   draw_places(state, height);
   const FileList::Click click = list_.draw(state, height);
   if (click != FileList::Click::kNone) focus_ = true;
@@ -309,9 +335,12 @@ void FileDialog::draw(State& state) {
     set_name(entry->path.filename());
   }
   if (click == FileList::Click::kTwice) accept(state, false);
-  if (!problem_.empty()) elided(problem_.c_str(), ImGui::GetContentRegionAvail().x, kWarning);
   draw_name(state);
-  if (formats) draw_formats(state);
+  if (saves_picture()) {
+    draw_formats(state);
+    draw_quality(state);
+  }
+  if (!note.empty()) paragraph(kWarning, note.c_str());
   draw_buttons(state);
 
   if (!is_open()) ImGui::CloseCurrentPopup();

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,13 +18,28 @@ enum class Document : unsigned char { kPicture, kScene, kSweep, kReplay, kKernel
 struct SaveRequest {
   Document document;
   std::string path;
+  std::optional<int> quality;
+};
+
+/// What saving the picture under a name would do.
+struct SaveOutlook {
+  std::string refusal;
+  std::string left_out;
+  std::optional<int> usual_quality;  ///< For a format that has a quality; 0 is lossless.
+};
+
+/// The picture that a dialog would save.
+struct SaveSubject {
+  std::filesystem::path picture;  ///< Dialogs start beside it, and suggest a name after it.
+  std::string ending;
+  std::span<const char* const> endings;
+  std::function<SaveOutlook(const std::filesystem::path&)> outlook;
 };
 
 /// Lets the user pick a file to open or name one to save, and puts it in the state's requests.
 class FileDialog {
  public:
-  /// Starts later dialogs beside this picture, and suggests a name after it.
-  void follow(const std::filesystem::path& picture, int depth);
+  void follow(SaveSubject subject);
 
   using NameCheck = bool (*)(Document, const std::filesystem::path&);
   void judge_names_with(FileList::Filter looks_openable, NameCheck can_save) {
@@ -45,6 +63,11 @@ class FileDialog {
   /// That takes Dear ImGui several frames.
   [[nodiscard]] bool taking_focus() const { return is_open() && focus_; }
 
+  /// What the dialog says that the file will lack.
+  [[nodiscard]] const std::string& left_out() const { return outlook_.left_out; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& problem() const { return problem_; }
+
   void draw(State& state);
 
  private:
@@ -53,7 +76,11 @@ class FileDialog {
   [[nodiscard]] const char* ending() const;
   [[nodiscard]] std::string suggestion() const;
   [[nodiscard]] std::filesystem::path named_path() const;
-  [[nodiscard]] const char* hint(const State& state) const;
+  [[nodiscard]] std::filesystem::path saved_path() const;
+  [[nodiscard]] bool saves_picture() const {
+    return mode_ == Mode::kSave && document_ == Document::kPicture;
+  }
+  void foresee();
   void start(Mode mode);
   void enter(const std::filesystem::path& folder);
   void set_name(std::string name);
@@ -62,16 +89,19 @@ class FileDialog {
   void draw_places(State& state, float height);
   void draw_name(State& state);
   void draw_formats(State& state);
+  void draw_quality(State& state);
   void draw_buttons(State& state);
 
   NameCheck can_save_ = nullptr;
   std::filesystem::path folder_ = ".";
   std::vector<std::pair<std::string, std::filesystem::path>> places_;
   FileList list_;
-  std::string stem_;
+  SaveSubject subject_;
+  SaveOutlook outlook_;
+  std::filesystem::path foreseen_;  ///< The name that the outlook is for.
+  std::optional<int> quality_;
   std::string name_;
   std::string problem_;
-  int depth_ = 8;
   int name_field_ = 0;  ///< Dear ImGui keeps its own copy of a text while its field is the same.
   Mode mode_ = Mode::kClosed;
   Document document_ = Document::kPicture;

@@ -165,7 +165,7 @@ bool fonts_lack_letters() { return !letters().lacking.empty(); }
 std::string legible(std::string_view name) {
   using Text = Owned<char, g_free>;
   std::string shown(name);
-  std::ranges::replace_if(shown, [](char letter) { return letter >= 0 && letter < ' '; }, ' ');
+  std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
   if (plain(shown)) return shown;
   const Text valid(g_utf8_make_valid(shown.c_str(), -1));
   const Text composed(g_utf8_normalize(valid.get(), -1, G_NORMALIZE_NFC));

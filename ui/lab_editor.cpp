@@ -60,6 +60,15 @@ void reveal(ImVec2 place, float gutter) {
   ImGui::SetScrollY(nearest(ImGui::GetScrollY(), place.y + em(3) - room.y, place.y - em(1)));
 }
 
+/// Later releases of Dear ImGui tell a field's callback only of a plain Tab.
+bool shift_tab_pressed() {
+#if IMGUI_VERSION_NUM >= 18700
+  return ImGui::GetIO().KeyShift && ImGui::IsKeyPressed(ImGuiKey_Tab);
+#else
+  return false;
+#endif
+}
+
 /// After the field has done what the frame's keys ask of it.
 int follow_field(ImGuiInputTextCallbackData* field) {
   Lab& lab = *static_cast<Lab*>(field->UserData);
@@ -71,7 +80,7 @@ int follow_field(ImGuiInputTextCallbackData* field) {
                     static_cast<u32>(field->HasSelection() ? far_end : field->CursorPos)};
   Draft now = before;  // The field keeps a copy of its own while it has the keys.
   if (!lab.replaced) now = typed.text == before.text ? typed : tidied(before.text, typed);
-  if (field->EventFlag == ImGuiInputTextFlags_CallbackCompletion) {
+  if (field->EventFlag == ImGuiInputTextFlags_CallbackCompletion || shift_tab_pressed()) {
     now = indented(now, ImGui::GetIO().KeyShift);
   }
   if (now.text != before.text) lab.history.note(before, now);

@@ -1,4 +1,5 @@
 // The slider and the playback of an animation's frames, or a file's pages.
+#include "ui/fonts.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -19,12 +20,16 @@ void draw_layer_bar(State& state) {
   ImGui::SetNextItemWidth(std::max(
       ImGui::GetContentRegionAvail().x - field_width() - ImGui::GetStyle().ItemSpacing.x, em(2)));
   int position = layers.wanted + 1;
-  const Text words("layer {} (0–{}){}", layers.wanted, layers.count - 1,
+  const auto index = static_cast<std::size_t>(layers.wanted);
+  const Text name = index < layers.names.size() ? Text(" · {}", layers.names[index]) : Text("");
+  need_letters(name.c_str());
+  const Text words("layer {} (0–{}){}{}", layers.wanted, layers.count - 1, name,
                    layers.delay_ms > 0 ? Text(" · {} ms", layers.delay_ms) : Text(""));
   worded_slider("##layer", position, layers.count, words);
   if (ImGui::IsItemActive()) layers.seek(position - 1);
   mark(state, "layer slider");
-  explain("The frame or page, counted from 0, and for how long the file shows it.");
+  explain(
+      "The frame, page or group of channels, counted from 0, and for how long the file shows it.");
   ImGui::SameLine();
   if (int typed = layers.wanted; integer_field(state, "Layer", typed, 0, layers.count - 1)) {
     layers.seek(typed);

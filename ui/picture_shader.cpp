@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "gpu/core/error.hpp"
 
@@ -22,10 +23,11 @@ void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3
 // have to be rebuilt whenever CUDA writes the texture.
 constexpr const char* kFragmentSource = R"(
 uniform sampler2D picture;
+uniform sampler3D table; // From the picture's codes to linear sRGB.
 uniform vec2 size;     // Of the part of the texture that is in use.
 uniform vec2 anchor;   // The top left of the viewport, in the window
 uniform vec2 first;    // and in the texture.
-uniform float spacing; // Texels from one screen pixel to the next.
+uniform vec2 spacing;  // Texels from one screen pixel to the next.
 uniform int taps;      // Samples along each side of a screen pixel.
 out vec4 colour;
 
@@ -47,6 +49,12 @@ vec4 between(vec2 at) {
 
 float weight(int tap) { return (tap == 0 || tap == taps - 1 ? 0.5 : 1.0) / float(taps - 1); }
 
+vec3 in_srgb(vec3 codes) {
+  vec3 side = vec3(textureSize(table, 0));
+  vec3 light = clamp(textureLod(table, (codes * (side - 1.0) + 0.5) / side, 0.0).rgb, 0.0, 1.0);
+  return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+}
+
 void main() {
   vec2 screen = (gl_FragCoord.xy - anchor) * vec2(1, -1);
   vec2 at = first + screen * spacing;
@@ -55,15 +63,19 @@ void main() {
 #elif TAPS == 1
   vec4 sum = between(at);
 #elif TAPS == 2
-  vec2 d = vec2(0.5, -0.5) * min(spacing - 1.0, 1.0);
-  vec4 sum = (between(at + d.xx) + between(at + d.xy) + between(at + d.yx) + between(at + d.yy)) / 4.0;
+  vec4 d = vec4(0.5, 0.5, -0.5, -0.5) * clamp(spacing - 1.0, 0.0, 1.0).xyxy;
+  vec4 sum = (between(at + d.xy) + between(at + d.xw) + between(at + d.zy) + between(at + d.zw)) / 4.0;
 #else
   vec4 sum = vec4(0);
+  vec2 stride = spacing / max(spacing.x, spacing.y);
   for (int y = 0; y < taps; ++y) {
     for (int x = 0; x < taps; ++x) {
-      sum += weight(x) * weight(y) * between(at + vec2(x, y) - 0.5 * float(taps - 1));
+      sum += weight(x) * weight(y) * between(at + stride * (vec2(x, y) - 0.5 * float(taps - 1)));
     }
   }
+#endif
+#if CONVERTS
+  sum.rgb = sum.a * in_srgb(sum.rgb / max(sum.a, 1e-6));
 #endif
   ivec2 square = ivec2(screen) / 8;
   float checker = (square.x + square.y) % 2 == 0 ? 0.55 : 0.4;
@@ -88,22 +100,25 @@ void attach(unsigned program, GLenum kind, const char* source) {
 
 PictureShader::PictureShader() : finest_(drawn_in_software() ? 1.25 : 2) {
   glGenVertexArrays(1, &vertices_);
+  glGenTextures(1, &table_texture_);
 }
 
 PictureShader::~PictureShader() {
   glDeleteVertexArrays(1, &vertices_);
+  glDeleteTextures(1, &table_texture_);
   for (const auto& [kind, program] : programs_) glDeleteProgram(program);
 }
 
 // One for each case, because software OpenGL pays for both sides of a branch.
-unsigned PictureShader::program_for(int taps, bool opaque) {
-  unsigned& program = programs_[{std::min(taps, 3), opaque}];
+unsigned PictureShader::program_for(int taps, bool opaque, bool converts) {
+  unsigned& program = programs_[{std::min(taps, 3), opaque, converts}];
   if (program != 0) return program;
   program = glCreateProgram();
   attach(program, GL_VERTEX_SHADER, kVertexSource);
   attach(program, GL_FRAGMENT_SHADER,
-         fmt::format("#version 330 core\n#define TAPS {}\n#define OPAQUE {:d}{}", taps, opaque,
-                     kFragmentSource)
+         fmt::format(
+             "#version 330 core\n#define TAPS {}\n#define OPAQUE {:d}\n#define CONVERTS {:d}{}",
+             taps, opaque, converts, kFragmentSource)
              .c_str());
   glLinkProgram(program);
   int linked = GL_FALSE;
@@ -116,7 +131,23 @@ unsigned PictureShader::program_for(int taps, bool opaque) {
   return program;
 }
 
-void PictureShader::draw(Sheet& sheet, const Pane& pane, Size window) {
+void PictureShader::bind_table(const std::shared_ptr<const ColourTable>& colours) {
+  glActiveTexture(GL_TEXTURE1);
+  glBindTexture(GL_TEXTURE_3D, table_texture_);
+  if (std::exchange(uploaded_, colours) != colours) {
+    constexpr int kSide = ColourTable::kSide;
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    for (const int axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R}) {
+      glTexParameteri(GL_TEXTURE_3D, static_cast<GLenum>(axis), GL_CLAMP_TO_EDGE);
+    }
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RGBA32F, kSide, kSide, kSide, 0, GL_RGBA, GL_FLOAT,
+                 colours->light.data());
+  }
+  glActiveTexture(GL_TEXTURE0);
+}
+
+void PictureShader::draw(Sheet& sheet, const Pane& pane, Size window,
+                         const std::shared_ptr<const ColourTable>& colours) {
   const auto& [view, clip] = pane;
   if (sheet.size() != view.size) return;
   const Rect picture = view.picture();
@@ -130,12 +161,13 @@ void PictureShader::draw(Sheet& sheet, const Pane& pane, Size window) {
 
   const Sheet::Patch patch = sheet.patch_for(view, finest_);
   const double step = 1 << patch.level;
-  const double spacing = 1 / (view.zoom * step);
+  const Point spacing{1 / (view.zoom * step), 1 / (view.zoom_down() * step)};
   // From 200% on, and at 100%, every screen pixel shows one of the picture's.
   int taps = view.zoom == 1 || view.zoom >= 2 ? 0 : 1;
-  if (spacing > 1) taps = std::max(static_cast<int>(std::lround(spacing)), 2);
+  if (const double widest = std::max(spacing.x, spacing.y); widest > 1)
+    taps = std::max(static_cast<int>(std::lround(widest)), 2);
 
-  const unsigned program = program_for(taps, sheet.opaque());
+  const unsigned program = program_for(taps, sheet.opaque(), colours != nullptr);
   const auto set = [&](const char* name, double x, double y) {
     glUniform2f(glGetUniformLocation(program, name), static_cast<float>(x), static_cast<float>(y));
   };
@@ -144,7 +176,9 @@ void PictureShader::draw(Sheet& sheet, const Pane& pane, Size window) {
   set("size", patch.region.size.width, patch.region.size.height);
   set("anchor", left, window.height - top);
   set("first", (first.x / step) - patch.region.corner.x, (first.y / step) - patch.region.corner.y);
-  glUniform1f(glGetUniformLocation(program, "spacing"), static_cast<float>(spacing));
+  set("spacing", spacing.x, spacing.y);
+  glUniform1i(glGetUniformLocation(program, "table"), 1);
+  if (colours) bind_table(colours);
   glUniform1i(glGetUniformLocation(program, "taps"), taps);
   glBindTexture(GL_TEXTURE_2D, patch.texture);
   glBindVertexArray(vertices_);

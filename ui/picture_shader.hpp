@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "gpu/core/colour_table.hpp"
 #include "ui/sheet.hpp"
 
 namespace gridlens::ui {
@@ -15,12 +16,17 @@ class PictureShader {
   PictureShader& operator=(const PictureShader&) = delete;
   ~PictureShader();
 
-  void draw(Sheet& sheet, const Pane& pane, Size window);
+  /// With no table of colours, the sheet is sRGB.
+  void draw(Sheet& sheet, const Pane& pane, Size window,
+            const std::shared_ptr<const ColourTable>& colours);
 
  private:
-  unsigned program_for(int taps, bool opaque);
+  unsigned program_for(int taps, bool opaque, bool converts);
+  void bind_table(const std::shared_ptr<const ColourTable>& colours);
 
-  std::map<std::pair<int, bool>, unsigned> programs_;
+  std::map<std::tuple<int, bool, bool>, unsigned> programs_;
+  std::shared_ptr<const ColourTable> uploaded_;
+  unsigned table_texture_ = 0;
   unsigned vertices_ = 0;
   /// The fewest texels across a screen pixel: fewer where the processor has to take each sample.
   double finest_;

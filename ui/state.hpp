@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/core/backend.hpp"
+#include "gpu/core/colour_table.hpp"
 #include "gpu/core/histogram.hpp"
 #include "ui/choices.hpp"
 #include "ui/file_dialog.hpp"
@@ -114,6 +115,7 @@ struct Layers {
   }
 
   int count = 1;
+  std::vector<std::string> names;  ///< One for each, or none.
   int wanted = 0;
   int shown = 0;
   int delay_ms = 0;  ///< The wanted one's; 0 if the file has no timing.
@@ -194,9 +196,10 @@ struct State {
   // Reported by the program.
   std::string name;
   Size source;
-
-  Size aimed_size;       ///< Ahead of that while the picture is being scaled.
-  bool resized = false;  ///< Whether that is not the picture's own size.
+  double pixel_height = 1;                     ///< The source's, in widths of a pixel.
+  std::shared_ptr<const ColourTable> colours;  ///< Null if the source is sRGB.
+  Size aimed_size;       ///< The source's, or the size that it is being scaled to.
+  bool resized = false;  ///< Whether the source has been scaled.
   std::vector<SampleEntry> samples;
   std::vector<std::string> lesson_titles;
   std::vector<std::string> builtin_recordings;

@@ -12,24 +12,25 @@ Point corner_of(const Transform& view) {
   constexpr double kNudge =
       0.01;  // Halves are common, and must not fall either way by a scene's rounding.
   return {std::round(centre.x - (view.middle.x * view.zoom) + kNudge),
-          std::round(centre.y - (view.middle.y * view.zoom) + kNudge)};
+          std::round(centre.y - (view.middle.y * view.zoom_down()) + kNudge)};
 }
 
 }  // namespace
 
 Point Transform::to_screen(Point in_picture) const {
   const Point corner = corner_of(*this);
-  return {corner.x + (in_picture.x * zoom), corner.y + (in_picture.y * zoom)};
+  return {corner.x + (in_picture.x * zoom), corner.y + (in_picture.y * zoom_down())};
 }
 
 Point Transform::to_picture(Point on_screen) const {
   const Point corner = corner_of(*this);
-  return {(on_screen.x - corner.x) / zoom, (on_screen.y - corner.y) / zoom};
+  return {(on_screen.x - corner.x) / zoom, (on_screen.y - corner.y) / zoom_down()};
 }
 
 Rect Transform::picture() const {
   const Point corner = corner_of(*this);
-  return {corner.x, corner.y, corner.x + (size.width * zoom), corner.y + (size.height * zoom)};
+  return {corner.x, corner.y, corner.x + (size.width * zoom),
+          corner.y + (size.height * zoom_down())};
 }
 
 Region Transform::seen(const Rect& screen, int margin, int level) const {
@@ -48,10 +49,11 @@ Region Transform::seen(const Rect& screen, int margin, int level) const {
 }
 
 void Transform::fit(Rect part, double margin, double headroom) {
-  zoom = std::clamp(std::min((canvas.width() - (2 * margin)) / part.width(),
-                             (canvas.height() - (2 * margin) - headroom) / part.height()),
-                    kMinZoom, kMaxZoom);
-  middle = {part.centre().x, part.centre().y - (headroom / 2 / zoom)};
+  zoom = std::clamp(
+      std::min((canvas.width() - (2 * margin)) / part.width(),
+               (canvas.height() - (2 * margin) - headroom) / part.height() / pixel_height),
+      kMinZoom, kMaxZoom);
+  middle = {part.centre().x, part.centre().y - (headroom / 2 / zoom_down())};
   fitted = true;
 }
 
@@ -67,12 +69,12 @@ void Transform::zoom_about(Point anchor, double new_zoom) {
 void Transform::pan(Point screen_distance) {
   // Some of the picture always stays in sight.
   constexpr double kReach = 0.45;
-  const auto moved = [&](double at, double distance, int length, double room) {
-    const double slack = room * kReach / zoom;
-    return std::clamp(at - (distance / zoom), -slack, length + slack);
+  const auto moved = [](double at, double distance, int length, double room, double scale) {
+    const double slack = room * kReach / scale;
+    return std::clamp(at - (distance / scale), -slack, length + slack);
   };
-  middle = {moved(middle.x, screen_distance.x, size.width, canvas.width()),
-            moved(middle.y, screen_distance.y, size.height, canvas.height())};
+  middle = {moved(middle.x, screen_distance.x, size.width, canvas.width(), zoom),
+            moved(middle.y, screen_distance.y, size.height, canvas.height(), zoom_down())};
   fitted = false;
 }
 

@@ -35,12 +35,14 @@ struct Transform {
   static constexpr double kMinZoom = 1. / 256;
   static constexpr double kMaxZoom = 256;
 
-  Rect canvas;         ///< On the screen.
-  Size size;           ///< Of the picture.
-  Point middle;        ///< The point of the picture that is at the canvas's centre.
-  double zoom = 1;     ///< Screen pixels for each of the picture's.
-  bool fitted = true;  ///< Whether it follows the canvas and the picture.
+  Rect canvas;              ///< On the screen.
+  Size size;                ///< Of the picture.
+  Point middle;             ///< The point of the picture that is at the canvas's centre.
+  double zoom = 1;          ///< Screen pixels for each of the picture's, across.
+  bool fitted = true;       ///< Whether it follows the canvas and the picture.
+  double pixel_height = 1;  ///< In widths of a pixel.
 
+  [[nodiscard]] double zoom_down() const { return zoom * pixel_height; }
   [[nodiscard]] Point to_screen(Point in_picture) const;
   [[nodiscard]] Point to_picture(Point on_screen) const;
   /// The picture's place on the screen.

@@ -12,7 +12,7 @@ int write_in_pixels(const Pane& pane, Sheet& sheet, int lines, float width, cons
   const Transform& view = pane.view;
   const float height = em(static_cast<float>(lines));
   const Region region = view.seen(pane.clip);
-  if (view.zoom < std::max(height + em(0.4F), em(width)) || region.size.area() <= 0 ||
+  if (view.zoom_down() < height + em(0.4F) || view.zoom < em(width) || region.size.area() <= 0 ||
       sheet.size() != view.size) {
     return 0;
   }

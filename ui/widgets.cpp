@@ -49,10 +49,25 @@ void heading(const char* title) {
   ImGui::Separator();
 }
 
+std::string_view drawable_piece(std::string_view text) {
+  constexpr std::size_t kMostBytes = 8000;
+  if (text.size() <= kMostBytes) return text;
+  std::size_t end = text.find_last_of(" \n", kMostBytes) + 1;
+  if (end < kMostBytes / 2) end = kMostBytes;
+  const auto continues_a_letter = [](char byte) { return (byte & 0xC0) == 0x80; };
+  while (end > kMostBytes - 3 && continues_a_letter(text[end])) --end;
+  return text.substr(0, end);
+}
+
 void coloured(ImU32 colour, const char* text) {
   need_letters(text);
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
-  ImGui::TextUnformatted(text);
+  std::string_view rest = text;
+  do {
+    const std::string_view piece = drawable_piece(rest);
+    ImGui::TextUnformatted(piece.begin(), piece.end());
+    rest.remove_prefix(piece.size());
+  } while (!rest.empty());
   ImGui::PopStyleColor();
 }
 
@@ -106,10 +121,9 @@ void explain(const char* text) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) {
     return;
   }
-  need_letters(text);
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));
-  ImGui::TextUnformatted(text);
+  coloured(kPlain, text);
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }

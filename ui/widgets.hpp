@@ -15,6 +15,8 @@ inline ImVec2 to_vec(Point point) {
 inline Point to_point(ImVec2 vec) { return {vec.x, vec.y}; }
 
 void heading(const char* title);
+/// As much of a text as one call may draw: Dear ImGui numbers its vertices in 16 bits.
+std::string_view drawable_piece(std::string_view text);
 void coloured(ImU32 colour, const char* text);
 /// Wrapped at the panel's edge.
 void paragraph(ImU32 colour, const char* text);

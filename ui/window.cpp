@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <span>
 #include <utility>
 
@@ -22,6 +23,9 @@ namespace gridlens::ui {
 namespace {
 
 std::atomic<bool> woken = false;
+/// Another thread may ask for a wake-up before GLFW has started, or after it has ended.
+std::mutex glfw_life;
+bool glfw_alive = false;
 
 [[noreturn]] void fail(std::string_view what) {
   const char* cause = nullptr;
@@ -80,9 +84,15 @@ Window::Library::Library() {
   glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
   if (glfwInit() == GLFW_FALSE) fail("there is no display");
+  const std::scoped_lock lock(glfw_life);
+  glfw_alive = true;
 }
 
-Window::Library::~Library() { glfwTerminate(); }
+Window::Library::~Library() {
+  const std::scoped_lock lock(glfw_life);
+  glfw_alive = false;
+  glfwTerminate();
+}
 
 Window::Window(const WindowOptions& options) {
   GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
@@ -230,7 +240,8 @@ void Window::arrange(const Arrangement& wanted) {
 
 void Window::wake() {
   woken = true;
-  glfwPostEmptyEvent();
+  const std::scoped_lock lock(glfw_life);
+  if (glfw_alive) glfwPostEmptyEvent();
 }
 
 bool Window::wait(std::optional<double> seconds) {

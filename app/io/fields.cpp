@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/io/files.hpp"
+#include "app/io/nesting.hpp"
 #include "assets/embedded.hpp"
 #include "gpu/core/image.hpp"
 #include "gpu/core/parameters.hpp"
@@ -79,7 +80,9 @@ bool Field::boolean() const {
 
 i64 Field::integer(i64 least, i64 most) const {
   const std::string typed = text();
-  const Json value = value_->is_string() ? Json::parse(typed, nullptr, false) : *value_;
+  const Json value = value_->is_string() && typed.find_first_of("[{") == std::string::npos
+                         ? Json::parse(typed, nullptr, false)
+                         : *value_;
   if (!value.is_number_integer() || value.get<double>() < static_cast<double>(least) ||
       value.get<double>() > static_cast<double>(most)) {
     fail(fmt::format("'{}' is not a whole number from {} to {}", typed, least, most));
@@ -127,6 +130,7 @@ Json to_json(const Settings& settings) {
 }
 
 Json parse_json(const std::string& text) {
+  require_modest_shape(text);
   try {
     return Json::parse(text);
   } catch (const Json::exception& error) {

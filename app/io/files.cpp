@@ -4,14 +4,17 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 
 #include "gpu/core/error.hpp"
 #include "gpu/core/parse.hpp"
+#include "gpu/core/temporary.hpp"
 
 namespace gridlens {
 namespace {
@@ -48,6 +51,41 @@ void write_all(const Descriptor& file, std::string_view bytes) {
 }
 
 int duplicate(const Descriptor& file) { return fcntl(file.get(), F_DUPFD_CLOEXEC, 0); }
+
+/// What a link leads to, even if that does not exist yet.
+fs::path through_links(fs::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code ignored;
+  for (int links = 0; fs::is_symlink(path, ignored); ++links) {
+    if (links == kMostLinks) throw Error(std::generic_category().message(ELOOP));
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
+/// Tags, comments and access lists. Those that the user may not set are left out.
+void copy_extended_attributes(const fs::path& from, const Descriptor& to) {
+  constexpr std::size_t kMostBytes = 1 << 16;  // Linux's limit, for the list and for a value.
+  std::string names(kMostBytes, '\0');
+  std::string value(kMostBytes, '\0');
+  const ssize_t listed = listxattr(from.c_str(), names.data(), names.size());
+  for (const char* name = names.data(); name < names.data() + listed;
+       name += std::strlen(name) + 1) {
+    const ssize_t length = getxattr(from.c_str(), name, value.data(), value.size());
+    if (length >= 0) fsetxattr(to.get(), name, value.data(), static_cast<std::size_t>(length), 0);
+  }
+}
+
+/// Room is taken first, so that a full disk leaves the old bytes.
+void write_in_place(const fs::path& path, std::string_view bytes) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  const auto length = static_cast<off_t>(bytes.size());
+  if (length > 0 && fallocate(file.get(), FALLOC_FL_KEEP_SIZE, 0, length) != 0 &&
+      errno != EOPNOTSUPP)
+    throw_errno();
+  write_all(file, bytes);
+  if (ftruncate(file.get(), length) != 0 || fsync(file.get()) != 0) throw_errno();
+}
 
 }  // namespace
 
@@ -101,18 +139,27 @@ void write_file(const fs::path& path, std::string_view bytes) {
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists) require_plain_file(old);
   if (exists && access(path.c_str(), W_OK) != 0) throw_errno();
-  const fs::path target = exists ? fs::canonical(path) : path;  // Through a link, not over it.
+  const fs::path target = through_links(path);
 
-  const fs::path partial = claim_new_file(target.parent_path() / ".gridlens.part");
-  try {
-    const Descriptor file(open(partial.c_str(), O_WRONLY | O_CLOEXEC));
-    if (exists) fchmod(file.get(), old.st_mode & 0777U);
-    write_all(file, bytes);
-    if (fsync(file.get()) != 0 || rename(partial.c_str(), target.c_str()) != 0) throw_errno();
-  } catch (...) {
-    unlink(partial.c_str());
-    throw;
+  Temporary partial([&] { return claim_new_file(target.parent_path() / ".gridlens.part"); });
+  const Descriptor file(open(partial.path().c_str(), O_WRONLY | O_CLOEXEC));
+  if (exists) {
+    // Only root can give a new file to someone else, so another user's file is written in place.
+    if (fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno == EPERM) {
+      write_in_place(target, bytes);
+      return;
+    }
+    fchmod(file.get(), old.st_mode & 0777U);
+    copy_extended_attributes(target, file);
   }
+  write_all(file, bytes);
+  if (fsync(file.get()) != 0) throw_errno();
+  partial.keep_as(target);
+}
+
+bool is_same_file(const fs::path& one, const fs::path& other) {
+  std::error_code ignored;
+  return fs::equivalent(one == "-" ? "/dev/stdin" : one, other, ignored);
 }
 
 void save_text(const fs::path& path, std::string_view text) {

@@ -67,9 +67,13 @@ class InputFile {
 };
 
 /// Replaces a file all at once: after a failure the old one is intact, and no new one is left.
+/// The owner, the mode and the extended attributes stay, and so does a link that leads to it.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Likewise, with the file's name in any failure.
+/// By any links. `one` may be - for standard input.
+bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other);
+
+/// write_file, with the file's name in any failure.
 void save_text(const std::filesystem::path& path, std::string_view text);
 
 /// In lower case, with its dot.

@@ -16,13 +16,21 @@ void add(Sorted& sorted, const fs::path& path) {
   sorted[natural_key(path.filename().native())] = path;
 }
 
-Sorted list(const fs::path& folder, std::error_code& error) {
+bool is_hidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
+
+bool is_picture(const fs::directory_entry& entry) {
+  std::error_code ignored;
+  return entry.is_regular_file(ignored) && looks_like_picture(entry);
+}
+
+bool is_listed(const fs::directory_entry& entry) { return !is_hidden(entry) && is_picture(entry); }
+
+Sorted list(const fs::path& folder, std::error_code& error,
+            bool (*wanted)(const fs::directory_entry&) = is_listed) {
   Sorted sorted;
   for (fs::directory_iterator next(folder, error); next != fs::directory_iterator();
        next.increment(error)) {
-    std::error_code ignored;
-    const bool hidden = next->path().filename().native().starts_with('.');
-    if (!hidden && next->is_regular_file(ignored) && looks_like_picture(*next)) add(sorted, *next);
+    if (wanted(*next)) add(sorted, *next);
   }
   return sorted;
 }
@@ -40,6 +48,17 @@ std::vector<std::string> pictures_in(const fs::path& folder) {
   const Sorted sorted = list(folder, error);
   if (error) throw Error(fmt::format("cannot read '{}': {}", folder.string(), error.message()));
   return paths_of(sorted);
+}
+
+std::vector<std::string> passed_over_in(const fs::path& folder) {
+  std::error_code ignored;
+  std::vector<std::string> names =
+      paths_of(list(folder, ignored, [](const fs::directory_entry& entry) {
+        return is_hidden(entry) == is_picture(entry);
+      }));
+  for (std::string& name : names)
+    name = fs::path(name).filename().string() + (fs::is_directory(name, ignored) ? "/" : "");
+  return names;
 }
 
 fs::path folder_of(const fs::path& file) {

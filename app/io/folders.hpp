@@ -10,6 +10,10 @@ namespace gridlens {
 /// Hidden files are left out. Throws an Error, with the folder's name, if it cannot be read.
 std::vector<std::string> pictures_in(const std::filesystem::path& folder);
 
+/// The names of what pictures_in passes over, with / after a folder's. Hidden files count only if
+/// they look like pictures.
+std::vector<std::string> passed_over_in(const std::filesystem::path& folder);
+
 /// A file's folder, as a path that can be opened.
 std::filesystem::path folder_of(const std::filesystem::path& file);
 

@@ -1,95 +1,77 @@
 #include "app/io/pictures.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 
-#include "app/io/decoders.hpp"
+#include "app/io/codecs/readers.hpp"
+#include "app/io/pipes.hpp"
 #include "app/io/samples.hpp"
 #include "app/io/scaling.hpp"
 
 namespace gridlens {
 namespace {
 
-using namespace std::string_view_literals;
-
-struct Reader {
-  const char* format;
-  Decoder* decode;
-  std::string_view signature;
-  std::size_t offset = 0;
-};
-
-constexpr std::array kReaders{
-    Reader{"png", decode_png, "\x89PNG"},
-    Reader{"jpeg", decode_jpeg, "\xFF\xD8\xFF"},
-    Reader{"gif", decode_gif, "GIF8"},
-    Reader{"webp", decode_webp, "WEBPVP8", 8},
-    Reader{"tiff", decode_tiff, "II*\0"sv},
-    Reader{"tiff", decode_tiff, "MM\0*"sv},
-    Reader{"tiff", decode_tiff, "II+\0"sv},
-    Reader{"tiff", decode_tiff, "MM\0+"sv},
-    Reader{"avif", decode_heif, "ftypavi", 4},
-    Reader{"heic", decode_heif, "ftyphe", 4},
-    Reader{"heic", decode_heif, "ftypmif1", 4},
-    Reader{"heic", decode_heif, "ftypmsf1", 4},
-    Reader{"jxl", decode_jxl, "\xFF\x0A"},
-    Reader{"jxl", decode_jxl, "JXL \r\n\x87\n", 4},
-    Reader{"exr", decode_exr, "v/1\x01"},
-    Reader{"hdr", decode_hdr, "#?RADIANCE"},
-    Reader{"hdr", decode_hdr, "#?RGBE"},
-    Reader{"bmp", decode_bmp, "BM"},
-    Reader{"pbm", decode_pnm, "P1"},
-    Reader{"pgm", decode_pnm, "P2"},
-    Reader{"ppm", decode_pnm, "P3"},
-    Reader{"pbm", decode_pnm, "P4"},
-    Reader{"pgm", decode_pnm, "P5"},
-    Reader{"ppm", decode_pnm, "P6"},
-    Reader{"pfm", decode_pnm, "PF"},
-    Reader{"pfm", decode_pnm, "Pf"},
-};
-constexpr Reader kTga{"tga", decode_tga, {}};
-
-constexpr std::array kEndings{".png", ".apng", ".jpg", ".jpeg", ".jpe",  ".jfif", ".mpo",
-                              ".gif", ".webp", ".tif", ".tiff", ".avif", ".heic", ".heif",
-                              ".hif", ".jxl",  ".exr", ".hdr",  ".bmp",  ".dib",  ".pbm",
-                              ".pgm", ".ppm",  ".pnm", ".pfm",  ".tga"};
-
-const Reader* reader_of(const InputFile& file) {
-  const std::string bytes = file.first(32);
-  std::string_view first = bytes;
-  // Plain PNM from an editor.
-  if (first.starts_with("\xEF\xBB\xBFP")) first.remove_prefix(kByteOrderMark.size());
-  for (const Reader& reader : kReaders) {
-    if (first.substr(std::min(reader.offset, first.size())).starts_with(reader.signature)) {
-      return &reader;
-    }
+bool has_light_where_clear(const Image& image) {
+  constexpr float kVisible = 1e-3F;
+  for (int y = 0; y < image.height(); ++y) {
+    const auto glows = [](Colour c) {
+      return c[3] <= 0 && std::max({c[0], c[1], c[2]}) > kVisible;
+    };
+    if (std::any_of(image.floats().row(y), image.floats().row(y) + image.width(), glows))
+      return true;
   }
-  return could_be_tga(first) ? &kTga : nullptr;
+  return false;
 }
 
-Picture decode(const std::string& name, const std::shared_ptr<const InputFile>& file,
-               Progress& progress) {
-  const Reader* const reader = reader_of(*file);
-  if (reader == nullptr) {
-    throw Error(
-        "it is not a PNG, JPEG, GIF, WebP, TIFF, HEIC, AVIF, JPEG XL, BMP, TGA, PNM, PFM, HDR or "
-        "EXR picture, or its first bytes are damaged");
+/// Lays the picture over black, and returns its alpha as a grey picture.
+Image take_matte(Image& image) {
+  Image matte(image.size());
+  matte.deepen(Samples::kLight);
+  for (int y = 0; y < image.height(); ++y) {
+    for (int x = 0; x < image.width(); ++x) {
+      Colour& c = image.floats()(x, y);
+      matte.floats()(x, y) = with_alpha_of(alpha_of(c), all(1));
+      c = with_alpha_of(c[3] > 0 && c[3] < 1 ? c * c[3] : c, all(1));
+    }
   }
-  auto [image, depth, layers, delays] = reader->decode(*file, progress);
+  round_to_bytes(image);
+  round_to_bytes(matte);
+  return matte;
+}
+
+/// Floats become linear sRGB, with all their light in sight.
+void settle_light(Decoded& decoded) {
+  if (const auto space = std::exchange(decoded.traits.colour_space, nullptr))
+    space->convert_to_light(decoded.image);
+  if (decoded.premultiplied && has_light_where_clear(decoded.image)) {
+    decoded.traits.matte = std::make_shared<const Image>(take_matte(decoded.image));
+  }
+}
+
+/// `known` is the file's metadata, if another of its layers has been opened.
+Picture decode(const std::string& name, const std::shared_ptr<const InputFile>& file,
+               Progress& progress, const Metadata* known = nullptr) {
+  const Reader& reader = reader_of(*file);
+  Decoded decoded = reader.decode(*file, progress);
+  if (decoded.image.samples() == Samples::kLight) settle_light(decoded);
+  FileTraits& traits = decoded.traits;
+  if (reader.leaves_metadata && !progress.for_thumbnail()) {
+    traits.metadata = known != nullptr ? *known : Metadata(*file);
+    if (!traits.resolution) traits.resolution = traits.metadata.resolution();
+  }
+  std::vector<int>& delays = decoded.delays_ms;
   // As browsers do: files say 0 or 10 ms where they mean nothing by it.
   std::ranges::replace_if(delays, [](int ms) { return ms <= 10; }, 100);
-  const bool timed = std::ssize(delays) == layers;
+  const bool timed = std::ssize(delays) == decoded.layers;
   return {name,
-          std::make_shared<const Image>(std::move(image)),
-          reader->format,
-          depth,
-          layers,
+          std::make_shared<const Image>(std::move(decoded.image)),
+          reader.format,
+          decoded.depth,
+          decoded.layers,
           {},
-          std::min(progress.layer, layers - 1),
+          std::min(progress.layer, decoded.layers - 1),
           timed ? std::make_shared<const std::vector<int>>(std::move(delays)) : nullptr,
-          layers > 1 ? file : nullptr};
+          decoded.layers > 1 ? file : nullptr,
+          std::make_shared<const FileTraits>(std::move(traits))};
 }
 
 Picture paint(const std::string& name, int layer) {
@@ -115,6 +97,7 @@ Picture paint(const std::string& name, int layer) {
 Picture load_picture(const std::string& name, Progress& progress) {
   return naming("open", name, [&] {
     if (is_sample(name)) return paint(name, progress.layer);
+    if (is_piped(name)) return decode(name, read_piped(name, progress), progress);
     const auto file = std::make_shared<const InputFile>(name);
     Picture picture = decode(name, file, progress);
     picture.stamp = file->stamp();
@@ -125,7 +108,8 @@ Picture load_picture(const std::string& name, Progress& progress) {
 Picture load_layer(const Picture& picture, int layer, Progress& progress) {
   progress.layer = layer;
   Picture other = naming("open", picture.name, [&] {
-    return picture.file ? decode(picture.name, picture.file, progress) : paint(picture.name, layer);
+    return picture.file ? decode(picture.name, picture.file, progress, &picture.traits->metadata)
+                        : paint(picture.name, layer);
   });
   other.stamp = picture.stamp;
   return other;
@@ -144,7 +128,7 @@ Picture decode_picture(const std::string& name, std::string_view bytes, Progress
 
 bool begins_as_picture(const std::filesystem::path& path) {
   try {
-    return reader_of(InputFile(path)) != nullptr;
+    return has_picture_signature(InputFile(path).first(32));
   } catch (const Error&) {
     return false;
   }
@@ -153,15 +137,22 @@ bool begins_as_picture(const std::filesystem::path& path) {
 bool looks_like_picture(const std::filesystem::path& path) {
   const std::string ending = extension_of(path);
   const bool usual =
-      ending.size() > 1 && ending.size() <= 5 && std::isalpha(static_cast<u8>(ending[1])) != 0;
-  return usual ? std::ranges::count(kEndings, ending) > 0 : begins_as_picture(path);
+      ending.size() > 1 && ending.size() <= 6 && std::isalpha(static_cast<u8>(ending[1])) != 0;
+  return usual ? is_picture_ending(ending) : begins_as_picture(path);
 }
 
 Picture resized(Picture picture, std::optional<Size> size) {
   if (!size || *size == picture.image->size()) return picture;
-  picture.image = naming("resize", picture.name, [&] {
-    return std::make_shared<const Image>(scale_to_cover(*picture.image, *size));
-  });
+  const auto scaled = [&](const Image& image) {
+    return naming("resize", picture.name,
+                  [&] { return std::make_shared<const Image>(scale_to_cover(image, *size)); });
+  };
+  picture.image = scaled(*picture.image);
+  if (picture.traits->matte) {
+    FileTraits traits = *picture.traits;
+    traits.matte = scaled(*traits.matte);
+    picture.traits = std::make_shared<const FileTraits>(std::move(traits));
+  }
   return picture;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "app/io/file_traits.hpp"
 #include "app/io/files.hpp"
 #include "app/io/progress.hpp"
 #include "gpu/core/image.hpp"
@@ -12,7 +13,7 @@
 namespace gridlens {
 
 struct Picture {
-  std::string name;  ///< As the user gave it: a path, or sample:NAME.
+  std::string name;  ///< As the user gave it: a path, sample:NAME, or - for standard input.
   std::shared_ptr<const Image> image;
   std::string format;
   int depth = 8;
@@ -21,9 +22,12 @@ struct Picture {
   int layer = 0;
   std::shared_ptr<const std::vector<int>> delays_ms;  ///< Of each layer, if it is an animation.
   std::shared_ptr<const InputFile> file;              ///< Kept open while it has other layers.
+  std::shared_ptr<const FileTraits> traits = FileTraits::none();
 
   /// Whether its name would open it again. That of a pasted one would not.
   [[nodiscard]] bool has_source() const { return stamp || format == "sample"; }
+  /// The bits that a saved copy needs: an HDR photograph has become floats.
+  [[nodiscard]] int saved_depth() const { return image->samples() == Samples::kLight ? 32 : depth; }
 };
 
 /// Content decides the format, not the name. The progress says which layer.

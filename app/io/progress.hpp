@@ -19,10 +19,15 @@ struct Progress {
     fraction = static_cast<float>(done) / static_cast<float>(all);
   }
 
+  [[nodiscard]] bool for_thumbnail() const { return enough_side != kAnySide; }
+
   std::atomic<float> fraction = 0;
   std::atomic<bool> cancelled = false;
-  /// Hears of a picture's size before memory is taken for it. It may wait, or throw Cancelled.
-  std::function<void(Size)> admit;
+  /// Hears of a picture's size and bits per sample before memory is taken for it. It may wait, or
+  /// throw Cancelled.
+  std::function<void(Size, int depth)> admit;
+  /// Whether the top of a JPEG that is cut short will do.
+  bool accepts_part = false;
   /// The one to decode or, past the end, the last.
   int layer = 0;
   /// For a thumbnail: a decoder may shrink the picture as long as a side has so many pixels.

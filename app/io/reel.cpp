@@ -1,5 +1,7 @@
 #include "app/io/reel.hpp"
 
+#include "app/io/codecs/readers.hpp"
+
 namespace gridlens {
 
 Picture Reel::layer(int index, Progress& progress) {
@@ -14,14 +16,15 @@ Picture Reel::layer(int index, Progress& progress) {
 
 Picture Reel::read(int index, Progress& progress) {
   if (index == picture_.layer) return picture_;
-  if (picture_.format != "gif" && picture_.format != "webp") {
-    return load_layer(picture_, index, progress);
+  if (!frames_ && picture_.file && picture_.delays_ms) {
+    naming("open", picture_.name, [&] {
+      if (FrameOpener* const open = reader_of(*picture_.file).frames) frames_ = open(picture_.file);
+    });
   }
+  // Floats need what loading does after decoding.
+  if (!frames_ || picture_.image->samples() == Samples::kLight)
+    return load_layer(picture_, index, progress);
   return naming("open", picture_.name, [&] {
-    if (!frames_) {
-      frames_ = picture_.format == "gif" ? gif_frames(picture_.file)
-                                         : webp_frames(picture_.file, picture_.layers);
-    }
     Picture frame = picture_;
     frame.image = std::make_shared<const Image>(frames_(index, progress));
     frame.layer = index;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "app/io/decoders.hpp"
+#include "app/io/codecs/decoders.hpp"
 #include "app/io/pictures.hpp"
 
 namespace gridlens {

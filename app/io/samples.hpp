@@ -45,8 +45,10 @@ inline constexpr std::array kSamples{
 
 inline bool is_sample(std::string_view name) { return name.starts_with("sample:"); }
 
-/// What a picture's results are named after: its path, or a sample's name without "sample:".
+/// What a picture's results are named after: its path, a sample's name without "sample:", or
+/// "piped" for standard input.
 inline std::filesystem::path naming_path(std::string_view name) {
+  if (name == "-") return "piped";
   return is_sample(name) ? name.substr(name.find(':') + 1) : name;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/io/vips.hpp"
+#include "app/io/codecs/vips.hpp"
 
 namespace gridlens {
 
@@ -51,7 +51,8 @@ Image scale_to_cover(const Image& image, Size size) {
     Progress unwatched;
     result = read_rows(scaled.embed(0, 0, size.width, size.height,
                                     VImage::option()->set("extend", VIPS_EXTEND_COPY)),
-                       0, size.height, unwatched);
+                       0, size.height, unwatched)
+                 .image;
   });
   if (image.samples() == Samples::kCodes) {  // They were read as light.
     result.deepen(Samples::kCodes);

@@ -7,6 +7,7 @@
 
 #include "app/io/fields.hpp"
 #include "app/io/files.hpp"
+#include "app/io/nesting.hpp"
 #include "app/io/samples.hpp"
 #include "assets/embedded.hpp"
 #include "gpu/core/parse.hpp"
@@ -136,6 +137,7 @@ Scene read_scene(const Field& root, const fs::path& folder) {
 }
 
 toml::table parse_toml(const std::string& text) {
+  require_modest_shape(text);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -152,7 +154,8 @@ Scene load_scene(const std::string& name) {
   return naming("open", name, [&] {
     const toml::table table = parse_toml(read_document(name, kLessonsFolder, ".toml", kMostBytes));
     try {
-      Scene scene = read_scene(Field(to_json(table)), fs::absolute(name).parent_path());
+      const fs::path folder = is_path(name) ? fs::absolute(name).parent_path() : "";
+      Scene scene = read_scene(Field(to_json(table)), folder);
       scene.file = name;
       return scene;
     } catch (const KeyError& error) {

@@ -22,7 +22,7 @@ OwnKernel compile_source(const Job& job, std::optional<std::string> text) {
   kernel.time_limit = job.time_limit;
   const std::vector<Diagnostic>& all = kernel.build.diagnostics;
   for (const Diagnostic& diagnostic : all) {
-    fmt::print(stderr, "{}\n", located(job.source, diagnostic));
+    write_to_stderr(located(job.source, diagnostic) + '\n');
   }
   if (kernel.build.ok()) return kernel;
   const Diagnostic& first = *std::ranges::find(all, true, &Diagnostic::error);
@@ -31,11 +31,11 @@ OwnKernel compile_source(const Job& job, std::optional<std::string> text) {
 
 void tell_notes(const Job& job, const RunNotes& notes) {
   const std::string& printed = notes.printed;
-  if (!printed.empty()) fmt::print(stderr, "{}{}", printed, printed.ends_with('\n') ? "" : "\n");
+  if (!printed.empty()) write_to_stderr(printed + (printed.ends_with('\n') ? "" : "\n"));
   std::vector<Diagnostic> warnings = notes.warnings;
   if (notes.unwritten.written) warnings.push_back({0, false, notes.unwritten.sentence()});
   for (const Diagnostic& warning : warnings) {
-    fmt::print(stderr, "{}\n", located(job.source, warning));
+    write_to_stderr(located(job.source, warning) + '\n');
   }
 }
 

@@ -78,6 +78,10 @@ void KernelProcess::start() {
 int KernelProcess::end() {
   int status = 0;
   if (id_ != 0) {
+    // Told so, a worker removes its files and ends. One that is stuck is killed.
+    shutdown(socket_->get(), SHUT_WR);
+    pollfd gone{socket_->get(), POLLRDHUP, 0};
+    poll(&gone, 1, static_cast<int>(kGraceMs));
     kill(-id_, SIGKILL);
     waitpid(id_, &status, 0);
   }

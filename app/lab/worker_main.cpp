@@ -10,6 +10,7 @@
 
 #include "app/commands.hpp"
 #include "app/lab/channel.hpp"
+#include "gpu/core/temporary.hpp"
 #include "gpu/cuda/cuda.hpp"
 #include "gpu/lab/source.hpp"
 #include "gpu/sim/sim.hpp"
@@ -17,11 +18,14 @@
 namespace gridlens {
 namespace {
 
-/// However gridlens ends, its kernel and any compiler end with it.
+/// However gridlens ends, its kernel and any compiler end with it, and leave no files.
 void follow_parent() {
   std::thread([] {
     pollfd socket{kWorkerSocket, POLLRDHUP, 0};
     while (poll(&socket, 1, -1) <= 0) continue;
+    std::signal(SIGTERM, SIG_IGN);
+    kill(-getpid(), SIGTERM);  // The compiler stops before its folder goes.
+    Temporary::remove_all();
     kill(-getpid(), SIGKILL);
   }).detach();
 }

@@ -113,6 +113,15 @@ void round_to_bytes(Image& image) {
   });
 }
 
+void encode_floats(Image& image) {
+  tbb::parallel_for(0, image.height(), [&](int y) {
+    for (Colour& c : std::span(image.floats().row(y), image.row(y).size())) {
+      c = encode_srgb(with_alpha_of(within(c, 0, 1), c));
+    }
+  });
+  image.deepen(Samples::kCodes);
+}
+
 Image deepened(const Image& image) {
   Image copy = image.clone();
   if (copy.deep()) return copy;

@@ -39,7 +39,7 @@ class Image {
 
   /// Changes the size, leaves the pixels unspecified, and drops any floats.
   void reshape(Size size);
-  /// Adds floats, and leaves them unspecified.
+  /// Says what the floats are. Those that it has to add are unspecified.
   void deepen(Samples samples);
 
   [[nodiscard]] Samples samples() const { return samples_; }
@@ -91,6 +91,9 @@ ImageInfo describe(const Image& image);
 
 /// Makes a deep picture's bytes from its floats, to the nearest.
 void round_to_bytes(Image& image);
+
+/// Puts floats that are linear light on sRGB's curve, which clips them.
+void encode_floats(Image& image);
 
 /// A copy that has floats, on the same curve as the bytes if it had none.
 Image deepened(const Image& image);

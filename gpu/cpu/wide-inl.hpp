@@ -28,10 +28,9 @@ using Words = i32 __attribute__((vector_size(kLanes * sizeof(i32))));
 
 template <class Part>
 HWY_INLINE Colour by_lanes(const Part& part) {
-  Colour c{};
-  GRIDLENS_UNROLL
-  for (int i = 0; i < kLanes; ++i) c[i] = part(i);
-  return c;
+  return [&]<int... Lane>(std::integer_sequence<int, Lane...>) {
+    return Colour{part(Lane)...};
+  }(std::make_integer_sequence<int, kLanes>());
 }
 
 HWY_INLINE Colour all(float value) { return value - Colour{}; }

@@ -40,15 +40,48 @@ constexpr std::array kCauseTests{
     CauseTest{Cause::kUnknown, explain_by_gaps},
 };
 
+Colour light_at(const Image& image, int x, int y) {
+  const Colour stored = image.deep() ? image.floats()(x, y) : unpacked(image(x, y)) / 255.F;
+  return image.samples() == Samples::kLight ? stored : decode_srgb(stored);
+}
+
+/// In codes, on sRGB's curve with the brightest value of the two pixels for white.
+int error_past_white(Colour got, Colour right) {
+  float brightest = 1;
+  for (const float value : {got[0], got[1], got[2], right[0], right[1], right[2]}) {
+    if (std::isfinite(value)) brightest = std::max(brightest, std::abs(value));
+  }
+  const auto code = [&](float value) {
+    return std::copysign(255 * encode_srgb(all(std::abs(value) / brightest))[0], value);
+  };
+  float largest = 0;
+  for (int c = 0; c < 3; ++c) {
+    const auto fits_a_byte = [](float value) { return value >= 0 && value <= 1; };
+    const bool same = got[c] == right[c] || (std::isnan(got[c]) && std::isnan(right[c]));
+    if (same || (fits_a_byte(got[c]) && fits_a_byte(right[c]))) continue;
+    largest = std::max(
+        largest, std::isfinite(got[c] - right[c]) ? std::abs(code(got[c]) - code(right[c])) : 255);
+  }
+  return static_cast<int>(std::lround(std::min(largest, 255.F)));
+}
+
+/// Of a pixel's 8-bit channels.
 std::array<int, 4> errors_of(Rgba got, Rgba right, bool alpha_counts) {
   const int seen = right.a == 0 ? 0 : 1;
   return {seen * std::abs(got.r - right.r), seen * std::abs(got.g - right.g),
           seen * std::abs(got.b - right.b), alpha_counts ? std::abs(got.a - right.a) : 0};
 }
 
+/// Of what a result in floats has beyond its bytes.
+int float_error_at(const Image& result, const Image& right, int x, int y) {
+  if (result.samples() != Samples::kLight || right(x, y).a == 0) return 0;
+  return error_past_white(result.floats()(x, y), light_at(right, x, y));
+}
+
 struct Survey {
   Distance distance;
   int largest_in_colour = 0;
+  bool bytes_are_right = true;
   Index first, least{kMaxSide, kMaxSide}, most;  ///< Of the wrong pixels.
 };
 
@@ -60,7 +93,8 @@ Survey survey(const Submission& submission, const Verdict& verdict) {
     for (int x = 0; x < result.width(); ++x) {
       const auto [r, g, b, a] =
           errors_of(result(x, y), (*verdict.right)(x, y), verdict.alpha_counts);
-      const int worst = std::max({r, g, b, a});
+      if (std::max({r, g, b, a}) > submission.tolerance) found.bytes_are_right = false;
+      const int worst = std::max({r, g, b, a, float_error_at(result, *verdict.right, x, y)});
       sum += r + g + b + a;
       found.largest_in_colour = std::max({found.largest_in_colour, r, g, b});
       found.distance.largest = std::max(found.distance.largest, worst);
@@ -164,6 +198,16 @@ Explanation explain_size(const Evidence& evidence, const std::atomic<bool>& canc
 
 Explanation explain(const Evidence& evidence, const Survey& found,
                     const std::atomic<bool>& cancel) {
+  if (found.bytes_are_right) {
+    const auto [x, y] = found.first;
+    const auto light = [&](const Image& image) {
+      const Colour c = light_at(image, found.first.x, found.first.y);
+      return fmt::format("{:.5g} {:.5g} {:.5g}", c[0], c[1], c[2]);
+    };
+    return {Cause::kUnknown, fmt::format("the values from black to white are right, and those "
+                                         "beyond are not: pixel ({}, {}) is {}, and should be {}",
+                                         x, y, light(evidence.result()), light(*evidence.right()))};
+  }
   if (found.distance.largest <= evidence.slack()) {
     return {Cause::kRounding, rounding_sentence(evidence, found.distance.largest)};
   }
@@ -209,7 +253,9 @@ Image difference_map(const Submission& submission, const Verdict& verdict) {
   const int largest = std::max(verdict.distance.value_or(Distance{}).largest, 1);
   return drawn(result.size(), [&](int x, int y) {
     const Rgba right = (*verdict.right)(x, y);
-    const int error = std::ranges::max(errors_of(result(x, y), right, verdict.alpha_counts));
+    const int error =
+        std::max(std::ranges::max(errors_of(result(x, y), right, verdict.alpha_counts)),
+                 float_error_at(result, *verdict.right, x, y));
     if (error <= submission.tolerance) {
       const auto dim = static_cast<u8>((right.r + right.g + right.b) * right.a / (255 * 12));
       return Rgba{dim, dim, dim, 255};

@@ -42,7 +42,9 @@ Evidence::Evidence(const Submission& submission)
       slack_(std::max({submission.tolerance, roundings_in(settings_), 1})),
       cpu_(make_cpu_backend()) {
   cpu_->load(source_);
-  right_ = std::make_shared<const Image>(filtered(settings_));
+  const bool floats = result_->samples() == Samples::kLight;
+  right_ = std::make_shared<const Image>(floats ? cpu_->produce(cpu_->plan(settings_)).image
+                                                : filtered(settings_));
 }
 
 Image Evidence::filtered(const Settings& settings) const {

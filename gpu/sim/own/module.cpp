@@ -12,6 +12,7 @@
 
 #include "assets/embedded.hpp"
 #include "gpu/core/parse.hpp"
+#include "gpu/core/temporary.hpp"
 #include "gpu/lab/source.hpp"
 
 namespace gridlens::sim {
@@ -25,14 +26,14 @@ struct Printed {
 };
 
 /// Nothing if it cannot be started.
-std::optional<Printed> call(std::vector<std::string> words) {
+std::optional<Printed> call(std::vector<std::string> words, char** variables = nullptr) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   char* out = nullptr;
   char* err = nullptr;
   int status = 0;
-  if (g_spawn_sync(nullptr, arguments.data(), nullptr, G_SPAWN_SEARCH_PATH, nullptr, nullptr, &out,
-                   &err, &status, nullptr) == 0) {
+  if (g_spawn_sync(nullptr, arguments.data(), variables, G_SPAWN_SEARCH_PATH, nullptr, nullptr,
+                   &out, &err, &status, nullptr) == 0) {
     return std::nullopt;
   }
   Printed printed{status != 0, out, err};
@@ -41,27 +42,20 @@ std::optional<Printed> call(std::vector<std::string> words) {
   return printed;
 }
 
-class Workshop {
- public:
-  Workshop() {
-    std::string name = fs::temp_directory_path() / "gridlens-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw Error("cannot make a temporary folder");
-    folder = name;
-  }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() {
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-  }
-
+/// The folder in which a kernel is compiled.
+struct Workshop {
   void put(const char* name, std::string_view text) const {
     if (!(std::ofstream(folder / name) << text << std::flush)) {
       throw Error(fmt::format("cannot write in '{}'", folder.string()));
     }
   }
 
-  fs::path folder;
+  const Temporary made{[] {
+    std::string name = fs::temp_directory_path() / "gridlens-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) throw Error("cannot make a temporary folder");
+    return fs::path(name);
+  }};
+  const fs::path folder = made.path();
 };
 
 std::vector<std::string> compiler() {
@@ -113,7 +107,10 @@ std::unique_ptr<Module> Module::compile(const KernelText& source, KernelBuild& b
   std::ranges::copy(split(kFlags, " "), std::back_inserter(words));
   words.insert(words.end(), {"-isystem", shop.folder, "-iquote", source.folder,
                              shop.folder / "alone/all.cpp", "-o", library, "-lgcc"});
-  const std::optional<Printed> printed = call(words);
+  // The compiler's own temporary files then go with the folder.
+  const std::unique_ptr<char*, decltype(&g_strfreev)> variables(
+      g_environ_setenv(g_get_environ(), "TMPDIR", shop.folder.c_str(), TRUE), g_strfreev);
+  const std::optional<Printed> printed = call(words, variables.get());
   if (!printed) {
     throw Error(
         fmt::format("the simulator needs a C++ compiler, and '{}' cannot be run: install g++, or "

@@ -1,0 +1,24 @@
+// Which decoder a file goes to. Content decides, not the name.
+#pragma once
+
+#include "app/io/codecs/decoders.hpp"
+
+namespace gridlens {
+
+struct Reader {
+  const char* format;  ///< As `gridlens info` names it.
+  Decoder* decode;
+  FrameOpener* frames = nullptr;
+  bool leaves_metadata = false;  ///< Its decoder needs none, and reads none.
+};
+
+/// By a file's first bytes alone.
+bool has_picture_signature(std::string_view first);
+
+/// Throws an Error that names the file's type, if no decoder reads that.
+const Reader& reader_of(const InputFile& file);
+
+/// `ending` is in lower case, with its dot.
+bool is_picture_ending(std::string_view ending);
+
+}  // namespace gridlens

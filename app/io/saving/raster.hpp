@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "app/io/file_traits.hpp"
+#include "gpu/core/arithmetic.hpp"
+
+namespace gridlens {
+
+/// A picture's samples as an encoder takes them, in rows without padding.
+struct Raster {
+  /// Integers are codes, and floats are linear light.
+  Raster(const Image& image, int channel_count, int bits, Rounding rounding);
+  /// A deep picture as the integers that its source had.
+  Raster(const Image& image, int channel_count, const WideIntegers& integers, Rounding rounding);
+
+  template <class Sample>
+  std::span<Sample> as() {
+    return {reinterpret_cast<Sample*>(samples.data()), samples.size() / sizeof(Sample)};
+  }
+  [[nodiscard]] bool grey() const { return channels < 3; }
+  [[nodiscard]] bool alpha() const { return channels % 2 == 0; }
+  [[nodiscard]] std::size_t row_bytes() const {
+    return samples.size() / static_cast<std::size_t>(size.height);
+  }
+
+  Size size;
+  int channels;  ///< Grey or RGB, with alpha if the number is even.
+  int depth;     ///< 8, 16 or 32.
+  bool floats = false;
+  bool is_signed = false;
+  std::string samples;
+};
+
+}  // namespace gridlens
