@@ -132,7 +132,7 @@ void Exports::queue_save(const ui::SaveRequest& request, const Session& session,
 
 Background::Work Exports::save_picture(const ui::SaveRequest& request, const Session& session) {
   const std::string& path = request.path;
-  const SavedFormat& format = require_save_format(path);
+  const SavedFormat format = require_save_format(path);
   std::string notes;
   if (subject_resized_) {
     notes = fmt::format(" It is of the picture as scaled to {}.", ui::by(subject_.image->size()));
@@ -188,7 +188,7 @@ void Exports::save_screenshot(Image window) {
   queue_.emplace_back(
       "Saving " + wanted, [this, wanted, image = std::make_shared<const Image>(std::move(window))] {
         const fs::path path =
-            naming("save", wanted, [&] { return claim_new_file(fs::absolute(wanted)); });
+            naming("save", wanted, [&] { return fs::absolute(claim_new_file(wanted)); });
         try {
           save_image(*image, path, {.mark = kScreenshotMark}, progress_);
         } catch (const Error&) {

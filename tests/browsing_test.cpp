@@ -221,7 +221,7 @@ TEST_F(Browsing, SavesEachFormatAndSaysWhenAlphaIsLost) {
         << ending;
   }
   viewer.answer_dialog("ctrl+s", "flat.jpg");
-  viewer.wait_for("remark", "JPEG cannot hold transparency");
+  viewer.wait_for("remark", "leaves out the transparency");
 }
 
 TEST_F(Browsing, AFailedSaveLosesNothing) {

@@ -63,7 +63,7 @@ TEST_F(Depth, TheDepthIsTheSourcesUnlessItIsGiven) {
   EXPECT_TRUE(same_pixels(*render("in.png", "a.png", {"--depth", "16"}).image, source));
   EXPECT_EQ(load_picture(folder / "a.png").depth, 16);
   render("deep.ppm", "a.jpg");
-  EXPECT_THAT(said, HasSubstr("JPEG cannot hold 16 bits"));
+  EXPECT_THAT(said, HasSubstr("precision past 8 bits"));
   expect_failure({"render", "in.png", "-o", "a.jpg", "--depth", "16"}, 2, "at 16 bits");
   expect_failure({"render", "in.png", "-o", "b.pgm"}, 1, "only grey");
 }
@@ -81,10 +81,10 @@ TEST_F(Depth, FloatsPassFromFileToFileAsTheyAre) {
   render("a.hdr", "b.hdr");
   EXPECT_TRUE(read_text(folder / "b.hdr") == read_text(folder / "a.hdr"));
   EXPECT_EQ((*render("first.pfm", "a.png").image)(16, 20), (Rgba{0, 0, 0, 255}));
-  EXPECT_THAT(said, HasSubstr("PNG cannot hold floats"));
+  EXPECT_THAT(said, HasSubstr("values past white"));
 }
 
-TEST_F(Depth, OfAFloatFilesProfileOnlyThePrimariesCount) {
+TEST_F(Depth, AFloatFilesProfileCountsAndClipsNothing) {
   const auto with_profile = [&](const std::string& profile) {
     std::array<float, 9> floats{0.5F, 1e4F, NAN, 0.5F, 0.5F, 0.5F, 2, 0, 0};
     with_vips("the file could not be made", [&] {
@@ -94,14 +94,15 @@ TEST_F(Depth, OfAFloatFilesProfileOnlyThePrimariesCount) {
     return load_picture(folder / "light.tif").image;
   };
   const auto same = with_profile("srgb");
-  EXPECT_EQ(same->floats()(0, 0)[0], 0.5F);
-  EXPECT_EQ(same->floats()(0, 0)[1], 1e4F);
+  EXPECT_NEAR(same->floats()(1, 0)[0], 0.214, 1e-3);
+  EXPECT_GT(same->floats()(0, 0)[1], 1e8F);
   EXPECT_TRUE(std::isnan(same->floats()(0, 0)[2]));
   const auto wide = with_profile("p3");
   EXPECT_TRUE(std::isnan(wide->floats()(0, 0)[2]));
-  EXPECT_NEAR(wide->floats()(1, 0)[1], 0.5, 1e-3);
-  EXPECT_NEAR(wide->floats()(2, 0)[0], 2 * 1.2249, 5e-3);
-  EXPECT_NEAR(wide->floats()(2, 0)[1], 2 * -0.0421, 5e-3);
+  EXPECT_NEAR(wide->floats()(1, 0)[1], 0.214, 1e-3);
+  constexpr double kLightOfTwo = 4.954;  // On sRGB's curve.
+  EXPECT_NEAR(wide->floats()(2, 0)[0], kLightOfTwo * 1.2249, 0.2);
+  EXPECT_NEAR(wide->floats()(2, 0)[1], kLightOfTwo * -0.0421, 0.01);
 }
 
 TEST_F(Depth, ATintTooFineForBytesIsNotGrey) {
@@ -115,7 +116,7 @@ TEST_F(Depth, LayersAreNotLostWithoutAWord) {
   EXPECT_THAT(said, HasSubstr("only the first of 3 layers"));
   render("pages.tif", "a.png", {"--layer", "0"});
   EXPECT_EQ(said, "");
-  expect_failure({"render", "pages.tif", "-o", "./pages.tif"}, 1, "it has 3 layers");
+  expect_failure({"render", "pages.tif", "-o", "./pages.tif", "--overwrite"}, 1, "it has 3 layers");
   EXPECT_EQ(load_picture(folder / "pages.tif").layers, 3);
 }
 

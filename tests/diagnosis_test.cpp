@@ -244,10 +244,16 @@ TEST_F(Lab, CheckSaysWhatIsAmissWithAFile) {
 }
 
 TEST_F(Commands, CheckKnowsOfTransparency) {
-  ASSERT_EQ(gridlens({"render", "in.png", "-o", "out.ppm", "--blur", "1"}).status, 0);
+  const auto save_without_alpha = [&](Image image, const char* name) {
+    for (int y = 0; y < image.height(); ++y) {
+      for (Rgba& pixel : image.row(y)) pixel.a = 255;
+    }
+    save_image(image, folder / name);
+  };
+  save_without_alpha(Reference(source, settings_of("blur=1")).image().clone(), "out.ppm");
   EXPECT_THAT(gridlens({"check", "in.png", "out.ppm", "--blur", "1"}).out,
               HasSubstr("right in colour; the file has no transparency"));
-  ASSERT_EQ(gridlens({"render", "in.png", "-o", "opaque.ppm"}).status, 0);
+  save_without_alpha(source.clone(), "opaque.ppm");
   ASSERT_EQ(gridlens({"render", "opaque.ppm", "-o", "out.ppm", "--blur", "1"}).status, 0);
   EXPECT_THAT(gridlens({"check", "in.png", "out.ppm", "--blur", "1"}).out,
               HasSubstr("weights each colour by its alpha"));

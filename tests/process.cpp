@@ -42,6 +42,8 @@ int Process::wait() {
   return status_.emplace(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 }
 
+void Process::send(int signal) const { kill(id_, signal); }
+
 i64 Process::resident_kib() const {
   const std::string status = read_text("/proc/" + std::to_string(id_) + "/status");
   return std::stoll(status.substr(status.find("VmRSS:") + 6));

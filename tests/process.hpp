@@ -25,6 +25,7 @@ class Process {
 
   /// The exit status, or 128 + a signal.
   int wait();
+  void send(int signal) const;
   [[nodiscard]] i64 resident_kib() const;
   [[nodiscard]] std::string out() const { return read_text(logs_ / "out"); }
   [[nodiscard]] std::string err() const { return read_text(logs_ / "err"); }

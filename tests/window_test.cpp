@@ -203,7 +203,7 @@ TEST_F(Window, OpensByDialogAndDropAndKeepsThePictureOnError) {
 
   write_text(folder / "%s ##.png", "not a picture");
   drop_on_window(viewer.display(), "file://" + folder / "%25s%20%23%23.png");
-  EXPECT_EQ(viewer.wait_for("error", "%s ##.png': it is not a PNG")["name"], "in.png");
+  EXPECT_EQ(viewer.wait_for("error", "%s ##.png': its format is")["name"], "in.png");
   expect_result_on_screen(viewer);
 
   source = random_image({90, 160}, false, 4);

@@ -53,9 +53,31 @@ void turn_upright(const avifImage& stored, Decoded& decoded) {
     decoded.turn(std::bit_cast<u8>(stored.imir) == 0 ? 4 : 2);
 }
 
+/// Early encoders wrote one box of property associations for each item, where HEIF and libavif
+/// want one for all. The merged box is padded, so nothing else moves.
+std::string with_associations_merged(std::string file) {
+  constexpr std::size_t kHeader = 16;  // Length, type, version with flags, and the count of items.
+  const std::size_t type = std::string_view(file).substr(0, kHeaderRoom).find("ipma");
+  if (type == std::string::npos || type < 4) return file;
+  const std::size_t first = type - 4;
+  for (std::size_t end = first + big_endian(file, first, 4), filled = end;
+       end >= first + kHeader && end + kHeader <= file.size() &&
+       file.compare(end + 4, 8, file, type, 8) == 0;) {
+    const std::size_t length = big_endian(file, end, 4);
+    if (length < kHeader || end + length > file.size()) break;
+    put_big_endian(file, first + 12, 4,
+                   big_endian(file, first + 12, 4) + big_endian(file, end + 12, 4));
+    file.replace(filled, length - kHeader, file.substr(end + kHeader, length - kHeader));
+    filled += length - kHeader;
+    end += length;
+    put_big_endian(file, first, 4, end - first);
+  }
+  return file;
+}
+
 class AvifReader {
  public:
-  explicit AvifReader(const InputFile& file) : bytes_(file.all()) {
+  explicit AvifReader(const InputFile& file) : bytes_(with_associations_merged(file.all())) {
     decoder_->maxThreads = tbb::this_task_arena::max_concurrency();
     decoder_->strictFlags = AVIF_STRICT_DISABLED;
     decoder_->imageDimensionLimit = kMaxSide;

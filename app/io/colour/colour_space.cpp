@@ -59,6 +59,44 @@ bool acts_as(const ColourTransform& to_light, Expected expected) {
   });
 }
 
+/// From codes to light. Little CMS clips a curve that is a table, so past its ends that goes on as
+/// a power. NaN and infinities stay.
+class UnboundedTransform {
+ public:
+  explicit UnboundedTransform(const ColourTransform& to_light) : to_light_(to_light.get()) {
+    constexpr float kNearWhite = 0.9F;
+    std::array<Colour, 5> light{Colour{1, 0, 0, 0}, Colour{0, 1, 0, 0}, Colour{0, 0, 1, 0},
+                                all(kNearWhite), all(2)};
+    cmsDoTransform(to_light_, light.data(), light.data(), light.size());
+    std::copy_n(light.begin(), 3, primaries_.begin());
+    gamma_ = std::log(light[3][1]) / std::log(kNearWhite);
+    clips_ = light[4][1] < 1.5F && gamma_ > 0;
+  }
+
+  void operator()(std::span<Colour> row) const {
+    const std::vector<Colour> codes(row.begin(), row.end());
+    for (Colour& c : row) c = with_alpha_of(clips_ ? within(c, 0, 1) : within(c, -1e9F, 1e9F), c);
+    cmsDoTransform(to_light_, row.data(), row.data(), static_cast<u32>(row.size()));
+    for (std::size_t x = 0; x < row.size(); ++x) {
+      for (std::size_t c = 0; c < primaries_.size(); ++c) {
+        const float code = codes[x][c];
+        if (!std::isfinite(code)) {
+          row[x][c] = code;
+        } else if (clips_ && (code < 0 || code > 1)) {
+          row[x] +=
+              primaries_[c] * (code < 0 ? -std::pow(-code, gamma_) : std::pow(code, gamma_) - 1);
+        }
+      }
+    }
+  }
+
+ private:
+  void* to_light_;
+  std::array<Colour, 3> primaries_{};
+  float gamma_ = 1;
+  bool clips_ = false;
+};
+
 }  // namespace
 
 ColourSpace::ColourSpace(std::string_view profile, bool grey)
@@ -86,7 +124,11 @@ std::shared_ptr<const ColourSpace> ColourSpace::of(std::string_view profile, boo
 }
 
 void ColourSpace::convert_to_light(Image& image) const {
-  if (!linear_srgb_) transform_in_place(to_light_, image.floats());
+  if (!linear_srgb_) {
+    const UnboundedTransform transform(to_light_);
+    tbb::parallel_for(0, image.height(),
+                      [&](int y) { transform({image.floats().row(y), image.row(y).size()}); });
+  }
   image.deepen(Samples::kLight);
   round_to_bytes(image);
 }

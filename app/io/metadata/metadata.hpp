@@ -59,10 +59,9 @@ class Metadata {
   /// A TIFF structure; empty if there are no such tags.
   [[nodiscard]] std::string exif() const;
   [[nodiscard]] std::string xmp() const;
-  /// Puts the tags and a profile into a JPEG, PNG, WebP or TIFF file. A TIFF then has this
-  /// resolution or none. Returns the names of those that the format had no room for.
-  std::vector<std::string> embed_in(std::string& file, std::string_view profile,
-                                    std::optional<Resolution> resolution) const;
+  /// Puts the tags and a profile into a JPEG, PNG, WebP or TIFF file. Returns the names of those
+  /// that the format had no room for.
+  std::vector<std::string> embed_in(std::string& file, std::string_view profile) const;
 
   struct Tags;
 

@@ -87,17 +87,13 @@ void update_tags(Data& data, const SavedPicture& picture) {
   }
 }
 
-void set_resolution(Exiv2::ExifData& exif, std::optional<Resolution> resolution) {
-  erase_tags(exif, [](const Exiv2::Exifdatum& tag) {
-    return tag.groupName() == "Image" && holds_any(tag.tagName(), {"Resolution"});
-  });
-  if (!resolution) return;
+void set_resolution(Exiv2::ExifData& exif, Resolution resolution) {
   const auto fraction = [](double dpi) {
     const u32 steps = dpi == std::round(dpi) || dpi > 1e6 ? 1 : 1000;
     return Exiv2::URational(static_cast<u32>(std::llround(std::min(dpi, 4e9) * steps)), steps);
   };
-  exif["Exif.Image.XResolution"] = fraction(resolution->across);
-  exif["Exif.Image.YResolution"] = fraction(resolution->down);
+  exif["Exif.Image.XResolution"] = fraction(resolution.across);
+  exif["Exif.Image.YResolution"] = fraction(resolution.down);
   exif["Exif.Image.ResolutionUnit"] = u16{2};
 }
 
@@ -118,8 +114,7 @@ bool maker_note_is_safe(const Exiv2::ExifData& exif) {
   }
 }
 
-std::string written(std::string_view file, const Metadata::Tags& tags,
-                    std::optional<Resolution> resolution) {
+std::string written(std::string_view file, const Metadata::Tags& tags) {
   const auto image = Exiv2::ImageFactory::open(as_exiv2_bytes(file), exiv2_size(file));
   const bool tiff = image->mimeType() == "image/tiff";
   if (tiff) image->readMetadata();  // Its storage is described among its tags.
@@ -127,7 +122,6 @@ std::string written(std::string_view file, const Metadata::Tags& tags,
   for (const Exiv2::Exifdatum& tag : tags.exif) {
     if (!tiff || exif.findKey(Exiv2::ExifKey(tag.key())) == exif.end()) exif.add(tag);
   }
-  if (tiff) set_resolution(exif, resolution);
   image->setXmpData(tags.xmp);
   const bool webp = image->mimeType() == "image/webp";
   if (!webp) image->setIptcData(tags.iptc);
@@ -168,7 +162,7 @@ Metadata Metadata::for_saved(const SavedPicture& picture) const {
     tags.exif.clear();
   update_tags(tags.exif, picture);
   update_tags(tags.xmp, picture);
-  set_resolution(tags.exif, picture.resolution);
+  if (picture.resolution) set_resolution(tags.exif, *picture.resolution);
   if (!maker_note_is_safe(tags.exif)) erase_tags(tags.exif, in_maker_note);
   return Metadata(std::move(tags));
 }
@@ -181,8 +175,7 @@ std::string Metadata::xmp() const {
   return packet;
 }
 
-std::vector<std::string> Metadata::embed_in(std::string& file, std::string_view profile,
-                                            std::optional<Resolution> resolution) const {
+std::vector<std::string> Metadata::embed_in(std::string& file, std::string_view profile) const {
   start_exiv2();
   Tags tags = tags_ ? *tags_ : Tags{};
   tags.profile = profile;
@@ -198,7 +191,7 @@ std::vector<std::string> Metadata::embed_in(std::string& file, std::string_view 
   }
   if (file.starts_with("RIFF") && !tags.iptc.empty()) left_out.emplace_back("IPTC");
   try {
-    file = written(file, tags, resolution);
+    file = written(file, tags);
   } catch (const std::exception& error) {
     throw Error(fmt::format("its metadata cannot be written ({}); --metadata none leaves it out",
                             error.what()));

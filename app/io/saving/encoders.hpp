@@ -20,7 +20,7 @@ struct Encoding {
   std::vector<std::string> left_out;
 
   /// For a format that Exiv2 writes.
-  void embed_in(std::string& file) { left_out = metadata.embed_in(file, profile, resolution); }
+  void embed_in(std::string& file) { left_out = metadata.embed_in(file, profile); }
   [[nodiscard]] bool has_tags() const { return !profile.empty() || !metadata.empty(); }
 };
 

@@ -138,8 +138,8 @@ std::vector<std::string> left_out(const SavedFormat& format, bool transparent,
   if (traits.integers && !keeps_integers(format, options) && depth < 32) {
     names.push_back(fmt::format("integers that are negative or past {} bits", bits));
   } else if (bits < options.depth) {
-    names.push_back(fmt::format("{}precision past {} bits",
-                                options.depth == 32 ? "values past white, " : "", bits));
+    if (options.depth == 32) names.emplace_back("any values past white");
+    names.push_back(fmt::format("the precision past {} bits", bits));
   }
   if (traits.own_colours() != nullptr && !format.has(SavedFormat::kTags) && depth < 32 &&
       !options.srgb) {

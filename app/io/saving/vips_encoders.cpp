@@ -1,4 +1,6 @@
-// PNG, WebP and TIFF. libvips writes the samples, and Exiv2 the tags.
+// PNG and WebP. libvips writes the samples, and Exiv2 the tags.
+#include <zlib.h>
+
 #include "app/io/codecs/png_chunks.hpp"
 #include "app/io/codecs/vips.hpp"
 #include "app/io/saving/encoders.hpp"
@@ -8,18 +10,10 @@ namespace {
 
 using vips::VImage;
 
-VipsBandFormat sample_format(const Raster& raster) {
-  constexpr std::array kUnsigned{VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_UINT};
-  constexpr std::array kSigned{VIPS_FORMAT_CHAR, VIPS_FORMAT_SHORT, VIPS_FORMAT_INT};
-  if (raster.floats) return VIPS_FORMAT_FLOAT;
-  return (raster.is_signed ? kSigned : kUnsigned).at(static_cast<std::size_t>(raster.depth / 16));
-}
-
 VipsInterpretation interpretation(const Raster& raster) {
   if (raster.depth == 16)
     return raster.grey() ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_RGB16;
-  if (raster.grey()) return VIPS_INTERPRETATION_B_W;
-  return raster.floats ? VIPS_INTERPRETATION_scRGB : VIPS_INTERPRETATION_sRGB;
+  return raster.grey() ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
 }
 
 /// `format` is an ending with libvips' options.
@@ -28,7 +22,8 @@ std::string by_vips(Raster& raster, const std::string& format, Progress& progres
   with_vips("it could not be encoded", [&] {
     const VImage image = VImage(vips_image_new_from_memory(
                                     raster.samples.data(), raster.samples.size(), raster.size.width,
-                                    raster.size.height, raster.channels, sample_format(raster)))
+                                    raster.size.height, raster.channels,
+                                    raster.depth == 16 ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR))
                              .copy(VImage::option()->set("interpretation", interpretation(raster)));
     const auto on_rows = +[](VipsImage*, VipsProgress* done, Progress* heard) {
       heard->fraction = static_cast<float>(done->percent) / 100;
@@ -44,9 +39,19 @@ std::string by_vips(Raster& raster, const std::string& format, Progress& progres
   return bytes;
 }
 
-/// The chunks that libvips would invent, and that Exiv2 does not write.
+std::string profile_chunk(std::string_view profile) {
+  using namespace std::string_literals;
+  uLongf length = compressBound(profile.size());
+  std::string packed(length, '\0');
+  compress(reinterpret_cast<Bytef*>(packed.data()), &length,
+           reinterpret_cast<const Bytef*>(profile.data()), profile.size());
+  return framed_chunk("iCCP", "ICC profile\0\0"s + packed.substr(0, length));
+}
+
+/// libvips would invent a pHYs. Exiv2 0.27 writes no eXIf, and an iCCP that libpng refuses.
 std::string own_chunks(const Encoding& encoding) {
   std::string chunks = encoding.png_texts;
+  if (!encoding.profile.empty()) chunks += profile_chunk(encoding.profile);
   if (const auto& resolution = encoding.resolution) {
     std::string density(9, '\1');  // The last byte says that the unit is the metre.
     put_big_endian(density, 0, 4, per_metre(resolution->across));
@@ -61,7 +66,7 @@ std::string own_chunks(const Encoding& encoding) {
 
 std::string to_png(Raster& raster, Encoding& encoding, Progress& progress) {
   std::string file = by_vips(raster, ".png[compression=4,filter=up,strip]", progress);
-  if (encoding.has_tags()) encoding.embed_in(file);
+  if (!encoding.metadata.empty()) encoding.left_out = encoding.metadata.embed_in(file, {});
   std::size_t at = kPngSignature.size();
   for (std::string type; (type = file.substr(at + 4, 4)) != "IDAT";) {
     const std::size_t length = PngChunk::kFraming + big_endian(file, at, 4);
@@ -75,12 +80,6 @@ std::string to_webp(Raster& raster, Encoding& encoding, Progress& progress) {
       encoding.quality > 0 ? fmt::format("Q={}", encoding.quality) : "lossless,effort=1,Q=25";
   std::string file = by_vips(raster, fmt::format(".webp[{},strip]", options), progress);
   encoding.embed_in(file);  // Even with no tags: libvips 8.14 adds EXIF of its own.
-  return file;
-}
-
-std::string to_tiff(Raster& raster, Encoding& encoding, Progress& progress) {
-  std::string file = by_vips(raster, ".tif[compression=lzw,strip]", progress);
-  encoding.embed_in(file);  // Even with no tags: libvips invents a resolution.
   return file;
 }
 
