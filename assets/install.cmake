@@ -47,7 +47,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is opened or run later, and so is not found among the program's libraries.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, xclip")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, shared-mime-info, xclip")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "g++, libgl1-mesa-dri, fonts-dejavu-core, fonts-noto-cjk | fonts-droid-fallback")
 include(CPack)
