@@ -230,7 +230,10 @@ void FileDialog::draw_places(State& state, float height) {
 void FileDialog::draw_name(State& state) {
   label("Name");
   need_letters(name_);
-  if (focus_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) ImGui::SetKeyboardFocusHere();
+  if (focus_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    ImGui::SetWindowFocus();  // A click may have given it to a child window.
+    ImGui::SetKeyboardFocusHere();
+  }
   const std::string before = name_;
   ImGui::PushID(name_field_);
   const bool entered = ImGui::InputTextWithHint(
