@@ -62,18 +62,22 @@ void Exports::follow(const Picture& shown) {
   subject_ = shown;
   subject_resized_ = state_->resized;
   state_->dialog.follow({naming_path(shown.name), ending_for(shown), kSavedEndings,
-                         [this](const fs::path& path) { return foresee(path); }});
+                         std::bind_front(&Exports::foresee, this)});
 }
 
-ui::SaveOutlook Exports::foresee(const fs::path& path) const {
+ui::SaveOutlook Exports::foresee(const fs::path& path, bool keeps_location) const {
   const SavedFormat* const format = saved_format(extension_of(path));
   if (format == nullptr) return {};
-  const SaveOptions options = save_options(subject_, state_->settings, path);
-  std::vector<std::string> names = left_out(*format, !state_->plan.source().opaque, options);
-  if (subject_.layers > 1)
-    names.insert(names.begin(), fmt::format("all but layer {}", subject_.layer));
-  if (state_->settings.exposure != 0) names.emplace_back("the exposure, which is only for viewing");
+  SaveOptions options = save_options(subject_, state_->settings, path);
   ui::SaveOutlook outlook;
+  outlook.offers_location = format->has(SavedFormat::kTags) &&
+                            options.metadata != KeptMetadata::kAll && options.traits.has_location();
+  if (keeps_location) options.metadata = KeptMetadata::kAll;
+  std::vector<std::string> names = left_out(*format, !state_->plan.source().opaque, options);
+  if (subject_.layers > 1) {
+    names.insert(names.begin(), fmt::format("all but layer {}", subject_.layer));
+  }
+  if (state_->settings.exposure != 0) names.emplace_back("the exposure, which is only for viewing");
   if (!names.empty()) outlook.left_out = fmt::format("This file will leave out {}.", listed(names));
   if (format->has(SavedFormat::kQuality)) outlook.usual_quality = options.quality_in(*format);
   if (const std::string why = why_irreplaceable(subject_, path); !why.empty()) {
@@ -148,6 +152,7 @@ Background::Work Exports::save_picture(const ui::SaveRequest& request, const Ses
   if (settings.bc1 && !state_->plan.source().opaque) notes += fmt::format(" {}.", kBc1DropsAlpha);
   SaveOptions options = save_options(subject_, settings, path);
   options.quality = request.quality;
+  if (request.keeps_location) options.metadata = KeptMetadata::kAll;
   return [this, path, notes, settings, options,
           result = session.result(source_for(subject_, format), settings)]() mutable {
     const auto [image, blocks] = naming("save", path, std::cref(result));

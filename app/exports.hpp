@@ -29,7 +29,8 @@ class Exports {
 
   [[nodiscard]] Background::Finish remark(const std::string& text) const;
   [[nodiscard]] Work save_picture(const ui::SaveRequest& request, const Session& session);
-  [[nodiscard]] ui::SaveOutlook foresee(const std::filesystem::path& path) const;
+  [[nodiscard]] ui::SaveOutlook foresee(const std::filesystem::path& path,
+                                        bool keeps_location) const;
   [[nodiscard]] Work save_scene(const std::string& path, const ui::Scene& scene) const;
   template <class Data>
   [[nodiscard]] Work save(ui::Kept<Data>& kept, std::shared_ptr<const Data> data,

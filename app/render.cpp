@@ -157,8 +157,9 @@ class Batch {
     if (output != kStandardStream) return save_image(image, output, saving);
     Progress unwatched;
     const auto [bytes, left_out] = encode_image(image, format, saving, unwatched);
-    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size())
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size()) {
       throw Error("cannot write to standard output");
+    }
     return left_out;
   }
 
@@ -185,7 +186,7 @@ class Batch {
   std::vector<std::vector<std::string>> left_out_;
   std::atomic<std::size_t> next_ = 0;
   std::unique_ptr<Filterer> filterer_;
-  std::optional<OwnBackend> own_;  ///< In its place.
+  std::optional<OwnBackend> own_;  ///< The user's kernel, which runs in the filterer's place.
   std::mutex backend_mutex_;
   MemoryBudget budget_{kBudgetBytes};
   ProgressBar bar_;

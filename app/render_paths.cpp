@@ -46,15 +46,20 @@ void require_output(const fs::path& path, const RenderOptions& options) {
 
 void require_stream(bool several, const RenderOptions& options) {
   if (several || options.errors) throw UsageError("-o - takes one picture, and no --errors");
-  if (isatty(STDOUT_FILENO) != 0)
+  if (isatty(STDOUT_FILENO) != 0) {
     throw UsageError("standard output is a terminal: pipe it, or name a file");
+  }
   if (options.ending) require_output('-' + *options.ending, options);
 }
 
 void require_file(const std::string& input, const RenderOptions& options) {
-  if (options.ending)
+  if (options.ending) {
     throw UsageError("--format is for a folder or for -o -; a file's ending picks its format");
+  }
   require_output(options.output, options);
+  if (options.quality && !require_save_format(options.output).has(SavedFormat::kQuality)) {
+    throw UsageError("--quality is for JPEG, WebP and AVIF");
+  }
   if (!options.overwrite && is_same_file(input, options.output)) {
     throw Error(fmt::format("cannot save over '{}': it is the input; --overwrite replaces it",
                             options.output));

@@ -25,6 +25,7 @@ SaveOptions save_options(const Picture& picture, const Settings& settings, const
                       .rounding = settings.rounding,
                       .traits = *picture.traits};
   if (settings.transpose) options.traits.transpose();
+  if (settings.transpose || settings.shift != Settings().shift) options.traits.regions_moved = true;
   if (settings.own) options.traits.integers.reset();
   if (is_same_file(picture.name, path)) options.metadata = KeptMetadata::kAll;
   return options;
@@ -44,8 +45,17 @@ std::string why_irreplaceable(const Picture& picture, const fs::path& path) {
   if (!is_same_file(picture.name, path)) return {};
   std::vector<std::string> more = picture.traits->extras;
   if (picture.layers > 1) more.insert(more.begin(), fmt::format("{} layers", picture.layers));
-  if (picture.traits->matte && extension_of(path) != ".exr")
+  if (picture.traits->matte && extension_of(path) != ".exr") {
     more.emplace_back("light where its alpha is 0");
+  }
+  if (const SavedFormat* const format = saved_format(extension_of(path))) {
+    if (picture.saved_depth() == 32 && !format->holds(32)) {
+      more.emplace_back("a high dynamic range");
+    }
+    if (!format->has(SavedFormat::kAlpha) && !describe(*picture.image).opaque) {
+      more.emplace_back("transparency");
+    }
+  }
   return more.empty() ? "" : fmt::format("it has {}, which a result would not hold", listed(more));
 }
 
@@ -59,8 +69,9 @@ void require_replaceable(const fs::path& path, const std::vector<std::string>& i
   naming("save over", path, [&] {
     if (input != pictures.end()) {
       if (!overwrite) throw Error("it is an input; --overwrite replaces it");
-      if (const std::string why = why_irreplaceable(load_picture(*input), path); !why.empty())
+      if (const std::string why = why_irreplaceable(load_picture(*input), path); !why.empty()) {
         throw Error(why);
+      }
     } else if (!overwrite && Metadata(InputFile(path)).mark().empty()) {
       throw Error(
           "it is not marked as a screenshot or a map of gridlens's; --overwrite replaces it");

@@ -197,10 +197,12 @@ class Viewer {
     guarded([&] {
       ui::Sheet& after = sheets_.after();
       const bool in_srgb = &after != &sheets_.pixels();
-      if (state_.after)
+      if (state_.after) {
         shader_.draw(after, *state_.after, window_.size(), in_srgb ? nullptr : state_.colours);
-      if (state_.before)
+      }
+      if (state_.before) {
         shader_.draw(sheets_.original, *state_.before, window_.size(), state_.colours);
+      }
     });
     ui::Window::draw_interface();
     if (shot == ui::Shot::kFile) exports_.save_screenshot(window_.capture());

@@ -2,6 +2,7 @@
 #include "app/io/colour/colour_tag.hpp"
 
 #include "app/io/codecs/png_chunks.hpp"
+#include "app/results.hpp"
 #include "tests/formats.hpp"
 
 namespace gridlens {
@@ -34,7 +35,8 @@ class Tagged : public Formats {
 
   std::shared_ptr<const Image> tagged_png(std::string bytes, ColourTag tag) {
     constexpr std::size_t kAfterHeader = 33;
-    const std::string chunk = framed_chunk("cICP", numbers(tag, 1) + big_endian(tag.narrow ? 0 : 1, 2));
+    const std::string chunk =
+        framed_chunk("cICP", numbers(tag, 1) + big_endian(tag.narrow ? 0 : 1, 2));
     return in_srgb(from_bytes(bytes.insert(kAfterHeader, chunk)));
   }
 
@@ -88,6 +90,13 @@ TEST_F(Tagged, HdrBecomesLightThatGoesPastWhite) {
 TEST_F(Tagged, APngsTagOutranksItsProfile) {
   expect_near(*png({200, 100, 50, 255}, kP3, "[profile=srgb]"), {215, 93, 31, 255});
   EXPECT_EQ(png({200, 100, 50, 255}, kPq, "[profile=srgb]")->samples(), Samples::kLight);
+}
+
+TEST_F(Tagged, AnHdrPhotographIsNotReplacedByAClippedOne) {
+  png({255, 255, 255, 255}, kPq);
+  std::filesystem::copy(path, folder / "hdr.png");
+  EXPECT_THAT(why_irreplaceable(load_picture(folder / "hdr.png"), folder / "hdr.png"),
+              testing::HasSubstr("dynamic range"));
 }
 
 TEST_F(Tagged, AnAvifsTagIsApplied) {

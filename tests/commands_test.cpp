@@ -33,10 +33,8 @@ TEST_F(Commands, RenderTakesAFolderAndListsTheFailuresInOrder) {
   const Finished finished =
       gridlens({"render", "many", "-o", "results", "--format", "TIF", "--blur", "2"});
   EXPECT_EQ(finished.status, 1);
-  EXPECT_THAT(
-      finished.err,
-      testing::MatchesRegex(
-          "gridlens: 2 of 13 files failed:\n.*9.tga': its format is.*10.tga': the file is empty\n"));
+  EXPECT_THAT(finished.err, testing::MatchesRegex("gridlens: 2 of 13 files failed:\n.*9.tga': its "
+                                                  "format is.*10.tga': the file is empty\n"));
   for (const char* const name : {"0.tif", "3.bmp.tif", "3.tga.tif", "11.tif"}) {
     expect_result(std::string("results/") + name, "blur=2");
   }
@@ -113,7 +111,9 @@ TEST_F(Commands, InfoDescribesAFile) {
                         {"layers", 1},
                         {"format", "png"},
                         {"depth", 8},
-                        {"opaque", false}, {"layer_names", Json::array()}, {"also_holds", Json::array()}}));
+                        {"opaque", false},
+                        {"layer_names", Json::array()},
+                        {"also_holds", Json::array()}}));
 }
 
 TEST_F(Commands, BenchReportsConsistentFigures) {

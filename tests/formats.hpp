@@ -23,7 +23,8 @@ std::string raw(Values... values) {
 /// As the screen shows it.
 inline std::shared_ptr<const Image> in_srgb(const Picture& picture) {
   const ColourSpace* const own = picture.traits->own_colours();
-  return own != nullptr ? std::make_shared<const Image>(own->in_srgb(*picture.image)) : picture.image;
+  return own != nullptr ? std::make_shared<const Image>(own->in_srgb(*picture.image))
+                        : picture.image;
 }
 
 class Formats : public testing::Test {

@@ -58,13 +58,15 @@ TEST_P(EachFormat, OpensUnderAnyNameAndIsRefusedWhenCutShort) {
   expect_refusal(bytes.substr(0, bytes.size() * 6 / 10), "cut short");
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Every, EachFormat,
-    testing::Values(Kind{"gif", ".gif", 40}, Kind{"webp", ".webp[Q=95]", 8},
-                    Kind{"tiff", ".tif[tile,bigtiff]", 0}, Kind{"heic", ".heic[Q=90]", 8},
-                    Kind{"avif", "a.avif", 8}, Kind{"jp2", ".jp2[lossless]", 0}, Kind{"jxl", ".jxl[lossless]", 0},
-                    Kind{"jpeg", ".jpg[Q=95,interlace]", 6}, Kind{"png", ".png[interlace]", 0}),
-    [](const auto& test) { return test.param.format; });
+INSTANTIATE_TEST_SUITE_P(Every, EachFormat,
+                         testing::Values(Kind{"gif", ".gif", 40}, Kind{"webp", ".webp[Q=95]", 8},
+                                         Kind{"tiff", ".tif[tile,bigtiff]", 0},
+                                         Kind{"heic", ".heic[Q=90]", 8}, Kind{"avif", "a.avif", 8},
+                                         Kind{"jp2", ".jp2[lossless]", 0},
+                                         Kind{"jxl", ".jxl[lossless]", 0},
+                                         Kind{"jpeg", ".jpg[Q=95,interlace]", 6},
+                                         Kind{"png", ".png[interlace]", 0}),
+                         [](const auto& test) { return test.param.format; });
 
 TEST_F(Formats, DocumentsAndScriptsReachNoLoader) {
   for (const char* const text :

@@ -38,8 +38,9 @@ class MeasuredFiles : public Commands {
                                     static_cast<int>(headers.size()));
       for (std::size_t i = 0; i < parts.size(); ++i) {
         Imf::FrameBuffer frame;
-        for (auto& [name, values] : parts[i])
+        for (auto& [name, values] : parts[i]) {
           frame.insert(name, Imf::Slice::Make(Imf::FLOAT, values.data(), headers[i].dataWindow()));
+        }
         Imf::OutputPart part(file, static_cast<int>(i));
         part.setFrameBuffer(frame);
         part.writePixels(1);
@@ -104,6 +105,16 @@ TEST_F(MeasuredFiles, ExrShowsItsDisplayWindowInItsPrimaries) {
   // The first column of the Academy's matrix from AP0 to Rec. 709.
   EXPECT_NEAR(aces.image->floats()(0, 0)[0], 2.5217, 1e-3);
   EXPECT_NEAR(aces.image->floats()(0, 0)[1], -0.2765, 1e-3);
+}
+
+TEST_F(MeasuredFiles, ExrKeepsItsAttributesButNotItsPlace) {
+  write_exr({Part{{"Y", {1}}}}, [](Imf::Header& header) {
+    Imf::addOwner(header, "Acme");
+    Imf::addLatitude(header, 51.5F);
+  });
+  ASSERT_EQ(gridlens({"render", "a.exr", "-o", "b.exr"}).status, 0);
+  EXPECT_EQ(run({"exiftool", "-s3", "-Owner", "-Latitude", "-GPSLatitude", folder / "b.exr"}).out,
+            "Acme\n");
 }
 
 TEST_F(MeasuredFiles, LightAtAlphaZeroShowsAndSurvivesACopy) {

@@ -58,8 +58,9 @@ TEST_F(Mishaps, ABatchCountsItsMemoryInBytes) {
   write_text(folder / "a.ppm", "P6 6000 4000 65535\n");
   fs::resize_file(folder / "a.ppm",
                   fs::file_size(folder / "a.ppm") + (std::size_t{6} * 6000 * 4000));
-  for (const char* const name : {"b.ppm", "c.ppm"})
+  for (const char* const name : {"b.ppm", "c.ppm"}) {
     fs::create_hard_link(folder / "a.ppm", folder / name);
+  }
   const Finished finished = gridlens(
       {"render", "a.ppm", "b.ppm", "c.ppm", "-o", "out", "--format", "pgm", "--backend", "cpu"},
       {"time", "-q", "-o", folder / "kib", "-f", "%M"});
@@ -69,8 +70,9 @@ TEST_F(Mishaps, ABatchCountsItsMemoryInBytes) {
 
 TEST_F(Mishaps, ABatchNamesWhatItSkips) {
   fs::create_directories(folder / "in/inner");
-  for (const char* const name : {"in/a.png", "in/.hidden.png", "in/film.mov"})
+  for (const char* const name : {"in/a.png", "in/.hidden.png", "in/film.mov"}) {
     fs::copy(folder / "in.png", folder / name);
+  }
   write_text(folder / "in/.DS_Store", "?");
   const Finished finished = gridlens({"render", "in", "-o", "out"});
   EXPECT_EQ(finished.status, 0);

@@ -153,8 +153,10 @@ void check_manifest_row(const fs::path& root, const std::vector<std::string>& ro
     EXPECT_EQ(picture.layers, std::stoi(row[4]));
     if (row[5] == "-") return;
     // The references heed ICC profiles, but not PNG's gamma.
-    const bool heeded = picture.format != "png" || read_text(root / row[0]).find("iCCP") != std::string::npos;
-    EXPECT_LE(largest_difference(heeded ? *in_srgb(picture) : *picture.image, *load_picture(root / row[5]).image),
+    const bool heeded =
+        picture.format != "png" || read_text(root / row[0]).find("iCCP") != std::string::npos;
+    EXPECT_LE(largest_difference(heeded ? *in_srgb(picture) : *picture.image,
+                                 *load_picture(root / row[5]).image),
               std::stoi(row[6]));
   } catch (const Error& error) {
     EXPECT_EQ(row[1], "refuse") << error.what();

@@ -74,8 +74,9 @@ TEST_F(Replacing, AMapOrAScreenshotReplacesOnlyItsOwnKind) {
 }
 
 TEST_F(Replacing, AFileKeepsItsOwner) {
-  if (chown((folder / "in.png").c_str(), 1234, 5678) != 0)
+  if (chown((folder / "in.png").c_str(), 1234, 5678) != 0) {
     GTEST_SKIP() << "only root can give a file away";
+  }
   const auto expect_owner = [&] {
     struct stat status{};
     stat((folder / "in.png").c_str(), &status);
@@ -93,8 +94,9 @@ TEST_F(Replacing, AFileKeepsItsOwner) {
 
 TEST_F(Replacing, AFileKeepsItsExtendedAttributes) {
   const std::string path = folder / "in.png";
-  if (setxattr(path.c_str(), "user.xdg.tags", "owl", 3, 0) != 0)
+  if (setxattr(path.c_str(), "user.xdg.tags", "owl", 3, 0) != 0) {
     GTEST_SKIP() << "this file system has none";
+  }
   save_image(source, path);
   std::string tags(3, ' ');
   getxattr(path.c_str(), "user.xdg.tags", tags.data(), tags.size());

@@ -1,4 +1,5 @@
 // What a saved file keeps of its source. ExifTool writes the sources' tags and reads the results'.
+#include "app/io/codecs/png_chunks.hpp"
 #include "tests/commands.hpp"
 #include "tests/formats.hpp"
 
@@ -90,6 +91,42 @@ TEST_F(Saving, TheMetadataFlagKeepsAllOrNone) {
     render("wide.png", "none" + ending, {"--metadata", "none"});
     EXPECT_NE(open("none" + ending).traits->own_colours(), nullptr) << ending;
   }
+}
+
+TEST_F(Saving, APngsTextsAreKeptButNotThoseOfAPlace) {
+  exiftool("in.png", {"-PNG:Title=Owl"});
+  std::string png = read_text(folder / "in.png");
+  write_text(folder / "in.png",
+             png.insert(png.size() - PngChunk::kFraming,
+                        framed_chunk("tEXt", std::string("Location\0Oslo", 13))));
+  EXPECT_THAT(render("in.png", "b.png"), HasSubstr("the location"));
+  EXPECT_EQ(exiftool("b.png", {"-Title", "-Location"}), "Owl\n");
+}
+
+TEST_F(Saving, MetadataThatCannotStayTrueIsNamed) {
+  make_photograph();
+  exiftool("a.jpg", {"-XMP-crs:Exposure=1", "-XMP-mwg-rs:RegionName=Ann", "-Comment=mine"});
+  const std::string said = render("a.jpg", "b.png");
+  for (const char* const name : {"Camera Raw", "faces", "the comment"}) {
+    EXPECT_THAT(said, HasSubstr(name));
+  }
+  EXPECT_EQ(exiftool("b.png", {"-Exposure", "-RegionName", "-Warning"}), "");
+
+  std::string jpeg = read_text(folder / "a.jpg");
+  write_text(folder / "a.jpg", jpeg.replace(jpeg.find("Owl"), 3, "O&<"));
+  EXPECT_THAT(render("a.jpg", "b.jpg"), HasSubstr("the XMP, which is damaged"));
+}
+
+TEST_F(Saving, AJpegWithMoreInItIsNeverReplaced) {
+  render("in.png", "a.jpg");
+  const std::string plain = read_text(folder / "a.jpg");
+  const Words replace{"render", "a.jpg", "-o", "a.jpg", "--overwrite"};
+  write_text(folder / "a.jpg", plain + std::string(50'000, 'v'));
+  expect_failure(replace, 1, "data after the picture");
+  write_text(folder / "a.jpg", std::string(plain).insert(2, std::string("\xFF\xE1\0\7FLIR\0", 9)));
+  expect_failure(replace, 1, "thermal");
+  write_text(folder / "a.jpg", plain + std::string(50'000, '\0'));
+  EXPECT_EQ(gridlens(replace).status, 0);
 }
 
 TEST_F(Saving, AResolutionIsKeptTurnedAndNeverInvented) {
@@ -184,6 +221,10 @@ TEST_F(Saving, AJpegTakesItsSourcesQuality) {
     EXPECT_EQ(run({"identify", "-format", "%Q", folder / "b.jpg"}).out, quality);
     EXPECT_EQ(exiftool("b.jpg", {"-YCbCrSubSampling"}), quality == "98" ? "1 1\n" : "2 2\n");
   }
+  run({"convert", folder / "in.png", "-sampling-factor", "2x1", folder / "camera.jpg"});
+  render("camera.jpg", "b.jpg");
+  EXPECT_EQ(exiftool("b.jpg", {"-YCbCrSubSampling"}), "2 1\n");
+  expect_failure({"render", "in.png", "-o", "b.png", "--quality", "50"}, 2, "--quality");
   expect_failure({"render", "in.png", "-o", "b.jpg", "--quality", "0"}, 2, "--quality");
 }
 
@@ -197,6 +238,7 @@ TEST_F(Saving, WebpAndAvifTradeSizeForQuality) {
   }
   render("in.png", "exact.webp");
   render("in.png", "exact.avif", {"--quality", "100"});
+  render("exact.avif", "exact.avif", {"--overwrite"});
   EXPECT_EQ(largest_difference(*open("exact.webp").image, source), 0);
   EXPECT_EQ(largest_difference(*open("exact.avif").image, source), 0);
 }

@@ -49,9 +49,12 @@ TEST_P(SavingWindow, TheDialogStartsOnTheSourcesFormatAndSaysWhatItWillLeaveOut)
 
   viewer.press({"ctrl+s"});
   viewer.drag("quality", 0.2);
+  viewer.click("keep location");
   viewer.name_file("small");
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(folder / "small.jpg"); }));
   EXPECT_NEAR(load_picture(folder / "small.jpg").traits->jpeg_quality, 20, 3);
+  EXPECT_TRUE(load_picture(folder / "small.jpg").traits->has_location());
+  EXPECT_FALSE(load_picture(folder / "same.jpg").traits->has_location());
 }
 
 TEST_P(SavingWindow, AFileOfSeveralPagesIsNotReplaced) {

@@ -118,6 +118,7 @@ void FileDialog::start(Mode mode) {
   foreseen_.clear();
   outlook_ = {};
   quality_.reset();
+  keeps_location_ = false;
   places_ = find_places();
   set_name(suggestion());
   enter(folder_);
@@ -157,14 +158,16 @@ fs::path FileDialog::named_path() const {
 
 fs::path FileDialog::saved_path() const {
   fs::path path = named_path();
-  return path.has_extension() ? path : path += ending();
+  // A name such as "holiday 12.5" has no ending.
+  const std::string typed = path.extension();
+  return typed.size() > 1 && std::isalpha(static_cast<u8>(typed[1])) != 0 ? path : path += ending();
 }
 
 void FileDialog::foresee() {
   const fs::path path = saved_path();
   if (!saves_picture() || !subject_.outlook || std::exchange(foreseen_, path) == path) return;
   const std::optional<int> usual = outlook_.usual_quality;
-  outlook_ = subject_.outlook(path);
+  outlook_ = subject_.outlook(path, keeps_location_);
   if (outlook_.usual_quality && usual && outlook_.usual_quality != usual) quality_.reset();
 }
 
@@ -187,7 +190,7 @@ void FileDialog::accept(State& state, bool may_replace) {
     confirming_ = problem_.empty() && !may_replace && fs::exists(path, ignored);
     focus_ = true;
     if (confirming_ || !problem_.empty()) return;
-    state.requests.save = SaveRequest{document_, path, quality_};
+    state.requests.save = SaveRequest{document_, path, quality_, keeps_location_};
   } else if (for_result_) {
     if (whole_folder) return;
     state.lab.result_file = path;
@@ -269,16 +272,17 @@ void FileDialog::draw_formats(State& state) {
 
 void FileDialog::draw_quality(State& state) {
   label("Quality");
-  const int usual = outlook_.usual_quality.value_or(0);
+  if (!outlook_.usual_quality) {
+    coloured(kQuiet, "Only for JPEG, WebP and AVIF");
+    return;
+  }
   constexpr int kLossless = 101;
-  const int chosen = quality_.value_or(usual);
-  int position = chosen == 0 || !outlook_.usual_quality ? kLossless : chosen;
-  ImGui::BeginDisabled(!outlook_.usual_quality);
-  Text words = position == kLossless ? Text("lossless") : Text("{}", position);
-  if (!outlook_.usual_quality) words = Text("only for JPEG, WebP and AVIF");
-  if (worded_slider("##quality", position, usual == 0 ? kLossless : 100, words))
+  const int usual = *outlook_.usual_quality;
+  int position = quality_.value_or(usual) == 0 ? kLossless : quality_.value_or(usual);
+  const Text words = position == kLossless ? Text("lossless") : Text("{}", position);
+  if (worded_slider("##quality", position, usual == 0 ? kLossless : 100, words)) {
     quality_ = position % kLossless;
-  ImGui::EndDisabled();
+  }
   if (ImGui::IsItemDeactivated()) focus_ = true;
   mark(state, "quality");
   explain(
@@ -293,6 +297,12 @@ void FileDialog::draw_buttons(State& state) {
   ImGui::AlignTextToFramePadding();
   if (confirming_) {
     elided("A file of that name exists. Replace it? (Ctrl+Enter)", room, kWarning);
+  } else if (outlook_.offers_location) {
+    if (switch_control(state, "Keep the location", "keep location", keeps_location_,
+                       "Anyone who gets the file can then see where it was taken.")) {
+      foreseen_.clear();
+      focus_ = true;
+    }
   } else if (mode_ == Mode::kOpen) {
     elided(for_result_ ? "It is checked against the open picture, again whenever it changes."
                        : "With nothing chosen, Open takes the whole folder.",
@@ -319,15 +329,14 @@ void FileDialog::draw(State& state) {
   foresee();
   const std::string& warning = problem_.empty() ? outlook_.refusal : problem_;
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const auto height_of = [&](const std::string& text) {
-    return text.empty() ? 0
-                        : ImGui::CalcTextSize(text.c_str(), nullptr, false, room.x).y +
-                              ImGui::GetStyle().ItemSpacing.y;
-  };
   const std::string note =
       warning.empty() ? outlook_.left_out : shortened(warning.c_str(), 2 * room.x).c_str();
   const float rows = (saves_picture() ? 4.F : 2.F) * ImGui::GetFrameHeightWithSpacing();
-  const float height = std::max(em(2), room.y - rows - height_of(note));
+  // A picture's note keeps its line when it is empty, so that the formats' buttons stay put.
+  const bool noted = saves_picture() || !note.empty();
+  const float note_height =
+      ImGui::CalcTextSize(note.c_str(), nullptr, false, room.x).y + ImGui::GetStyle().ItemSpacing.y;
+  const float height = std::max(em(2), room.y - rows - (noted ? note_height : 0));
   draw_places(state, height);
   const FileList::Click click = list_.draw(state, height);
   if (click != FileList::Click::kNone) focus_ = true;
@@ -343,7 +352,7 @@ void FileDialog::draw(State& state) {
     draw_formats(state);
     draw_quality(state);
   }
-  if (!note.empty()) paragraph(kWarning, note.c_str());
+  if (noted) paragraph(kWarning, note.c_str());
   draw_buttons(state);
 
   if (!is_open()) ImGui::CloseCurrentPopup();

@@ -19,6 +19,7 @@ struct SaveRequest {
   Document document;
   std::string path;
   std::optional<int> quality;
+  bool keeps_location = false;
 };
 
 /// What saving the picture under a name would do.
@@ -26,6 +27,7 @@ struct SaveOutlook {
   std::string refusal;
   std::string left_out;
   std::optional<int> usual_quality;  ///< For a format that has a quality; 0 is lossless.
+  bool offers_location = false;      ///< A copy would leave it out, and has room for it.
 };
 
 /// The picture that a dialog would save.
@@ -33,7 +35,7 @@ struct SaveSubject {
   std::filesystem::path picture;  ///< Dialogs start beside it, and suggest a name after it.
   std::string ending;
   std::span<const char* const> endings;
-  std::function<SaveOutlook(const std::filesystem::path&)> outlook;
+  std::function<SaveOutlook(const std::filesystem::path&, bool keeps_location)> outlook;
 };
 
 /// Lets the user pick a file to open or name one to save, and puts it in the state's requests.
@@ -105,6 +107,7 @@ class FileDialog {
   int name_field_ = 0;  ///< Dear ImGui keeps its own copy of a text while its field is the same.
   Mode mode_ = Mode::kClosed;
   Document document_ = Document::kPicture;
+  bool keeps_location_ = false;
   bool for_result_ = false;
   bool all_files_ = false;
   bool confirming_ = false;  ///< The named file exists, and the user is asked about it.

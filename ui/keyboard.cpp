@@ -50,8 +50,9 @@ void send_key(GLFWwindow* window, const Keyboard::Event& event) {
 
 /// Of the keys that Dear ImGui's controls and text fields use.
 ImGuiKey imgui_key(int key) {
-  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z)
+  if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) {
     return static_cast<ImGuiKey>(ImGuiKey_A + key - GLFW_KEY_A);
+  }
   switch (key) {
     case GLFW_KEY_TAB: return ImGuiKey_Tab;
     case GLFW_KEY_LEFT: return ImGuiKey_LeftArrow;

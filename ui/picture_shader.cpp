@@ -164,8 +164,9 @@ void PictureShader::draw(Sheet& sheet, const Pane& pane, Size window,
   const Point spacing{1 / (view.zoom * step), 1 / (view.zoom_down() * step)};
   // From 200% on, and at 100%, every screen pixel shows one of the picture's.
   int taps = view.zoom == 1 || view.zoom >= 2 ? 0 : 1;
-  if (const double widest = std::max(spacing.x, spacing.y); widest > 1)
+  if (const double widest = std::max(spacing.x, spacing.y); widest > 1) {
     taps = std::max(static_cast<int>(std::lround(widest)), 2);
+  }
 
   const unsigned program = program_for(taps, sheet.opaque(), colours != nullptr);
   const auto set = [&](const char* name, double x, double y) {

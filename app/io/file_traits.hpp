@@ -1,6 +1,7 @@
 // What a file says of a picture beside its pixels, so that a saved result can say it too.
 #pragma once
 
+#include <any>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,9 +31,12 @@ struct FileTraits {
     return colour_space && !colour_space->is_srgb() ? colour_space.get() : nullptr;
   }
 
+  [[nodiscard]] bool has_location() const { return metadata.has_location() || !png_places.empty(); }
+
   /// For a picture whose rows have become its columns.
   void transpose() {
     pixel_height = 1 / pixel_height;
+    chroma_step = chroma_step.transposed();
     if (resolution) std::swap(resolution->across, resolution->down);
   }
 
@@ -41,10 +45,15 @@ struct FileTraits {
   std::optional<Resolution> resolution;
   double pixel_height = 1;  ///< In widths of a pixel.
   std::optional<WideIntegers> integers;
-  int jpeg_quality = 0;     ///< 0 for any other format.
-  bool subsampled = false;  ///< A JPEG's chroma.
+  int jpeg_quality = 0;    ///< 0 for any other format.
+  Size chroma_step{1, 1};  ///< The pixels that share a JPEG's chroma.
+  bool lossless_avif = false;
   Metadata metadata;
-  std::string png_texts;  ///< A PNG's text chunks, as they lie in the file.
+  bool regions_moved =
+      false;  ///< The places that the metadata marks, such as faces, are elsewhere now.
+  /// A PNG's text chunks, as they lie in the file: those that name a place, and the others.
+  std::string png_places, png_texts;
+  std::any exr_header;  ///< For its attributes.
   /// Straight alpha cannot hold light where alpha is 0. A picture with such light is opened as it
   /// looks over black, and its alpha is kept here, as a grey picture in floats.
   std::shared_ptr<const Image> matte;

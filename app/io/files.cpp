@@ -81,8 +81,9 @@ void write_in_place(const fs::path& path, std::string_view bytes) {
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
   const auto length = static_cast<off_t>(bytes.size());
   if (length > 0 && fallocate(file.get(), FALLOC_FL_KEEP_SIZE, 0, length) != 0 &&
-      errno != EOPNOTSUPP)
+      errno != EOPNOTSUPP) {
     throw_errno();
+  }
   write_all(file, bytes);
   if (ftruncate(file.get(), length) != 0 || fsync(file.get()) != 0) throw_errno();
 }
@@ -145,7 +146,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
   const Descriptor file(open(partial.path().c_str(), O_WRONLY | O_CLOEXEC));
   if (exists) {
     // Only root can give a new file to someone else, so another user's file is written in place.
-    if (fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno == EPERM) {
+    if (fchown(file.get(), old.st_uid, old.st_gid) != 0 && errno == EPERM &&
+        old.st_uid != geteuid()) {
       write_in_place(target, bytes);
       return;
     }

@@ -56,8 +56,9 @@ std::vector<std::string> passed_over_in(const fs::path& folder) {
       paths_of(list(folder, ignored, [](const fs::directory_entry& entry) {
         return is_hidden(entry) == is_picture(entry);
       }));
-  for (std::string& name : names)
+  for (std::string& name : names) {
     name = fs::path(name).filename().string() + (fs::is_directory(name, ignored) ? "/" : "");
+  }
   return names;
 }
 

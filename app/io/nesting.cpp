@@ -26,16 +26,16 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
   return at;
 }
 
+[[noreturn]] void refuse(std::string_view text_before, std::string_view cause) {
+  throw Error(fmt::format("line {}: {}", 1 + std::ranges::count(text_before, '\n'), cause));
+}
+
 }  // namespace
 
 void require_modest_shape(std::string_view text) {
   std::vector<int> keys{0};  // For each bracket that is open.
   int dots = 0;              // Each in a TOML key opens a table.
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto refuse = [&](const std::string& cause) {
-      throw Error(
-          fmt::format("line {}: {}", 1 + std::ranges::count(text.substr(0, at), '\n'), cause));
-    };
     const char letter = text[at];
     if (letter == '"' || letter == '\'') at = end_of_string(text, at);
     if (letter == '#') at = std::min(text.find('\n', at), text.size()) - 1;
@@ -43,12 +43,14 @@ void require_modest_shape(std::string_view text) {
     if (letter == ',' || letter == '=' || letter == '\n') dots = 0;
     if (letter == ':') ++keys.back();
     if (letter == '=' || (letter == '[' && keys.size() == 1)) ++keys.front();
-    if (std::max(keys.front(), keys.back()) > kMostKeys)
-      refuse("it is past the limit of 1,000 keys");
+    if (std::max(keys.front(), keys.back()) > kMostKeys) {
+      refuse(text.substr(0, at), "it is past the limit of 1,000 keys");
+    }
     if (letter == '[' || letter == '{') keys.push_back(0);
     if ((letter == ']' || letter == '}') && keys.size() > 1) keys.pop_back();
     if (std::ssize(keys) - 1 + dots > kMostNesting) {
-      refuse(fmt::format("it is nested past the limit of {} levels", kMostNesting));
+      refuse(text.substr(0, at),
+             fmt::format("it is nested past the limit of {} levels", kMostNesting));
     }
   }
 }

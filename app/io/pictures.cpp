@@ -16,8 +16,9 @@ bool has_light_where_clear(const Image& image) {
     const auto glows = [](Colour c) {
       return c[3] <= 0 && std::max({c[0], c[1], c[2]}) > kVisible;
     };
-    if (std::any_of(image.floats().row(y), image.floats().row(y) + image.width(), glows))
+    if (std::any_of(image.floats().row(y), image.floats().row(y) + image.width(), glows)) {
       return true;
+    }
   }
   return false;
 }
@@ -40,8 +41,9 @@ Image take_matte(Image& image) {
 
 /// Floats become linear sRGB, with all their light in sight.
 void settle_light(Decoded& decoded) {
-  if (const auto space = std::exchange(decoded.traits.colour_space, nullptr))
+  if (const auto space = std::exchange(decoded.traits.colour_space, nullptr)) {
     space->convert_to_light(decoded.image);
+  }
   if (decoded.premultiplied && has_light_where_clear(decoded.image)) {
     decoded.traits.matte = std::make_shared<const Image>(take_matte(decoded.image));
   }
@@ -54,7 +56,7 @@ Picture decode(const std::string& name, const std::shared_ptr<const InputFile>& 
   Decoded decoded = reader.decode(*file, progress);
   if (decoded.image.samples() == Samples::kLight) settle_light(decoded);
   FileTraits& traits = decoded.traits;
-  if (reader.leaves_metadata && !progress.for_thumbnail()) {
+  if (reader.metadata_is_unread && !progress.for_thumbnail()) {
     traits.metadata = known != nullptr ? *known : Metadata(*file);
     if (!traits.resolution) traits.resolution = traits.metadata.resolution();
   }
@@ -148,11 +150,10 @@ Picture resized(Picture picture, std::optional<Size> size) {
                   [&] { return std::make_shared<const Image>(scale_to_cover(image, *size)); });
   };
   picture.image = scaled(*picture.image);
-  if (picture.traits->matte) {
-    FileTraits traits = *picture.traits;
-    traits.matte = scaled(*traits.matte);
-    picture.traits = std::make_shared<const FileTraits>(std::move(traits));
-  }
+  FileTraits traits = *picture.traits;
+  traits.regions_moved = true;
+  if (traits.matte) traits.matte = scaled(*traits.matte);
+  picture.traits = std::make_shared<const FileTraits>(std::move(traits));
   return picture;
 }
 

@@ -18,8 +18,9 @@ constexpr int kPollMs = 50;
 
 std::string drain(const Descriptor& stream, const Progress& progress) {
   constexpr std::size_t kMostBytes = std::size_t{4} << 30;
-  if (isatty(stream.get()) != 0)
+  if (isatty(stream.get()) != 0) {
     throw Error("standard input is a terminal: pipe a picture into it");
+  }
   std::string bytes;
   std::string part(1 << 16, '\0');
   // A stream that is no picture may be endless, and its start is enough to refuse it.
@@ -28,8 +29,9 @@ std::string drain(const Descriptor& stream, const Progress& progress) {
     if (pollfd ready{stream.get(), POLLIN, 0}; poll(&ready, 1, kPollMs) <= 0) continue;
     const ssize_t length = read(stream.get(), part.data(), part.size());
     if (length == 0) break;
-    if (length < 0 && errno != EAGAIN && errno != EINTR)
+    if (length < 0 && errno != EAGAIN && errno != EINTR) {
       throw Error(std::generic_category().message(errno));
+    }
     bytes.append(part, 0, static_cast<std::size_t>(std::max<ssize_t>(length, 0)));
     if (bytes.size() > kMostBytes) throw Error("it is past the limit of 4 GiB for a pipe");
   }

@@ -22,8 +22,9 @@ Picture Reel::read(int index, Progress& progress) {
     });
   }
   // Floats need what loading does after decoding.
-  if (!frames_ || picture_.image->samples() == Samples::kLight)
+  if (!frames_ || picture_.image->samples() == Samples::kLight) {
     return load_layer(picture_, index, progress);
+  }
   return naming("open", picture_.name, [&] {
     Picture frame = picture_;
     frame.image = std::make_shared<const Image>(frames_(index, progress));

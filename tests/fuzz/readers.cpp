@@ -1,4 +1,5 @@
-// libFuzzer's way into our code around stb_image, libjpeg, libtiff and giflib, and into the readers that we wrote.
+// libFuzzer's way into our code around stb_image, libjpeg, libtiff and giflib, and into the readers
+// that we wrote.
 #include <cstdlib>
 
 #include "app/io/codecs/decoders.hpp"
@@ -22,7 +23,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   };
   try {
     if (bytes.starts_with('{')) require_modest_shape(bytes);
-    if (decode(InputFile(Descriptor::holding(bytes)), progress).image.size().area() < 1) std::abort();
+    if (decode(InputFile(Descriptor::holding(bytes)), progress).image.size().area() < 1) {
+      std::abort();
+    }
   } catch (const Error&) {
     return 0;
   }

@@ -46,11 +46,13 @@ std::pair<Index, Size> clean_aperture(const avifImage& stored) {
 void turn_upright(const avifImage& stored, Decoded& decoded) {
   // As EXIF numbers them: quarter turns against the clock, and then the two mirrors.
   constexpr std::array kTurns{1, 8, 3, 6};
-  if ((stored.transformFlags & AVIF_TRANSFORM_IROT) != 0)
+  if ((stored.transformFlags & AVIF_TRANSFORM_IROT) != 0) {
     decoded.turn(kTurns[stored.irot.angle % 4]);
+  }
   // The box's one field has been renamed between releases.
-  if ((stored.transformFlags & AVIF_TRANSFORM_IMIR) != 0)
+  if ((stored.transformFlags & AVIF_TRANSFORM_IMIR) != 0) {
     decoded.turn(std::bit_cast<u8>(stored.imir) == 0 ? 4 : 2);
+  }
 }
 
 /// Early encoders wrote one box of property associations for each item, where HEIF and libavif
@@ -129,6 +131,7 @@ class AvifReader {
     Decoded decoded =
         RowConverter(RowLayout::plain(deep ? SampleType::kShort : SampleType::kByte, 4))
             .convert_all(first, size, rgb.rowBytes, progress);
+    decoded.traits.lossless_avif = stored.matrixCoefficients == AVIF_MATRIX_COEFFICIENTS_IDENTITY;
     decoded.traits.grey = stored.yuvFormat == AVIF_PIXEL_FORMAT_YUV400;
     tag_heif(decoded, text_of(stored.icc), {stored.colorPrimaries, stored.transferCharacteristics});
     turn_upright(stored, decoded);

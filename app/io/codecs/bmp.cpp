@@ -102,7 +102,7 @@ class Bmp {
   [[nodiscard]] u32 mask(std::size_t channel) const {
     if (channel == 3 && header_ < 56 && compression_ != kAlphaMasks) return 0;
     const u32 bits = field(54 + (4 * channel), 4);
-    return bits & ~((u32{0xFFFFFF} >> std::min(std::countl_zero(bits), 24)));
+    return bits & ~(u32{0xFFFFFF} >> std::min(std::countl_zero(bits), 24));
   }
 
   [[nodiscard]] std::string plain_header(u32 bits) const {
@@ -120,8 +120,9 @@ class Bmp {
     put(22, static_cast<u32>(signed_height_));
     put(26, 1 + (bits << 16));
     put(30, masked ? kMasks : kNone);
-    for (std::size_t channel = 0; masked && channel < 4; ++channel)
+    for (std::size_t channel = 0; masked && channel < 4; ++channel) {
       put(54 + (4 * channel), mask(channel));
+    }
     if (entries > 0) {
       const std::array colours = palette();
       for (std::size_t i = 0; i < entries; ++i) put(kFileHeader + length + (4 * i), colours[i]);
@@ -192,8 +193,9 @@ class Bmp {
       const double sum = 0. + field(offset, 4) + field(offset + 4, 4) + field(offset + 8, 4);
       return Primaries::Point{field(offset, 4) / sum, field(offset + 4, 4) / sum};
     };
-    if (field(70, 4) != 0 || field(74, 4) == 0 || field(90, 4) == 0 || field(106, 4) == 0)
+    if (field(70, 4) != 0 || field(74, 4) == 0 || field(90, 4) == 0 || field(106, 4) == 0) {
       return {};
+    }
     return profile_unless_srgb({corner(74), corner(86), corner(98)}, field(114, 4) / 65536., false);
   }
 
@@ -211,8 +213,9 @@ class Bmp {
 Decoded decode_bmp(const InputFile& file, Progress& progress) {
   admit(Bmp(file.first(kFileHeader + kV5Header)).size(), 8, progress);
   Decoded decoded = Bmp(file.all()).read(progress);
-  if (decoded.traits.colour_space)
+  if (decoded.traits.colour_space) {
     decoded.traits.grey = false;  // Its profile is for three channels.
+  }
   return decoded;
 }
 

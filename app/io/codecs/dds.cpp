@@ -112,6 +112,7 @@ class Dds {
     if ((field(112) & kCubeOrVolume) != 0 || (start_ > 128 && field(140) > 1)) {
       decoded.traits.extras.emplace_back("more faces or slices");
     }
+    if (field(28) > 1) decoded.traits.extras.emplace_back("mipmaps");
     return decoded;
   }
 

@@ -96,8 +96,9 @@ inline u32 big_endian(std::string_view bytes, std::size_t offset, std::size_t le
 
 inline void put_little_endian(std::string& bytes, std::size_t offset, std::size_t length,
                               u64 value) {
-  for (std::size_t i = 0; i < length; ++i)
+  for (std::size_t i = 0; i < length; ++i) {
     bytes.at(offset + i) = static_cast<char>(value >> (8 * i));
+  }
 }
 
 inline void put_big_endian(std::string& bytes, std::size_t offset, std::size_t length, u64 value) {

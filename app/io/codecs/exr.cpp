@@ -68,8 +68,9 @@ void add_layers(Layer layer, Group group, std::vector<Layer>& layers) {
     if (layer.name.empty()) layer.name = layer.grey() ? "Y" : "RGB";
     layers.push_back(layer);
   }
-  for (const auto& [suffix, channel] : group)
+  for (const auto& [suffix, channel] : group) {
     layers.push_back({layer.part, channel, {}, {channel}, false, 3});
+  }
 }
 
 std::vector<Layer> layers_in(const Imf::MultiPartInputFile& file) {
@@ -81,8 +82,9 @@ std::vector<Layer> layers_in(const Imf::MultiPartInputFile& file) {
       const std::string name = channel.name();
       const std::size_t dot = name.rfind('.');
       Group& group = groups[dot == std::string::npos ? "" : name.substr(0, dot)];
-      if (!group.emplace(normalised(name.substr(dot + 1)), name).second)
+      if (!group.emplace(normalised(name.substr(dot + 1)), name).second) {
         group.emplace('.' + name, name);
+      }
     }
     for (const auto& [prefix, group] : groups) {
       const bool by_part = prefix.empty() && file.parts() > 1 && header.hasName();
@@ -170,7 +172,7 @@ void read_chroma(const std::string& path, const Layer& layer, Image& image, Prog
 
 Primaries primaries_of(const Imf::Header& header) {
   if (!Imf::hasChromaticities(header)) return {};
-  const auto point = [](Imath::V2f xy) { return Primaries::Point{xy.x, xy.y}; };
+  const auto point = [](const Imath::V2f& xy) { return Primaries::Point{xy.x, xy.y}; };
   const Imf::Chromaticities& stated = Imf::chromaticities(header);
   return {point(stated.red), point(stated.green), point(stated.blue), point(stated.white)};
 }
@@ -209,6 +211,10 @@ Decoded read(const std::string& path, Progress& progress) {
   if (!shown.intersects(header.dataWindow().min) || !shown.intersects(header.dataWindow().max)) {
     traits.extras.emplace_back("pixels outside the display window");
   }
+  if (header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL) {
+    traits.extras.emplace_back("mipmaps");
+  }
+  traits.exr_header = header;
   if (deep) traits.extras.emplace_back("several samples in a pixel");
   return decoded;
 }

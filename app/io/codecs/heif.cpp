@@ -25,7 +25,7 @@ class HeifReader {
 
   Decoded read(Progress& progress) {
     open_picture(progress.layer);
-    heif_image_handle* const picture = picture_.get();
+    const heif_image_handle* const picture = picture_.get();
     const int bits = heif_image_handle_get_luma_bits_per_pixel(picture);
     const bool deep = bits > 8 && bits <= 16;
     admit(checked_size(heif_image_handle_get_width(picture), heif_image_handle_get_height(picture)),
@@ -44,10 +44,11 @@ class HeifReader {
                                    heif_image_get_height(made, heif_channel_interleaved));
     int pitch = 0;
     u8* const samples = heif_image_get_plane(made, heif_channel_interleaved, &pitch);
-    if (deep)
+    if (deep) {
       fill_16_bits(
           {reinterpret_cast<u16*>(samples), static_cast<std::size_t>(i64{pitch} / 2 * size.height)},
           bits);
+    }
 
     RowLayout layout =
         RowLayout::plain(deep ? SampleType::kShort : SampleType::kByte, alpha ? 4 : 3);
@@ -100,14 +101,16 @@ class HeifReader {
 
   static void fill_16_bits(std::span<u16> samples, int bits) {
     const u32 most = (1U << bits) - 1;
-    for (u16& sample : samples)
+    for (u16& sample : samples) {
       sample = static_cast<u16>(((std::min<u32>(sample, most) * 65535) + (most / 2)) / most);
+    }
   }
 
   [[nodiscard]] std::string profile() const {
     std::string bytes(heif_image_handle_get_raw_color_profile_size(picture_.get()), '\0');
-    if (!bytes.empty())
+    if (!bytes.empty()) {
       require(heif_image_handle_get_raw_color_profile(picture_.get(), bytes.data()));
+    }
     return bytes;
   }
 
@@ -120,8 +123,9 @@ class HeifReader {
 
   [[nodiscard]] std::string metadata_block(const char* type) const {
     heif_item_id item = 0;
-    if (heif_image_handle_get_list_of_metadata_block_IDs(picture_.get(), type, &item, 1) < 1)
+    if (heif_image_handle_get_list_of_metadata_block_IDs(picture_.get(), type, &item, 1) < 1) {
       return {};
+    }
     std::string bytes(heif_image_handle_get_metadata_size(picture_.get(), item), '\0');
     return heif_image_handle_get_metadata(picture_.get(), item, bytes.data()).code == heif_error_Ok
                ? bytes

@@ -119,7 +119,11 @@ class JpegReader {
     errors_.emit_message = Source::warn;
     jpeg_create_decompress(&jpeg_);
     jpeg_.src = &source_;
-    jpeg_save_markers(&jpeg_, JPEG_APP0 + 2, 0xFFFF);
+    // Segment 2 holds the profile and the list of pictures. Of the others, the start says whose
+    // they are.
+    for (int number = 1; number <= 12; ++number) {
+      jpeg_save_markers(&jpeg_, JPEG_APP0 + number, number == 2 ? 0xFFFF : 64);
+    }
     jpeg_read_header(&jpeg_, TRUE);
     const Size whole = checked_size(jpeg_.image_width, jpeg_.image_height);
     // Huffman coding spends at least a bit on each block of 8×8.
@@ -145,21 +149,43 @@ class JpegReader {
   /// What the header says, beside the metadata.
   void describe(FileTraits& traits) const {
     traits.jpeg_quality = quality();
-    traits.subsampled = jpeg_.max_h_samp_factor > 1 || jpeg_.max_v_samp_factor > 1;
+    traits.chroma_step = {std::min(jpeg_.max_h_samp_factor, 2),
+                          std::min(jpeg_.max_v_samp_factor, 2)};
     traits.resolution = traits.metadata.resolution();
     const double per_inch = jpeg_.density_unit == 2 ? 2.54 : 1;
     if (!traits.resolution && jpeg_.density_unit > 0 && jpeg_.X_density > 0 &&
         jpeg_.Y_density > 0) {
       traits.resolution = {per_inch * jpeg_.X_density, per_inch * jpeg_.Y_density};
     }
+  }
+
+  /// What else the file holds, once the last row has been read. Empty for nothing.
+  [[nodiscard]] std::string extra(const Metadata& metadata) const {
+    constexpr std::size_t kLeastOfNote = 16 << 10;
+    std::size_t unknown_bytes = 0;
+    bool has_previews = false;
     for (const auto* marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
       const std::string_view segment(reinterpret_cast<const char*>(marker->data),
                                      marker->data_length);
-      if (segment.starts_with("MPF") && lists_more_pictures(segment)) {
-        traits.extras.emplace_back("a second picture, such as an HDR gain map");
+      if (segment.starts_with("FLIR")) return "thermal data";
+      if (segment.starts_with("http://ns.adobe.com/xmp/extension")) {
+        return "extended XMP, such as a depth map";
       }
+      if (segment.starts_with("MPF")) {
+        if (lists_more_pictures(segment)) return "a second picture, such as an HDR gain map";
+        has_previews = true;
+      }
+      if (marker->marker > JPEG_APP0 + 2) unknown_bytes += marker->original_length;
     }
-    if (traits.metadata.announces_video()) traits.extras.emplace_back("a video");
+    if (metadata.has_attachments()) return "a video or a depth map";
+    if (unknown_bytes > 4 * kLeastOfNote) return "a camera's own data";
+    const std::string trailer =
+        source_.file->part(source_.offset - source_.bytes_in_buffer, 4 * kLeastOfNote);
+    const auto filled =
+        std::ranges::count_if(trailer, [](u8 byte) { return byte != 0 && byte != 0xFF; });
+    return !has_previews && std::cmp_greater(filled, kLeastOfNote)
+               ? "data after the picture, such as a video"
+               : "";
   }
 
   /// `otherwise` gives the profile where the file embeds none.
@@ -261,6 +287,10 @@ Decoded decode_jpeg(const InputFile& file, Progress& progress) {
                        progress.report(one_scan ? rows += more : size.height, size.height);
                      });
     if (reader.cut_short()) cut_short = true;
+    if (band < bands - 1) return;
+    if (std::string extra = reader.extra(metadata); !extra.empty()) {
+      traits.extras.push_back(std::move(extra));
+    }
   });
   traits.cut_short = cut_short;
   return decoded;

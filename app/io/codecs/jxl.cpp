@@ -16,13 +16,15 @@
 #define GRIDLENS_JXL_COLOUR(function, decoder, ...) function(decoder, __VA_ARGS__)
 #endif
 
+// NOLINTBEGIN(bugprone-invalid-enum-default-initialization): libjxl fills its structs.
 namespace gridlens {
 namespace {
 
 void require(JxlDecoderStatus status) {
   if (status == JXL_DEC_NEED_MORE_INPUT) throw Error(kCutShort);
-  if (status == JXL_DEC_ERROR)
+  if (status == JXL_DEC_ERROR) {
     throw Error("the JPEG XL data is damaged, cut short or of a rare kind");
+  }
 }
 
 JxlParallelRetCode run_in_parallel(void* /*runner*/, void* work, JxlParallelRunInit start,
@@ -174,9 +176,10 @@ class JxlReader {
       require(status);
       if (status != JXL_DEC_NEED_IMAGE_OUT_BUFFER) throw Error(kCutShort);
       require(JxlDecoderSetImageOutBuffer(get(), &format, samples.data(), samples.size()));
-      if (black_)
+      if (black_) {
         require(
             JxlDecoderSetExtraChannelBuffer(get(), &format, black.data(), black.size(), *black_));
+      }
     }
 
     RowLayout layout = layout_;
@@ -232,3 +235,4 @@ FrameReader jxl_frames(std::shared_ptr<const InputFile> file) {
 }
 
 }  // namespace gridlens
+// NOLINTEND(bugprone-invalid-enum-default-initialization)

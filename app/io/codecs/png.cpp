@@ -49,8 +49,9 @@ class PngReader {
     const bool animated = !data_of("acTL").empty();
     for (const PngChunk& chunk : chunks_) {
       if (animated && chunk.type == "fcTL") frames_.emplace_back(chunk.data(file));
-      if (!frames_.empty() && (chunk.type == "IDAT" || chunk.type == "fdAT"))
+      if (!frames_.empty() && (chunk.type == "IDAT" || chunk.type == "fdAT")) {
         frames_.back().data.push_back(chunk);
+      }
     }
     std::erase_if(frames_, [](const Frame& frame) { return frame.data.empty(); });
   }
@@ -79,8 +80,9 @@ class PngReader {
     }
     interpret(decoded);
     for (const PngChunk& chunk : chunks_) {
-      if (chunk.type == "tEXt" || chunk.type == "iTXt" || chunk.type == "zTXt")
+      if (chunk.type == "tEXt" || chunk.type == "iTXt" || chunk.type == "zTXt") {
         keep_text(chunk, decoded.traits);
+      }
     }
     return decoded;
   }
@@ -133,7 +135,8 @@ class PngReader {
     const std::string data = chunk.data(*file_);
     const std::string_view keyword = std::string_view(data).substr(0, data.find('\0'));
     if (keyword.find(':') != std::string_view::npos || keyword.starts_with("Raw profile")) return;
-    traits.png_texts += framed_chunk(chunk.type, data);
+    (names_a_place(keyword) ? traits.png_places : traits.png_texts) +=
+        framed_chunk(chunk.type, data);
   }
 
   /// The frame's own pixels, by way of a still PNG that holds them.
@@ -174,8 +177,9 @@ class PngReader {
           Rgba& below = canvas_(frame.corner.x + x, frame.corner.y + y);
           const Rgba drawn = frame.blends ? over(pixels(x, y), below) : pixels(x, y);
           shown(frame.corner.x + x, frame.corner.y + y) = drawn;
-          if (frame.disposal != Frame::kIsUndone)
+          if (frame.disposal != Frame::kIsUndone) {
             below = frame.disposal == Frame::kIsCleared ? Rgba{} : drawn;
+          }
         }
       }
     }

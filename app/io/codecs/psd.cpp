@@ -20,8 +20,9 @@ class Psd {
         size_(checked_size(big_endian(bytes, 18, 4), big_endian(bytes, 14, 4))),
         depth_(big_endian(bytes, 22, 2)),
         mode_(big_endian(bytes, 24, 2)) {
-    if (big_endian(bytes, 4, 2) != 1)
+    if (big_endian(bytes, 4, 2) != 1) {
       throw Error("it is Photoshop's large format, PSB, which is not read");
+    }
     if ((depth_ != 8 && depth_ != 16 && depth_ != 32) || colours() == 0 || channels_ < colours()) {
       throw Error(
           "of Photoshop's files, those in grey, RGB, CMYK and Lab are read, and this is none of "
@@ -55,8 +56,9 @@ class Psd {
     Decoded decoded = RowConverter(layout, depth_ == 32 ? "" : profile)
                           .convert_all(samples.data(), size_, row_bytes() * bands, progress);
     if (alpha && depth_ < 32) remove_white(decoded.image);
-    if (std::abs(layer_count) > 1)
+    if (std::abs(layer_count) > 1) {
       decoded.traits.extras.emplace_back("Photoshop's separate layers");
+    }
     if (channels_ > bands) decoded.traits.extras.emplace_back("channels beside the colours");
     return decoded;
   }
@@ -83,11 +85,13 @@ class Psd {
   /// The next channel's bytes, as the red of a picture.
   Image take_channel(bool packed, std::string_view row_lengths, Progress& progress) {
     std::size_t length = packed ? 0 : row_bytes() * rows();
-    for (std::size_t at = 0; at < row_lengths.size(); at += 2)
+    for (std::size_t at = 0; at < row_lengths.size(); at += 2) {
       length += big_endian(row_lengths, at, 2);
+    }
     const std::string_view data = take(length);
-    if (length < row_bytes() * rows() / 64)
+    if (length < row_bytes() * rows() / 64) {
       throw Error("the PSD data is damaged");  // No run is so long.
+    }
     std::string header = "8BPS";
     header.resize(kHeaderBytes + 14);
     put_big_endian(header, 4, 2, 1);

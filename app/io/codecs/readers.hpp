@@ -9,7 +9,7 @@ struct Reader {
   const char* format;  ///< As `gridlens info` names it.
   Decoder* decode;
   FrameOpener* frames = nullptr;
-  bool leaves_metadata = false;  ///< Its decoder needs none, and reads none.
+  bool metadata_is_unread = false;  ///< By its decoder, which needs none.
 };
 
 /// By a file's first bytes alone.

@@ -14,7 +14,7 @@ namespace gridlens {
 namespace {
 
 /// Of CMYK or Lab. Null if the profile does not fit. Floats become linear light.
-ColourTransform to_srgb(std::string_view profile, const RowLayout& layout, u32 result) {
+ColourTransform to_srgb(std::string_view profile, const RowLayout& layout, u32 to_format) {
   const bool floats = layout.sample == SampleType::kFloat;
   const auto format =
       static_cast<u32>(COLORSPACE_SH(layout.lab ? PT_Lab : PT_CMYK) | CHANNELS_SH(layout.colours) |
@@ -24,7 +24,7 @@ ColourTransform to_srgb(std::string_view profile, const RowLayout& layout, u32 r
   const bool exact = layout.lab && layout.sample != SampleType::kByte;
   return make_transform(
       layout.lab ? Profile(cmsCreateLab4Profile(nullptr), cmsCloseProfile) : open_profile(profile),
-      format, floats ? linear_srgb_profile() : srgb_profile(), result,
+      from_format, floats ? linear_srgb_profile() : srgb_profile(), to_format,
       exact ? cmsFLAGS_NOOPTIMIZE : 0);
 }
 
@@ -35,8 +35,9 @@ RowConverter::RowConverter(const RowLayout& layout, std::string_view profile) : 
     colour_space_ = ColourSpace::of(profile, layout.colours == 1);
     return;
   }
-  if (layout.sample != SampleType::kByte)
+  if (layout.sample != SampleType::kByte) {
     float_transform_ = to_srgb(profile, layout, TYPE_RGBA_FLT);
+  }
   if (layout.sample != SampleType::kFloat) transform_ = to_srgb(profile, layout, TYPE_RGBA_8);
 }
 
@@ -47,6 +48,7 @@ Decoded RowConverter::start(Size size, const Progress& progress) const {
   decoded.premultiplied = layout_.premultiplied;
   decoded.traits.grey = layout_.colours == 1;
   decoded.traits.colour_space = colour_space_;
+  if (layout_.colours == 4) decoded.traits.extras.emplace_back("the separate CMYK inks");
   return decoded;
 }
 

@@ -59,8 +59,9 @@ Image decode_with_stb(std::string_view header, std::string_view body, Progress& 
       stbi_image_free);
   if (progress.cancelled) throw Cancelled();
   if (stream.cut_short) throw Error(kCutShort);
-  if (!pixels)
+  if (!pixels) {
     throw Error(fmt::format("its data is damaged or of a rare kind ({})", stbi_failure_reason()));
+  }
   Image image(size);
   for (int y = 0; y < size.height; ++y) {
     std::memcpy(image.row(y).data(), pixels.get() + (i64{4} * y * size.width),

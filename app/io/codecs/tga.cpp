@@ -48,8 +48,9 @@ AlphaKind alpha_kind(std::string_view bytes) {
   constexpr std::size_t kFooter = 26;
   constexpr std::size_t kAttributes = 494;
   using namespace std::string_view_literals;
-  if (bytes.size() < kFooter || !bytes.ends_with("TRUEVISION-XFILE.\0"sv))
+  if (bytes.size() < kFooter || !bytes.ends_with("TRUEVISION-XFILE.\0"sv)) {
     return AlphaKind::kNotStated;
+  }
   const std::size_t area = little_endian(bytes, bytes.size() - kFooter, 4);
   if (area == 0 || area + kAttributes >= bytes.size()) return AlphaKind::kNotStated;
   switch (bytes[area + kAttributes]) {
@@ -67,8 +68,9 @@ AlphaKind alpha_kind(std::string_view bytes) {
 Image decode_pixels(Header header, std::string_view pixels, Progress& progress) {
   constexpr i64 kLongestRun = 128;
   const i64 pixel_bytes = (header.bits + 7) / 8;
-  if (std::ssize(pixels) < header.size.area() * pixel_bytes / (header.runs ? kLongestRun : 1))
+  if (std::ssize(pixels) < header.size.area() * pixel_bytes / (header.runs ? kLongestRun : 1)) {
     throw Error(kCutShort);
+  }
   std::string plain(Header::kBytes, '\0');
   put_little_endian(plain, 2, 1, header.kind + (header.runs ? 8 : 0));
   put_little_endian(plain, 12, 2, static_cast<u64>(header.size.width));
@@ -136,8 +138,9 @@ Decoded decode_tga(const InputFile& file, Progress& progress) {
   // Many writers forget to declare their alpha; where it is undeclared and all zero, it is padding.
   bool padding = kind == AlphaKind::kNotStated && (header.descriptor & 0x0FU) == 0;
   for_each_pixel(image, [&](Rgba pixel) { padding = padding && pixel.a == 0; });
-  if (padding || kind == AlphaKind::kNone)
+  if (padding || kind == AlphaKind::kNone) {
     for_each_pixel(image, [](Rgba& pixel) { pixel.a = 255; });
+  }
   if (kind == AlphaKind::kPremultiplied) {
     const RowConverter straighten({.bands = 4, .alpha = true, .premultiplied = true});
     for (int y = 0; y < image.height(); ++y) straighten(image.row(y).data(), image.row(y));

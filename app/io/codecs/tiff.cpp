@@ -156,15 +156,17 @@ class TiffReader {
         WideIntegers{static_cast<int>(std::max<std::size_t>(std::bit_ceil(coding_.bits), 8)),
                      coding_.is_signed, coding_.white()});
     const auto each_pixel = [&](auto use) {
-      for (int y = 0; y < image.height(); ++y)
+      for (int y = 0; y < image.height(); ++y) {
         std::for_each_n(image.floats().row(y), image.width(), use);
+      }
     };
     float largest = 0;
     each_pixel([&](Colour c) {
       largest = std::max({largest, std::abs(c[0]), std::abs(c[1]), std::abs(c[2])});
     });
-    if (largest * integers.white > 0x1p24)
+    if (largest * integers.white > 0x1p24) {
       decoded.traits.extras.emplace_back("the lowest bits of its 32-bit integers");
+    }
     if (coding_.bits > 16 && largest * integers.white <= 65535) {
       const auto scale = static_cast<float>(integers.white);
       each_pixel([&](Colour& c) { c = with_alpha_of(c * scale / 65535.F, c); });

@@ -86,8 +86,9 @@ std::string Tiff::profile() const {
   const float* corners = nullptr;
   if (TIFFGetField(get(), TIFFTAG_PRIMARYCHROMATICITIES, &corners) == 0) return {};
   Primaries stated{{corners[0], corners[1]}, {corners[2], corners[3]}, {corners[4], corners[5]}};
-  if (const float* white = nullptr; TIFFGetField(get(), TIFFTAG_WHITEPOINT, &white) != 0)
+  if (const float* white = nullptr; TIFFGetField(get(), TIFFTAG_WHITEPOINT, &white) != 0) {
     stated.white = {white[0], white[1]};
+  }
   if (stated.are_srgb()) return {};
   return make_profile(stated, field(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_IEEEFP ? 1 : 2.2, false);
 }

@@ -35,6 +35,8 @@ vips::VSource source_of(const InputFile& file) {
                          [](void* data) { delete static_cast<Cursor*>(data); });
   g_signal_connect(source, "read", G_CALLBACK(read), cursor);
   g_signal_connect(source, "seek", G_CALLBACK(seek), cursor);
+  // NOLINTNEXTLINE(modernize-return-braced-init-list): later releases make the constructor
+  // explicit.
   return vips::VSource(VIPS_SOURCE(source));
 }
 
@@ -90,8 +92,9 @@ Decoded decode_webp(const InputFile& file, Progress& progress) {
         layer > 0 ? open(file, kWebpLoader, VImage::option()->set("page", layer)) : first,
         progress);
     decoded.layers = layers;
-    if (layers > 1 && first.get_typeof("delay") != 0)
+    if (layers > 1 && first.get_typeof("delay") != 0) {
       decoded.delays_ms = first.get_array_int("delay");
+    }
   });
   decoded.traits.metadata = Metadata(file);
   decoded.traits.resolution = decoded.traits.metadata.resolution();

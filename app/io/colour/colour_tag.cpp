@@ -20,7 +20,9 @@ Primaries primaries_of(int number) {
     case 4: return {{0.67, 0.33}, {0.21, 0.71}, {0.14, 0.08}, kIlluminantC};  // NTSC of 1953
     case 5: return {{0.640, 0.330}, {0.290, 0.600}, {0.150, 0.060}};          // PAL
     case 6:
-    case 7: return {{0.630, 0.340}, {0.310, 0.595}, {0.155, 0.070}};                   // NTSC
+    case 7:
+      return {{0.630, 0.340}, {0.310, 0.595}, {0.155, 0.070}};  // NTSC
+    // NOLINTNEXTLINE(modernize-use-std-numbers)
     case 8: return {{0.681, 0.319}, {0.243, 0.692}, {0.145, 0.049}, kIlluminantC};     // Film
     case 9: return {{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}};                   // BT.2020
     case 11: return {{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, {0.314, 0.351}};  // DCI-P3

@@ -24,6 +24,7 @@ struct SavedPicture {
   std::optional<Resolution> resolution;
   bool srgb = true;
   bool keeps_location = false;
+  bool regions_moved = false;
 };
 
 /// It never changes, so copies are cheap. Broken tags are no reason to refuse a picture.
@@ -51,8 +52,11 @@ class Metadata {
   /// The ICC profile that is among the tags, or else one for the colour space that they name.
   /// Empty for sRGB.
   [[nodiscard]] std::string profile(bool grey) const;
-  /// Whether it tells of a video after the picture, as in a phone's motion photo.
-  [[nodiscard]] bool announces_video() const;
+  /// Whether it holds or tells of a phone's video, depth map or unblurred original.
+  [[nodiscard]] bool has_attachments() const;
+  [[nodiscard]] bool has_comment() const;
+  /// What could not be read and, after for_saved, what was taken out that a user might miss.
+  [[nodiscard]] std::vector<std::string> losses() const;
 
   /// Without thumbnails, previews and what described the source's own storage.
   [[nodiscard]] Metadata for_saved(const SavedPicture& picture) const;
@@ -69,6 +73,9 @@ class Metadata {
   explicit Metadata(Tags tags);
   std::shared_ptr<const Tags> tags_;
 };
+
+/// Whether a tag or a text of this name says where a picture was taken.
+bool names_a_place(std::string_view name);
 
 /// Whether a JPEG's multi-picture segment lists more than the main picture and previews of it.
 bool lists_more_pictures(std::string_view mpf_segment);

@@ -6,6 +6,7 @@
 
 #include "app/io/colour/primaries.hpp"
 #include "app/io/metadata/tags.hpp"
+#include "gpu/core/parse.hpp"
 
 namespace gridlens {
 namespace {
@@ -35,17 +36,26 @@ std::string profile_in(Exiv2::Image& image) {
 #endif
 }
 
+void read_xmp(const std::string& packet, Metadata::Tags& tags) {
+  if (!packet.empty() && Exiv2::XmpParser::decode(tags.xmp, packet) != 0) {
+    tags.losses.emplace_back("the XMP, which is damaged");
+  }
+}
+
 Metadata::Tags tags_in(const InputFile& file) {
   // Exiv2 would map a TIFF, and another program that cut it short would then end this one.
   constexpr std::size_t kMostCopied = 64 << 20;
   const std::string start = file.first(2);
+  if (start == "\xFF\x4F") return {};  // A bare JPEG 2000 codestream has none.
   const bool copies = (start == "II" || start == "MM") && file.size() <= kMostCopied;
   const std::string bytes = copies ? file.all() : "";
   const auto image = copies ? Exiv2::ImageFactory::open(as_exiv2_bytes(bytes), exiv2_size(bytes))
                             : Exiv2::ImageFactory::open(file.neutral_path());
   image->readMetadata();
-  return {image->exifData(), image->xmpData(), image->iptcData(), image->comment(),
-          profile_in(*image)};
+  Metadata::Tags tags{image->exifData(), image->xmpData(),   image->iptcData(),
+                      image->comment(),  profile_in(*image), {}};
+  if (tags.xmp.empty()) read_xmp(image->xmpPacket(), tags);
+  return tags;
 }
 
 /// Exiv2 throws the standard library's exceptions beside its own.
@@ -55,7 +65,9 @@ Metadata::Tags unless_broken(Read read) {
   try {
     return read();
   } catch (const std::exception&) {
-    return {};
+    Metadata::Tags none;
+    none.losses.emplace_back("any metadata, as Exiv2 cannot read it");
+    return none;
   }
 }
 
@@ -80,17 +92,22 @@ void start_exiv2() {
   }();
 }
 
+bool names_a_place(std::string_view name) {
+  const std::string lower = normalised(name);
+  // These are a place in the picture, the camera's clock, and the photographer's address.
+  if (holds_any(lower, {"subject", "focus", "timezone", "hometown", "destination", "creator",
+                        "capacity", "opacity", "velocity", "allocation", "gpsversionid"})) {
+    return false;
+  }
+  return lower == "state" ||
+         holds_any(lower, {"gps", "latitude", "longitude", "longtitude", "altitude", "location",
+                           "city", "province", "country", "landmark"});
+}
+
 bool is_location(const Exiv2::Metadatum& tag) {
-  const std::string name = tag.tagName();
-  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
-  if (name.starts_with("Subject") || name == "GPSVersionID")
-    return false;  // A place in the picture.
-  return tag.groupName() == "GPSInfo" || tag.groupName() == "NikonLocation" || name == "State" ||
-         name == "ProvinceState" ||
-         std::ranges::any_of(
-             std::array{"GPS", "Gps", "Latitude", "Longitude", "Longtitude", "Altitude", "Location",
-                        "location", "City", "Country", "Landmark"},
-             has);
+  if (tag.groupName() == "Pentax") return false;  // Its "Location" is the clock's.
+  return tag.groupName() == "NikonLocation" || names_a_place(tag.tagName()) ||
+         (tag.groupName() == "GPSInfo" && tag.tagName() != "GPSVersionID");
 }
 
 Metadata::Metadata() = default;
@@ -102,7 +119,7 @@ Metadata::Metadata(std::string_view exif, std::string_view xmp)
     : Metadata(unless_broken([&] {
         Tags tags;
         tags.exif = parse_exif(exif);
-        if (!xmp.empty()) Exiv2::XmpParser::decode(tags.xmp, std::string(xmp));
+        read_xmp(std::string(xmp), tags);
         return tags;
       })) {}
 
@@ -170,11 +187,17 @@ std::string Metadata::profile(bool grey) const {
   return profile_unless_srgb(stated, number(exif, "Exif.Photo.Gamma"), grey);
 }
 
-bool Metadata::announces_video() const {
+bool Metadata::has_attachments() const {
   return tags_ && std::ranges::any_of(tags_->xmp, [](const Exiv2::Xmpdatum& tag) {
-           return (tag.tagName() == "MotionPhoto" || tag.tagName() == "MicroVideo") &&
-                  tag.toString() == "1";
+           return is_among(tag.groupName(), {"GImage", "GDepth", "GAudio"}) ||
+                  (is_among(tag.tagName(), {"MotionPhoto", "MicroVideo"}) && tag.toString() == "1");
          });
+}
+
+bool Metadata::has_comment() const { return tags_ && !tags_->comment.empty(); }
+
+std::vector<std::string> Metadata::losses() const {
+  return tags_ ? tags_->losses : std::vector<std::string>();
 }
 
 // The segment is a TIFF structure, whose tag B002 has 16 bytes for each picture.
@@ -182,7 +205,7 @@ bool lists_more_pictures(std::string_view mpf_segment) {
   constexpr u16 kEntries = 0xB002;
   constexpr int kPreviewClass = 1;
   const Metadata::Tags tags =
-      unless_broken([&] { return Metadata::Tags{parse_exif(mpf_segment), {}, {}, {}, {}}; });
+      unless_broken([&] { return Metadata::Tags{parse_exif(mpf_segment), {}, {}, {}, {}, {}}; });
   const auto list = std::ranges::find(tags.exif, kEntries, &Exiv2::Exifdatum::tag);
   if (list == tags.exif.end()) return false;
   std::vector<u8> entries(static_cast<std::size_t>(list->size()));

@@ -10,23 +10,16 @@ namespace gridlens {
 namespace {
 
 using namespace std::string_view_literals;
-using Names = std::initializer_list<std::string_view>;
 
 /// A JPEG's segment holds so many bytes, less its own header.
 constexpr std::size_t kSegmentRoom = 65'500;
 constexpr std::string_view kJpegStart = "\xFF\xD8\xFF";
 
-bool is_among(std::string_view name, Names names) { return std::ranges::count(names, name) > 0; }
-
-bool holds_any(std::string_view text, Names parts) {
-  return std::ranges::any_of(
-      parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
-}
-
 template <class Data, class Unwanted>
 void erase_tags(Data& data, Unwanted unwanted) {
-  for (auto tag = data.begin(); tag != data.end();)
+  for (auto tag = data.begin(); tag != data.end();) {
     tag = unwanted(*tag) ? data.erase(tag) : std::next(tag);
+  }
 }
 
 bool in_maker_note(const Exiv2::Exifdatum& tag) {
@@ -41,32 +34,31 @@ bool is_preview(const Exiv2::Metadatum& tag) {
 /// The main directory is mostly about how the source was stored. These tags are about its subject.
 bool describes_subject(const Exiv2::Exifdatum& tag) {
   const std::string name = tag.tagName();
-  // Microscopes' programs give the shape of a stack there.
-  if (name == "ImageDescription")
-    return !holds_any(tag.toString(), {"\nimages=", "{\"shape\"", "<OME"});
   return name.starts_with("XP") ||
          is_among(name,
-                  {"Make", "Model", "Software", "HostComputer", "DateTime", "DateTimeOriginal",
-                   "Artist", "Copyright", "DocumentName", "PageName", "Rating", "RatingPercent",
-                   "Orientation", "YCbCrPositioning", "CameraSerialNumber"});
+                  {"ImageDescription", "Make", "Model", "Software", "HostComputer", "DateTime",
+                   "DateTimeOriginal", "Artist", "Copyright", "DocumentName", "PageName", "Rating",
+                   "RatingPercent", "Orientation", "YCbCrPositioning", "CameraSerialNumber"});
 }
 
-bool outlives_source(const Exiv2::Exifdatum& tag) {
+bool is_kept(const Exiv2::Exifdatum& tag) {
   const std::string group = tag.groupName();
   if (is_preview(tag)) return false;
   if (group == "Image") return describes_subject(tag);
-  if (is_among(tag.tagName(), {"Gamma", "SubjectArea", "SubjectLocation", "InteroperabilityIndex"}))
+  if (is_among(tag.tagName(),
+               {"Gamma", "SubjectArea", "SubjectLocation", "InteroperabilityIndex"})) {
     return false;
+  }
   return is_among(group, {"Photo", "GPSInfo"}) || in_maker_note(tag);
 }
 
-/// Phones keep the unblurred picture, depth and gain maps, and the places of those, in XMP. Editors
-/// keep there the edits that they have not yet made, which would be made twice.
-bool outlives_source(const Exiv2::Xmpdatum& tag) {
-  if (is_preview(tag) || (tag.key() == kMarkKey && tag.toString().starts_with(kMarkPrefix)))
+/// Phones keep the unblurred picture, depth and gain maps, and the places of those, in XMP.
+bool is_kept(const Exiv2::Xmpdatum& tag) {
+  if (is_preview(tag) || (tag.key() == kMarkKey && tag.toString().starts_with(kMarkPrefix))) {
     return false;
+  }
   if (is_among(tag.groupName(), {"GImage", "GDepth", "GAudio", "GContainer", "Container", "Device",
-                                 "hdrgm", "xmpNote", "xmpGImg", "crs"})) {
+                                 "hdrgm", "xmpNote", "xmpGImg"})) {
     return false;
   }
   return !holds_any(tag.tagName(), {"MotionPhoto", "MicroVideo", "Directory", "ICCProfile",
@@ -79,10 +71,12 @@ void update_tags(Data& data, const SavedPicture& picture) {
     const std::string name = tag.tagName();
     if (!is_among(tag.groupName(), {"Image", "Photo", "tiff", "exif"})) continue;
     if (name == "Orientation") tag = u16{1};
-    if (is_among(name, {"PixelXDimension", "ImageWidth"}))
+    if (is_among(name, {"PixelXDimension", "ImageWidth"})) {
       tag = static_cast<u32>(picture.size.width);
-    if (is_among(name, {"PixelYDimension", "ImageLength"}))
+    }
+    if (is_among(name, {"PixelYDimension", "ImageLength"})) {
       tag = static_cast<u32>(picture.size.height);
+    }
     if (name == "ColorSpace") tag = picture.srgb ? u16{1} : u16{0xFFFF};
   }
 }
@@ -97,21 +91,55 @@ void set_resolution(Exiv2::ExifData& exif, Resolution resolution) {
   exif["Exif.Image.ResolutionUnit"] = u16{2};
 }
 
-std::string encoded(Exiv2::ExifData exif) {
-  if (exif.empty()) return {};
+std::string encoded(const Exiv2::ExifData& tags) {
+  if (tags.empty()) return {};
+  Exiv2::ExifData exif =
+      tags;  // NOLINT(misc-const-correctness,performance-unnecessary-copy-initialization):
+             // 0.28 changes it.
   Exiv2::Blob blob;
   Exiv2::ExifParser::encode(blob, Exiv2::littleEndian, exif);
   return {blob.begin(), blob.end()};
 }
 
-/// A maker's note is in the maker's own format, so a preview may be anywhere in it.
+/// A maker's note is in the maker's own format. A preview may be anywhere in it, and its offsets
+/// survive a move only where Exiv2 knows all of them or, as Apple's, they count from the note.
 bool maker_note_is_safe(const Exiv2::ExifData& exif) {
+  const auto note = exif.findKey(Exiv2::ExifKey("Exif.Photo.MakerNote"));
+  if (note == exif.end()) return true;
+  std::string start(static_cast<std::size_t>(note->size()), '\0');
+  note->copy(reinterpret_cast<Exiv2::byte*>(start.data()), Exiv2::littleEndian);
+  const bool parsed = exif.findKey(Exiv2::ExifKey("Exif.MakerNote.Offset")) != exif.end();
+  if (start.starts_with("OLYMP\0"sv) || (!parsed && !start.starts_with("Apple iOS"))) return false;
   try {
     const std::string bytes = encoded(exif);
     return bytes.size() <= kSegmentRoom && bytes.find(kJpegStart) == std::string::npos;
   } catch (const std::exception&) {
     return false;
   }
+}
+
+/// Takes out what would be untrue of the result, and notes it.
+void erase_untrue(Metadata::Tags& tags, bool regions_moved) {
+  const auto erase_as = [&](const char* name, auto& data, auto unwanted) {
+    if (std::ranges::any_of(data, unwanted)) tags.losses.emplace_back(name);
+    erase_tags(data, unwanted);
+  };
+  erase_as("the description of the stack", tags.exif, [](const Exiv2::Metadatum& tag) {
+    return tag.tagName() == "ImageDescription" &&
+           holds_any(tag.toString(), {"\nimages=", "{\"shape\"", "<OME"});
+  });
+  // Unless they are marked as made, an editor would make them on the result.
+  const auto applied = tags.xmp.findKey(Exiv2::XmpKey("Xmp.crs.AlreadyApplied"));
+  if (applied == tags.xmp.end() || applied->toString() != "True") {
+    erase_as("Camera Raw's settings", tags.xmp,
+             [](const Exiv2::Metadatum& tag) { return tag.groupName() == "crs"; });
+  }
+  if (regions_moved) {
+    erase_as("the places of faces", tags.xmp, [](const Exiv2::Metadatum& tag) {
+      return is_among(tag.groupName(), {"mwg-rs", "MP"});
+    });
+  }
+  if (!maker_note_is_safe(tags.exif)) erase_as("the maker's note", tags.exif, in_maker_note);
 }
 
 std::string written(std::string_view file, const Metadata::Tags& tags) {
@@ -122,10 +150,13 @@ std::string written(std::string_view file, const Metadata::Tags& tags) {
   for (const Exiv2::Exifdatum& tag : tags.exif) {
     if (!tiff || exif.findKey(Exiv2::ExifKey(tag.key())) == exif.end()) exif.add(tag);
   }
+  if (image->mimeType() == "image/png") {
+    exif.clear();  // It would go into a text chunk, and not eXIf.
+  }
   image->setXmpData(tags.xmp);
   const bool webp = image->mimeType() == "image/webp";
   if (!webp) image->setIptcData(tags.iptc);
-  if (!tiff && !webp) image->setComment(tags.comment);
+  if (file.starts_with(kJpegStart)) image->setComment(tags.comment);
   if (!tags.profile.empty()) {
     Exiv2::DataBuf profile(as_exiv2_bytes(tags.profile), exiv2_size(tags.profile));
 #if EXIV2_TEST_VERSION(0, 28, 0)
@@ -154,16 +185,17 @@ Metadata Metadata::for_saved(const SavedPicture& picture) const {
   const auto hidden = [&](const Exiv2::Metadatum& tag) {
     return !picture.keeps_location && is_location(tag);
   };
-  erase_tags(tags.exif, [&](const auto& tag) { return hidden(tag) || !outlives_source(tag); });
-  erase_tags(tags.xmp, [&](const auto& tag) { return hidden(tag) || !outlives_source(tag); });
+  erase_tags(tags.exif, [&](const auto& tag) { return hidden(tag) || !is_kept(tag); });
+  erase_tags(tags.xmp, [&](const auto& tag) { return hidden(tag) || !is_kept(tag); });
   erase_tags(tags.iptc, [&](const auto& tag) { return hidden(tag) || is_preview(tag); });
   if (std::ranges::all_of(tags.exif,
-                          [](const auto& tag) { return tag.tagName() == "Orientation"; }))
+                          [](const auto& tag) { return tag.tagName() == "Orientation"; })) {
     tags.exif.clear();
+  }
+  erase_untrue(tags, picture.regions_moved || orientation() != 1);
   update_tags(tags.exif, picture);
   update_tags(tags.xmp, picture);
   if (picture.resolution) set_resolution(tags.exif, *picture.resolution);
-  if (!maker_note_is_safe(tags.exif)) erase_tags(tags.exif, in_maker_note);
   return Metadata(std::move(tags));
 }
 

@@ -8,8 +8,9 @@ namespace gridlens {
 namespace {
 
 void require(avifResult result) {
-  if (result != AVIF_RESULT_OK)
+  if (result != AVIF_RESULT_OK) {
     throw Error(fmt::format("it could not be encoded ({})", avifResultToString(result)));
+  }
 }
 
 void fill(avifRWData& data, std::string_view bytes) {
@@ -26,8 +27,9 @@ void spread_grey(Raster& raster) {
                      '\0');
   auto* next = reinterpret_cast<Sample*>(spread.data());
   const std::span samples = raster.as<Sample>();
-  for (std::size_t i = 0; i < samples.size(); ++i)
+  for (std::size_t i = 0; i < samples.size(); ++i) {
     next = std::fill_n(next, raster.alpha() && i % 2 == 1 ? 1 : 3, samples[i]);
+  }
   raster.samples = std::move(spread);
   raster.channels += 2;
 }

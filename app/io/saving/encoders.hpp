@@ -15,7 +15,9 @@ struct Encoding {
   std::string png_texts;
   std::shared_ptr<const Image> matte;
   int quality = 0;  ///< 0 for lossless.
-  bool subsampled = false;
+  Size chroma_step{1, 1};
+  std::any exr_header;
+  bool keeps_location = false;
   /// The encoder adds the names of the metadata that did not fit.
   std::vector<std::string> left_out;
 

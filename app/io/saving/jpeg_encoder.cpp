@@ -58,7 +58,8 @@ std::string to_jpeg(Raster& raster, Encoding& encoding, Progress& progress) {
   jpeg.in_color_space = raster.grey() ? JCS_GRAYSCALE : JCS_RGB;
   jpeg_set_defaults(&jpeg);
   jpeg_set_quality(&jpeg, encoding.quality, TRUE);
-  if (!encoding.subsampled) jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
+  jpeg.comp_info[0].h_samp_factor = raster.grey() ? 1 : encoding.chroma_step.width;
+  jpeg.comp_info[0].v_samp_factor = raster.grey() ? 1 : encoding.chroma_step.height;
   if (const auto& resolution = encoding.resolution) {
     const auto whole = [](double dpi) {
       return static_cast<u16>(std::clamp(std::round(dpi), 1., 65535.));

@@ -19,84 +19,132 @@ Encoding encoding_for(const SavedFormat& format, const SaveOptions& options) {
   const FileTraits& traits = options.traits;
   Encoding encoding;
   encoding.quality = options.quality_in(format);
-  encoding.subsampled =
-      traits.jpeg_quality > 0 ? traits.subsampled : encoding.quality < kLeastWithFullChroma;
+  if (encoding.quality < kLeastWithFullChroma) encoding.chroma_step = {2, 2};
+  if (traits.jpeg_quality > 0) encoding.chroma_step = traits.chroma_step;
+  encoding.keeps_location = options.metadata == KeptMetadata::kAll;
   encoding.matte = traits.matte;
   if (options.metadata != KeptMetadata::kNone) {
     encoding.metadata = traits.metadata;
     encoding.resolution = traits.resolution;
-    encoding.png_texts = traits.png_texts;
+    encoding.png_texts = traits.png_texts + (encoding.keeps_location ? traits.png_places : "");
+    encoding.exr_header = traits.exr_header;
   }
   return encoding;
 }
 
-EncodedImage encode_samples(const Image& result, const SavedFormat& format, bool transparent,
-                            const SaveOptions& options, Progress& progress) {
-  const FileTraits& traits = options.traits;
-  Encoding encoding = encoding_for(format, options);
-  Image changed;
-  const Image* image = &result;
-  const auto become = [&](Image next) { image = &(changed = std::move(next)); };
+/// Makes a picture fit a format, step by step, and encodes it.
+class Fitting {
+ public:
+  Fitting(const Image& image, const SavedFormat& format, const SaveOptions& options)
+      : image_(&image),
+        format_(&format),
+        options_(&options),
+        encoding_(encoding_for(format, options)),
+        integers_(keeps_integers(format, options) && image.deep()),
+        floats_(format.depth_for(options.depth) == 32 && !integers_),
+        converts_(floats_ || options.srgb || !format.has(SavedFormat::kTags)) {}
 
-  // Programs heed two resolutions only in a TIFF.
-  if (traits.pixel_height != 1 && !(format.is(".tif") && encoding.resolution)) {
-    become(with_square_pixels(*image, traits.pixel_height));
-    if (auto& dpi = encoding.resolution) dpi->across = dpi->down = std::max(dpi->across, dpi->down);
+  EncodedImage encode(bool transparent, Progress& progress) {
+    fit_size();
+    fit_colours();
+    const bool alpha = transparent && format_->has(SavedFormat::kAlpha);
+    if (transparent && !alpha) flatten();
+    const bool grey = format_->has(SavedFormat::kGrey) && (traits().grey || format_->is(".pgm")) &&
+                      is_grey(*image_);
+    if (format_->is(".pgm") && !grey) {
+      throw Error("PGM holds only grey: turn the picture grey, or use .ppm");
+    }
+    if (encoding_.matte && (transparent || encoding_.matte->size() != image_->size())) {
+      encoding_.matte = nullptr;
+    }
+    update_tags(grey);
+
+    const int channels = (grey ? 1 : 3) + (alpha ? 1 : 0);
+    Raster raster =
+        integers_
+            ? Raster(*image_, channels, traits().integers.value_or(WideIntegers{}),
+                     options_->rounding)
+            : Raster(*image_, channels, format_->depth_for(options_->depth), options_->rounding);
+    changed_ = {};
+    std::string bytes = format_->encode(raster, encoding_, progress);
+    return {std::move(bytes), std::move(encoding_.left_out)};
   }
-  if (std::max(image->width(), image->height()) > format.most_side) {
-    throw Error(fmt::format("{} holds at most {},{:03} pixels a side", format.name,
-                            format.most_side / 1000, format.most_side % 1000));
+
+ private:
+  [[nodiscard]] const FileTraits& traits() const { return options_->traits; }
+  /// The file's, unless that is sRGB.
+  [[nodiscard]] const ColourSpace* kept_colours() const {
+    return converts_ ? nullptr : traits().own_colours();
   }
-  if (encoding.matte && (transparent || encoding.matte->size() != image->size()))
-    encoding.matte = nullptr;
+  void become(Image next) { image_ = &(changed_ = std::move(next)); }
 
-  const bool integers = keeps_integers(format, options) && image->deep();
-  const int depth = format.depth_for(options.depth);
-  const bool floats = depth == 32 && !integers;
-  const bool converts = floats || options.srgb || !format.has(SavedFormat::kTags);
-  const ColourSpace* const own = traits.own_colours();
-  if (own != nullptr && converts) become(floats ? own->in_light(*image) : own->in_srgb(*image));
-  const bool srgb = own == nullptr || converts;
-
-  const bool alpha = transparent && format.has(SavedFormat::kAlpha);
-  if (transparent && !alpha)
-    become(flattened(*image, srgb ? options.background : own->from_srgb(options.background)));
-
-  const bool grey =
-      format.has(SavedFormat::kGrey) && (traits.grey || format.is(".pgm")) && is_grey(*image);
-  if (format.is(".pgm") && !grey)
-    throw Error("PGM holds only grey: turn the picture grey, or use .ppm");
-
-  if (floats) encoding.profile = make_profile({}, 1, grey);
-  if (traits.colour_space && !converts) encoding.profile = traits.colour_space->profile(grey);
-  if (format.has(SavedFormat::kTags) && options.metadata != KeptMetadata::kNone) {
-    encoding.metadata =
-        encoding.metadata.for_saved({image->size(), encoding.resolution, srgb && !floats,
-                                     options.metadata == KeptMetadata::kAll});
+  void fit_size() {
+    // Programs heed two resolutions only in a TIFF.
+    if (traits().pixel_height != 1 && !(format_->is(".tif") && encoding_.resolution)) {
+      become(with_square_pixels(*image_, traits().pixel_height));
+      if (auto& dpi = encoding_.resolution) {
+        dpi->across = dpi->down = std::max(dpi->across, dpi->down);
+      }
+    }
+    if (const int most = format_->most_side; std::max(image_->width(), image_->height()) > most) {
+      throw Error(fmt::format("{} holds at most {},{:03} pixels a side", format_->name, most / 1000,
+                              most % 1000));
+    }
   }
-  if (!options.mark.empty()) encoding.metadata = Metadata::marked(options.mark);
 
-  const int channels = (grey ? 1 : 3) + (alpha ? 1 : 0);
-  Raster raster = integers && traits.integers
-                      ? Raster(*image, channels, *traits.integers, options.rounding)
-                      : Raster(*image, channels, depth, options.rounding);
-  changed = {};
-  std::string bytes = format.encode(raster, encoding, progress);
-  return {std::move(bytes), std::move(encoding.left_out)};
-}
+  void fit_colours() {
+    const ColourSpace* const own = traits().own_colours();
+    if (own != nullptr && converts_) {
+      become(floats_ ? own->in_light(*image_) : own->in_srgb(*image_));
+    }
+  }
+
+  void flatten() {
+    const ColourSpace* const kept = kept_colours();
+    become(flattened(
+        *image_, kept != nullptr ? kept->from_srgb(options_->background) : options_->background));
+  }
+
+  void update_tags(bool grey) {
+    if (!format_->has(SavedFormat::kTags)) return;
+    if (floats_) encoding_.profile = make_profile({}, 1, grey);
+    if (traits().colour_space && !converts_) {
+      encoding_.profile = traits().colour_space->profile(grey);
+    }
+    const SavedPicture saved{image_->size(), encoding_.resolution,
+                             kept_colours() == nullptr && !floats_, encoding_.keeps_location,
+                             traits().regions_moved};
+    encoding_.metadata = options_->mark.empty() ? encoding_.metadata.for_saved(saved)
+                                                : Metadata::marked(options_->mark);
+  }
+
+  const Image* image_;  ///< The one that was given, or `changed_`.
+  Image changed_;
+  const SavedFormat* format_;
+  const SaveOptions* options_;
+  Encoding encoding_;
+  bool integers_;  ///< The source's wide ones are written.
+  bool floats_;
+  bool converts_;  ///< To sRGB, or to its linear form.
+};
 
 void add_lost_metadata(const SavedFormat& format, const SaveOptions& options,
                        std::vector<std::string>& names) {
-  const Metadata& metadata = options.traits.metadata;
-  if (!format.has(SavedFormat::kTags)) {
-    if (!metadata.for_saved({{}, {}, true, true}).empty()) names.emplace_back("the metadata");
-  } else if (options.metadata == KeptMetadata::kAllButLocation && metadata.has_location()) {
-    names.emplace_back(kLocation);
+  const FileTraits& traits = options.traits;
+  const bool keeps_location = options.metadata == KeptMetadata::kAll;
+  const Metadata kept =
+      traits.metadata.for_saved({{}, {}, true, keeps_location, traits.regions_moved});
+  if (format.has(SavedFormat::kTags)) {
+    if (!keeps_location && traits.has_location()) names.emplace_back(kLocation);
+    if (kept.has_comment() && !format.is(".jpg")) names.emplace_back("the comment");
+    std::ranges::copy(kept.losses(), std::back_inserter(names));
+  } else if (!kept.empty() || traits.has_location()) {
+    names.emplace_back("the metadata");
   }
-  if (options.traits.resolution && !format.has(SavedFormat::kResolution))
+  if (traits.resolution && !format.has(SavedFormat::kResolution)) {
     names.emplace_back("the resolution");
-  if (!options.traits.png_texts.empty() && !format.is(".png"))
-    names.emplace_back("the PNG's texts");
+  }
+  if (!traits.png_texts.empty() && !format.is(".png")) names.emplace_back("the PNG's texts");
 }
 
 }  // namespace
@@ -105,9 +153,11 @@ int SaveOptions::quality_in(const SavedFormat& format) const {
   constexpr int kUsualJpeg = 95;
   constexpr int kUsualAvif = 80;
   if (!format.has(SavedFormat::kQuality)) return 0;
-  if (format.is(".jpg"))
+  if (format.is(".jpg")) {
     return quality.value_or(traits.jpeg_quality > 0 ? traits.jpeg_quality : kUsualJpeg);
-  return quality.value_or(format.is(".avif") ? kUsualAvif : 0);
+  }
+  if (format.is(".avif")) return quality.value_or(traits.lossless_avif ? 100 : kUsualAvif);
+  return quality.value_or(0);
 }
 
 bool can_save_as(const fs::path& path, std::optional<int> depth) {
@@ -155,7 +205,7 @@ EncodedImage encode_image(const Image& image, const SavedFormat& format, const S
   const bool transparent = !describe(image).opaque;
   EncodedImage encoded;
   if (format.encode != nullptr) {
-    encoded = encode_samples(image, format, transparent, options, progress);
+    encoded = Fitting(image, format, options).encode(transparent, progress);
   } else if (!options.blocks.empty()) {
     encoded.bytes = to_dds(image.size(), options.blocks);
   } else {
@@ -170,8 +220,9 @@ std::vector<std::string> save_image(const Image& image, const fs::path& path,
                                     const SaveOptions& options, Progress& progress) {
   const SavedFormat* format = &require_save_format(path);
   if (extension_of(path) == ".pnm" && options.traits.grey && describe(image).opaque &&
-      is_grey(image))
+      is_grey(image)) {
     format = saved_format(".pgm");
+  }
   return naming("save", path, [&] {
     EncodedImage encoded = encode_image(image, *format, options, progress);
     write_file(path, encoded.bytes);

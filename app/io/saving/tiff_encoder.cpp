@@ -50,8 +50,9 @@ std::string to_tiff(Raster& raster, Encoding& encoding, Progress& progress) {
     progress.report(y, raster.size.height);
     written = TIFFWriteScanline(tiff, &raster.samples[y * raster.row_bytes()], y, 0) > 0;
   }
-  if (!written || TIFFFlush(tiff) == 0)
+  if (!written || TIFFFlush(tiff) == 0) {
     throw Error("it is past TIFF's limit of 4 GB, or of the size of a file");
+  }
   raster.samples = {};
   std::string bytes = InputFile(memory).all();
   if (!encoding.metadata.empty()) encoding.embed_in(bytes);

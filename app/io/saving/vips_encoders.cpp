@@ -11,8 +11,9 @@ namespace {
 using vips::VImage;
 
 VipsInterpretation interpretation(const Raster& raster) {
-  if (raster.depth == 16)
+  if (raster.depth == 16) {
     return raster.grey() ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_RGB16;
+  }
   return raster.grey() ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB;
 }
 
@@ -70,7 +71,11 @@ std::string to_png(Raster& raster, Encoding& encoding, Progress& progress) {
   std::size_t at = kPngSignature.size();
   for (std::string type; (type = file.substr(at + 4, 4)) != "IDAT";) {
     const std::size_t length = PngChunk::kFraming + big_endian(file, at, 4);
-    type == "pHYs" || type == "eXIf" ? void(file.erase(at, length)) : void(at += length);
+    if (type == "pHYs" || type == "eXIf") {
+      file.erase(at, length);
+    } else {
+      at += length;
+    }
   }
   return std::move(file.insert(at, own_chunks(encoding)));
 }
