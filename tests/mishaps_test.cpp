@@ -84,7 +84,7 @@ TEST_F(Mishaps, ABatchNamesWhatItSkips) {
 TEST_F(Mishaps, AnInterruptedSaveLeavesNoPartialFile) {
   // The loop sends the signal while the partial file exists.
   const Finished finished = gridlens(
-      {"render", "sample:8k", "-o", "big.pfm", "--backend", "cpu"},
+      {"render", "sample:4k", "-o", "big.pfm", "--backend", "cpu"},
       {"bash", "-c",
        R"("$0" "$@" & while [[ ! -e .gridlens.part ]] && kill -0 $!; do :; done; kill $!; wait $!)"});
   EXPECT_EQ(finished.status, 128 + SIGTERM);

@@ -17,7 +17,15 @@ namespace {
 constexpr int kCudaMajor = CUDART_VERSION / 1000;
 
 void* compiler() {
-  static void* const opened = open_nvidia_library(fmt::format("libnvrtc.so.{}", kCudaMajor));
+  static void* const opened = [] {
+    void* const library = open_nvidia_library(fmt::format("libnvrtc.so.{}", kCudaMajor));
+    // NVRTC would look for its other half only where the system does.
+    int major = 0;
+    int minor = 0;
+    GRIDLENS_FUNCTION(library, nvrtcVersion)(&major, &minor);
+    open_nvidia_library(fmt::format("libnvrtc-builtins.so.{}.{}", major, minor));
+    return library;
+  }();
   return opened;
 }
 

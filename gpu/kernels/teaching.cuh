@@ -78,9 +78,10 @@ __device__ inline u8 divide(u64 sum, u32 count, Rounding rounding) {
 
 __device__ inline Rgba mean(Sum sum, int count, Rounding rounding) {
   if (sum.a == 0) return {0, 0, 0, 0};
-  return {
-      divide(sum.r, sum.a, rounding), divide(sum.g, sum.a, rounding),
-      divide(sum.b, sum.a, rounding), divide(sum.a, static_cast<u32>(count), rounding)};
+  return {divide(sum.r, sum.a, rounding),
+          divide(sum.g, sum.a, rounding),
+          divide(sum.b, sum.a, rounding),
+          divide(sum.a, static_cast<u32>(count), rounding)};
 }
 
 // A blur's radius, and its rules for the picture's edge.

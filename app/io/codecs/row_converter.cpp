@@ -16,7 +16,7 @@ namespace {
 /// Of CMYK or Lab. Null if the profile does not fit. Floats become linear light.
 ColourTransform to_srgb(std::string_view profile, const RowLayout& layout, u32 to_format) {
   const bool floats = layout.sample == SampleType::kFloat;
-  const auto format =
+  const auto from_format =
       static_cast<u32>(COLORSPACE_SH(layout.lab ? PT_Lab : PT_CMYK) | CHANNELS_SH(layout.colours) |
                        EXTRA_SH(layout.bands - layout.colours) | BYTES_SH(layout.depth() / 8) |
                        FLOAT_SH(floats ? 1 : 0));
