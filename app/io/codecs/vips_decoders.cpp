@@ -44,14 +44,26 @@ std::string damaged(std::string_view format) {
   return fmt::format("the {} data is damaged, cut short or of a rare kind", format);
 }
 
-/// Its pixels are decoded as they are asked for, from the top down.
-VImage open(const InputFile& file, const char* loader, vips::VOption* options = VImage::option()) {
+struct Pages {
+  int first = 0;
+  int count = 1;
+};
+
+/// Its pixels are decoded as they are asked for, from the top down. A file that does not allow that
+/// is decoded into memory, and not to a temporary file. No other is: libvips would do it on its own
+/// threads, which can lose the error of a file that is cut short.
+VImage open(const InputFile& file, const char* loader, std::optional<Pages> pages = {}) {
   VImage stored;
-  VImage::call(loader, options->set("out", &stored)
-                           ->set("access", VIPS_ACCESS_SEQUENTIAL)
-                           ->set("memory", true)
-                           ->set("fail_on", VIPS_FAIL_ON_ERROR)
-                           ->set("source", source_of(file)));
+  int flags = 0;
+  for (const bool in_memory : {false, true}) {
+    vips::VOption* const options = VImage::option()->set("out", &stored)->set("flags", &flags);
+    if (pages) options->set("page", pages->first)->set("n", pages->count);
+    VImage::call(loader, options->set("access", VIPS_ACCESS_SEQUENTIAL)
+                             ->set("memory", in_memory)
+                             ->set("fail_on", VIPS_FAIL_ON_ERROR)
+                             ->set("source", source_of(file)));
+    if ((flags & (VIPS_FOREIGN_SEQUENTIAL | VIPS_FOREIGN_PARTIAL)) != 0) break;
+  }
   return stored;
 }
 
@@ -88,9 +100,7 @@ Decoded decode_webp(const InputFile& file, Progress& progress) {
     const VImage first = open(file, kWebpLoader);
     const int layers = vips_image_get_n_pages(first.get_image());
     const int layer = std::min(progress.layer, layers - 1);
-    decoded = read_whole(
-        layer > 0 ? open(file, kWebpLoader, VImage::option()->set("page", layer)) : first,
-        progress);
+    decoded = read_whole(layer > 0 ? open(file, kWebpLoader, Pages{layer}) : first, progress);
     decoded.layers = layers;
     if (layers > 1 && first.get_typeof("delay") != 0) {
       decoded.delays_ms = first.get_array_int("delay");
@@ -118,8 +128,7 @@ FrameReader webp_frames(std::shared_ptr<const InputFile> file) {
         const VImage first = open(*run->file, kWebpLoader);
         const int count = std::min(vips_image_get_n_pages(first.get_image()) - layer,
                                    (VIPS_MAX_COORD - 1) / first.height());
-        run->frames =
-            open(*run->file, kWebpLoader, VImage::option()->set("page", layer)->set("n", count));
+        run->frames = open(*run->file, kWebpLoader, Pages{layer, count});
         run->first = layer;
         run->end = layer + count;
       }
