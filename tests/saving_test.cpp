@@ -2,6 +2,7 @@
 #include "app/io/codecs/png_chunks.hpp"
 #include "tests/commands.hpp"
 #include "tests/formats.hpp"
+#include "tests/wide_gamut.hpp"
 
 namespace gridlens {
 namespace {
@@ -41,13 +42,7 @@ class Saving : public Commands {
   }
 
   /// wide.png, whose codes are those of Display P3.
-  void make_wide(Rgba codes) {
-    save_image(flat_image({32, 32}, codes), folder / "plain.png");
-    with_vips("libvips", [&] {
-      VImage::new_from_file((folder / "plain.png").c_str())
-          .write_to_file((folder / "wide.png[profile=p3]").c_str());
-    });
-  }
+  void make_wide(Rgba codes) { save_as_p3(flat_image({32, 32}, codes), folder / "wide.png"); }
 
   static void expect_colour(const Image& image, Rgba colour, int tolerance) {
     EXPECT_LE(largest_difference(image, flat_image(image.size(), colour)), tolerance)
@@ -162,7 +157,7 @@ TEST_F(Saving, AWideGamutStaysWhereThereIsRoomForItsTag) {
     SCOPED_TRACE(ending);
     EXPECT_EQ(render("wide.png", "b" + ending, {"--blur", "2"}), "");
     expect_colour(*open("b" + ending).image, kRedderThanSrgb, 2);
-    EXPECT_THAT(exiftool("b" + ending, {"-ProfileDescription"}), HasSubstr("P3"));
+    EXPECT_THAT(exiftool("b" + ending, {"-RedMatrixColumn"}), testing::StartsWith("0.515"));
   }
   render("wide.png", "b.exr");
   EXPECT_NEAR(open("b.exr").image->floats()(0, 0)[0], 1.225, 0.01);

@@ -2,6 +2,7 @@
 #include "tests/animations.hpp"
 #include "tests/formats.hpp"
 #include "tests/viewing.hpp"
+#include "tests/wide_gamut.hpp"
 
 namespace gridlens {
 namespace {
@@ -18,10 +19,7 @@ INSTANTIATE_TEST_SUITE_P(, SavingWindow, testing::Values("cpu", "cuda"),
                          [](const auto& named) { return named.param; });
 
 TEST_P(SavingWindow, TheScreenGetsSrgbAndTheFileItsOwnCodes) {
-  with_vips("libvips", [&] {
-    vips::VImage::new_from_file((folder / "in.png").c_str())
-        .write_to_file((folder / "wide.png[profile=p3]").c_str());
-  });
+  save_as_p3(source, folder / "wide.png");
   const Viewer viewer(folder, opening("wide.png") + Words{"--transpose"});
   viewer.answer_dialog("ctrl+s", "out");
   viewer.wait_for("remark", "Saved");
