@@ -65,8 +65,9 @@ TEST_F(Commands, AFailedSaveLeavesTheOldFileAndNoOther) {
 TEST_F(Commands, ATruncatedFileIsRefusedOnAnyNumberOfCores) {
   const std::string whole = read_text(folder / "in.png");
   write_text(folder / "cut.png", whole.substr(0, whole.size() * 6 / 10));
-  for (int trial = 0; trial < 10; ++trial)
+  for (int trial = 0; trial < 10; ++trial) {
     expect_failure({"info", "cut.png"}, 1, "cut short", {"VIPS_CONCURRENCY=16"});
+  }
 }
 
 TEST_F(Commands, WrongUsageIsStatusTwo) {

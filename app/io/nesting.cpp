@@ -26,6 +26,12 @@ std::size_t end_of_string(std::string_view text, std::size_t at) {
   return at;
 }
 
+/// The place of the last character of the string or comment that begins at `at`; else `at`.
+std::size_t past_text(std::string_view text, std::size_t at) {
+  if (text[at] == '"' || text[at] == '\'') return end_of_string(text, at);
+  return text[at] == '#' ? std::min(text.find('\n', at), text.size()) - 1 : at;
+}
+
 [[noreturn]] void refuse(std::string_view text_before, std::string_view cause) {
   throw Error(fmt::format("line {}: {}", 1 + std::ranges::count(text_before, '\n'), cause));
 }
@@ -37,8 +43,7 @@ void require_modest_shape(std::string_view text) {
   int dots = 0;              // Each in a TOML key opens a table.
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
-    if (letter == '"' || letter == '\'') at = end_of_string(text, at);
-    if (letter == '#') at = std::min(text.find('\n', at), text.size()) - 1;
+    at = past_text(text, at);
     if (letter == '.') ++dots;
     if (letter == ',' || letter == '=' || letter == '\n') dots = 0;
     if (letter == ':') ++keys.back();

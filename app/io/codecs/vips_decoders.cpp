@@ -35,8 +35,8 @@ vips::VSource source_of(const InputFile& file) {
                          [](void* data) { delete static_cast<Cursor*>(data); });
   g_signal_connect(source, "read", G_CALLBACK(read), cursor);
   g_signal_connect(source, "seek", G_CALLBACK(seek), cursor);
-  // NOLINTNEXTLINE(modernize-return-braced-init-list): later releases make the constructor
-  // explicit.
+  // Later releases make the constructor explicit.
+  // NOLINTNEXTLINE(modernize-return-braced-init-list)
   return vips::VSource(VIPS_SOURCE(source));
 }
 

@@ -93,9 +93,8 @@ void set_resolution(Exiv2::ExifData& exif, Resolution resolution) {
 
 std::string encoded(const Exiv2::ExifData& tags) {
   if (tags.empty()) return {};
-  Exiv2::ExifData exif =
-      tags;  // NOLINT(misc-const-correctness,performance-unnecessary-copy-initialization):
-             // 0.28 changes it.
+  Exiv2::ExifData exif;  // Exiv2 0.28 changes what it encodes.
+  for (const Exiv2::Exifdatum& tag : tags) exif.add(tag);
   Exiv2::Blob blob;
   Exiv2::ExifParser::encode(blob, Exiv2::littleEndian, exif);
   return {blob.begin(), blob.end()};
