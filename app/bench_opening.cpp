@@ -31,8 +31,8 @@ int bench_opening(const Job& job) {
     view.resize(sheet.size());
     view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, 0, 0);
     const auto [x, y] = view.canvas.centre();
-    shader.draw(sheet, {view, {x, y, x + 1, y + 1}}, kWindow,
-                state.colours);  // It uploads all that is in sight.
+    // Drawing one pixel uploads all that is in sight.
+    shader.draw(sheet, {view, {x, y, x + 1, y + 1}}, kWindow, state.colours);
     ui::Texture::finish();
     ready.push_back(watch.milliseconds());
     state.every_frame = false;

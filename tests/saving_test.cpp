@@ -106,6 +106,10 @@ TEST_F(Saving, MetadataThatCannotStayTrueIsNamed) {
     EXPECT_THAT(said, HasSubstr(name));
   }
   EXPECT_EQ(exiftool("b.png", {"-Exposure", "-RegionName", "-Warning"}), "");
+  for (const std::string ending : kTaggedEndings) {
+    const bool named = render("a.jpg", "c" + ending).find("IPTC") != std::string::npos;
+    EXPECT_EQ(exiftool("c" + ending, {"-Keywords"}), named ? "" : "bird\n") << ending;
+  }
 
   std::string jpeg = read_text(folder / "a.jpg");
   write_text(folder / "a.jpg", jpeg.replace(jpeg.find("Owl"), 3, "O&<"));

@@ -18,12 +18,11 @@
 #include <vector>
 
 #include "assets/embedded.hpp"
+#include "gpu/core/owned.hpp"
+#include "ui/glib_text.hpp"
 
 namespace gridlens::ui {
 namespace {
-
-template <class Value, auto Release>
-using Owned = std::unique_ptr<Value, decltype([](Value* value) { Release(value); })>;
 
 // Latin, Greek, Cyrillic, punctuation, arrows and a few signs.
 constexpr std::array<ImWchar, 15> kGlyphs{0x0020, 0x024F, 0x0370, 0x052F, 0x1E00,
@@ -163,12 +162,11 @@ void need_letters(std::string_view text) {
 bool fonts_lack_letters() { return !letters().lacking.empty(); }
 
 std::string legible(std::string_view name) {
-  using Text = Owned<char, g_free>;
   std::string shown(name);
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
   if (plain(shown)) return shown;
-  const Text valid(g_utf8_make_valid(shown.c_str(), -1));
-  const Text composed(g_utf8_normalize(valid.get(), -1, G_NORMALIZE_NFC));
+  const GlibText valid(g_utf8_make_valid(shown.c_str(), -1));
+  const GlibText composed(g_utf8_normalize(valid.get(), -1, G_NORMALIZE_NFC));
   glong count = 0;
   const Owned<gunichar, g_free> logical(g_utf8_to_ucs4_fast(composed.get(), -1, &count));
   std::vector<gunichar> visual(static_cast<std::size_t>(count));
@@ -178,10 +176,11 @@ std::string legible(std::string_view name) {
     return composed.get();
   }
   std::erase_if(visual, [](gunichar letter) { return g_unichar_type(letter) == G_UNICODE_FORMAT; });
-  shown = visual.empty()
-              ? ""
-              : Text(g_ucs4_to_utf8(visual.data(), std::ssize(visual), nullptr, nullptr, nullptr))
-                    .get();
+  shown =
+      visual.empty()
+          ? ""
+          : GlibText(g_ucs4_to_utf8(visual.data(), std::ssize(visual), nullptr, nullptr, nullptr))
+                .get();
   need_letters(shown);
   return shown;
 }

@@ -3,15 +3,13 @@
 
 #include <glib.h>
 
-#include <memory>
 #include <string>
+
+#include "gpu/core/owned.hpp"
 
 namespace gridlens {
 
-struct GlibFree {
-  void operator()(char* text) const { g_free(text); }
-};
-using GlibText = std::unique_ptr<char, GlibFree>;
+using GlibText = Owned<char, g_free>;
 
 /// The path that a file: URI names. Any other text stays as it is.
 inline std::string without_uri(const std::string& text) {

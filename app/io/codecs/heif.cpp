@@ -4,12 +4,10 @@
 #include <libheif/heif.h>
 
 #include "app/io/codecs/row_converter.hpp"
+#include "gpu/core/owned.hpp"
 
 namespace gridlens {
 namespace {
-
-template <class Object, auto Release>
-using Owned = std::unique_ptr<Object, decltype([](Object* object) { Release(object); })>;
 
 class HeifReader {
  public:

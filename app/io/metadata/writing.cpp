@@ -145,12 +145,12 @@ std::string written(std::string_view file, const Metadata::Tags& tags) {
   const auto image = Exiv2::ImageFactory::open(as_exiv2_bytes(file), exiv2_size(file));
   const bool tiff = image->mimeType() == "image/tiff";
   if (tiff) image->readMetadata();  // Its storage is described among its tags.
-  Exiv2::ExifData& exif = image->exifData();
-  for (const Exiv2::Exifdatum& tag : tags.exif) {
-    if (!tiff || exif.findKey(Exiv2::ExifKey(tag.key())) == exif.end()) exif.add(tag);
-  }
-  if (image->mimeType() == "image/png") {
-    exif.clear();  // It would go into a text chunk, and not eXIf.
+  // In a PNG it would go into a text chunk, and not eXIf.
+  if (image->mimeType() != "image/png") {
+    Exiv2::ExifData& exif = image->exifData();
+    for (const Exiv2::Exifdatum& tag : tags.exif) {
+      if (!tiff || exif.findKey(Exiv2::ExifKey(tag.key())) == exif.end()) exif.add(tag);
+    }
   }
   image->setXmpData(tags.xmp);
   const bool webp = image->mimeType() == "image/webp";
@@ -220,7 +220,6 @@ std::vector<std::string> Metadata::embed_in(std::string& file, std::string_view 
     if (!fits) tags.xmp.clear();
     left_out.emplace_back(fits ? "the XMP history" : "XMP");
   }
-  if (file.starts_with("RIFF") && !tags.iptc.empty()) left_out.emplace_back("IPTC");
   try {
     file = written(file, tags);
   } catch (const std::exception& error) {

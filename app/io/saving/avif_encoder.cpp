@@ -53,7 +53,6 @@ std::string to_avif(Raster& raster, Encoding& encoding, Progress& /*progress*/) 
   fill(image->icc, encoding.profile);
   fill(image->exif, encoding.metadata.exif());
   fill(image->xmp, encoding.metadata.xmp());
-  if (encoding.metadata.has_iptc()) encoding.left_out.emplace_back("IPTC");
 
   if (raster.grey()) raster.depth == 8 ? spread_grey<u8>(raster) : spread_grey<u16>(raster);
   avifRGBImage rgb{};

@@ -138,6 +138,7 @@ void add_lost_metadata(const SavedFormat& format, const SaveOptions& options,
     if (!keeps_location && traits.has_location()) names.emplace_back(kLocation);
     if (kept.has_comment() && !format.is(".jpg")) names.emplace_back("the comment");
     std::ranges::copy(kept.losses(), std::back_inserter(names));
+    if (kept.has_iptc() && (format.is(".webp") || format.is(".avif"))) names.emplace_back("IPTC");
   } else if (!kept.empty() || traits.has_location()) {
     names.emplace_back("the metadata");
   }
