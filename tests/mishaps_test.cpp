@@ -1,4 +1,7 @@
 // Interrupts, huge inputs and unlucky moments, which must lose nothing and end nothing.
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
 #include <csignal>
 
 #include "app/io/fields.hpp"
@@ -7,6 +10,7 @@
 #include "tests/commands.hpp"
 #include "tests/desktop.hpp"
 #include "tests/viewing.hpp"
+#include "ui/window.hpp"
 
 namespace gridlens {
 namespace {
@@ -22,6 +26,11 @@ std::string repeated(const std::string& text, int count) {
   std::string all;
   for (int i = 0; i < count; ++i) all += fmt::format(fmt::runtime(text), i);
   return all;
+}
+
+TEST_F(Mishaps, AWakeUpBeforeThereIsAWindowDoesNotReachGlfw) {
+  ui::Window::wake();
+  EXPECT_EQ(glfwGetError(nullptr), GLFW_NO_ERROR);
 }
 
 TEST_F(Mishaps, JsonPastTheLimitsIsRefused) {

@@ -86,6 +86,17 @@ TEST_F(Pictures, NamesAreOnlyNames) {
   }
 }
 
+TEST_F(Pictures, TheContentsDecideWhereANameHasNoUsualEnding) {
+  save_image(random_image({4, 4}, false, 1), folder / "a.png");
+  for (const char* const name : {"photo", "photo.2024", "photo.final"}) {
+    write_text(folder / name, read_text(folder / "a.png"));
+    EXPECT_TRUE(looks_like_picture(folder / name)) << name;
+    write_text(folder / name, "Dear diary");
+    EXPECT_FALSE(looks_like_picture(folder / name)) << name;
+  }
+  EXPECT_TRUE(looks_like_picture(folder / "absent.avifs"));
+}
+
 TEST_F(Pictures, BadFilesGiveTheirNameAndTheCause) {
   const auto refuses = [&](const std::string& bytes, const char* cause) {
     EXPECT_THAT([&] { from_bytes(bytes); },

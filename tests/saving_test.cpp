@@ -1,4 +1,5 @@
 // What a saved file keeps of its source. ExifTool writes the sources' tags and reads the results'.
+#include "app/io/codecs/decoders.hpp"
 #include "app/io/codecs/png_chunks.hpp"
 #include "tests/commands.hpp"
 #include "tests/formats.hpp"
@@ -114,6 +115,35 @@ TEST_F(Saving, MetadataThatCannotStayTrueIsNamed) {
   std::string jpeg = read_text(folder / "a.jpg");
   write_text(folder / "a.jpg", jpeg.replace(jpeg.find("Owl"), 3, "O&<"));
   EXPECT_THAT(render("a.jpg", "b.jpg"), HasSubstr("the XMP, which is damaged"));
+}
+
+TEST_F(Saving, AMakersNoteIsKeptUnlessAnEditorHasMovedIt) {
+  using namespace std::string_literals;
+  const auto word = [](u32 value) {
+    std::string bytes(4, '\0');
+    put_little_endian(bytes, 0, 4, value);
+    return bytes;
+  };
+  const auto entry = [&](u32 tag, u32 type, u32 count, u32 offset) {
+    return word(tag | (type << 16U)) + word(count) + word(offset);
+  };
+  render("in.png", "plain.jpg");
+  // The note, which holds only its owner's name, is 62 bytes into the EXIF.
+  const auto render_note = [&](u32 first_offset) {
+    const std::string note = "\1\0"s + entry(9, 2, 8, first_offset + 18) + word(0) + "Ann Owl\0"s +
+                             "II*\0"s + word(first_offset);
+    const std::string exif = "II*\0"s + word(8) + "\2\0"s + entry(0x10F, 2, 6, 38) +
+                             entry(0x8769, 4, 1, 44) + word(0) + "Canon\0\1\0"s +
+                             entry(0x927C, 7, 34, 62) + word(0) + note;
+    write_text(folder / "a.jpg",
+               read_text(folder / "plain.jpg").insert(2, "\xFF\xE1\0\150Exif\0\0"s + exif));
+    return render("a.jpg", "b.jpg");
+  };
+  EXPECT_EQ(render_note(62), "");
+  EXPECT_EQ(render("b.jpg", "again.jpg"), "");
+  EXPECT_EQ(exiftool("again.jpg", {"-OwnerName"}), "Ann Owl\n");
+  EXPECT_THAT(render_note(20), HasSubstr("the maker's note"));
+  EXPECT_EQ(exiftool("b.jpg", {"-Make", "-OwnerName"}), "Canon\n");
 }
 
 TEST_F(Saving, AJpegWithMoreInItIsNeverReplaced) {

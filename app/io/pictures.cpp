@@ -139,8 +139,8 @@ bool begins_as_picture(const std::filesystem::path& path) {
 bool looks_like_picture(const std::filesystem::path& path) {
   const std::string ending = extension_of(path);
   const bool usual =
-      ending.size() > 1 && ending.size() <= 6 && std::isalpha(static_cast<u8>(ending[1])) != 0;
-  return usual ? is_picture_ending(ending) : begins_as_picture(path);
+      ending.size() > 1 && ending.size() <= 5 && std::isalpha(static_cast<u8>(ending[1])) != 0;
+  return is_picture_ending(ending) || (!usual && begins_as_picture(path));
 }
 
 Picture resized(Picture picture, std::optional<Size> size) {

@@ -4,6 +4,7 @@
 #include <exiv2/tags.hpp>
 #include <exiv2/version.hpp>
 
+#include "app/io/codecs/decoders.hpp"
 #include "app/io/metadata/tags.hpp"
 
 namespace gridlens {
@@ -100,15 +101,26 @@ std::string encoded(const Exiv2::ExifData& tags) {
   return {blob.begin(), blob.end()};
 }
 
+/// Canon's note ends in a TIFF header that says where the camera put it. If an editor has moved it
+/// since, Exiv2 reads its values from the wrong places.
+bool was_moved(std::string_view note, const Exiv2::Exifdatum& offset) {
+  const std::string_view end = note.substr(std::max<std::size_t>(note.size(), 8) - 8);
+  if (end.size() < 8 || !(end.starts_with("II*\0"sv) || end.starts_with("MM\0*"sv))) return false;
+  const u32 first_offset = end[0] == 'I' ? little_endian(end, 4, 4) : big_endian(end, 4, 4);
+  return std::to_string(first_offset) != offset.toString();
+}
+
 /// A maker's note is in the maker's own format. A preview may be anywhere in it, and its offsets
 /// survive a move only where Exiv2 knows all of them or, as Apple's, they count from the note.
 bool maker_note_is_safe(const Exiv2::ExifData& exif) {
   const auto note = exif.findKey(Exiv2::ExifKey("Exif.Photo.MakerNote"));
   if (note == exif.end()) return true;
-  std::string start(static_cast<std::size_t>(note->size()), '\0');
-  note->copy(reinterpret_cast<Exiv2::byte*>(start.data()), Exiv2::littleEndian);
-  const bool parsed = exif.findKey(Exiv2::ExifKey("Exif.MakerNote.Offset")) != exif.end();
-  if (start.starts_with("OLYMP\0"sv) || (!parsed && !start.starts_with("Apple iOS"))) return false;
+  std::string contents(static_cast<std::size_t>(note->size()), '\0');
+  note->copy(reinterpret_cast<Exiv2::byte*>(contents.data()), Exiv2::littleEndian);
+  const auto offset = exif.findKey(Exiv2::ExifKey("Exif.MakerNote.Offset"));
+  const bool parsed = offset != exif.end();
+  if (parsed ? was_moved(contents, *offset) : !contents.starts_with("Apple iOS")) return false;
+  if (contents.starts_with("OLYMP\0"sv)) return false;
   try {
     const std::string bytes = encoded(exif);
     return bytes.size() <= kSegmentRoom && bytes.find(kJpegStart) == std::string::npos;
