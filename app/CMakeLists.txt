@@ -1,4 +1,4 @@
-file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.cpp documents/*.cpp)
 add_library(gridlens_io STATIC ${io_sources})
 target_link_libraries(gridlens_io
   PUBLIC gridlens_assets gridlens_core nlohmann_json::nlohmann_json PkgConfig::glib
@@ -7,22 +7,22 @@ target_link_libraries(gridlens_io
           tomlplusplus::tomlplusplus)
 precompile(gridlens_io <tbb/parallel_for.h>)
 
-add_library(gridlens_app STATIC
-  aids.cpp backends.cpp bench.cpp bench_opening.cpp bench_source.cpp bench_texture.cpp benchmark.cpp check.cpp
-  command_line.cpp documents.cpp documents_scenes.cpp exports.cpp flags.cpp gallery.cpp gauges.cpp info.cpp
-  interrupts.cpp render_paths.cpp results.cpp standard_error.cpp
-  launch.cpp measurements.cpp player.cpp plot.cpp preloader.cpp presenter.cpp progress_bar.cpp render.cpp session.cpp
-  state_report.cpp studies.cpp sweep.cpp thumbnailer.cpp trace.cpp view.cpp watcher.cpp worker.cpp
-  lab/channel.cpp lab/console.cpp lab/kernel_process.cpp lab/marker.cpp lab/own_kernel.cpp
-  lab/workbench.cpp lab/worker_main.cpp)
+file(GLOB diagnosis_sources CONFIGURE_DEPENDS lab/diagnosis/*.cpp)
+add_library(gridlens_diagnosis STATIC ${diagnosis_sources})
+target_link_libraries(gridlens_diagnosis PUBLIC gridlens_core PRIVATE gridlens_cpu)
+target_precompile_headers(gridlens_diagnosis REUSE_FROM gridlens_core)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(io/|documents/|lab/diagnosis/|bench/peers/|main.cpp)")
+add_library(gridlens_app STATIC ${sources})
 target_compile_definitions(gridlens_app PRIVATE GRIDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridlens_app
-  PUBLIC gridlens_io gridlens_ui gridlens_cpu gridlens_sim
+  PUBLIC gridlens_diagnosis gridlens_io gridlens_ui gridlens_cpu gridlens_sim
   PRIVATE CLI11::CLI11 Threads::Threads)
-precompile(gridlens_app <future> <nlohmann/json.hpp> <ui/state.hpp>)
+precompile(gridlens_app <future> <nlohmann/json.hpp> <ui/state/state.hpp>)
 optimise_lightly(gridlens_app)
 
 add_executable(gridlens main.cpp)
 target_link_libraries(gridlens PRIVATE gridlens_app gridlens_cuda)
 
-add_subdirectory(peers)
+add_subdirectory(bench/peers)

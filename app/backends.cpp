@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "gpu/core/error.hpp"
-#include "gpu/cpu/cpu.hpp"
-#include "gpu/cuda/cuda.hpp"
-#include "gpu/sim/sim.hpp"
+#include "gpu/backends/cpu/cpu.hpp"
+#include "gpu/backends/cuda/cuda.hpp"
+#include "gpu/backends/sim/sim.hpp"
+#include "gpu/core/device_lease.hpp"
+#include "gpu/core/support/error.hpp"
 
 namespace gridlens {
 
@@ -24,6 +25,8 @@ Filterer::Result Filterer::filter(const std::shared_ptr<const Image>& source,
                                   const Settings& settings) {
   Result result;
   const auto run_on = [&](Backend& backend) {
+    std::optional<DeviceLease> lease;
+    if (backend.device().gpu) lease.emplace();
     backend.load(source);
     result.product = backend.produce(backend.plan(settings));
   };

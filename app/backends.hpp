@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
+#include "app/documents/choices.hpp"
 #include "gpu/core/backend.hpp"
-#include "ui/choices.hpp"
 
 namespace gridlens {
 
@@ -17,6 +17,7 @@ struct ChosenBackend {
 ChosenBackend choose_backend(BackendChoice choice);
 
 /// Filters whole pictures, one at a time. With `auto`, the CPU does any that the GPU fails at.
+/// On the GPU it takes a DeviceLease for each.
 class Filterer {
  public:
   struct Result {

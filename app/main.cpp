@@ -1,3 +1,3 @@
-#include "app/commands.hpp"
+#include "app/commands/commands.hpp"
 
 int main(int argc, char** argv) { return gridlens::run_command_line(argc, argv); }

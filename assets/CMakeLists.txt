@@ -2,7 +2,7 @@
 # starters, and what the simulator puts before a user's kernel.
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      lab/*.cu lessons/*.toml recordings/*.json ${PROJECT_SOURCE_DIR}/gpu/kernels/*.cuh)
-list(APPEND names gpu/sim/own/cuda_words.hpp gpu/sim/own/hooks.hpp gpu/sim/own/prelude.hpp)
+list(APPEND names gpu/backends/sim/user_kernel/cuda_words.hpp gpu/backends/sim/user_kernel/hooks.hpp gpu/backends/sim/user_kernel/prelude.hpp)
 list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
 list(APPEND names font mono-font)
 list(APPEND paths ${GRIDLENS_FONT} ${GRIDLENS_MONO_FONT})

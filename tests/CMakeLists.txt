@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(X11 REQUIRED)
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 if(NOT GRIDLENS_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "/(gpu_memory|occupancy_calculator)_test.cpp$")
 endif()

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "app/io/files.hpp"
-#include "gpu/core/parse.hpp"
-#include "ui/glib_text.hpp"
+#include "gpu/core/support/glib_text.hpp"
+#include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
 namespace {

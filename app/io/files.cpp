@@ -12,9 +12,9 @@
 #include <cstring>
 #include <system_error>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/parse.hpp"
-#include "gpu/core/temporary.hpp"
+#include "gpu/core/support/error.hpp"
+#include "gpu/core/support/parse.hpp"
+#include "gpu/core/support/temporary.hpp"
 
 namespace gridlens {
 namespace {

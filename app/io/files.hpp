@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/core/error.hpp"
-#include "gpu/core/view.hpp"
+#include "gpu/core/pixels/view.hpp"
+#include "gpu/core/support/error.hpp"
 
 namespace gridlens {
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "app/io/pictures.hpp"
-#include "gpu/core/parse.hpp"
+#include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
 namespace {

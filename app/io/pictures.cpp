@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "app/io/codecs/readers.hpp"
+#include "app/io/decoding/readers.hpp"
 #include "app/io/pipes.hpp"
-#include "app/io/samples.hpp"
+#include "app/io/samples/samples.hpp"
 #include "app/io/scaling.hpp"
 
 namespace gridlens {

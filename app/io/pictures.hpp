@@ -8,7 +8,7 @@
 #include "app/io/file_traits.hpp"
 #include "app/io/files.hpp"
 #include "app/io/progress.hpp"
-#include "gpu/core/image.hpp"
+#include "gpu/core/pixels/image.hpp"
 
 namespace gridlens {
 

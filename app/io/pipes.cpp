@@ -9,7 +9,7 @@
 #include <mutex>
 #include <system_error>
 
-#include "app/io/codecs/readers.hpp"
+#include "app/io/decoding/readers.hpp"
 
 namespace gridlens {
 namespace {
@@ -25,7 +25,7 @@ std::string drain(const Descriptor& stream, const Progress& progress) {
   std::string part(1 << 16, '\0');
   // A stream that is no picture may be endless, and its start is enough to refuse it.
   while (bytes.size() < part.size() || has_picture_signature(bytes)) {
-    if (progress.cancelled) throw Cancelled();
+    progress.throw_if_stopped();
     if (pollfd ready{stream.get(), POLLIN, 0}; poll(&ready, 1, kPollMs) <= 0) continue;
     const ssize_t length = read(stream.get(), part.data(), part.size());
     if (length == 0) break;
@@ -58,7 +58,7 @@ std::shared_ptr<const InputFile> read_piped(const std::string& name, const Progr
 
   std::unique_lock turn(stream.reading, std::defer_lock);
   while (!turn.try_lock_for(std::chrono::milliseconds(kPollMs))) {
-    if (progress.cancelled) throw Cancelled();
+    progress.throw_if_stopped();
   }
   if (!stream.file) {
     const Descriptor source(name == kStandardStream

@@ -4,7 +4,8 @@
 #include <exception>
 #include <functional>
 
-#include "gpu/core/view.hpp"
+#include <stop_token>
+#include "gpu/core/pixels/view.hpp"
 
 namespace gridlens {
 
@@ -13,16 +14,20 @@ struct Cancelled : std::exception {};
 
 /// What the thread that opens or saves a picture shares with the one that waits for it.
 struct Progress {
-  /// Throws Cancelled if it is.
+  void throw_if_stopped() const {
+    if (stop.stop_requested()) throw Cancelled();
+  }
+
+  /// Throws Cancelled once a stop is requested.
   void report(i64 done, i64 all) {
-    if (cancelled) throw Cancelled();
+    throw_if_stopped();
     fraction = static_cast<float>(done) / static_cast<float>(all);
   }
 
   [[nodiscard]] bool for_thumbnail() const { return enough_side != kAnySide; }
 
   std::atomic<float> fraction = 0;
-  std::atomic<bool> cancelled = false;
+  std::stop_token stop;
   /// Hears of a picture's size and bits per sample before memory is taken for it. It may wait, or
   /// throw Cancelled.
   std::function<void(Size, int depth)> admit;

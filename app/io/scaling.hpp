@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/core/image.hpp"
+#include "gpu/core/pixels/image.hpp"
 
 namespace gridlens {
 

@@ -83,7 +83,7 @@ bool send(int socket, const Reply& reply) { return send_message(socket, reply); 
 std::optional<Order> receive_order(int socket) { return receive<Order>(socket); }
 std::optional<Reply> receive_reply(int socket) { return receive<Reply>(socket); }
 
-Exchange::Exchange(int file, const OwnLaunch& launch)
+Exchange::Exchange(int file, const UserLaunch& launch)
     : in_(static_cast<std::size_t>(launch.in.area())),
       out_(static_cast<std::size_t>(launch.out.area())) {
   if (posix_fallocate(file, 0, static_cast<off_t>(bytes())) != 0) throw std::bad_alloc();

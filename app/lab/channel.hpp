@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/io/files.hpp"
-#include "gpu/lab/lab.hpp"
+#include "gpu/core/user_kernel/host.hpp"
 
 namespace gridlens {
 
@@ -14,7 +14,7 @@ inline constexpr int kWorkerMemory = 4;
 /// The worker compiles the source unless it has it already, and then makes the launch, if any.
 struct Order {
   KernelText source;
-  std::optional<OwnLaunch> launch;
+  std::optional<UserLaunch> launch;
   u64 picture = 0;
   bool examine = false;
 };
@@ -23,7 +23,7 @@ struct Reply {
   Device device;
   std::string why;  ///< Why that is the simulator, if it is.
   KernelBuild build;
-  OwnRun run;
+  UserRun run;
   std::string printed;
   std::string failure;         ///< If there is one, the worker has ended.
   std::optional<Fault> fault;  ///< Set if that was the kernel's doing.
@@ -40,7 +40,7 @@ std::optional<Reply> receive_reply(int socket);
 class Exchange {
  public:
   /// The file is made longer if it must be.
-  Exchange(int file, const OwnLaunch& launch);
+  Exchange(int file, const UserLaunch& launch);
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange();

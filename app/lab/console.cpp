@@ -1,6 +1,6 @@
 #include "app/lab/console.hpp"
 
-#include "app/io/kernels.hpp"
+#include "app/io/kernel_file.hpp"
 
 namespace gridlens {
 
@@ -10,15 +10,15 @@ std::string located(const std::string& file, const Diagnostic& diagnostic) {
                      diagnostic.error ? "error" : "warning", diagnostic.text);
 }
 
-OwnKernel compile_source(const Job& job, std::optional<std::string> text) {
+UserKernel compile_source(const Job& job, std::optional<std::string> text) {
   if (job.settings.resize) {
     throw UsageError(
         "--resize cannot go with --source, whose kernel is not told of it; see --size");
   }
   const KernelText source{text ? *std::move(text) : load_kernel(job.source).text,
                           std::filesystem::absolute(job.source).parent_path()};
-  OwnKernel kernel = OwnKernel::compile(std::make_shared<KernelProcess>(job.backend), source, false)
-                         .value_or(OwnKernel{});
+  UserKernel kernel = UserKernel::compile(std::make_shared<KernelProcess>(job.backend), source, {})
+                          .value_or(UserKernel{});
   kernel.time_limit = job.time_limit;
   const std::vector<Diagnostic>& all = kernel.build.diagnostics;
   for (const Diagnostic& diagnostic : all) {

@@ -1,8 +1,8 @@
 // A user's kernel for the commands that have no window.
 #pragma once
 
-#include "app/commands.hpp"
-#include "app/lab/own_kernel.hpp"
+#include "app/commands/commands.hpp"
+#include "app/lab/user_kernel.hpp"
 
 namespace gridlens {
 
@@ -11,7 +11,7 @@ std::string located(const std::string& file, const Diagnostic& diagnostic);
 
 /// Compiles the job's source, and writes its diagnostics to standard error. Throws a KernelFault
 /// for the first error. `text` is the file's, if it has been read.
-OwnKernel compile_source(const Job& job, std::optional<std::string> text = {});
+UserKernel compile_source(const Job& job, std::optional<std::string> text = {});
 
 /// Writes a run's warnings, and what the kernel has printed, to standard error.
 void tell_notes(const Job& job, const RunNotes& notes);

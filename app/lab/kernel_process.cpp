@@ -11,8 +11,8 @@
 #include <csignal>
 #include <cstring>
 
-#include "gpu/core/stopwatch.hpp"
-#include "ui/text.hpp"
+#include "gpu/core/support/stopwatch.hpp"
+#include "ui/widgets/text.hpp"
 
 namespace gridlens {
 namespace {
@@ -26,7 +26,7 @@ constexpr float kPatienceMs = 60'000;
 std::string too_slow(const KernelProcess::Request& request, i64 blocks_done) {
   const std::string limit =
       fmt::format("the kernel was stopped at the time limit of {:g} s", request.time_limit);
-  const i64 blocks = request.launch.value_or(OwnLaunch{}).grid.area();
+  const i64 blocks = request.launch.value_or(UserLaunch{}).grid.area();
   if (blocks_done == 0) return limit + ": does each of its loops end?";
   return fmt::format(
       "{}, when the simulator had run {} of its {} blocks: unless one of them has an endless loop, "
@@ -98,11 +98,11 @@ void KernelProcess::lay_out(const std::shared_ptr<const Image>& picture, const E
   ++pictures_;
 }
 
-bool KernelProcess::await(const Request& request, Pulse& pulse, const std::atomic<bool>& cancel) {
+bool KernelProcess::await(const Request& request, Pulse& pulse, const std::stop_token& stop) {
   Stopwatch since_launch;
   std::optional<Stopwatch> since_cancel;
   for (pollfd socket{socket_->get(), POLLIN, 0}; poll(&socket, 1, kPollMs) <= 0;) {
-    if (cancel && !since_cancel) since_cancel.emplace();
+    if (stop.stop_requested() && !since_cancel) since_cancel.emplace();
     pulse.cancel = since_cancel.has_value();
     if (since_cancel && since_cancel->milliseconds() > kGraceMs) return false;
     const i64 launched = pulse.launched;
@@ -118,14 +118,14 @@ bool KernelProcess::await(const Request& request, Pulse& pulse, const std::atomi
 }
 
 std::optional<KernelProcess::Answer> KernelProcess::ask(const Request& request,
-                                                        const std::atomic<bool>& cancel) {
+                                                        const std::stop_token& stop) {
   std::unique_lock turn(turn_, std::defer_lock);
-  while (!cancel && !turn.try_lock_for(std::chrono::milliseconds(kPollMs))) continue;
-  if (cancel) return std::nullopt;
+  while (!stop.stop_requested() && !turn.try_lock_for(std::chrono::milliseconds(kPollMs))) continue;
+  if (stop.stop_requested()) return std::nullopt;
   // One that has gone while it had nothing to do is no fault of this kernel's.
   if (pollfd idle{socket_->get(), POLLIN, 0}; id_ == 0 || poll(&idle, 1, 0) != 0) start();
 
-  const OwnLaunch launch = request.launch.value_or(OwnLaunch{});
+  const UserLaunch launch = request.launch.value_or(UserLaunch{});
   const Exchange exchange(memory_->get(), launch);
   Pulse& pulse = *std::construct_at(&exchange.pulse());
   if (request.launch) lay_out(request.picture, exchange);
@@ -133,7 +133,7 @@ std::optional<KernelProcess::Answer> KernelProcess::ask(const Request& request,
   try {
     const int socket = socket_->get();
     send(socket, Order{request.source, request.launch, pictures_, request.result != nullptr});
-    if (!await(request, pulse, cancel)) {
+    if (!await(request, pulse, stop)) {
       start();
       return std::nullopt;
     }

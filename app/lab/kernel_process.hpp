@@ -4,8 +4,9 @@
 
 #include <mutex>
 
+#include <stop_token>
+#include "app/documents/choices.hpp"
 #include "app/lab/channel.hpp"
-#include "ui/choices.hpp"
 
 namespace gridlens {
 
@@ -20,7 +21,7 @@ class KernelProcess {
 
   struct Request {
     KernelText source;
-    std::optional<OwnLaunch> launch;
+    std::optional<UserLaunch> launch;
     std::shared_ptr<const Image> picture;
     float time_limit = kUsualTimeLimit;
     Image* result = nullptr;  ///< Where set, the launch is examined and not only timed.
@@ -31,7 +32,7 @@ class KernelProcess {
   };
 
   /// Nothing if it is cancelled. Throws a KernelFault, or an Error if the kernel is not to blame.
-  std::optional<Answer> ask(const Request& request, const std::atomic<bool>& cancel);
+  std::optional<Answer> ask(const Request& request, const std::stop_token& stop);
 
  private:
   void start();
@@ -39,7 +40,7 @@ class KernelProcess {
   int end();
   void lay_out(const std::shared_ptr<const Image>& picture, const Exchange& exchange);
   /// Whether a reply has come, or the worker has gone. False if it is cancelled.
-  bool await(const Request& request, Pulse& pulse, const std::atomic<bool>& cancel);
+  bool await(const Request& request, Pulse& pulse, const std::stop_token& stop);
 
   BackendChoice choice_;
   std::timed_mutex turn_;

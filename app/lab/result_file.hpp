@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/io/pictures.hpp"
-#include "gpu/lab/diagnosis.hpp"
+#include "app/lab/diagnosis/diagnosis.hpp"
 
 namespace gridlens {
 

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "ui/text.hpp"
+#include "ui/widgets/text.hpp"
 
 namespace gridlens {
 namespace {
@@ -59,13 +59,13 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
     if (!job.size) keep_picture_small(state, state.aimed_size);
   }
   if (path.empty() && !lab.watches_result()) return;
-  const ui::Look look = state.look;
-  state.show(ui::Tab::kLab);
+  const Look look = state.look;
+  state.show(Tab::kLab);
   if (!path.empty()) {
     lab.requests.open.reset();
     open(path, true);
   }
-  if (options.tab || options.overlays == ui::Overlays{false, false}) state.look = look;
+  if (options.tab || options.overlays == Overlays{false, false}) state.look = look;
 }
 
 void Workbench::advance() {
@@ -79,7 +79,6 @@ void Workbench::advance() {
   lab.unsaved = lab.text != saved_.text;
   lab.unrun = lab.text != wanted_;
   if (lab.file.empty() || lab.watches_result()) state.settings.own = false;
-  background_.collect();
   take_requests();
   if (watcher_.take_change()) reload();
   if (typed_ && typed_->milliseconds() > kUnsavedMs) save();
@@ -89,9 +88,10 @@ void Workbench::advance() {
   if (std::exchange(choice_, choice) != choice && process_) {
     process_.reset();
     owes_build_ = !lab.unagreed;
+    ++editions_;
   }
-  if (owes_build_) background_.busy() ? void(cancel_ = true) : build();
-  lab.building = owes_build_ || background_.busy();
+  builds_.follow(!lab.unagreed && building(), editions_, [&] { return build(); });
+  lab.building = building();
 }
 
 void Workbench::take_requests() {
@@ -128,16 +128,15 @@ void Workbench::open(const std::string& path, bool agreed) {
   lab.unagreed = !agreed;
   state_->settings.own = true;
   if (other) {
-    cancel_ = true;
+    builds_.forget();
     owes_build_ = false;
-    ++editions_;
     kernel_.reset();
     lab.build.reset();
     lab.diagnostics.clear();
     lab.history = {};
     holds_typing_ = false;
   }
-  if (other || !agreed) state_->show(ui::Tab::kLab);
+  if (other || !agreed) state_->show(Tab::kLab);
   if (agreed) run();
 }
 
@@ -220,20 +219,20 @@ void Workbench::save() {
 void Workbench::run() {
   wanted_ = state_->lab.text;
   owes_build_ = true;
+  ++editions_;
   state_->lab.unrun = false;
   state_->settings.own = true;
 }
 
-void Workbench::build() {
+Background::Work Workbench::build() {
   owes_build_ = false;
-  cancel_ = false;
   if (!process_) process_ = std::make_shared<KernelProcess>(choice_);
-  const KernelText source{wanted_, fs::path(state_->lab.file).parent_path(), ++editions_};
-  background_.start([this, source, process = process_]() -> Background::Finish {
-    std::optional<OwnKernel> made;
+  const KernelText source{wanted_, fs::path(state_->lab.file).parent_path(), editions_};
+  return [this, source, process = process_](const std::stop_token& stop) -> Background::Finish {
+    std::optional<UserKernel> made;
     std::vector<Diagnostic> diagnostics;
     try {
-      made = OwnKernel::compile(process, source, cancel_);
+      made = UserKernel::compile(process, source, stop);
       if (!made) return [] {};
       diagnostics = made->build.diagnostics;
     } catch (const Error& error) {
@@ -244,11 +243,11 @@ void Workbench::build() {
       ui::Lab& lab = state_->lab;
       lab.diagnostics = diagnostics;
       if (!made || !made->build.ok()) return;
-      kernel_ = std::make_shared<const OwnKernel>(*made);
+      kernel_ = std::make_shared<const UserKernel>(*made);
       lab.build = made->build;
       lab.edition = edition;
     };
-  });
+  };
 }
 
 }  // namespace gridlens

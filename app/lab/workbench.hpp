@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/background.hpp"
-#include "app/commands.hpp"
-#include "app/io/kernels.hpp"
-#include "app/lab/own_kernel.hpp"
-#include "app/watcher.hpp"
-#include "ui/state.hpp"
+#include "app/commands/commands.hpp"
+#include "app/io/kernel_file.hpp"
+#include "app/lab/user_kernel.hpp"
+#include "app/viewer/background.hpp"
+#include "app/viewer/opening/watcher.hpp"
+#include "ui/state/state.hpp"
 
 namespace gridlens {
 
@@ -14,9 +14,6 @@ namespace gridlens {
 class Workbench {
  public:
   explicit Workbench(ui::State& state) : state_(&state) {}
-  Workbench(const Workbench&) = delete;
-  Workbench& operator=(const Workbench&) = delete;
-  ~Workbench() { cancel_ = true; }
 
   /// What the command line names.
   void open_first(const Job& job, const ViewOptions& options);
@@ -25,9 +22,9 @@ class Workbench {
   /// Saves what has been typed. Throws if it cannot be saved anywhere.
   void save();
 
-  [[nodiscard]] bool busy() const { return background_.busy() || owes_build_ || typed_; }
+  [[nodiscard]] bool busy() const { return building() || typed_; }
   /// The last that compiled; null if the open file has had none.
-  [[nodiscard]] const std::shared_ptr<const OwnKernel>& kernel() const { return kernel_; }
+  [[nodiscard]] const std::shared_ptr<const UserKernel>& kernel() const { return kernel_; }
 
  private:
   void take_requests();
@@ -37,7 +34,8 @@ class Workbench {
   void take(const std::string& path, KernelFile file);
   void reload();
   void run();
-  void build();
+  [[nodiscard]] Background::Work build();
+  [[nodiscard]] bool building() const { return builds_.busy() || owes_build_; }
   [[nodiscard]] KernelFile typed() const { return {state_->lab.text, saved_.crlf, {}}; }
 
   ui::State* state_;
@@ -47,13 +45,12 @@ class Workbench {
   std::string wanted_;              ///< The text that is to run.
   bool holds_typing_ = false;       ///< Which another editor may not have seen.
   bool owes_build_ = false;
-  u64 editions_ = 0;
+  u64 editions_ = 0;  ///< Counts the builds that have been asked for.
   BackendChoice choice_ = BackendChoice::kAuto;
   std::shared_ptr<KernelProcess> process_;
-  std::shared_ptr<const OwnKernel> kernel_;
+  std::shared_ptr<const UserKernel> kernel_;
   Watcher watcher_{std::chrono::milliseconds(50)};
-  std::atomic<bool> cancel_ = false;
-  Background background_;
+  Latest<u64> builds_{0};  ///< By the edition.
 };
 
 }  // namespace gridlens

@@ -8,12 +8,12 @@
 #include <future>
 #include <thread>
 
-#include "app/commands.hpp"
+#include "app/commands/commands.hpp"
 #include "app/lab/channel.hpp"
-#include "gpu/core/temporary.hpp"
-#include "gpu/cuda/cuda.hpp"
-#include "gpu/lab/source.hpp"
-#include "gpu/sim/sim.hpp"
+#include "gpu/backends/cuda/cuda.hpp"
+#include "gpu/backends/sim/sim.hpp"
+#include "gpu/core/support/temporary.hpp"
+#include "gpu/core/user_kernel/source.hpp"
 
 namespace gridlens {
 namespace {
@@ -117,7 +117,7 @@ class Server {
     return for_gpu->ok() ? made : *for_gpu;
   }
 
-  OwnRun run(const Order& order, const OwnLaunch& launch) {
+  UserRun run(const Order& order, const UserLaunch& launch) {
     const Exchange& memory = exchange_.emplace(kWorkerMemory, launch);
     return host_->run(launch,
                       {memory.in(), memory.out(), memory.written(), order.picture, &memory.pulse()},

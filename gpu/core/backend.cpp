@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/core/statistics.hpp"
+#include "gpu/core/support/statistics.hpp"
 
 namespace gridlens {
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "gpu/core/bc1.hpp"
+#include <stop_token>
+#include "gpu/core/pixels/bc1_block.hpp"
 #include "gpu/core/plan.hpp"
 #include "gpu/core/principal_axis.hpp"
 
@@ -44,8 +44,6 @@ struct Product {
   std::vector<Bc1Block> blocks;  ///< Row by row, if it ends in BC1.
 };
 
-inline const std::atomic<bool> kNeverCancel{false};
-
 /// Runs plans on one picture. One thread at a time may use it.
 class Backend {
  public:
@@ -58,14 +56,14 @@ class Backend {
   virtual void load(std::shared_ptr<const Image> source) = 0;
   [[nodiscard]] virtual Plan plan(const Settings& settings) const = 0;
 
-  /// Returns when the result is complete, or with nothing soon after `cancel` is set.
-  virtual std::optional<Report> run(const Plan& plan, const std::atomic<bool>& cancel) = 0;
+  /// Returns when the result is complete, or with nothing soon after a stop is requested.
+  virtual std::optional<Report> run(const Plan& plan, const std::stop_token& stop) = 0;
 
   /// The last complete run's result, on the host. It is valid until the next call of any kind.
   virtual const Image& result() = 0;
 
   /// As `run`, with the result in an image that the caller keeps.
-  virtual std::optional<Report> run_into(const Plan& plan, const std::atomic<bool>& cancel,
+  virtual std::optional<Report> run_into(const Plan& plan, const std::stop_token& stop,
                                          Image& result) = 0;
 
   /// Runs a plan that has no exposure.
@@ -84,7 +82,7 @@ class Backend {
 
   /// Plans, runs and returns the result.
   const Image& filter(const Settings& settings) {
-    run(plan(settings), kNeverCancel);
+    run(plan(settings), {});
     return result();
   }
 };

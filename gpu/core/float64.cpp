@@ -81,11 +81,11 @@ Pixel64 principal_weights(const Image64& image) {
 
 class Chain64 {
  public:
-  Chain64(const Image& source, const Settings& settings, const std::atomic<bool>& cancel)
+  Chain64(const Image& source, const Settings& settings, const std::stop_token& stop)
       : settings_(settings),
         samples_(source.samples()),
         outside_{0, 0, 0, describe(source).opaque ? 1. : 0.},
-        cancel_(&cancel),
+        stop_(stop),
         image_(source.size()) {
     read(source);
   }
@@ -105,7 +105,7 @@ class Chain64 {
   template <class Work>
   void for_each(int count, const Work& work) const {
     tbb::parallel_for(0, count, [&](int i) {
-      if (!*cancel_) work(i);
+      if (!stop_.stop_requested()) work(i);
     });
   }
 
@@ -254,7 +254,7 @@ class Chain64 {
   Settings settings_;
   Samples samples_;
   Pixel64 outside_;
-  const std::atomic<bool>* cancel_;
+  std::stop_token stop_;
   Image64 image_;
 };
 
@@ -280,9 +280,8 @@ int folded(int index, int length, Border border) {
   }
 }
 
-Image64 float64_result(const Image& source, const Settings& settings,
-                       const std::atomic<bool>& cancel) {
-  return Chain64(source, settings, cancel).run();
+Image64 float64_result(const Image& source, const Settings& settings, const std::stop_token& stop) {
+  return Chain64(source, settings, stop).run();
 }
 
 }  // namespace gridlens

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <vector>
 
-#include "gpu/core/image.hpp"
+#include <stop_token>
+#include "gpu/core/pixels/image.hpp"
 #include "gpu/core/settings.hpp"
 
 namespace gridlens {
@@ -32,10 +32,10 @@ struct Image64 {
 double srgb_to_light(double code);
 double light_to_srgb(double light);
 
-/// Every stage but BC1, with exact weights where the settings have the hardware's. Once `cancel` is
-/// set it soon returns, with pixels that mean nothing.
+/// Every stage but BC1, with exact weights where the settings have the hardware's. Once a stop is
+/// requested it soon returns, with pixels that mean nothing.
 Image64 float64_result(const Image& source, const Settings& settings,
-                       const std::atomic<bool>& cancel = false);
+                       const std::stop_token& stop = {});
 
 /// Moves an index onto the axis, where the border has a pixel for it.
 int folded(int index, int length, Border border);

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "gpu/core/view.hpp"
+#include "gpu/core/pixels/view.hpp"
 
 namespace gridlens {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "gpu/core/occupancy.hpp"
+#include "gpu/analysis/occupancy.hpp"
 #include "gpu/core/shapes.hpp"
 
 namespace gridlens {
@@ -125,7 +125,7 @@ std::optional<std::string> kernel_problem(const Settings& settings, const GpuMod
       settings.block.width, settings.block.height, most);
 }
 
-Settings for_own_kernel(Settings settings) {
+Settings for_user_kernel(Settings settings) {
   settings.resize = settings.bc1 = false;
   settings.exposure = 0;
   settings.kernels.fill(Kernel::kNaive);
@@ -138,7 +138,7 @@ Settings for_own_kernel(Settings settings) {
 }
 
 Settings launchable(Settings settings, Samples source, const GpuModel& gpu) {
-  if (settings.own) return for_own_kernel(settings);
+  if (settings.own) return for_user_kernel(settings);
   if (is_float(settings.format(source))) return settings.tuned();
   if (kernel_problem(settings, gpu)) settings.kernel(Stage::kBlur) = Kernel::kTuned;
   return settings;

@@ -28,7 +28,7 @@ int tile_bytes(const Pass& pass, Size block);
 std::optional<std::string> kernel_problem(const Settings& settings, const GpuModel& gpu);
 
 /// Without what the user's kernel has no way to be told of.
-Settings for_own_kernel(Settings settings);
+Settings for_user_kernel(Settings settings);
 
 /// The settings, with tuned kernels in the place of a blur that has a problem, and for floats.
 Settings launchable(Settings settings, Samples source, const GpuModel& gpu);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "gpu/core/gpus.hpp"
-#include "gpu/core/view.hpp"
+#include "gpu/core/pixels/view.hpp"
 
 namespace gridlens {
 

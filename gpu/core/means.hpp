@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "gpu/core/colour.hpp"
+#include "gpu/core/pixels/colour.hpp"
 
 namespace gridlens {
 

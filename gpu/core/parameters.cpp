@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
-#include "gpu/core/error.hpp"
 #include "gpu/core/launch.hpp"
-#include "gpu/core/parse.hpp"
+#include "gpu/core/support/error.hpp"
+#include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "gpu/core/conversion.hpp"
-#include "gpu/core/format.hpp"
 #include "gpu/core/launch.hpp"
+#include "gpu/core/pixels/conversion.hpp"
+#include "gpu/core/pixels/pixel_format.hpp"
 #include "gpu/core/stage.hpp"
 
 namespace gridlens {
@@ -25,7 +25,7 @@ enum class Operation : u8 {
 };
 
 /// The name of the user's kernel, and of its pass.
-inline constexpr const char* kOwnKernel = "filter";
+inline constexpr const char* kUserKernel = "filter";
 
 /// What passes are called, beside the stages' names.
 inline constexpr std::array kPassNames{"row sums", "band sums", "copy",   "moments",

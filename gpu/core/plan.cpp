@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/core/bc1.hpp"
-#include "gpu/core/error.hpp"
 #include "gpu/core/ladders.hpp"
+#include "gpu/core/pixels/bc1_block.hpp"
 #include "gpu/core/shapes.hpp"
+#include "gpu/core/support/error.hpp"
 
 namespace gridlens {
 namespace {
@@ -206,13 +206,13 @@ const char* conversion_name(const Pass& pass) {
   return pass.out_format == Format::kHalf ? "to f16" : "to f32";
 }
 
-Plan own_plan(const Settings& settings, const ImageInfo& image) {
+Plan user_plan(const Settings& settings, const ImageInfo& image) {
   if (const auto problem = block_problem(settings.block)) throw UsageError(*problem);
   Pass pass;
   pass.operation = Operation::kOwn;
   pass.kernel = Kernel::kNaive;
   pass.in = image.size;
-  pass.out = for_own_kernel(settings).result_size(image.size);
+  pass.out = for_user_kernel(settings).result_size(image.size);
   pass.cell = settings.pool ? settings.cell : 1;
   pass.radius = settings.blur ? settings.radius : 0;
   if (settings.pool && !settings.blur) pass.radius = settings.cell;
@@ -241,7 +241,7 @@ const char* Pass::name() const {
       }
       return Names{"blur + transpose", "channels + blur + transpose", "grey + blur + transpose",
                    "channels + grey + blur + transpose"}[held];
-    case Operation::kOwn: return kOwnKernel;
+    case Operation::kOwn: return kUserKernel;
     case Operation::kRowSums: return "row sums";
     case Operation::kConvert: return conversion_name(*this);
     case Operation::kMoments: return "moments";
@@ -343,7 +343,7 @@ bool Plan::sliced() const {
 }
 
 Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu) {
-  if (settings.own) return own_plan(settings, image);
+  if (settings.own) return user_plan(settings, image);
   const bool floats = is_float(settings.format(image.samples));
   if (const auto problem = kernel_problem(floats ? settings.tuned() : settings, gpu)) {
     throw UsageError(*problem);

@@ -6,8 +6,8 @@
 #include <span>
 #include <string_view>
 
-#include "gpu/core/image.hpp"
 #include "gpu/core/pass.hpp"
+#include "gpu/core/pixels/image.hpp"
 #include "gpu/core/settings.hpp"
 
 namespace gridlens {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "gpu/core/arithmetic.hpp"
-#include "gpu/core/colour.hpp"
+#include "gpu/core/pixels/arithmetic.hpp"
+#include "gpu/core/pixels/colour.hpp"
 
 namespace gridlens {
 

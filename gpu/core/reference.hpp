@@ -2,7 +2,7 @@
 // For the principal axis, sampling and floats there is float64.hpp.
 #pragma once
 
-#include "gpu/core/image.hpp"
+#include "gpu/core/pixels/image.hpp"
 #include "gpu/core/settings.hpp"
 
 namespace gridlens {

@@ -1,7 +1,7 @@
 // The resize and shift stage, by OpenCL's rules for samplers.
 #pragma once
 
-#include "gpu/core/stored.hpp"
+#include "gpu/core/pixels/stored.hpp"
 
 namespace gridlens {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/core/arithmetic.hpp"
-#include "gpu/core/format.hpp"
+#include "gpu/core/pixels/arithmetic.hpp"
+#include "gpu/core/pixels/pixel_format.hpp"
 #include "gpu/core/stage.hpp"
 
 namespace gridlens {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/core/bc1.hpp"
+#include "gpu/core/pixels/bc1_block.hpp"
 #include "gpu/core/principal_axis.hpp"
 #include "gpu/core/sampling.hpp"
 
@@ -68,30 +68,30 @@ Launch window_launch(const Pass& pass) {
 }
 
 Launch general_launch(const Pass& pass) {
-  const auto [across, down] = kGeneralBlock;
+  const auto [across, down] = kFloatBlock;
   const int pixels = is_float(pass.in_format) ? 1 : kQuad;
   switch (pass.operation) {
     case Operation::kRowSums:
     case Operation::kBlur: return window_launch(pass);
     case Operation::kMoments:
-      return covering(pass.in, {across * pixels, down * kMomentRows}, kGeneralBlock,
+      return covering(pass.in, {across * pixels, down * kMomentRows}, kFloatBlock,
                       down * static_cast<int>(sizeof(Moments)));
     case Operation::kPoint:
-      return covering(pass.in, {across * pixels, down * kGeneralRows}, kGeneralBlock);
+      return covering(pass.in, {across * pixels, down * kFloatRows}, kFloatBlock);
     case Operation::kPool:
-      return covering(pass.out, {across / pool_lanes(pass.cell), down}, kGeneralBlock);
+      return covering(pass.out, {across / pool_lanes(pass.cell), down}, kFloatBlock);
     case Operation::kBc1:
       return covering(pass.in, {kBc1Threads.width * kBc1Side, kBc1Threads.height * kBc1Side},
                       kBc1Threads);
     case Operation::kSample:
       return covering(
-          pass.out, {kGeneralTile, kGeneralTile}, kGeneralBlock,
-          2 * kGeneralTile * static_cast<int>(pass.textured() ? sizeof(float) : sizeof(Taps)));
+          pass.out, {kFloatTile, kFloatTile}, kFloatBlock,
+          2 * kFloatTile * static_cast<int>(pass.textured() ? sizeof(float) : sizeof(Taps)));
     case Operation::kTranspose:
       return covering(
-          pass.in, {kGeneralTile, kGeneralTile}, kGeneralBlock,
-          kGeneralTile * (kGeneralTile + 1) * static_cast<int>(bytes_per_pixel(pass.in_format)));
-    default: return covering(pass.in, {kGeneralTile, kGeneralTile}, kGeneralBlock);
+          pass.in, {kFloatTile, kFloatTile}, kFloatBlock,
+          kFloatTile * (kFloatTile + 1) * static_cast<int>(bytes_per_pixel(pass.in_format)));
+    default: return covering(pass.in, {kFloatTile, kFloatTile}, kFloatBlock);
   }
 }
 

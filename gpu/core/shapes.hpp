@@ -67,9 +67,9 @@ constexpr int kGreyRowWords = (kGreyBlurSpan / kQuad) + 1;
 GRIDLENS_SHARED constexpr int grey_sums_pitch(int side) { return (side / kQuad) + 1; }
 
 // The general kernels.
-constexpr Size kGeneralBlock{32, 8};
-constexpr int kGeneralRows = 4;  ///< Pixels that a thread has in flight, a block's height apart.
-constexpr int kGeneralTile = 32;
+constexpr Size kFloatBlock{32, 8};
+constexpr int kFloatRows = 4;  ///< Pixels that a thread has in flight, a block's height apart.
+constexpr int kFloatTile = 32;
 constexpr int kMomentRows = 8;  ///< Likewise; at 8 bits they are quads.
 constexpr int kWindowThreads = 256;
 constexpr Size kBc1Threads{32, 4};

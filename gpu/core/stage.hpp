@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "gpu/core/view.hpp"
+#include "gpu/core/pixels/view.hpp"
 
 namespace gridlens {
 

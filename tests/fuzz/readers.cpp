@@ -2,8 +2,8 @@
 // that we wrote.
 #include <cstdlib>
 
-#include "app/io/codecs/decoders.hpp"
-#include "app/io/nesting.hpp"
+#include "app/documents/nesting.hpp"
+#include "app/io/decoding/decoders.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "app/io/codecs/heif.hpp"
-#include "app/io/codecs/row_converter.hpp"
 #include "app/io/colour/colour_tag.hpp"
+#include "app/io/decoding/row_converter.hpp"
 
 namespace gridlens {
 namespace {

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cstring>
 
-#include "app/io/codecs/decoders.hpp"
-#include "gpu/core/bc1.hpp"
+#include "app/io/decoding/decoders.hpp"
+#include "gpu/core/pixels/bc1_block.hpp"
 
 namespace gridlens {
 namespace {

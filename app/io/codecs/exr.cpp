@@ -13,10 +13,10 @@
 
 #include <map>
 
-#include "app/io/codecs/decoders.hpp"
 #include "app/io/codecs/exr.hpp"
 #include "app/io/colour/primaries.hpp"
-#include "gpu/core/parse.hpp"
+#include "app/io/decoding/decoders.hpp"
+#include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "app/io/codecs/decoders.hpp"
+#include "app/io/decoding/decoders.hpp"
 
 namespace gridlens {
 namespace {

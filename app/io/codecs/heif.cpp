@@ -3,8 +3,8 @@
 
 #include <libheif/heif.h>
 
-#include "app/io/codecs/row_converter.hpp"
-#include "gpu/core/owned.hpp"
+#include "app/io/decoding/row_converter.hpp"
+#include "gpu/core/support/owned.hpp"
 
 namespace gridlens {
 namespace {

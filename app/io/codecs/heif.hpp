@@ -1,8 +1,8 @@
 // What HEIC and AVIF share, as both are HEIF files.
 #pragma once
 
-#include "app/io/codecs/decoders.hpp"
 #include "app/io/colour/colour_tag.hpp"
+#include "app/io/decoding/decoders.hpp"
 
 namespace gridlens {
 

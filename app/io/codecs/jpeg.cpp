@@ -17,9 +17,9 @@
 #include <utility>
 #include <vector>
 
-#include "app/io/codecs/decoders.hpp"
-#include "app/io/codecs/orientation.hpp"
-#include "app/io/codecs/row_converter.hpp"
+#include "app/io/decoding/decoders.hpp"
+#include "app/io/decoding/orientation.hpp"
+#include "app/io/decoding/row_converter.hpp"
 
 namespace gridlens {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "app/io/codecs/row_converter.hpp"
 #include "app/io/colour/colour_tag.hpp"
+#include "app/io/decoding/row_converter.hpp"
 
 // Before 0.9 the functions that ask for the colour space take a pixel format, which they ignore.
 #if JPEGXL_NUMERIC_VERSION < JPEGXL_COMPUTE_NUMERIC_VERSION(0, 9, 0)

@@ -1,9 +1,9 @@
 // PNG. libvips decodes the pixels; its colour chunks, late EXIF and animation are read here.
-#include "app/io/codecs/orientation.hpp"
 #include "app/io/codecs/png_chunks.hpp"
 #include "app/io/codecs/vips.hpp"
 #include "app/io/colour/colour_tag.hpp"
 #include "app/io/colour/primaries.hpp"
+#include "app/io/decoding/orientation.hpp"
 
 namespace gridlens {
 namespace {
@@ -151,7 +151,7 @@ class PngReader {
     for (const PngChunk& chunk : frame.data) {
       still += framed_chunk("IDAT", chunk.data(*file_).erase(0, chunk.type == "fdAT" ? 4 : 0));
     }
-    if (progress.cancelled) throw Cancelled();
+    progress.throw_if_stopped();
     Progress unwatched;
     return decode_still(InputFile(Descriptor::holding(still + framed_chunk("IEND", ""))), unwatched)
         .image;

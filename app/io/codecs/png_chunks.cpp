@@ -2,7 +2,7 @@
 
 #include <zlib.h>
 
-#include "app/io/codecs/decoders.hpp"
+#include "app/io/decoding/decoders.hpp"
 
 namespace gridlens {
 

@@ -10,9 +10,9 @@
 
 #include <vector>
 
-#include "app/io/codecs/decoders.hpp"
-#include "app/io/codecs/row_converter.hpp"
-#include "gpu/core/error.hpp"
+#include "app/io/decoding/decoders.hpp"
+#include "app/io/decoding/row_converter.hpp"
+#include "gpu/core/support/error.hpp"
 
 namespace gridlens {
 namespace {

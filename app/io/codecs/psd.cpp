@@ -2,8 +2,8 @@
 // it is handed each channel as a file of its own.
 #include <algorithm>
 
-#include "app/io/codecs/row_converter.hpp"
 #include "app/io/codecs/stb.hpp"
+#include "app/io/decoding/row_converter.hpp"
 
 namespace gridlens {
 namespace {

@@ -1,7 +1,7 @@
 // Cameras' raw files, developed by LibRaw with the camera's white balance and no other change.
 #include <libraw/libraw.h>
 
-#include "app/io/codecs/row_converter.hpp"
+#include "app/io/decoding/row_converter.hpp"
 
 namespace gridlens {
 namespace {
@@ -34,9 +34,11 @@ Decoded decode_raw(const InputFile& file, Progress& progress) {
   bool damaged = false;
   raw->set_dataerror_handler(
       [](void* context, const char*, auto) { *static_cast<bool*>(context) = true; }, &damaged);
-  raw->set_progress_handler([](void* context, LibRaw_progress, int,
-                               int) { return static_cast<Progress*>(context)->cancelled ? 1 : 0; },
-                            &progress);
+  raw->set_progress_handler(
+      [](void* context, LibRaw_progress, int, int) {
+        return static_cast<Progress*>(context)->stop.stop_requested() ? 1 : 0;
+      },
+      &progress);
 
   require(raw->open_file(file.neutral_path().c_str()));
   admit({raw->imgdata.sizes.width, raw->imgdata.sizes.height}, 16, progress);

@@ -12,7 +12,8 @@ struct Stream {
   /// stb_image fills a buffer of its own ahead of need, where only an empty read is a lack.
   int read(char* into, int wanted) {
     if (buffer == nullptr) buffer = into;
-    const std::size_t got = progress->cancelled ? 0 : take(into, static_cast<std::size_t>(wanted));
+    const std::size_t got =
+        progress->stop.stop_requested() ? 0 : take(into, static_cast<std::size_t>(wanted));
     cut_short |= std::cmp_less(got, into == buffer ? 1 : wanted);
     progress->fraction.store(1 - (static_cast<float>(body.size()) / length),
                              std::memory_order_relaxed);
@@ -57,7 +58,7 @@ Image decode_with_stb(std::string_view header, std::string_view body, Progress& 
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
       stbi_load_from_callbacks(&callbacks, &stream, &size.width, &size.height, nullptr, 4),
       stbi_image_free);
-  if (progress.cancelled) throw Cancelled();
+  progress.throw_if_stopped();
   if (stream.cut_short) throw Error(kCutShort);
   if (!pixels) {
     throw Error(fmt::format("its data is damaged or of a rare kind ({})", stbi_failure_reason()));

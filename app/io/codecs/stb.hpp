@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "app/io/codecs/decoders.hpp"
+#include "app/io/decoding/decoders.hpp"
 
 namespace gridlens {
 

@@ -2,8 +2,8 @@
 // 0, and the kinds of alpha.
 #include <algorithm>
 
-#include "app/io/codecs/row_converter.hpp"
 #include "app/io/codecs/stb.hpp"
+#include "app/io/decoding/row_converter.hpp"
 
 namespace gridlens {
 namespace {

@@ -8,8 +8,8 @@
 #include <bit>
 #include <cstring>
 
-#include "app/io/codecs/row_converter.hpp"
 #include "app/io/codecs/tiff_file.hpp"
+#include "app/io/decoding/row_converter.hpp"
 
 namespace gridlens {
 namespace {

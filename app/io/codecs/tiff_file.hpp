@@ -6,7 +6,7 @@
 #include <array>
 #include <span>
 
-#include "app/io/codecs/decoders.hpp"
+#include "app/io/decoding/decoders.hpp"
 
 namespace gridlens {
 

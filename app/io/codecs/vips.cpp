@@ -6,8 +6,8 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "app/io/codecs/row_converter.hpp"
-#include "gpu/core/error.hpp"
+#include "app/io/decoding/row_converter.hpp"
+#include "gpu/core/support/error.hpp"
 
 namespace gridlens {
 namespace {

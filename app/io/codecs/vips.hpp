@@ -6,7 +6,7 @@
 #include <functional>
 #include <string_view>
 
-#include "app/io/codecs/decoders.hpp"
+#include "app/io/decoding/decoders.hpp"
 
 namespace gridlens {
 

@@ -4,8 +4,8 @@
 #include <climits>
 #include <utility>
 
-#include "app/io/codecs/orientation.hpp"
 #include "app/io/codecs/vips.hpp"
+#include "app/io/decoding/orientation.hpp"
 
 namespace gridlens {
 namespace {

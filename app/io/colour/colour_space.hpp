@@ -4,8 +4,8 @@
 #include <mutex>
 #include <string>
 
-#include "gpu/core/colour_table.hpp"
-#include "gpu/core/image.hpp"
+#include "gpu/core/pixels/colour_table.hpp"
+#include "gpu/core/pixels/image.hpp"
 
 namespace gridlens {
 

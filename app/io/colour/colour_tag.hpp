@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "gpu/core/image.hpp"
+#include "gpu/core/pixels/image.hpp"
 
 namespace gridlens {
 

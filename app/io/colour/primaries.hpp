@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "gpu/core/image.hpp"
+#include "gpu/core/pixels/image.hpp"
 
 namespace gridlens {
 

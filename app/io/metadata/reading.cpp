@@ -6,7 +6,7 @@
 
 #include "app/io/colour/primaries.hpp"
 #include "app/io/metadata/tags.hpp"
-#include "gpu/core/parse.hpp"
+#include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
 namespace {

@@ -4,7 +4,7 @@
 #include <exiv2/tags.hpp>
 #include <exiv2/version.hpp>
 
-#include "app/io/codecs/decoders.hpp"
+#include "app/io/decoding/decoders.hpp"
 #include "app/io/metadata/tags.hpp"
 
 namespace gridlens {

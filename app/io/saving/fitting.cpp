@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "gpu/core/stored.hpp"
+#include "gpu/core/pixels/stored.hpp"
 
 namespace gridlens {
 

@@ -1,7 +1,7 @@
 // What is done to a picture for a format that has no room for all of it.
 #pragma once
 
-#include "gpu/core/image.hpp"
+#include "gpu/core/pixels/image.hpp"
 
 namespace gridlens {
 

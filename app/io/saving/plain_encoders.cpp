@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/io/codecs/decoders.hpp"
+#include "app/io/decoding/decoders.hpp"
 #include "app/io/saving/encoders.hpp"
 
 namespace gridlens {

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "gpu/core/float64.hpp"
-#include "gpu/core/stored.hpp"
+#include "gpu/core/pixels/stored.hpp"
 
 namespace gridlens {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/io/file_traits.hpp"
-#include "gpu/core/arithmetic.hpp"
+#include "gpu/core/pixels/arithmetic.hpp"
 
 namespace gridlens {
 

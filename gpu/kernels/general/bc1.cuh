@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "gpu/core/bc1.hpp"
+#include "gpu/core/pixels/bc1_block.hpp"
 #include "gpu/kernels/general/target.cuh"
 
 namespace gridlens {

@@ -9,13 +9,13 @@ namespace gridlens {
 // All of a thread's loads are in flight before it uses the first.
 template <class From, class To, class Function>
 __device__ void map_pixels(View<const From> in, Target<To> out, Function function) {
-  From pixels[kGeneralRows]{};
+  From pixels[kFloatRows]{};
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) {
+  for (int i = 0; i < kFloatRows; ++i) {
     if (in.contains(tile_column(), tile_row(i))) pixels[i] = in(tile_column(), tile_row(i));
   }
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) out.store(tile_column(), tile_row(i), function(pixels[i]));
+  for (int i = 0; i < kFloatRows; ++i) out.store(tile_column(), tile_row(i), function(pixels[i]));
 }
 
 template <class From, class To>
@@ -34,16 +34,16 @@ __global__ void point_floats(View<const Pixel> in, Target<Pixel> out, PointOp op
 
 template <class Pixel>
 __global__ void transpose_floats(View<const Pixel> in, Target<Pixel> out) {
-  auto* const tile = shared_memory<Pixel[kGeneralTile + 1]>();
+  auto* const tile = shared_memory<Pixel[kFloatTile + 1]>();
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) {
+  for (int i = 0; i < kFloatRows; ++i) {
     const bool inside = in.contains(tile_column(), tile_row(i));
     tile[row_in_tile(i)][threadIdx.x] = inside ? in(tile_column(), tile_row(i)) : Pixel{};
   }
   __syncthreads();
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) {
-    out.store(blockIdx.y * kGeneralTile + threadIdx.x, blockIdx.x * kGeneralTile + row_in_tile(i),
+  for (int i = 0; i < kFloatRows; ++i) {
+    out.store(blockIdx.y * kFloatTile + threadIdx.x, blockIdx.x * kFloatTile + row_in_tile(i),
               tile[threadIdx.x][row_in_tile(i)]);
   }
 }

@@ -4,7 +4,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
-#include "gpu/cuda/axis_memory.hpp"
+#include "gpu/backends/cuda/axis_memory.hpp"
 #include "gpu/kernels/general/target.cuh"
 
 namespace gridlens {
@@ -29,7 +29,7 @@ __device__ void reduce_moments(const std::array<Sum, kMoments>& own, AxisMemory*
 
   if (lane < kMoments) {
     Sum sum = 0;
-    for (int w = 0; w < kGeneralThreads / kWarpSize; ++w) sum += by_warp[w][lane];
+    for (int w = 0; w < kFloatThreads / kWarpSize; ++w) sum += by_warp[w][lane];
     atomicAdd(&memory->sums[lane], static_cast<double>(sum));
   }
   __threadfence();
@@ -44,7 +44,7 @@ __device__ void reduce_moments(const std::array<Sum, kMoments>& own, AxisMemory*
 }
 
 // A quad is turned into a word for each channel, so that one dot product gives four pixels' sum.
-static __global__ void __launch_bounds__(kGeneralThreads)
+static __global__ void __launch_bounds__(kFloatThreads)
     byte_moments(View<const u32> in, u32 mask, AxisMemory* memory) {
   const int x = (blockIdx.x * blockDim.x + threadIdx.x) * kQuad;
   const int y = (blockIdx.y * blockDim.y + threadIdx.y) * kMomentRows;
@@ -77,7 +77,7 @@ static __global__ void __launch_bounds__(kGeneralThreads)
 }
 
 template <class Pixel>
-__global__ void __launch_bounds__(kGeneralThreads)
+__global__ void __launch_bounds__(kFloatThreads)
     float_moments(View<const Pixel> in, u32 mask, AxisMemory* memory) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = (blockIdx.y * blockDim.y + threadIdx.y) * kMomentRows;
@@ -92,17 +92,17 @@ __global__ void __launch_bounds__(kGeneralThreads)
   reduce_moments(sums, memory);
 }
 
-static __global__ void __launch_bounds__(kGeneralThreads)
+static __global__ void __launch_bounds__(kFloatThreads)
     grey_on_axis(View<const u32> in, Output<u32> out, u32 mask, Rounding rounding,
                  const Axis* axis) {
   const int x = (blockIdx.x * blockDim.x + threadIdx.x) * kQuad;
-  const int y = (blockIdx.y * blockDim.y + threadIdx.y) * kGeneralRows;
-  Quad<u32> quads[kGeneralRows];
+  const int y = (blockIdx.y * blockDim.y + threadIdx.y) * kFloatRows;
+  Quad<u32> quads[kFloatRows];
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) quads[i] = load_quad(in, x, y + i);
+  for (int i = 0; i < kFloatRows; ++i) quads[i] = load_quad(in, x, y + i);
   const Colour weights = kept_channels(byte_weights(*axis, rounding), mask);
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) {
+  for (int i = 0; i < kFloatRows; ++i) {
 #pragma unroll
     for (u32& pixel : quads[i].item) {
       float value = weights[3];

@@ -14,7 +14,7 @@ __device__ const Entry* tabulate(const SampledAxis& columns, const SampledAxis& 
   auto* const table = shared_memory<Entry>();
   if (threadIdx.y == 0) table[threadIdx.x] = entry(columns, tile_column());
   if (threadIdx.y == 1) {
-    table[kGeneralTile + threadIdx.x] = entry(rows, blockIdx.y * kGeneralTile + threadIdx.x);
+    table[kFloatTile + threadIdx.x] = entry(rows, blockIdx.y * kFloatTile + threadIdx.x);
   }
   __syncthreads();
   return table;
@@ -27,8 +27,8 @@ __global__ void sample(View<const Pixel> in, Target<Pixel> out, SampledAxis colu
       columns, rows, [](const SampledAxis& axis, int index) { return axis.taps(index); });
   const Taps across = taps[threadIdx.x];
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) {
-    const Taps down = taps[kGeneralTile + row_in_tile(i)];
+  for (int i = 0; i < kFloatRows; ++i) {
+    const Taps down = taps[kFloatTile + row_in_tile(i)];
     const auto row = [&](int tap) {
       return sampled_across(in, across, down.index[tap], How, opaque);
     };
@@ -55,9 +55,9 @@ __global__ void sample_texture(cudaTextureObject_t texture, Target<Pixel> out, S
     return static_cast<float>(s - 2 * rint(s / 2));  // Small, to leave bits for the fraction.
   });
 #pragma unroll
-  for (int i = 0; i < kGeneralRows; ++i) {
+  for (int i = 0; i < kFloatRows; ++i) {
     const auto texel =
-        tex2D<float4>(texture, places[threadIdx.x], places[kGeneralTile + row_in_tile(i)]);
+        tex2D<float4>(texture, places[threadIdx.x], places[kFloatTile + row_in_tile(i)]);
     const Colour colour{texel.x, texel.y, texel.z, 1};
     out.store(tile_column(), tile_row(i), narrowed<Pixel>(colour * kFull<Pixel>, rounding));
   }

@@ -1,12 +1,12 @@
 // What the general kernels share. They take pixels of any storage: Rgba, Halves or Colour.
 #pragma once
 
-#include "gpu/core/stored.hpp"
+#include "gpu/core/pixels/stored.hpp"
 #include "gpu/kernels/tuned/pixels.cuh"
 
 namespace gridlens {
 
-constexpr int kGeneralThreads = kGeneralBlock.width * kGeneralBlock.height;
+constexpr int kFloatThreads = kFloatBlock.width * kFloatBlock.height;
 
 /// Where a pass puts its pixels: memory or, for the last pass, an interop texture.
 template <class Pixel>
@@ -28,8 +28,8 @@ struct Target {
 };
 
 /// A thread has a column of the block's square tile, and in it pixels a block's height apart.
-__device__ inline int tile_column() { return blockIdx.x * kGeneralTile + threadIdx.x; }
-__device__ inline int row_in_tile(int i) { return i * kGeneralBlock.height + threadIdx.y; }
-__device__ inline int tile_row(int i) { return blockIdx.y * kGeneralTile + row_in_tile(i); }
+__device__ inline int tile_column() { return blockIdx.x * kFloatTile + threadIdx.x; }
+__device__ inline int row_in_tile(int i) { return i * kFloatBlock.height + threadIdx.y; }
+__device__ inline int tile_row(int i) { return blockIdx.y * kFloatTile + row_in_tile(i); }
 
 }  // namespace gridlens

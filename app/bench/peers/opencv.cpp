@@ -1,0 +1,85 @@
+// OpenCV's fastest route to the same RGBA result, on the same buffers and as many threads.
+#include <opencv2/imgproc.hpp>
+
+#include "app/bench/peers/peers.hpp"
+#include "gpu/backends/cpu/cpu.hpp"
+
+namespace gridlens {
+namespace {
+
+cv::Mat wrap(const Image& image) {
+  const View<const Rgba> view = image.view();
+  return {view.height, view.width, CV_8UC4, const_cast<Rgba*>(view.data),
+          padded_bytes({view.width, 1})};
+}
+
+class Route {
+ public:
+  explicit Route(const Settings& settings) : s_(settings) {}
+
+  void operator()(const Image& source, Image& result) {
+    cv::Mat now = wrap(source);
+    cv::Mat out = wrap(result);
+    if (s_.pool) {  // Whole cells only, which is OpenCV's fast case.
+      const cv::Rect cells(0, 0, now.cols / 2, now.rows / 2);
+      cv::resize(now({0, 0, cells.width * 2, cells.height * 2}), out(cells), cells.size(), 0, 0,
+                 cv::INTER_AREA);
+      return;
+    }
+    if (s_.grey) {
+      cv::cvtColor(now, grey_, cv::COLOR_RGBA2GRAY);
+      now = grey_;
+    }
+    if (s_.blur) {
+      cv::Mat& next = s_.grey || s_.transpose ? blurred_ : out;
+      const int side = (2 * s_.radius) + 1;
+      cv::blur(now, next, {side, side}, {-1, -1}, cv::BORDER_REPLICATE);
+      now = next;
+    }
+    if (s_.transpose) cv::transpose(now, s_.grey ? turned_ : out);
+    if (s_.grey) cv::cvtColor(s_.transpose ? turned_ : now, out, cv::COLOR_GRAY2RGBA);
+  }
+
+ private:
+  Settings s_;
+  cv::Mat grey_, blurred_, turned_;
+};
+
+PeerRun blur_floats(const Image& source, int radius) {
+  const auto blur = [side = (2 * radius) + 1](const Image& in, Image& out) {
+    const auto floats = [](const Image& image) {
+      return cv::Mat(image.height(), image.width(), CV_32FC4,
+                     const_cast<Colour*>(image.floats().data),
+                     padded_bytes({image.width(), 1}, sizeof(Colour)));
+    };
+    out.deepen(in.samples());
+    cv::blur(floats(in), floats(out), {side, side}, {-1, -1}, cv::BORDER_REPLICATE);
+  };
+  PeerRun peer{measure_cpu_work(source, source.size(), blur), Image(source.size())};
+  blur(source, peer.result);
+  round_to_bytes(peer.result);
+  return peer;
+}
+
+std::optional<PeerRun> run(Backend& /*backend*/, const Image& source, const Settings& settings) {
+  cv::setNumThreads(cpu_threads());
+  if (source.deep() &&
+      settings == Settings{.blur = true, .radius = settings.radius, .precision = Precision::kF32}) {
+    return blur_floats(source, settings.radius);
+  }
+  if (!peers_can_run(settings, source) ||
+      (settings.grey && settings.weights != kGreyPresets[0].weights) ||
+      std::min(source.width(), source.height()) < 2) {
+    return std::nullopt;
+  }
+  Route route(settings);
+  PeerRun peer{{}, Image(settings.result_size(source.size()))};
+  route(source, peer.result);
+  peer.milliseconds = measure_cpu_work(source, peer.result.size(), std::ref(route));
+  return peer;
+}
+
+const PeerRegistration kOpenCv({"OpenCV", "cpu", run});
+
+}  // namespace
+}  // namespace gridlens

@@ -1,0 +1,189 @@
+// gridlens check: a result, or a kernel's, against the right answer.
+#include "app/documents/json.hpp"
+#include "app/io/kernel_file.hpp"
+#include "app/lab/console.hpp"
+#include "app/lab/diagnosis/diagnosis.hpp"
+#include "app/lab/result_file.hpp"
+#include "app/saving_rules.hpp"
+#include "gpu/core/ladders.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace gridlens {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kDiffers = 3;
+
+template <class Enum, std::size_t Count>
+Json name_or_null(std::optional<Enum> value, const std::array<const char*, Count>& names) {
+  return value ? Json(name_of(*value, names)) : Json();
+}
+
+/// All that is known so far. The first thing that is wrong decides the outcome.
+class Marking {
+ public:
+  Marking(const Job& job, const CheckOptions& options, std::string name)
+      : job_(&job), options_(&options), name_(std::move(name)), source_(load_input(job).image) {}
+
+  void mark_file() {
+    Submission submission{source_, job_->settings, {}, options_->tolerance};
+    if (can_read([&] { load_result(name_, submission); })) compare(submission, {});
+  }
+
+  void mark_kernel() {
+    std::string text;
+    if (!can_read([&] { text = load_kernel(name_).text; })) return;
+    try {
+      const UserKernel kernel = compile_source(*job_, std::move(text));
+      details_.update(
+          {{"backend", kernel.device.backend},
+           {"registers", kernel.build.registers > 0 ? Json(kernel.build.registers) : Json()},
+           {"shared_bytes", kernel.build.shared_bytes}});
+      run(kernel);
+      if (outcome_.passed()) try_more(kernel);
+    } catch (const KernelFault& fault) {
+      tell_notes(*job_, {{}, fault.printed, {}});
+      outcome_ = {{}, {}, fault.kind, fault.line, fault.what()};
+    }
+  }
+
+  [[nodiscard]] int status() const {
+    if (outcome_.fault) return kFailed;
+    return outcome_.passed() ? 0 : kDiffers;
+  }
+
+  [[nodiscard]] std::string json() const {
+    Json report{{"result", name_},
+                {"match", outcome_.passed()},
+                {"cause", name_or_null(outcome_.cause, kCauseNames)},
+                {"fault", name_or_null(outcome_.fault, kFaultNames)},
+                {"line", outcome_.line > 0 ? Json(outcome_.line) : Json()},
+                {"message", outcome_.sentence},
+                {"tolerance", options_->tolerance},
+                {"max_error", distance_ ? Json(distance_->largest) : Json()},
+                {"mean_error", distance_ ? Json(tidy(distance_->mean)) : Json()},
+                {"wrong_pixels", distance_ ? Json(distance_->wrong) : Json()}};
+    report.update(details_);
+    return to_text(report);
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string word = "right";
+    if (outcome_.cause) word = fmt::format("wrong ({})", name_of(*outcome_.cause, kCauseNames));
+    if (outcome_.fault) word = fmt::format("failed ({})", name_of(*outcome_.fault, kFaultNames));
+    std::string lines = fmt::format("{}{}: {}: {}\n", name_,
+                                    outcome_.line > 0 ? fmt::format(":{}", outcome_.line) : "",
+                                    word, outcome_.sentence);
+    if (distance_ && distance_->wrong > 0) {
+      lines +=
+          fmt::format("  off by more than {}: {} of {}; the largest error is {}, the mean {:.3g}\n",
+                      options_->tolerance, ui::grouped(distance_->wrong),
+                      ui::number_of(pixels_, "pixel"), distance_->largest, distance_->mean);
+    }
+    return lines;
+  }
+
+ private:
+  /// A script that marks a folder gets a report for a broken submission too.
+  template <class Read>
+  bool can_read(Read read) {
+    try {
+      read();
+    } catch (const Error& error) {
+      if (!job_->json) throw;
+      tell(error.what());
+      outcome_ = {{}, {}, Fault::kUnreadable, 0, error.what()};
+    }
+    return !outcome_.fault;
+  }
+
+  void compare(const Submission& submission, const RunNotes& notes) {
+    const std::shared_ptr<const Image>& result = submission.result;
+    const Verdict verdict = diagnose(submission);
+    outcome_ = judged({}, verdict, notes);
+    distance_ = verdict.distance;
+    pixels_ = result->size().area();
+    details_.update(
+        {{"size", to_json(result->size())}, {"right_size", to_json(verdict.right->size())}});
+    if (!submission.settings.filters() && (!submission.from_file || !verdict.match())) {
+      tell("no filter flag or --exercise was given, so the right answer is the input itself");
+    }
+    if (!options_->map) return;
+    distance_ ? void(save_image(difference_map(submission, verdict), *options_->map,
+                                {.mark = "difference map"}))
+              : tell("the sizes differ, so there is no difference map");
+  }
+
+  void run(const UserKernel& kernel) {
+    UserBackend backend(kernel);
+    backend.load(source_);
+    Image result = backend.produce(backend.plan(job_->settings)).image;
+    const RunNotes& notes = backend.notes();
+    tell_notes(*job_, notes);
+    details_["unwritten_pixels"] = notes.unwritten.wholly + notes.unwritten.partly;
+    details_["warnings"] = Json::array();
+    for (const auto* const list : {&kernel.build.diagnostics, &notes.warnings}) {
+      for (const Diagnostic& warning : *list) {
+        details_["warnings"].push_back(located(name_, warning));
+      }
+    }
+    compare(
+        {source_, for_user_kernel(job_->settings), std::make_shared<const Image>(std::move(result)),
+         options_->tolerance, notes.unwritten.written},
+        notes);
+  }
+
+  void try_more(const UserKernel& kernel) {
+    const Exercise* const exercise = job_->exercise;
+    const std::vector<TrialResult> trials =
+        try_awkward_sizes(kernel, job_->settings, exercise != nullptr, options_->tolerance, {});
+    for (const TrialResult& result : trials) {
+      details_["trials"].push_back({{"size", to_json(result.trial.size)},
+                                    {"flags", to_flags(result.trial.settings.tuned())},
+                                    {"match", result.passed()}});
+    }
+    if (const TrialResult& last = trials.back(); !last.passed()) {
+      outcome_ = last;
+      outcome_.sentence =
+          fmt::format("right on this picture, but {}: {}", last.where(), last.sentence);
+    } else if (exercise != nullptr && exercise->needs_shared_memory &&
+               kernel.build.shared_bytes == 0) {
+      outcome_ = {{}, Cause::kUnknown, {}, 0, kNeedsSharedMemory};
+    } else {
+      outcome_.sentence += fmt::format("; so is the result at {} awkward sizes", trials.size());
+    }
+  }
+
+  const Job* job_;
+  const CheckOptions* options_;
+  std::string name_;
+  std::shared_ptr<const Image> source_;
+  TrialResult outcome_;
+  std::optional<Distance> distance_;
+  i64 pixels_ = 0;
+  Json details_ = Json::object();
+};
+
+}  // namespace
+
+int check(Job job, const CheckOptions& options) {
+  if (job.source.empty() == options.result.empty()) {
+    throw UsageError("check needs IN and either RESULT or --source FILE.cu");
+  }
+  if (options.map) {
+    require_save_format(*options.map);
+    require_replaceable(*options.map, {job.inputs.front(), options.result}, options.overwrite);
+  }
+  if (names_a_kernel(options.result)) job.source = options.result;
+  Marking marking(job, options, job.source.empty() ? options.result : job.source);
+  job.source.empty() ? marking.mark_file() : marking.mark_kernel();
+  fmt::print("{}", job.json ? marking.json() : marking.text());
+  return marking.status();
+}
+
+int starter(const Exercise& exercise) {
+  fmt::print("{}", exercise.starter());
+  return 0;
+}
+
+}  // namespace gridlens

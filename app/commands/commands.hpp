@@ -1,0 +1,133 @@
+// One function for each command. Each returns the exit status, or throws an Error.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/backends.hpp"
+#include "app/bench/benchmark.hpp"
+#include "app/documents/choices.hpp"
+#include "app/documents/scene.hpp"
+#include "app/io/pictures.hpp"
+#include "app/io/saving/saving.hpp"
+#include "app/standard_error.hpp"
+#include "gpu/analysis/exercises.hpp"
+#include "gpu/core/parameters.hpp"
+
+namespace gridlens {
+
+inline constexpr Size k4K{3840, 2160};
+
+/// What the commands that filter are told. Each has flags for the parts that it reads.
+struct Job {
+  std::vector<std::string> inputs;
+  Settings settings;
+  std::vector<Assignment> flags;  ///< Those that made the settings.
+  BackendChoice backend = BackendChoice::kAuto;
+  std::optional<Size> size;
+  std::optional<int> layer;
+  std::string pass;  ///< The name of the one to study; else the main one is.
+  bool json = false;
+  std::string source;  ///< The file of the user's own kernel, if it is to run.
+  float time_limit = kUsualTimeLimit;
+  const Exercise* exercise = nullptr;
+};
+
+struct ViewOptions {
+  std::optional<Size> window;
+  std::optional<float> scale;
+  std::optional<std::string> screenshot;
+  bool overwrite = false;
+  DisplayPath display = DisplayPath::kInterop;
+  std::optional<bool> every_frame;
+  std::optional<Overlays> overlays;
+  std::optional<Tab> tab;
+  std::vector<std::string> scenes;
+  std::optional<std::size_t> lesson;  ///< From 0.
+  bool present = false;
+  bool full_screen = false;
+  Comparison comparison = Comparison::kOff;
+  bool histogram = false;
+  std::optional<ErrorUnit> errors;
+  std::optional<float> exposure;
+  std::string result;  ///< A file for the Lab to check.
+  int tolerance = kTolerance;
+};
+
+struct CheckOptions {
+  std::string result;
+  int tolerance = kTolerance;
+  std::optional<std::string> map;
+  bool overwrite = false;
+};
+
+struct RenderOptions {
+  std::string output;
+  std::optional<std::string> ending;  ///< With its dot.
+  std::optional<int> depth;
+  std::optional<int> quality;
+  std::optional<KeptMetadata> metadata;
+  std::optional<Rgba> background;
+  bool srgb = false;
+  bool overwrite = false;
+  /// Where set, their heat map is written in place of the result.
+  std::optional<ErrorUnit> errors;
+};
+
+struct BenchOptions {
+  bool alpha = false;
+  Table table = Table::kStandard;
+  bool texture = false;
+  bool opening = false;
+  std::optional<std::string> plot;
+};
+
+struct LaunchOptions {
+  std::optional<std::string> gpu;
+  std::optional<int> registers;
+  std::optional<int> shared;
+};
+
+struct SweepOptions {
+  bool csv = false;
+  std::optional<std::string> output;
+  std::optional<std::string> from;
+};
+
+int view(const Job& job, const ViewOptions& options);
+int render(const Job& job, const RenderOptions& options);
+int info(const std::optional<std::string>& file, bool json);
+int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers);
+int launch(const Job& job, const LaunchOptions& options);
+int trace(const Job& job, const WarpId& warp);
+int sweep(const Job& job, const SweepOptions& options);
+int record(const Job& job, const std::string& output);
+int check(Job job, const CheckOptions& options);
+int starter(const Exercise& exercise);
+
+/// What KernelProcess starts. It is not for users.
+[[noreturn]] void lab_worker(BackendChoice choice);
+
+int bench_source(const Job& job);
+/// bench --open
+int bench_opening(const Job& job);
+
+/// One of the job's pictures, at its layer and its size.
+Picture load_input(const Job& job, const std::string& name, Progress& progress);
+Picture load_input(const Job& job);
+
+/// The job's picture or, with none, random pixels.
+std::shared_ptr<const Image> picture_for(const Job& job);
+
+/// The job's settings with a teaching kernel. Throws a UsageError if none of its filters has one.
+Settings studied_settings(const Job& job, Samples source = Samples::kBytes);
+
+/// The pass that `launch` and `trace` are about.
+Pass studied_pass(const Job& job, const GpuModel& gpu);
+
+/// The whole program. The benchmark's own executable passes peers.
+int run_command_line(int argc, char** argv, std::span<const Peer> peers = {});
+
+}  // namespace gridlens

@@ -1,0 +1,236 @@
+#include <fmt/format.h>
+
+#include <map>
+#include <thread>
+
+#include "app/commands/memory_budget.hpp"
+#include "app/commands/progress_bar.hpp"
+#include "app/commands/render_paths.hpp"
+#include "app/io/folders.hpp"
+#include "app/io/pipes.hpp"
+#include "app/lab/console.hpp"
+#include "app/saving_rules.hpp"
+#include "gpu/backends/cpu/cpu.hpp"
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr i64 kBudgetBytes = 2'000'000'000;
+
+/// At the peak: the source, the result, and the samples and file that are made of that.
+constexpr i64 bytes_in_hand(Size size, bool floats) { return size.area() * (floats ? 56 : 12); }
+
+void print_errors(const std::string& name, const Errors& errors) {
+  fmt::print(
+      "{}: largest {:.4g}, mean {:.4g}, bias {:.4g} {}; {} NaN, {} infinite, {} denormal, {} "
+      "unmatched\n",
+      name, errors.largest, errors.mean, errors.bias, name_of(errors.unit, kErrorUnitNames),
+      errors.odd[0], errors.odd[1], errors.odd[2], errors.unmatched);
+}
+
+/// Each thread takes a file from start to end, and the back end in its turn. So some decode and
+/// encode while one filters.
+class Batch {
+ public:
+  Batch(const Job& job, const RenderOptions& options, std::vector<std::string> inputs,
+        std::vector<fs::path> outputs)
+      : job_(&job),
+        options_(&options),
+        inputs_(std::move(inputs)),
+        outputs_(std::move(outputs)),
+        failures_(inputs_.size()),
+        left_out_(inputs_.size()),
+        bar_(inputs_.size()) {
+    if (job.source.empty()) {
+      filterer_ = std::make_unique<Filterer>(job.backend);
+    } else {
+      own_.emplace(locating_faults(job, [&] { return compile_source(job); }));
+    }
+  }
+
+  /// Returns the failures' messages, in the order of the inputs.
+  std::vector<std::string> run() {
+    {
+      std::vector<std::jthread> threads(
+          std::min(inputs_.size(), static_cast<std::size_t>(cpu_threads()) + 1));
+      for (std::jthread& thread : threads) thread = std::jthread([this] { serve(); });
+    }
+    tell_left_out();
+    std::erase(failures_, "");
+    return failures_;
+  }
+
+ private:
+  void serve() {
+    for (std::size_t i = next_++; i < inputs_.size(); i = next_++) {
+      i64 held = 0;
+      Progress progress;
+      progress.admit = [&](Size size, int depth) {
+        if (held > 0) return;
+        const bool floats = depth > 8 || is_float(job_->settings.format(Samples::kBytes));
+        budget_.take(
+            held = bytes_in_hand(
+                std::ranges::max({size, job_->size.value_or(size)}, {}, &Size::area), floats));
+      };
+      try {
+        render_one(i, progress);
+      } catch (const std::exception& error) {
+        failures_[i] = error.what();
+      }
+      budget_.give_back(held);
+      bar_.count(!failures_[i].empty());
+    }
+  }
+
+  Filterer::Result filter(const std::shared_ptr<const Image>& source, const Settings& settings) {
+    const std::scoped_lock turn(backend_mutex_);
+    if (!own_) return filterer_->filter(source, settings);
+    own_->load(source);
+    Product product = locating_faults(*job_, [&] { return own_->produce(settings); });
+    tell_notes(*job_, own_->notes());
+    return {std::move(product), {}};
+  }
+
+  /// Standard output gets the source's own format, where it can.
+  [[nodiscard]] const SavedFormat& format_of(const fs::path& output, const Picture& picture) const {
+    if (output != kStandardStream) return require_save_format(output);
+    const std::string own = "-." + picture.format;
+    if (options_->ending) return require_save_format('-' + *options_->ending);
+    return can_save_as(own, options_->depth)
+               ? require_save_format(own)
+               : *saved_format(lossless_ending(options_->depth.value_or(picture.saved_depth())));
+  }
+
+  [[nodiscard]] SaveOptions with_flags(SaveOptions saving) const {
+    if (options_->depth) saving.traits.integers.reset();
+    saving.depth = options_->depth.value_or(saving.depth);
+    saving.metadata = options_->metadata.value_or(saving.metadata);
+    saving.background = options_->background.value_or(saving.background);
+    saving.quality = options_->quality;
+    saving.srgb = options_->srgb;
+    return saving;
+  }
+
+  void render_one(std::size_t index, Progress& progress) {
+    const std::string& name = inputs_[index];
+    const fs::path& output = outputs_[index];
+    const Picture picture = load_input(*job_, name, progress);
+    if (const std::string why = why_irreplaceable(picture, output); !why.empty()) {
+      throw Error(fmt::format("cannot save over '{}': {}", name, why));
+    }
+    const SavedFormat& format = format_of(output, picture);
+    Settings settings = for_saving(job_->settings, format);
+    const std::shared_ptr<const Image> source = source_for(picture, format).image;
+    auto [product, remark] = naming("filter", name, [&] {
+      if (options_->errors) require_measurable(source->size(), settings);
+      return filter(source, settings);
+    });
+    const auto say = [&](std::string_view words) {
+      bar_.say(fmt::format("'{}': {}", name, words));
+    };
+    if (!remark.empty()) say(remark);
+    if (picture.traits->cut_short) say("the file is cut short, so its last rows may be wrong");
+    if (settings.bc1 && !describe(*source).opaque) say(kBc1DropsAlpha);
+
+    SaveOptions saving;
+    if (const auto unit = options_->errors) {
+      Errors errors = measure_errors(*source, settings, product.image, *unit);
+      print_errors(name, errors);
+      product.image = std::move(errors.map);
+    } else {
+      settings.own = own_.has_value();
+      saving = save_options(picture, settings, output);
+      saving.blocks = product.blocks;
+      filter_matte(saving.traits, settings);
+    }
+    left_out_[index] = save(product.image, output, format, with_flags(saving));
+    if (picture.layers > 1 && !job_->layer) {
+      bar_.say(fmt::format("'{}' holds only the first of {} layers; --layer picks another",
+                           output.string(), picture.layers));
+    }
+  }
+
+  static std::vector<std::string> save(const Image& image, const fs::path& output,
+                                       const SavedFormat& format, const SaveOptions& saving) {
+    if (output != kStandardStream) return save_image(image, output, saving);
+    Progress unwatched;
+    const auto [bytes, left_out] = encode_image(image, format, saving, unwatched);
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) < bytes.size()) {
+      throw Error("cannot write to standard output");
+    }
+    return left_out;
+  }
+
+  /// One line for all the results that lack the same things.
+  void tell_left_out() {
+    std::map<std::vector<std::string>, std::vector<fs::path>> results;
+    for (std::size_t i = 0; i < outputs_.size(); ++i) {
+      if (!left_out_[i].empty()) results[left_out_[i]].push_back(outputs_[i]);
+    }
+    for (const auto& [names, paths] : results) {
+      bar_.say(fmt::format(
+          "'{}' {} out {}{}", paths.front().string(),
+          paths.size() > 1 ? fmt::format("and {} more leave", paths.size() - 1) : "leaves",
+          listed(names),
+          std::ranges::count(names, kLocation) > 0 ? "; --metadata all keeps the location" : ""));
+    }
+  }
+
+  const Job* job_;
+  const RenderOptions* options_;
+  std::vector<std::string> inputs_;
+  std::vector<fs::path> outputs_;
+  std::vector<std::string> failures_;
+  std::vector<std::vector<std::string>> left_out_;
+  std::atomic<std::size_t> next_ = 0;
+  std::unique_ptr<Filterer> filterer_;
+  std::optional<UserBackend> own_;  ///< The user's kernel, which runs in the filterer's place.
+  std::mutex backend_mutex_;
+  MemoryBudget budget_{kBudgetBytes};
+  ProgressBar bar_;
+};
+
+void tell_passed_over(const std::string& folder) {
+  constexpr std::size_t kMostNamed = 10;
+  std::vector<std::string> names = passed_over_in(folder);
+  if (names.empty()) return;
+  if (const std::size_t count = names.size(); count > kMostNamed) {
+    names.resize(kMostNamed);
+    names.push_back(fmt::format("{} more", count - kMostNamed));
+  }
+  tell(fmt::format("skipped in '{}', as folders, hidden files or not pictures: {}", folder,
+                   listed(names)));
+}
+
+}  // namespace
+
+Picture load_input(const Job& job, const std::string& name, Progress& progress) {
+  progress.layer = job.layer.value_or(0);
+  return resized(load_picture(name, progress), job.size);
+}
+
+Picture load_input(const Job& job) {
+  Progress unwatched;
+  return load_input(job, job.inputs.front(), unwatched);
+}
+
+int render(const Job& job, const RenderOptions& options) {
+  if (options.errors && !job.source.empty()) {
+    throw UsageError("--errors cannot go with --source: gridlens check --map compares a kernel");
+  }
+  const std::vector<std::string> inputs = with_folders_opened(job.inputs);
+  std::ranges::for_each(job.inputs, tell_passed_over);
+  if (inputs.empty()) throw Error(fmt::format("there are no pictures in '{}'", job.inputs.front()));
+  const bool several = inputs.size() > 1 || inputs != job.inputs;
+  const std::vector<std::string> failures =
+      Batch(job, options, inputs, output_paths(inputs, several, options)).run();
+  if (inputs.size() > 1 && !failures.empty()) {
+    tell(fmt::format("{} of {} files failed:", failures.size(), inputs.size()));
+  }
+  for (const std::string& failure : failures) tell(failure);
+  return failures.empty() ? 0 : 1;
+}
+
+}  // namespace gridlens

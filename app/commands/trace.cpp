@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include "app/commands/commands.hpp"
+#include "app/documents/json.hpp"
+#include "assets/embedded.hpp"
+#include "gpu/backends/sim/sim.hpp"
+#include "gpu/core/ladders.hpp"
+#include "gpu/core/support/error.hpp"
+#include "ui/widgets/text.hpp"
+
+namespace gridlens {
+namespace {
+
+void check_warp(const Launch& launch, const WarpId& warp) {
+  if (warp.block.x >= launch.grid.width || warp.block.y >= launch.grid.height) {
+    throw UsageError(fmt::format("--block-index: the grid's last block is {},{}",
+                                 launch.grid.width - 1, launch.grid.height - 1));
+  }
+  if (warp.warp >= launch.warps()) {
+    throw UsageError(fmt::format("--warp: a block's last warp is {}", launch.warps() - 1));
+  }
+}
+
+Json to_json(const Site& site, i64 cost) {
+  return {{"line", site.line},
+          {"space", name_of(site.space, kSpaceNames)},
+          {"kind", name_of(site.direction, kDirectionNames)},
+          {site.space == Space::kGlobal ? "sectors" : "bank_ways", cost},
+          {"bytes", site.bytes}};
+}
+
+void print_json(const Pass& pass, const WarpId& warp) {
+  Json accesses = Json::array();
+  trace_warp(pass, warp, [&](const Access& access) {
+    accesses.emplace_back(to_json(access.site, access.cost()))["lanes"] = access.lanes();
+  });
+  const Traffic launch = trace_launch(pass);
+  Json lines = Json::array();
+  for (const SiteTraffic& site : launch.sites) {
+    lines.emplace_back(to_json(site.site, site.cost))["requests"] = site.requests;
+  }
+  Json report{{"kernel", source_of(pass).function},
+              {"file", source_of(pass).file},
+              {"block_index", {warp.block.x, warp.block.y}},
+              {"warp", warp.warp},
+              {"launch", {{"sampled", launch.sampled}, {"lines", lines}}}};
+  report["accesses"] = std::move(accesses);
+  fmt::print("{}", to_text(report));
+}
+
+/// "0-3, 16"
+std::string as_runs(const Access::Units& sorted) {
+  std::vector<std::string> runs;
+  for (auto first = sorted.begin(); first != sorted.end();) {
+    auto last = first;
+    while (last + 1 != sorted.end() && last[1] == *last + 1) ++last;
+    runs.push_back(last == first ? std::to_string(*first) : fmt::format("{}-{}", *first, *last));
+    first = last + 1;
+  }
+  return fmt::format("{}", fmt::join(runs, ", "));
+}
+
+std::string touched_by(const Access& access) {
+  if (access.site.space == Space::kGlobal) return "at sector " + as_runs(access.units());
+  Access::Units banks = access.units();
+  for (i64& word : banks) word %= kBanks;
+  std::ranges::sort(banks);
+  banks.erase(std::ranges::unique(banks).begin(), banks.end());
+  return "at bank " + as_runs(banks);
+}
+
+void print_warp(const Pass& pass, const WarpId& warp) {
+  const KernelSource source = source_of(pass);
+  fmt::print("{} in {}: warp {} of block ({}, {}), simulated\n", source.function, source.file,
+             warp.warp, warp.block.x, warp.block.y);
+  const WarpTrace trace = summarise_warp(pass, warp, 0);
+  if (trace.examples.empty()) fmt::print("\nThis warp is idle: it touches no memory.\n");
+  for (std::size_t i = 0; i < trace.examples.size(); ++i) {
+    const SiteTraffic& line = trace.traffic.sites[i];
+    const Site& site = line.site;
+    fmt::print("\n{:>4}  {}\n", site.line, line_of(embedded(source.file), site.line));
+    fmt::print("      {} {}: {} request{}, {}: {:.3g}{}\n", name_of(site.space, kSpaceNames),
+               name_of(site.direction, kDirectionNames), line.requests,
+               line.requests == 1 ? "" : "s",
+               site.space == Space::kGlobal ? "sectors" : "bank ways", line.mean_cost(),
+               line.requests == 1 ? "" : " on average");
+    fmt::print("      {}{}\n", line.requests == 1 ? "" : "the first ",
+               touched_by(trace.examples[i]));
+  }
+}
+
+void print_launch(const Pass& pass) {
+  const Traffic traffic = trace_launch(pass);
+  fmt::print("\nThe whole launch{}:\n", traffic.sampled ? ", from a sample of its warps" : "");
+  for (const Space space : {Space::kGlobal, Space::kShared}) {
+    for (const Direction direction : {Direction::kRead, Direction::kWrite}) {
+      const SiteTraffic total = traffic.total(space, direction);
+      if (total.requests == 0) continue;
+      fmt::print("      {} {}s: {} requests, {} {}\n", name_of(space, kSpaceNames),
+                 name_of(direction, kDirectionNames), ui::counted(total.requests, traffic.sampled),
+                 ui::counted(total.cost, traffic.sampled),
+                 space == Space::kGlobal ? "sectors" : "turns at the banks");
+    }
+  }
+}
+
+}  // namespace
+
+int trace(const Job& job, const WarpId& warp) {
+  const Pass pass = studied_pass(job, kH100);
+  check_warp(pass.launch, warp);
+  if (job.json) {
+    print_json(pass, warp);
+  } else {
+    print_warp(pass, warp);
+    print_launch(pass);
+  }
+  return 0;
+}
+
+}  // namespace gridlens

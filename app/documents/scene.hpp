@@ -1,0 +1,77 @@
+// What a scene file holds. A lesson is a scene with words.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/documents/choices.hpp"
+#include "gpu/analysis/accuracy.hpp"
+#include "gpu/analysis/warps.hpp"
+
+namespace gridlens {
+
+enum class Tab : u8 {
+  kLaunch,
+  kWarps,
+  kOccupancy,
+  kMemory,
+  kSource,
+  kSweep,
+  kReplay,
+  kCompare,
+  kNumbers,
+  kLab
+};
+inline constexpr std::array kTabNames{"launch", "warps",  "occupancy", "memory",  "source",
+                                      "sweep",  "replay", "compare",   "numbers", "lab"};
+
+struct Overlays {
+  bool timing = true;
+  bool grid = true;
+  bool operator==(const Overlays&) const = default;
+};
+
+/// What is shown of a launch.
+struct Look {
+  Overlays overlays;
+  bool inspector = true;
+  Tab tab = Tab::kLaunch;
+  std::string pass;  ///< The name of the one that is studied; else the main one is.
+  WarpId warp;
+  std::optional<std::size_t> gpu;   ///< A named one for the occupancy; else the one in use.
+  int registers = 0;                ///< For the occupancy; 0 for the kernel's own.
+  int model_sms = 0;                ///< Those of the replay's model; 0 for the recording.
+  std::optional<ErrorUnit> errors;  ///< Where set, their heat map takes the result's place.
+  bool operator==(const Look&) const = default;
+};
+
+/// Where an animation is to stand. What is not given stays as it is.
+struct Cue {
+  std::optional<int> layer;
+  std::optional<bool> playing;
+  bool operator==(const Cue&) const = default;
+};
+
+struct SceneWords {
+  std::string title, caption, question, answer;
+  bool operator==(const SceneWords&) const = default;
+};
+
+struct Scene {
+  SceneWords words;
+  std::string picture;       ///< Empty to keep the one that is open.
+  std::optional<Size> size;  ///< What the picture is scaled and cut to.
+  std::vector<std::string> recordings;
+  Settings settings;
+  std::optional<Settings> pinned;
+  Look look;
+  std::optional<double> zoom;   ///< Nothing to fit.
+  std::optional<Point> centre;  ///< Nothing for the picture's own.
+  std::string file;             ///< Where it was read from.
+  Cue cue;
+  std::string source;  ///< The file of a user's kernel, which runs only once that is agreed to.
+  bool operator==(const Scene&) const = default;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,152 @@
+#include "app/lab/lab_checker.hpp"
+
+#include "app/lab/diagnosis/diagnosis.hpp"
+#include "app/lab/result_file.hpp"
+#include "gpu/backends/cpu/cpu.hpp"
+
+namespace gridlens {
+namespace {
+
+using ui::LabView;
+
+std::shared_ptr<const Pyramid> pyramid_of(std::shared_ptr<const Image> image) {
+  const auto pyramid = std::make_shared<Pyramid>();
+  pyramid->lent = std::move(image);
+  halve(*pyramid, false);
+  return pyramid;
+}
+
+struct Findings {
+  std::optional<Verdict> verdict;
+  std::shared_ptr<const Pyramid> stand_in, marks;
+};
+
+Findings find(const Submission& submission, bool judged, LabView view, const Unwritten& unwritten,
+              const std::stop_token& stop) {
+  Findings found;
+  if (judged) found.verdict = diagnose(submission, stop);
+  if (found.verdict && view == LabView::kRight) {
+    found.stand_in = pyramid_of(found.verdict->right);
+    return found;
+  }
+  if (submission.from_file) found.stand_in = pyramid_of(submission.result);
+  if (found.verdict && found.verdict->distance && view == LabView::kDifference) {
+    found.marks =
+        pyramid_of(std::make_shared<const Image>(difference_map(submission, *found.verdict)));
+  } else if (unwritten.written) {
+    found.marks = pyramid_of(std::make_shared<const Image>(unwritten.marked(*submission.result)));
+  }
+  return found;
+}
+
+}  // namespace
+
+LabChecker::Subject LabChecker::wanted() {
+  const ui::State& state = *state_;
+  const ui::Lab& lab = state.lab;
+  const bool in_sight = state.shows(Tab::kLab);
+  const std::string file = in_sight ? lab.result_file : "";
+  if (file != subject_.file) watcher_.watch(file, stamp_of(file));
+  if (watcher_.take_change()) ++file_changes_;
+  if (!state.shown.own && file.empty()) return {};
+  const bool judged = in_sight && (!file.empty() || (!lab.fault && state.shown.filters()));
+  const bool set = lab.exercise != nullptr && lab.exercise->is_set_by(state.shown);
+  return {state.revision, state.shown.own, judged,   file,
+          file_changes_,  lab.tolerance,   lab.view, set ? lab.exercise : nullptr};
+}
+
+void LabChecker::forget() {
+  ui::Lab& lab = state_->lab;
+  lab.verdict.reset();
+  lab.result_problem.clear();
+  lab.trials.clear();
+  lab.rivals.reset();
+}
+
+void LabChecker::advance(const std::shared_ptr<const Image>& source,
+                         const std::shared_ptr<const UserKernel>& kernel) {
+  ui::State& state = *state_;
+  const Subject subject = wanted();
+  const bool changed = subject != subject_;
+  if (changed) {
+    if (!subject.judged || subject.file != subject_.file) forget();
+    if (subject.revision != subject_.revision) {
+      images_->marks.show(nullptr, false);
+      images_->stand_in.show(nullptr, false);
+    }
+    subject_ = subject;
+    step_ = subject.revision > 0 ? Step::kVerdict : Step::kDone;
+  }
+  // What the user waits for goes first.
+  const bool in_the_way = !state.up_to_date || state.lab.building || state.device_taken;
+  if (changed) latest_.forget();
+  if (step_ != Step::kVerdict && !kernel) step_ = Step::kDone;
+  const Step step = step_;
+  const auto next_work = [&] {
+    if (step == Step::kVerdict) return judge(source);
+    return step == Step::kTrials ? try_sizes(*kernel) : time_ours(source);
+  };
+  try {
+    latest_.follow(step == Step::kVerdict || (step != Step::kDone && !in_the_way), {subject, step},
+                   next_work, std::chrono::milliseconds(step == Step::kVerdict ? 4 : 0));
+  } catch (...) {
+    step_ = Step::kDone;
+    throw;
+  }
+  state.lab.checking = latest_.busy() || (step_ != step && step_ != Step::kDone);
+}
+
+Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
+  const ui::State& state = *state_;
+  const Unwritten unwritten = subject_.kernel ? state.lab.notes.unwritten : Unwritten{};
+  Submission submission{source, state.shown, {}, subject_.tolerance, unwritten.written};
+  if (const auto& shown = images_->result.pyramid()) submission.result = {shown, &shown->level(0)};
+  return [this, submission, unwritten,
+          subject = subject_](const std::stop_token& stop) mutable -> Background::Finish {
+    Findings found;
+    std::string problem;
+    try {
+      if (!subject.file.empty()) load_result(subject.file, submission);
+      if (submission.result) {
+        found = find(submission, subject.judged, subject.view, unwritten, stop);
+      }
+    } catch (const Error& error) {
+      problem = error.what();
+    }
+    return [this, found, problem] {
+      ui::Lab& lab = state_->lab;
+      lab.verdict = found.verdict;
+      lab.result_problem = problem;
+      images_->stand_in.show(found.stand_in, false);
+      images_->marks.show(found.marks, false);
+      const bool right = found.verdict && found.verdict->match();
+      if (!right) lab.trials.clear();
+      step_ = right ? Step::kTrials : Step::kRivals;
+      if (!subject_.kernel || !subject_.judged) step_ = Step::kDone;
+    };
+  };
+}
+
+Background::Work LabChecker::try_sizes(const UserKernel& kernel) {
+  return [this, kernel = kernel.within(state_->lab.time_limit), settings = state_->shown,
+          subject = subject_](const std::stop_token& stop) {
+    const std::vector<TrialResult> trials =
+        try_awkward_sizes(kernel, settings, subject.exercise != nullptr, subject.tolerance, stop);
+    return [this, trials] {
+      state_->lab.trials = trials;
+      step_ = Step::kRivals;
+    };
+  };
+}
+
+Background::Work LabChecker::time_ours(const std::shared_ptr<const Image>& source) {
+  return [this, source, settings = state_->shown,
+          gpu = state_->device.gpu.has_value()](const std::stop_token& stop) {
+    return [this, rivals = time_rivals(source, settings, gpu, stop)] {
+      state_->lab.rivals = rivals;
+      step_ = Step::kDone;
+    };
+  };
+}
+
+}  // namespace gridlens

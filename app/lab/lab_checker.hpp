@@ -1,0 +1,52 @@
+#pragma once
+
+#include "app/lab/user_kernel.hpp"
+#include "app/viewer/background.hpp"
+#include "app/viewer/opening/watcher.hpp"
+#include "ui/canvas/canvas_image.hpp"
+#include "ui/state/state.hpp"
+
+namespace gridlens {
+
+/// The Lab's live check, of the kernel's result or of a watched file: first the verdict and its
+/// pictures, then the awkward sizes, then the built-in kernels' times.
+class LabChecker {
+ public:
+  LabChecker(ui::State& state, ui::CanvasImages& images) : state_(&state), images_(&images) {}
+
+  void advance(const std::shared_ptr<const Image>& source,
+               const std::shared_ptr<const UserKernel>& kernel);
+  [[nodiscard]] bool busy() const { return step_ != Step::kDone || latest_.busy(); }
+
+ private:
+  enum class Step : u8 { kVerdict, kTrials, kRivals, kDone };
+
+  /// All that the findings depend on.
+  struct Subject {
+    u64 revision = 0;
+    bool kernel = false;  ///< Whether the result on the screen is the kernel's.
+    bool judged = false;  ///< Whether a verdict is wanted; marks on unwritten pixels always are.
+    std::string file;
+    int file_changes = 0;
+    int tolerance = 0;
+    ui::LabView view = ui::LabView::kYours;
+    const Exercise* exercise = nullptr;
+    bool operator==(const Subject&) const = default;
+  };
+
+  [[nodiscard]] Subject wanted();
+  [[nodiscard]] Background::Work judge(const std::shared_ptr<const Image>& source);
+  [[nodiscard]] Background::Work try_sizes(const UserKernel& kernel);
+  [[nodiscard]] Background::Work time_ours(const std::shared_ptr<const Image>& source);
+  void forget();
+
+  ui::State* state_;
+  ui::CanvasImages* images_;
+  Subject subject_;
+  Step step_ = Step::kDone;
+  int file_changes_ = 0;
+  Watcher watcher_{std::chrono::milliseconds(100)};
+  Latest<std::pair<Subject, Step>> latest_{0};
+};
+
+}  // namespace gridlens

@@ -1,0 +1,38 @@
+#include "app/viewer/jobs/original_job.hpp"
+
+#include "app/backends.hpp"
+#include "gpu/backends/cpu/cpu.hpp"
+
+namespace gridlens {
+
+void OriginalJob::advance(const std::shared_ptr<const Image>& source) {
+  if (state_->revision == 0) return;
+  if (std::exchange(source_, source) != source) {
+    original_->show(nullptr, true);
+    latest_.forget();
+  }
+  const float exposure = state_->shown.exposure;
+  const auto prepare = [&] {
+    return [this, source, exposure, opaque = state_->plan.source().opaque](const std::stop_token&) {
+      const auto pyramid = std::make_shared<Pyramid>();
+      if (exposure == 0) {
+        pyramid->lent = source;
+      } else {
+        pyramid->own =
+            Filterer(BackendChoice::kCpu).filter(source, {.exposure = exposure}).product.image;
+      }
+      halve(*pyramid, opaque);
+      return [this, pyramid, opaque] { original_->show(pyramid, opaque); };
+    };
+  };
+  try {
+    latest_.follow(state_->comparison != Comparison::kOff || state_->holding_original, exposure,
+                   prepare, std::chrono::milliseconds(8));
+  } catch (const Error&) {
+    state_->comparison = Comparison::kOff;
+    latest_.forget();
+    throw;
+  }
+}
+
+}  // namespace gridlens

@@ -1,0 +1,61 @@
+#include "app/viewer/opening/gallery.hpp"
+
+#include "app/io/folders.hpp"
+
+namespace gridlens {
+
+void Gallery::choose(std::vector<std::string> paths, const std::filesystem::path& folder) {
+  state_->folder = {std::move(paths)};
+  folder_ = folder;
+  list_is_stale_ = !folder.empty();
+  watcher_.watch({}, {});
+}
+
+void Gallery::follow(const Picture& picture) {
+  // A file that has gone leaves the list once it is left.
+  if (open_.stamp && !folder_.empty() && !stamp_of(open_.name)) list_is_stale_ = true;
+  open_ = picture;
+  neighbours_are_stale_ = true;
+  if (picture.has_source() && std::ranges::count(state_->folder.paths, picture.name) == 0) {
+    picture.stamp ? choose({picture.name}, folder_of(picture.name)) : choose({}, {});
+  }
+  state_->folder.away = !picture.has_source();
+  if (!state_->requests.browse) state_->folder.point_at(picture.name);
+}
+
+void Gallery::advance(bool idle) {
+  listing_.collect();
+  list_is_stale_ = watcher_.take_change() || list_is_stale_;
+  if (!listing_.busy() && std::exchange(list_is_stale_, false)) relist();
+  if (idle && std::exchange(neighbours_are_stale_, false)) preload();
+}
+
+// The picture that is pointed at stays in the list even if its file has gone, to keep the place.
+void Gallery::relist() {
+  const ui::Folder& list = state_->folder;
+  if (list.paths.empty()) return;
+  listing_.start([this, folder = folder_, anchor = list.paths[list.index]](const std::stop_token&) {
+    const std::optional<Stamp> stamp = stamp_of(folder);
+    return [this, folder, anchor, stamp, paths = pictures_beside(anchor)] {
+      ui::Folder& now = state_->folder;
+      if (folder != folder_) return;
+      const std::string pointed = now.paths[now.index];
+      list_is_stale_ = std::ranges::count(paths, pointed) == 0;
+      if (list_is_stale_) return;
+      now.paths = paths;
+      now.point_at(pointed);
+      watcher_.watch(folder, stamp);
+      neighbours_are_stale_ = state_->thumbnails.recheck = true;
+    };
+  });
+}
+
+void Gallery::preload() {
+  const auto& [paths, index, away] = state_->folder;
+  std::vector<std::string> neighbours;
+  if (index + 1 < paths.size()) neighbours.push_back(paths[index + 1]);
+  if (index > 0) neighbours.push_back(paths[index - 1]);
+  preloader_.want(open_, neighbours);
+}
+
+}  // namespace gridlens

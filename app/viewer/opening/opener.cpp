@@ -1,0 +1,363 @@
+#include "app/viewer/opening/opener.hpp"
+
+#include "app/documents/fields.hpp"
+#include "app/documents/recordings.hpp"
+#include "app/documents/scene_file.hpp"
+#include "app/io/clipboard.hpp"
+#include "app/io/folders.hpp"
+#include "app/io/kernel_file.hpp"
+#include "app/io/samples/samples.hpp"
+#include "app/io/saving/saving.hpp"
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+using ui::Document;
+
+/// A folder stands for its pictures.
+enum class Kind : u8 { kPicture, kScene, kRecording, kKernel };
+
+Kind kind_of(const std::string& name) {
+  std::error_code ignored;
+  if (fs::is_directory(name, ignored)) return Kind::kPicture;
+  if (name.starts_with(kBuiltin)) {
+    return name.starts_with("builtin:sweep") || name.starts_with("builtin:replay")
+               ? Kind::kRecording
+               : Kind::kScene;
+  }
+  if (names_a_kernel(name)) return Kind::kKernel;
+  const std::string ending = extension_of(name);
+  if ((ending != ".toml" && ending != ".json" && ending != ".csv") || begins_as_picture(name)) {
+    return Kind::kPicture;
+  }
+  return ending == ".toml" ? Kind::kScene : Kind::kRecording;
+}
+
+bool can_save(Document document, const fs::path& path) {
+  const std::string ending = extension_of(path);
+  if (document == Document::kPicture) return can_save_as(path);
+  if (document == Document::kScene) return ending == ".toml";
+  if (document == Document::kKernel) return names_a_kernel(path);
+  return ending == ".json" || (document == Document::kSweep && ending == ".csv");
+}
+
+bool looks_openable(const fs::path& path) {
+  return looks_like_picture(path) || names_a_kernel(path) || extension_of(path) == ".toml" ||
+         extension_of(path) == ".json";
+}
+
+/// Flags win over a scene. A block alone does not undo its choice of teaching kernels.
+Settings with_flags(const Settings& scene, const std::vector<Assignment>& flags) {
+  Settings settings = scene;
+  bool kernels_named = false;
+  for (const auto& [given, value] : flags) {
+    given->parse(settings, value);
+    kernels_named = kernels_named || given == &parameter("kernel");
+  }
+  if (scene.teaches() && !kernels_named) settings.kernels = scene.kernels;
+  return settings;
+}
+
+void apply_flags(ui::State& state, const Job& job, const ViewOptions& options, bool from_scene) {
+  state.adopt(with_flags(state.settings, job.flags));
+  state.look.overlays = options.overlays.value_or(state.look.overlays);
+  state.look.tab = options.tab.value_or(state.look.tab);
+  if (options.overlays == Overlays{false, false}) state.look.inspector = false;
+  if (options.errors) state.look.errors = options.errors;
+  const bool numbers =
+      options.errors || (!from_scene && (state.settings.bc1 || state.settings.principal()));
+  if (numbers && !options.tab) state.look.tab = Tab::kNumbers;
+  if (options.tab) state.look.inspector = true;
+  state.settings.exposure = options.exposure.value_or(state.settings.exposure);
+  if (job.layer) state.layers.cue = {job.layer, false};
+  if (options.screenshot) state.layers.cue.playing = false;
+}
+
+void remark_on_hidden(const Picture& picture, ui::Notices& notices) {
+  const FileTraits& traits = *picture.traits;
+  if (traits.matte) {
+    notices.remark("It has light where its alpha is 0, so it is shown over black.");
+  } else if (traits.integers && traits.integers->is_signed) {
+    notices.remark(
+        "Its values are signed: those below zero show as black, and are kept in a TIFF.");
+  } else if (!traits.extras.empty() && picture.format != "raw") {
+    notices.remark(
+        fmt::format("The file also holds {}, which cannot be shown.", listed(traits.extras)));
+  }
+}
+
+std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
+  std::erase_if(names, [&](const std::string& name) { return kind_of(name) != kind; });
+  return names;
+}
+
+}  // namespace
+
+Opener::Opener(ui::State& state) : state_(&state), gallery_(state) {
+  progress_.accepts_part = true;
+  state.dialog.judge_names_with(looks_openable, can_save);
+  for (const Sample& sample : kSamples) state.samples.push_back({sample.name, sample.title});
+  for (const Scene& lesson : builtin_lessons()) state.lesson_titles.push_back(lesson.words.title);
+  state.builtin_recordings = builtin_names(kRecordingsFolder);
+}
+
+void Opener::open_first(const Job& job, const ViewOptions& options, const std::stop_token& stop,
+                        const std::function<void(const Error&)>& complain) {
+  ui::State& state = *state_;
+  progress_.stop = stop;
+  const auto now = [&](const Work& work) {
+    try {
+      work()();
+    } catch (const Error& error) {
+      complain(error);
+    }
+  };
+  const std::vector<std::string> pictures = those_of(Kind::kPicture, job.inputs);
+  std::error_code ignored;
+  const bool one_file = pictures.size() == 1 && fs::is_regular_file(pictures.front(), ignored);
+  const std::optional<Stamp> stamp = one_file ? stamp_of(pictures.front()) : std::nullopt;
+  if (!pictures.empty()) now(open_pictures(pictures, job.size));
+  const bool own_picture = held_.shown.image != nullptr;
+  // A screenshot of one file does not give its neighbours away.
+  if (options.screenshot && (one_file || pictures.empty())) state.strip = false;
+
+  std::vector<std::string> scenes = those_of(Kind::kScene, job.inputs);
+  scenes.insert(scenes.end(), options.scenes.begin(), options.scenes.end());
+  const auto load_deck = [&] {
+    Deck deck;
+    for (const std::string& name : scenes) {
+      std::ranges::move(load_scenes(name), std::back_inserter(deck));
+    }
+    for (Scene& scene : deck) scene.picture = own_picture ? "" : scene.picture;
+    return deck;
+  };
+  if (!scenes.empty()) now(open_deck(load_deck, 0));
+  if (options.lesson) now(open_deck(builtin_lessons, *options.lesson));
+  for (const std::string& name : those_of(Kind::kRecording, job.inputs)) now(open_recording(name));
+
+  if (job.size) now(resize(job.size));
+  if (!held_.shown.image) take(load({}, {}, std::nullopt));
+  if (one_file && !own_picture) {
+    gallery_.choose(pictures_beside(pictures.front()), folder_of(pictures.front()));
+    state.folder.point_at(pictures.front());
+    await(pictures.front(), stamp);
+  }
+
+  state.aimed_size = held_.shown.image->size();
+  apply_flags(state, job, options, !scenes.empty() || options.lesson);
+  state.requests.size.reset();  // A replay has brought its size, and --size wins over that.
+}
+
+void Opener::advance() {
+  constexpr float kPatienceMs = 300;
+  ui::State& state = *state_;
+  ui::Requests& requests = state.requests;
+  // A short load is left to finish, or a held key would never show anything.
+  const bool overtaken = (requests.browse || !requests.open.empty()) && state.opening &&
+                         state.opening->since.milliseconds() > kPatienceMs;
+  if (std::exchange(requests.stop_opening, false) || overtaken) {
+    background_.stop();
+    if (!requests.browse) state.folder.point_at(held_.original.name);
+  }
+  const std::optional<ui::Task> running = std::exchange(state.opening, {});
+  background_.collect();
+  if (background_.busy()) {  // A request waits for its turn.
+    state.opening = running;
+  } else {
+    if (!requests.size) state.aimed_size = held_.shown.image->size();
+    progress_.fraction = 0;
+    progress_.accepts_part = true;
+    if (Work work = next_work()) {
+      background_.start([this, work = std::move(work)](const std::stop_token& stop) {
+        progress_.stop = stop;
+        return work();
+      });
+    }
+  }
+  gallery_.advance(!background_.busy() && state.up_to_date);
+}
+
+Opener::Work Opener::next_work() {
+  ui::State& state = *state_;
+  ui::Requests& requests = state.requests;
+  const auto announce = [&](const fs::path& path) {
+    state.opening = ui::Task{"Opening " + path.filename().string(), &progress_.fraction, {}};
+  };
+  if (const auto names = std::exchange(requests.open, {}); !names.empty()) {
+    requests.browse.reset();
+    announce(names.front());
+    return open(names);
+  }
+  if (const auto name = std::exchange(requests.browse, {})) {
+    announce(*name);
+    return browse(*name);
+  }
+  if (std::exchange(requests.paste, false)) {
+    announce("the clipboard");
+    return paste();
+  }
+  if (const auto size = std::exchange(requests.size, {})) {
+    return resize(size->area() > 0 ? size : std::nullopt);
+  }
+  if (const auto index = std::exchange(requests.lesson, {})) {
+    return open_deck(builtin_lessons, *index);
+  }
+  if (const auto index = std::exchange(requests.scene, {});
+      index && *index < state.lesson.deck.size()) {
+    return open_deck([deck = state.lesson.deck] { return deck; }, *index);
+  }
+  if (std::exchange(requests.end_lesson, false)) end_lesson();
+  if (!std::exchange(requests.reload, false) && !watcher_.take_change()) return {};
+  if (awaited_.empty() && !held_.original.stamp) return {};
+  state.thumbnails.recheck = true;
+  announce(awaited_.empty() ? held_.original.name : awaited_);
+  if (awaited_.empty()) return reload();
+  return browse(awaited_);
+}
+
+/// With no name it keeps the picture that is held or, at the start, takes the first sample.
+Opener::Held Opener::load(Held held, const std::string& picture, std::optional<Size> size) {
+  const bool other = !held.original.image || (!picture.empty() && picture != held.original.name);
+  if (!other && size == held.size) return held;
+  const Picture original =
+      other ? gallery_.load(picture.empty() ? kSamples.front().name : picture, progress_)
+            : held.original;
+  return {original, size, resized(original, size)};
+}
+
+void Opener::take(const Held& held) {
+  const Picture& picture = held.original;
+  const std::string& name = picture.name;
+
+  if (!std::exchange(awaited_, {}).empty() || picture.image != held_.original.image) {
+    watcher_.watch(picture.stamp ? name : "", picture.stamp);
+    state_->kept_back =
+        picture.traits->cut_short ? "The file is cut short: this is what it has." : "";
+    if (name != held_.original.name) remark_on_hidden(picture, state_->notices);
+    gallery_.follow(picture);
+  }
+  if (held.shown.image != held_.shown.image) keeps_view_ = false;
+  held_ = held;
+  state_->resized = held_.shown.image != held_.original.image;
+}
+
+/// One that the user has chosen, which also outlasts a lesson.
+void Opener::take_chosen(const Held& held) {
+  take(held);
+  keeps_view_ = state_->keep_view;
+  if (before_) before_->second.held = {};
+  put_aside_.reset();
+  if (state_->revision > 0) state_->notices.outdate_error();
+}
+
+void Opener::await(const std::string& name, std::optional<Stamp> stamp) {
+  awaited_ = name;
+  watcher_.watch(name, stamp);
+  state_->folder.away = true;
+  state_->kept_back = fmt::format("This is not {}, which cannot be opened as it is.",
+                                  fs::path(name).filename().string());
+}
+
+/// A lesson's words are about its size.
+std::optional<Size> Opener::size_for_a_new_picture() const {
+  return state_->lesson.deck.empty() ? std::nullopt : held_.size;
+}
+
+/// Of several names, the pictures count or, with none, the first.
+Opener::Work Opener::open(const std::vector<std::string>& names) {
+  const std::vector<std::string> pictures = those_of(Kind::kPicture, names);
+  if (!pictures.empty()) return open_pictures(pictures, size_for_a_new_picture());
+  const std::string& name = names.front();
+  if (kind_of(name) == Kind::kRecording) return open_recording(name);
+  if (kind_of(name) == Kind::kKernel) {
+    return [this, name] { return [this, name] { state_->lab.requests.open = {name}; }; };
+  }
+  return open_deck([name] { return load_scenes(name); }, 0);
+}
+
+/// The first that can be opened is. A folder with no pictures goes to the dialog.
+Opener::Work Opener::open_pictures(const std::vector<std::string>& names,
+                                   std::optional<Size> size) {
+  return [this, names, size]() -> Background::Finish {
+    const std::vector<std::string> paths = with_folders_opened(names);
+    if (paths.empty()) return [this, names] { state_->dialog.choose_in(names.front()); };
+    Held held;
+    std::string first_failure;
+    for (std::size_t i = 0; i < paths.size() && !held.shown.image; ++i) {
+      try {
+        held = load({}, paths[i], size);
+      } catch (const Error& error) {
+        if (i == 0) first_failure = error.what();
+      }
+    }
+    if (!held.shown.image) throw Error(first_failure);
+    const bool one_file = paths.size() == 1 && paths == names;
+    const std::vector list =
+        one_file && held.original.stamp ? pictures_beside(names.front()) : paths;
+    return [this, names, list, held, first_failure] {
+      take_opened(names, list, held);
+      if (!first_failure.empty()) throw Error(first_failure);
+    };
+  };
+}
+
+void Opener::take_opened(const std::vector<std::string>& names,
+                         const std::vector<std::string>& list, const Held& held) {
+  const Picture& picture = held.original;
+  const bool alone = names.size() == 1;
+  gallery_.choose(list, alone && picture.stamp ? folder_of(picture.name) : "");
+  take_chosen(held);
+  gallery_.follow(picture);
+  if (!picture.stamp) return;
+  state_->preferences.note_recent(
+      fs::absolute(alone ? names.front() : picture.name).lexically_normal());
+}
+
+Opener::Work Opener::browse(const std::string& name) {
+  return [this, name, size = size_for_a_new_picture()]() -> Background::Finish {
+    const std::optional<Stamp> stamp = stamp_of(name);
+    try {
+      return [this, held = load({}, name, size)] { take_chosen(held); };
+    } catch (const Error& error) {
+      return [this, name, stamp, error] {
+        await(name, stamp);
+        throw Error(error.what());
+      };
+    }
+  };
+}
+
+/// A file that is half written fails here, and is tried again when more of it has come.
+Opener::Work Opener::reload() {
+  progress_.accepts_part = held_.original.traits->cut_short;
+  return [this, name = held_.original.name, size = held_.size]() -> Background::Finish {
+    try {
+      return [this, held = load({}, name, size)] {
+        take(held);
+        keeps_view_ = true;
+      };
+    } catch (const Error& error) {
+      return [this, cause = std::string(error.what())] {
+        state_->kept_back = "The last good picture stays: " + cause;
+      };
+    }
+  };
+}
+
+Opener::Work Opener::paste() {
+  return [this, size = size_for_a_new_picture()]() -> Background::Finish {
+    const Pasted pasted = gridlens::paste();
+    if (!pasted.files.empty()) {
+      return [this, files = pasted.files] { state_->requests.open = files; };
+    }
+    const Picture picture = decode_picture("pasted picture", pasted.picture, progress_);
+    return [this, held = Held{picture, size, resized(picture, size)}] { take_chosen(held); };
+  };
+}
+
+Opener::Work Opener::resize(std::optional<Size> size) {
+  return [this, size, from = held_] { return [this, held = load(from, {}, size)] { take(held); }; };
+}
+
+}  // namespace gridlens

@@ -1,0 +1,340 @@
+// The viewer's frame loop.
+#include <malloc.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "app/commands/commands.hpp"
+#include "app/commands/interrupts.hpp"
+#include "app/lab/lab_checker.hpp"
+#include "app/lab/workbench.hpp"
+#include "app/saving_rules.hpp"
+#include "app/viewer/jobs/error_analysis.hpp"
+#include "app/viewer/jobs/exports.hpp"
+#include "app/viewer/jobs/histogram_job.hpp"
+#include "app/viewer/jobs/launch_analysis.hpp"
+#include "app/viewer/jobs/measurements.hpp"
+#include "app/viewer/jobs/original_job.hpp"
+#include "app/viewer/jobs/thumbnailer.hpp"
+#include "app/viewer/player.hpp"
+#include "app/viewer/preference_keeper.hpp"
+#include "app/viewer/state_report.hpp"
+#include "gpu/backends/cuda/cuda.hpp"
+#include "ui/canvas/picture_shader.hpp"
+#include "ui/panels/actions.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/platform/window.hpp"
+
+namespace gridlens {
+namespace {
+
+/// Dear ImGui needs a few frames after an event to settle its layout.
+constexpr int kSettleFrames = 3;
+/// From one frame to the next, while only a progress bar moves.
+constexpr double kProgressSeconds = 0.1;
+
+class Viewer {
+ public:
+  Viewer(const Job& job, const ViewOptions& options)
+      : screenshot_(options.screenshot),
+        first_preferences_(load_preferences()),
+        window_({.size = options.window,
+                 .last_size = first_preferences_.window,
+                 .scale = options.scale ? options.scale : first_preferences_.scale}),
+        remembers_size_(!options.window) {
+    if (!preference_problem_.empty()) complain(Error(preference_problem_));
+    state_.preferences = first_preferences_;
+    ui::apply_preferences(state_);
+    state_.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
+    session_ = std::make_unique<Session>(state_, images_.result, start(job, options));
+    if (const std::string remedy = how_to_get_cuda();
+        !remedy.empty() && job.backend == BackendChoice::kAuto) {
+      state_.notices.remark(
+          fmt::format("This build has no CUDA, so the CPU runs the filters. {}.", remedy));
+    }
+    follow_layers();
+    try {
+      workbench_.open_first(job, options);
+    } catch (const Error& error) {
+      if (screenshot_) throw;
+      complain(error);
+    }
+    state_.every_frame = options.every_frame.value_or(state_.every_frame);
+    state_.presenting = options.present;
+    state_.comparison = options.comparison;
+    state_.shows_histogram = state_.shows_histogram || options.histogram;
+    if (options.full_screen) ui::toggle_full_screen(state_);
+    state_.undo.note(state_.settings);
+  }
+
+  void run() {
+    const InterruptGrace grace(ui::Window::wake);
+    // A save is seen to its end.
+    while (!state_.requests.quit || exports_.busy()) {
+      window_.arrange({state_.presenting, state_.full_screen, state_.chosen_scale});
+      state_.scale = window_.scale();
+      if (window_.wait(patience())) frames_owed_ = kSettleFrames;
+      if (window_.take_close()) state_.requests.quit = true;
+      window_.minimised() ? serve_exports() : frame();
+      if (state_.requests.quit || window_.minimised()) save_kernel();
+      if (InterruptGrace::interrupted() && !window_.keyboard().waiting()) {
+        guarded([&] { workbench_.save(); });
+        guarded([&] { keeper_.finish(state_.preferences); });
+        InterruptGrace::end();
+      }
+      if (state_file_ != nullptr) {
+        write_file(state_file_, report_state(state_, {resting(), settled(), window_.events(),
+                                                      ui::Window::opengl_vendor()}));
+      }
+    }
+    if (remembers_size_) state_.preferences.window = window_.ordinary_size();
+    guarded([&] { keeper_.finish(state_.preferences); });
+  }
+
+ private:
+  /// --screenshot neither reads nor writes them, so that a command always gives the same picture.
+  Preferences load_preferences() {
+    try {
+      return screenshot_ ? Preferences{} : keeper_.load();
+    } catch (const Error& error) {
+      preference_problem_ =
+          fmt::format("{}. The file is left as it is, and the defaults are in use.", error.what());
+      return {};
+    }
+  }
+
+  /// Opens the files while CUDA starts. One that cannot be opened gives its message over the
+  /// sample, unless nobody is watching.
+  ChosenBackend start(const Job& job, const ViewOptions& options) {
+    state_.display = options.display;
+    Background opening;
+    opening.start([&](const std::stop_token& stop) {
+      documents_.open_first(job, options, stop, [&](const Error& error) {
+        if (screenshot_) throw Error(error.what());
+        complain(error);
+      });
+      return [] {};
+    });
+    ChosenBackend backend = choose_backend(job.backend);
+    const Stopwatch waited;
+    while (!opening.collect(std::chrono::milliseconds(waited.milliseconds() < 200 ? 200 : 50))) {
+      window_.wait(0);
+      if (window_.take_close()) throw Cancelled();
+      window_.begin_frame();
+      ui::draw_splash(documents_.fraction());
+      window_.clear();
+      ui::Window::draw_interface();
+      window_.swap();
+    }
+    return backend;
+  }
+
+  /// Whether something that the window is to show is still being worked out.
+  [[nodiscard]] bool waiting() const {
+    return launch_analysis_.busy() || state_.dialog.taking_focus() || state_.seeking_frames > 0 ||
+           state_.measuring != ui::Measuring::kNothing;
+  }
+
+  /// Whether there is work in the background, which wakes the window when it is done.
+  [[nodiscard]] bool working() const {
+    return documents_.busy() || exports_.busy() || thumbnailer_.busy() || original_job_.busy() ||
+           histogram_job_.busy() || keeper_.busy() || player_.busy() || error_analysis_.busy() ||
+           workbench_.busy() || checker_.busy();
+  }
+
+  [[nodiscard]] bool animated() const {
+    return frames_owed_ > 0 || screenshot_ || state_.requests.screenshot || session_->active() ||
+           state_.playback.playing;
+  }
+
+  [[nodiscard]] bool resting() const {
+    return window_.minimised() || !(animated() || working() || state_.layers.playing);
+  }
+
+  /// Whether the window rests, or only runs the same filters again in every frame.
+  [[nodiscard]] bool settled() const {
+    return resting() || (state_.every_frame && state_.up_to_date && frames_owed_ == 0 &&
+                         !working() && !state_.layers.playing);
+  }
+
+  /// How long the window may sleep, in seconds; nothing for until the next event.
+  [[nodiscard]] std::optional<double> patience() const {
+    if (window_.minimised()) {
+      return exports_.busy() ? std::optional(kProgressSeconds) : std::nullopt;
+    }
+    if (animated()) return window_.until_next_refresh();
+    if (working()) {
+      return std::min(kProgressSeconds,
+                      player_.busy() ? kProgressSeconds : player_.until_next_layer().value_or(1));
+    }
+    if (const auto next = player_.until_next_layer()) return std::min(*next, 1.);
+    return state_.notices.until_next_expiry();
+  }
+
+  void frame() {
+    const Stopwatch watch;
+    const std::optional<ui::Shot> shot = std::exchange(state_.requests.screenshot, {});
+    state_.posing = shot.has_value();
+    window_.begin_frame();
+    ui::handle_keys(state_, window_.keyboard().keys(), window_.keyboard().held());
+    ui::draw_controls(state_);
+    serve_requests();
+    session_->advance();
+    exports_.follow(session_->shown());
+    guarded([&] { original_job_.advance(session_->shown().image); });
+    guarded([&] { histogram_job_.advance(*session_); });
+    guarded([&] {
+      measurements_.advance(session_->picture().image, workbench_.kernel(),
+                            session_->active() || state_.lab.checking);
+    });
+    guarded([&] { checker_.advance(session_->shown().image, workbench_.kernel()); });
+    guarded([&] { launch_analysis_.advance(); });
+    if (waiting() || shot) frames_owed_ = kSettleFrames;
+    ui::draw_views(state_, images_);
+    error_analysis_.advance(session_->shown().image);
+    guarded([&] { thumbnailer_.advance(!state_.opening && state_.revision > 0); });
+    window_.set_title(ui::window_title(state_));
+
+    window_.clear();
+    guarded([&] {
+      ui::CanvasImage& after = images_.after();
+      const bool in_srgb = &after != &images_.pixels();
+      if (state_.after) {
+        shader_.draw(after, *state_.after, window_.size(), in_srgb ? nullptr : state_.colours);
+      }
+      if (state_.before) {
+        shader_.draw(images_.original, *state_.before, window_.size(), state_.colours);
+      }
+    });
+    ui::Window::draw_interface();
+    if (shot == ui::Shot::kFile) exports_.save_screenshot(window_.capture());
+    if (shot == ui::Shot::kClipboard) exports_.copy_screenshot(window_.capture());
+    if (screenshot_) finish_when_shown();
+    state_.timings.frame.add(watch.milliseconds());
+    window_.swap();
+
+    frames_owed_ = std::max(frames_owed_ - 1, 0);
+  }
+
+  void serve_requests() {
+    ui::Requests& requests = state_.requests;
+    if (auto dropped = window_.take_dropped(); !dropped.empty()) requests.open = std::move(dropped);
+    serve_exports();
+    guarded([&] { documents_.advance(); });
+    follow_layers();
+    guarded([&] { workbench_.advance(); });
+    session_->use_kernel(workbench_.kernel());
+    if (std::exchange(requests.switch_backend, false)) guarded([&] { session_->switch_backend(); });
+    guarded([&] { keeper_.advance(state_.preferences); });
+  }
+
+  void follow_layers() {
+    guarded([&] { player_.advance(documents_); });
+    if (player_.picture().image != session_->picture().image) {
+      session_->open(player_.picture(), player_.keeps_view());
+    }
+  }
+
+  /// A save that fails keeps the window open, so that the work can be saved elsewhere.
+  void serve_exports() {
+    try {
+      exports_.advance(*session_, documents_);
+    } catch (const std::exception& error) {
+      tell(error.what());
+      state_.notices.lasting_error(error.what());
+      state_.requests.quit = false;
+      frames_owed_ = kSettleFrames;
+    }
+  }
+
+  /// If it cannot be saved anywhere, the window stays open once, so that it can be copied.
+  void save_kernel() {
+    try {
+      workbench_.save();
+    } catch (const std::runtime_error& error) {
+      if (!state_.requests.quit || std::exchange(warned_of_loss_, true)) return;
+      complain(Error(fmt::format("{}. Quitting again loses what you have typed.", error.what())));
+      state_.requests.quit = false;
+    }
+  }
+
+  template <class Action>
+  void guarded(Action action) {
+    try {
+      action();
+      return;
+    } catch (const std::runtime_error& error) {
+      complain(error);
+    } catch (const std::bad_alloc&) {
+      complain(Error("there is not enough memory"));
+    }
+    frames_owed_ = kSettleFrames;
+  }
+
+  void complain(const std::exception& error) {
+    tell(error.what());
+    state_.notices.error(error.what());
+  }
+
+  /// --screenshot: waits for the result, and for enough runs that a median means something.
+  void finish_when_shown() {
+    constexpr int kRuns = 30;
+    if (!state_.up_to_date && !session_->active()) throw Error(state_.notices.current_error());
+    if (!state_.up_to_date || working() || state_.timings.copy_ms == 0) {
+      frames_owed_ = kSettleFrames;
+    }
+    const bool gathering = session_->active() && state_.timings.total.count() < kRuns &&
+                           since_start_.milliseconds() < 3000;
+    if (frames_owed_ > 1 || gathering || !screenshot_) return;
+    save_image(window_.capture(), *screenshot_, {.mark = kScreenshotMark});
+    state_.requests.quit = true;
+  }
+
+  std::optional<std::string> screenshot_;
+
+  const char* state_file_ = std::getenv("GRIDLENS_STATE_FILE");
+  PreferenceKeeper keeper_;
+  std::string preference_problem_;
+  Preferences first_preferences_;
+  ui::Window window_;
+  bool remembers_size_;
+  ui::CanvasImages images_;
+  ui::PictureShader shader_;
+  ui::State state_;
+  Opener documents_{state_};
+  Player player_{state_, !screenshot_};
+  std::unique_ptr<Session> session_;
+  Exports exports_{state_};
+  OriginalJob original_job_{state_, images_.original};
+  HistogramJob histogram_job_{state_, images_.result};
+  ErrorAnalysis error_analysis_{state_, images_.heat_map};
+  Thumbnailer thumbnailer_{state_.thumbnails};
+  LaunchAnalysis launch_analysis_{state_};
+  Measurements measurements_{state_};
+  Workbench workbench_{state_};
+  LabChecker checker_{state_, images_};
+  bool warned_of_loss_ = false;
+  int frames_owed_ = kSettleFrames;
+  Stopwatch since_start_;
+};
+
+}  // namespace
+
+int view(const Job& job, const ViewOptions& options) {
+  if (options.screenshot) {
+    require_save_format(*options.screenshot);
+    std::vector<std::string> inputs = job.inputs;
+    inputs.push_back(options.result);
+    require_replaceable(*options.screenshot, inputs, options.overwrite);
+  }
+  // Left to itself, glibc would come to keep freed pictures in the heap of each thread.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  try {
+    Viewer(job, options).run();
+    return 0;
+  } catch (const Cancelled&) {
+    return 0;  // The window was closed before its first picture was there.
+  }
+}
+
+}  // namespace gridlens

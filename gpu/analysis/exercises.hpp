@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "gpu/analysis/verdict.hpp"
+#include "gpu/core/user_kernel/host.hpp"
+
+namespace gridlens {
+
+struct Exercise {
+  const char* name;  ///< Also of its starter, in assets/lab.
+  const char* title;
+  const char* task;
+  void (*set_up)(Settings&);
+  bool needs_shared_memory = false;
+
+  /// Those whose result is the right answer.
+  [[nodiscard]] Settings settings() const {
+    Settings made;
+    set_up(made);
+    return made;
+  }
+  /// Whether these ask for the same stages, if with other numbers.
+  [[nodiscard]] bool is_set_by(const Settings& other) const {
+    return settings().stages() == other.stages();
+  }
+  [[nodiscard]] std::string_view starter() const;
+};
+
+std::span<const Exercise> exercises();
+
+/// Throws a UsageError.
+const Exercise& parse_exercise(std::string_view text);
+
+/// A picture, and the settings to try on it.
+struct Trial {
+  [[nodiscard]] Image picture() const;
+
+  Size size;
+  Settings settings;
+  bool bright = false;  ///< So that a sum in too small a type overflows; it has white, too.
+  bool translucent = false;
+};
+
+struct TrialResult {
+  Trial trial;
+  std::optional<Cause> cause;
+  std::optional<Fault> fault;
+  int line = 0;
+  std::string sentence;
+
+  [[nodiscard]] bool passed() const { return !cause && !fault; }
+  /// "at 103 × 43, radius 2"
+  [[nodiscard]] std::string where() const;
+};
+
+inline constexpr const char* kNeedsSharedMemory =
+    "the picture is right, but this exercise asks for a tile in __shared__ memory";
+
+/// Sizes at which index mistakes show. For an exercise, the radius or the cell varies too.
+std::vector<Trial> awkward_trials(const Settings& settings, bool exercise);
+
+}  // namespace gridlens

@@ -1,0 +1,76 @@
+// What a warp's loads and stores cost. The simulator finds the addresses.
+#pragma once
+
+#include <array>
+#include <boost/container/static_vector.hpp>
+#include <vector>
+
+#include "gpu/core/gpus.hpp"
+#include "gpu/core/pixels/view.hpp"
+
+namespace gridlens {
+
+constexpr int kSectorBytes = 32;
+constexpr int kBanks = 32;
+constexpr int kBankBytes = 4;
+
+enum class Direction : u8 { kRead, kWrite };
+inline constexpr std::array kSpaceNames{"global", "shared"};
+inline constexpr std::array kDirectionNames{"read", "write"};
+
+/// A load or store in a kernel's source.
+struct Site {
+  int line = 0;
+  Direction direction = Direction::kRead;
+  Space space = Space::kGlobal;
+  int bytes = 0;  ///< For each thread.
+  auto operator<=>(const Site&) const = default;
+};
+
+/// One execution of a site by one warp.
+struct Access {
+  static constexpr i64 kAbsent = -1;
+
+  using Units = boost::container::static_vector<i64, kWarpSize>;
+
+  Site site;
+  /// By lane: bytes from the start of the array, which lies on a sector's edge, or kAbsent.
+  std::array<i64, kWarpSize> addresses{};
+
+  [[nodiscard]] int lanes() const;
+  /// The sectors of global memory, or the words of shared memory, that it touches, in order.
+  [[nodiscard]] Units units() const;
+  /// In shared memory, how many different words it asks of each bank.
+  [[nodiscard]] std::array<int, kBanks> words_by_bank() const;
+  /// In global memory, the sectors; in shared memory, the most different words in one bank.
+  [[nodiscard]] int cost() const;
+};
+
+/// All the executions of a site, by a warp or by a launch.
+struct SiteTraffic {
+  Site site;
+  i64 requests = 0;
+  i64 cost = 0;   ///< The sum of their costs.
+  i64 lanes = 0;  ///< The sum of their lanes.
+
+  [[nodiscard]] double mean_cost() const {
+    return static_cast<double>(cost) / static_cast<double>(requests);
+  }
+};
+
+struct Traffic {
+  std::vector<SiteTraffic> sites;  ///< In the source's order.
+  bool sampled = false;            ///< Whether it is scaled up from some of the warps.
+
+  /// Returns the site's sums so far.
+  const SiteTraffic& add(const Access& access);
+  [[nodiscard]] SiteTraffic total(Space space, Direction direction) const;
+  [[nodiscard]] SiteTraffic total(Space space) const;
+};
+
+struct WarpTrace {
+  Traffic traffic;
+  std::vector<Access> examples;  ///< One execution of each of the traffic's sites.
+};
+
+}  // namespace gridlens

@@ -1,0 +1,61 @@
+// What the check of a result against the right answer is given, and what it finds.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "gpu/core/pixels/image.hpp"
+#include "gpu/core/settings.hpp"
+
+namespace gridlens {
+
+enum class Cause : u8 {
+  kFlooredGrid,
+  kSwappedAxes,
+  kWrongBorder,
+  kWrongRadius,
+  kWrongWeights,
+  kSwappedChannels,
+  kOverflow,
+  kFlipped,
+  kUnchanged,
+  kWrongSize,
+  kRounding,
+  kUnknown,
+};
+inline constexpr std::array kCauseNames{"floored_grid", "swapped_axes",  "wrong_border",
+                                        "wrong_radius", "wrong_weights", "swapped_channels",
+                                        "overflow",     "flipped",       "unchanged",
+                                        "wrong_size",   "rounding",      "unknown"};
+
+inline constexpr int kTolerance = 1;
+
+struct Submission {
+  std::shared_ptr<const Image> source;
+  Settings settings;
+  std::shared_ptr<const Image> result;
+  int tolerance = kTolerance;
+  std::shared_ptr<const Image> written = nullptr;  ///< As in Unwritten, for a kernel.
+  bool from_file = false;                          ///< A file may have had no room for alpha.
+  bool jpeg = false;
+};
+
+/// In codes, of the pixels' worst channels. It has no figures if the sizes differ.
+struct Distance {
+  int largest = 0;
+  double mean = 0;  ///< Of all channels.
+  i64 wrong = 0;    ///< The pixels past the tolerance.
+};
+
+struct Verdict {
+  std::optional<Cause> cause;  ///< Nothing for a match.
+  std::string sentence;
+  std::optional<Distance> distance;
+  std::shared_ptr<const Image> right;
+  bool alpha_counts = true;
+
+  [[nodiscard]] bool match() const { return !cause; }
+};
+
+}  // namespace gridlens

@@ -1,0 +1,77 @@
+// The teaching kernels inside a wrapper, which runs a part of the grid and can record each block.
+#include "gpu/backends/cuda/teaching_memory.cuh"
+#include "gpu/kernels/tuned/register_limit.cuh"
+
+namespace gridlens {
+namespace {
+
+#include "gpu/kernels/teaching.cuh"
+
+// Here each kernel is a member function, whose blockIdx is its place in the whole grid.
+#pragma push_macro("__global__")
+#undef __global__
+#define __global__ __device__ __forceinline__  // NOLINT(bugprone-reserved-identifier)
+struct Kernels {
+  uint2 blockIdx;
+#include "gpu/kernels/all.cuh"
+};
+#pragma pop_macro("__global__")
+
+#include "gpu/kernels/dispatch.cuh"
+
+__device__ u64 nanoseconds() {
+  u64 time = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time)::"memory");
+  return time;
+}
+
+__device__ u32 sm_number() {
+  u32 number = 0;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(number));
+  return number;
+}
+
+__device__ BlockStamp* stamp_for(const Slice& slice, int grid_width) {
+  if (slice.stamps == nullptr || threadIdx.x + threadIdx.y > 0) return nullptr;
+  return slice.stamps + (slice.first.y + blockIdx.y) * grid_width + slice.first.x + blockIdx.x;
+}
+
+// The most that leave room for all of an SM's threads, so that the wrapper costs no occupancy.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+constexpr int kRegisters = 32;
+#else
+constexpr int kRegisters = 40;
+#endif
+
+template <auto Function, class... Arguments>
+__global__ void GRIDLENS_REGISTER_LIMIT(kRegisters)
+    wrapped(Slice slice, int grid_width, Arguments... arguments) {
+  if (BlockStamp* const stamp = stamp_for(slice, grid_width)) {
+    stamp->start = nanoseconds();
+    stamp->sm = sm_number();
+  }
+  (Kernels{{slice.first.x + blockIdx.x, slice.first.y + blockIdx.y}}.*Function)(arguments...);
+  if (slice.stamps != nullptr) __syncthreads();
+  if (BlockStamp* const stamp = stamp_for(slice, grid_width)) stamp->end = nanoseconds();
+}
+
+struct Launcher {
+  Launch shape;
+  Slice slice;
+  cudaStream_t stream;
+
+  template <auto Function, class... Arguments>
+  void run(Arguments... arguments) const {
+    launch_blocks<wrapped<Function, Arguments...>>(slice.blocks, shape, stream, slice,
+                                                   shape.grid.width, arguments...);
+  }
+};
+
+}  // namespace
+
+void launch_slice(const Pass& pass, const PassMemory& memory, const Slice& slice,
+                  cudaStream_t stream) {
+  dispatch(pass, memory, Launcher{pass.launch, slice, stream});
+}
+
+}  // namespace gridlens

@@ -1,0 +1,253 @@
+#include "gpu/backends/cuda/user_kernel/guards.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <regex>
+
+#include "gpu/core/support/parse.hpp"
+#include "gpu/core/user_kernel/source.hpp"
+
+namespace gridlens {
+namespace {
+
+using enum PtxSpace;
+
+constexpr const char* kSupport = R"(
+.visible .const .align 8 .u64 gridlens_bounds[4];
+.visible .global .align 8 .u64 gridlens_stray[3];
+.func gridlens_stop(.reg .b64 site, .reg .b64 address)
+{
+.reg .b32 a, b, c; .reg .b64 self, first; .reg .pred known;
+mov.u32 a, %ctaid.y; mov.u32 b, %nctaid.x; mov.u32 c, %ctaid.x; mad.lo.u32 a, a, b, c;
+mul.wide.u32 first, a, 1024;
+mov.u32 a, %tid.y; mov.u32 b, %ntid.x; mov.u32 c, %tid.x; mad.lo.u32 a, a, b, c;
+cvt.u64.u32 self, a; add.u64 self, self, first;
+atom.global.min.u64 first, [gridlens_stray], self;
+setp.eq.u64 known, first, self;
+@known st.global.u64 [gridlens_stray+8], site;
+@known st.global.u64 [gridlens_stray+16], address;
+exit;
+}
+)";
+
+struct Array {
+  PtxSpace space;
+  std::string name;
+  u64 bytes;
+};
+
+struct Access {
+  AccessSite site;
+  std::string predicate;  ///< As in "!%p1"; empty if it has none.
+  std::string base;
+  std::string offset;
+};
+
+std::optional<PtxSpace> space_named(std::string_view word) {
+  if (word == "global") return kGlobal;
+  if (word == "shared" || word == "shared::cta") return kShared;
+  if (word == "local") return kLocal;
+  if (word == "const") return kConstant;
+  return std::nullopt;
+}
+
+/// Of a type such as u8, f32 or bf16x2; 0 for any other word.
+u64 bytes_of(const std::string& word) {
+  static const std::regex kType(R"((?:[busf]|bf)(\d{1,3})(x2)?)");
+  std::smatch parts;
+  if (!std::regex_match(word, parts, kType)) return 0;
+  return std::stoull(parts[1]) / (parts[2].matched ? 4 : 8);
+}
+
+std::optional<Array> array_in(const std::string& line) {
+  static const std::regex kShape(
+      R"(^(?:\.visible |\.weak )?\.(\w+) (?:\S+ )*?\.(\w+)\s+([\w$]+)(?:\[(\d{1,12})\])?\s*[=;])");
+  std::smatch parts;
+  if (!std::regex_search(line, parts, kShape)) return std::nullopt;
+  const std::optional<PtxSpace> space = space_named(parts.str(1));
+  if (!space) return std::nullopt;
+  return Array{*space, parts[3],
+               bytes_of(parts[2]) * (parts[4].matched ? std::stoull(parts[4]) : 1)};
+}
+
+std::optional<Access> access_in(const std::string& line) {
+  static const std::regex kShape(
+      R"(^(?:@(\S+)\s+)?(ldu?|st|atom|red)\.(\S+)\s[^\[;]*\[([\w$%]+)(?:\+(-?\d+))?\])");
+  std::smatch parts;
+  if (!std::regex_search(line, parts, kShape)) return std::nullopt;
+  Access access{{}, parts[1], parts[4], parts[5].matched ? parts.str(5) : "0"};
+  AccessSite& site = access.site;
+  site.writes = !parts.str(2).starts_with("ld");
+  u64 lanes = 1;
+  for (const std::string& word : split(parts.str(3), ".")) {
+    if (word.starts_with("param") || word == "shared::cluster") return std::nullopt;
+    if (word == "v2" || word == "v4" || word == "v8") lanes = std::stoull(word.substr(1));
+    site.space = space_named(word).value_or(site.space);
+    site.bytes = std::max(site.bytes, bytes_of(word));
+  }
+  site.bytes *= lanes;
+  return site.bytes > 0 ? std::optional(access) : std::nullopt;
+}
+
+class Guarding {
+ public:
+  explicit Guarding(const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) {
+      if (line.starts_with(".file") && line.find(kOwnFile) != std::string::npos) {
+        own_file_ = std::stoi(line.substr(line.find_first_of("0123456789")));
+      }
+    }
+  }
+
+  void take(const std::string& line) {
+    constexpr std::size_t kLongest = 600;  // An array's values follow its name.
+    const std::string start = line.substr(0, kLongest);
+    if (const auto access = access_in(start)) {
+      guard(*access);
+    } else if (const auto array = array_in(start)) {
+      (depth_ == 0 ? everywhere_ : here_).push_back(*array);
+    } else if (line.starts_with(".loc")) {
+      note_place(start);
+    } else if (const bool entry = start.find(".entry ") != std::string::npos;
+               entry || start.find(".func ") != std::string::npos) {
+      in_kernel_ = entry;
+      here_.clear();
+      line_ = 0;
+    }
+    depth_ += std::ranges::count(line, '{') - std::ranges::count(line, '}');
+    done_.text += line + '\n';
+    if (line.starts_with(".address_size")) done_.text += kSupport;
+  }
+
+  GuardedPtx finish() { return std::move(done_); }
+
+ private:
+  /// Code from a header has the line of the user's that it was inlined at, or else the last one.
+  void note_place(const std::string& line) {
+    static const std::regex kPlace(R"((?:\.loc|inlined_at)\s+(\d{1,9}) (\d{1,9}))");
+    for (std::sregex_iterator it(line.begin(), line.end(), kPlace), end; it != end; ++it) {
+      if (std::stoi(it->str(1)) != own_file_) continue;
+      line_ = std::stoi(it->str(2));
+      return;
+    }
+  }
+
+  template <class... Values>
+  void put(fmt::format_string<Values...> format, Values&&... values) {
+    done_.text += fmt::format(format, std::forward<Values>(values)...) + '\n';
+  }
+
+  void guard(const Access& access) {
+    AccessSite site = access.site;
+    site.line = line_;
+    const bool global = site.space == kGlobal || site.space == kGeneric;
+    const bool narrow = access.base.starts_with("%r") && !access.base.starts_with("%rd");
+    // Another function may be handed an array that it cannot name; and inline PTX may have
+    // registers of any width.
+    static const std::regex kUsual(R"(%rd?\d+|%SPL?|\d+)");
+    if (!global && !in_kernel_) return;
+    if (!std::regex_match(access.base, kUsual) && !names_array(access.base)) return;
+    put("{{ .reg .b64 g_at, g_from, g_room; .reg .b32 g_low; .reg .pred g_ok;");
+    if (const std::string& p = access.predicate; !p.empty()) {
+      put("@{} bra G_PASS;", p.starts_with('!') ? p.substr(1) : '!' + p);
+    }
+    put("{} g_at, {};", narrow ? "cvt.u64.u32" : "mov.u64", access.base);
+    put("add.s64 g_at, g_at, {};", access.offset);
+    if (site.space == kShared) put("and.b64 g_at, g_at, 0xFFFFFFFF;");
+    put("and.b64 g_from, g_at, {}; setp.ne.u64 g_ok, g_from, 0; @g_ok bra G_STOP;", site.bytes - 1);
+    if (site.space == kGeneric) put("isspacep.global g_ok, g_at; @!g_ok bra G_PASS;");
+    if (global && !site.writes) pass_if_in_picture(offsetof(Bounds, in), site);
+    if (global) pass_if_in_picture(offsetof(Bounds, out), site);
+    for (const auto* const arrays : {&here_, &everywhere_}) {
+      for (const Array& array : *arrays) pass_if_in(array, site, global);
+    }
+    put("G_STOP: mov.u64 g_from, {}; call gridlens_stop, (g_from, g_at);", done_.sites.size());
+    put("G_PASS: }}");
+    done_.sites.push_back(site);
+  }
+
+  [[nodiscard]] bool names_array(const std::string& word) const {
+    return std::ranges::count(everywhere_, word, &Array::name) > 0 ||
+           std::ranges::count(here_, word, &Array::name) > 0;
+  }
+
+  void pass_if_in_picture(std::size_t field, const AccessSite& site) {
+    put("ld.const.u64 g_from, [gridlens_bounds+{}]; sub.s64 g_from, g_at, g_from;", field);
+    put("ld.const.u64 g_room, [gridlens_bounds+{}];", field + sizeof(u64));
+    put("sub.s64 g_room, g_room, {}; max.s64 g_room, g_room, 0;", site.bytes - 1);
+    put("setp.lt.u64 g_ok, g_from, g_room; @g_ok bra G_PASS;");
+  }
+
+  void pass_if_in(const Array& array, const AccessSite& site, bool global) {
+    if (array.bytes < site.bytes) return;
+    if (global && array.space == kConstant && !site.writes) {
+      put("cvta.const.u64 g_from, {};", array.name);
+    } else if (array.space != (global ? kGlobal : site.space)) {
+      return;
+    } else if (array.space == kShared) {
+      put("mov.u32 g_low, {}; cvt.u64.u32 g_from, g_low;", array.name);
+    } else {
+      put("mov.u64 g_from, {};", array.name);
+    }
+    put("sub.s64 g_from, g_at, g_from; setp.le.u64 g_ok, g_from, {}; @g_ok bra G_PASS;",
+        array.bytes - site.bytes);
+  }
+
+  GuardedPtx done_;
+  std::vector<Array> everywhere_, here_;
+  int own_file_ = 0;
+  int line_ = 0;
+  i64 depth_ = 0;
+  bool in_kernel_ = false;
+};
+
+std::string deed_at(u64 address, const AccessSite& site, const Bounds& bounds,
+                    const UserLaunch& launch) {
+  const char* const verb = site.writes ? "writes" : "reads";
+  if (address % site.bytes != 0) {
+    return fmt::format("{0} {1} bytes at an address that is no multiple of {1}", verb, site.bytes);
+  }
+  if (site.space == kShared) return fmt::format("{} outside its __shared__ arrays", verb);
+  if (site.space == kLocal) return fmt::format("{} outside its local arrays", verb);
+  if (site.space == kConstant) return "reads outside its __constant__ arrays";
+  if (site.writes && address - bounds.in < bounds.in_bytes) {
+    return writes_input(static_cast<i64>((address - bounds.in) / sizeof(Rgba)));
+  }
+  for (const auto& [name, first, size] :
+       {std::tuple("in", bounds.in, launch.in), {"out", bounds.out, launch.out}}) {
+    constexpr i64 kReach = kStrayReach / sizeof(Rgba);
+    i64 index = static_cast<i64>(address - first) >> 2;
+    if (index >> 31 == 1) index = static_cast<i32>(index);  // It was negative, in an unsigned.
+    if (index < -kReach || index >= size.area() + kReach) continue;
+    // A wide access may begin inside and end outside.
+    return out_of_bounds(verb, name, index < 0 ? index : std::max(index, size.area()), size);
+  }
+  return strays(verb);
+}
+
+}  // namespace
+
+KernelFault fault_of(const Stray& stray, std::span<const AccessSite> sites, const Bounds& bounds,
+                     const UserLaunch& launch) {
+  const auto block = static_cast<i64>(stray.thread / kMaxBlockThreads);
+  const auto thread = static_cast<i64>(stray.thread % kMaxBlockThreads);
+  const std::string who = fmt::format("thread ({}, {}) of block ({}, {}) ",
+                                      thread % launch.block.width, thread / launch.block.width,
+                                      block % launch.grid.width, block / launch.grid.width);
+  if (stray.site >= sites.size()) {
+    return {Fault::kOutOfBounds, who + "goes out of bounds in some runs"};
+  }
+  const AccessSite& site = sites[stray.site];
+  return {Fault::kOutOfBounds, who + deed_at(stray.address, site, bounds, launch), site.line};
+}
+
+GuardedPtx with_guards(std::string_view ptx) {
+  const std::vector<std::string> lines = split(ptx, "\n");
+  Guarding guarding(lines);
+  for (const std::string& line : lines) guarding.take(line);
+  return guarding.finish();
+}
+
+}  // namespace gridlens

@@ -1,0 +1,58 @@
+#include "ui/canvas/canvas_image.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gridlens::ui {
+namespace {
+
+View<const Rgba> part_of(const Image& image, const Region& region) {
+  return {&image(region.corner.x, region.corner.y), region.size.width, region.size.height,
+          image.view().pitch};
+}
+
+bool holds(const Region& outer, const Region& inner) {
+  return outer.corner.x <= inner.corner.x && outer.corner.y <= inner.corner.y &&
+         outer.corner.x + outer.size.width >= inner.corner.x + inner.size.width &&
+         outer.corner.y + outer.size.height >= inner.corner.y + inner.size.height;
+}
+
+}  // namespace
+
+void CanvasImage::show(std::shared_ptr<const Pyramid> pyramid, bool opaque) {
+  pyramid_ = std::move(pyramid);
+  opaque_ = opaque;
+  uploaded_.reset();
+}
+
+View<const Rgba> CanvasImage::read(const Region& region) {
+  if (pyramid_) return part_of(pyramid_->level(0), region);
+  read_back_.reshape(region.size);
+  whole_.read(region.corner, read_back_);
+  return part_of(read_back_, {{}, region.size});
+}
+
+CanvasImage::Patch CanvasImage::patch_for(const Transform& view, double finest) {
+  if (!pyramid_) return {whole_.name(), 0, {{}, whole_.size()}};
+  constexpr int kSampleReach = 4;
+  constexpr int kPanReach = 64;
+  int level = std::clamp(std::ilogb(1 / (view.zoom * finest)), 0, Pyramid::kTop);
+  Region region = view.seen(view.canvas, kPanReach, level);
+  while (level < Pyramid::kTop &&
+         std::max(region.size.width, region.size.height) > Texture::max_side()) {
+    region = view.seen(view.canvas, kPanReach, ++level);
+  }
+  if (uploaded_ && uploaded_->level == level &&
+      holds(uploaded_->region, view.seen(view.canvas, kSampleReach, level))) {
+    return *uploaded_;
+  }
+  const Size room = part_.size();
+  if (!holds({{}, room}, {{}, region.size})) {
+    part_.resize(
+        {std::max(room.width, region.size.width), std::max(room.height, region.size.height)});
+  }
+  part_.upload(part_of(pyramid_->level(level), region));
+  return uploaded_.emplace(Patch{part_.name(), level, region});
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,133 @@
+#include "ui/canvas/grid_view.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+
+GridView::GridView(const State& state)
+    : view_(&state.view),
+      pointer_(state.pointer),
+      pass_(&state.studied()),
+      blocks_only_(pass_->kernel == Kernel::kTuned || state.schedule),
+      placement_(state.launches.placement(state.studied_index())) {}
+
+double GridView::zoom_for(Detail detail) const {
+  constexpr double kMostWarps = 8000;
+  const auto [across, down] = launch().block;
+  const int thinnest = std::min({across, down, std::max(kWarpSize / across, 1)});
+  const double warp_area = static_cast<double>(launch().block_threads()) / launch().warps();
+  const double warps = std::max<double>(
+      em(0.25F) / static_cast<float>(thinnest),
+      std::sqrt(view_->canvas.width() * view_->canvas.height() / warp_area / kMostWarps));
+  return shrink() * (detail == Detail::kWarps ? warps : std::max<double>(warps, em(0.75F)));
+}
+
+Detail GridView::detail() const {
+  if (blocks_only_ || view_->zoom < zoom_for(Detail::kWarps)) {
+    return Detail::kBlocks;
+  }
+  return view_->zoom < zoom_for(Detail::kThreads) ? Detail::kWarps : Detail::kThreads;
+}
+
+Rect GridView::blocks(Index first, Size count) const {
+  const auto [width, height] = launch().tile;
+  const double top = launch().top;
+  return {1. * first.x * width, top + (1. * first.y * height),
+          1. * std::min(first.x + count.width, launch().grid.width) * width,
+          top + (1. * std::min(first.y + count.height, launch().grid.height) * height)};
+}
+
+Point GridView::to_picture(Point place) const {
+  if (transposed()) std::swap(place.x, place.y);
+  return {(place.x + placement_.shift[0]) / placement_.shrink[0],
+          (place.y + placement_.shift[1]) / placement_.shrink[1]};
+}
+
+Point GridView::to_kernel(Point in_picture) const {
+  const Point place{(in_picture.x * placement_.shrink[0]) - placement_.shift[0],
+                    (in_picture.y * placement_.shrink[1]) - placement_.shift[1]};
+  return transposed() ? Point{place.y, place.x} : place;
+}
+
+Rect GridView::to_picture(const Rect& rect) const {
+  const Point first = to_picture(Point{rect.left, rect.top});
+  const Point last = to_picture(Point{rect.right, rect.bottom});
+  return {first.x, first.y, last.x, last.y};
+}
+
+Rect GridView::visible() const {
+  const Rect& canvas = view_->canvas;
+  const Point first = to_kernel(view_->to_picture({canvas.left, canvas.top}));
+  const Point last = to_kernel(view_->to_picture({canvas.right, canvas.bottom}));
+  const Rect grid = whole();
+  return {std::max(first.x, grid.left), std::max(first.y, grid.top), std::min(last.x, grid.right),
+          std::min(last.y, grid.bottom)};
+}
+
+Index GridView::block_at(Point place) const {
+  const auto index = [](double position, int step, int count) {
+    return static_cast<int>(std::clamp(std::floor(position / step), 0., count - 1.));
+  };
+  return {index(place.x, launch().tile.width, launch().grid.width),
+          index(place.y - launch().top, launch().tile.height, launch().grid.height)};
+}
+
+Size GridView::stride() const {
+  const auto along = [&](int step) {
+    const double closest = em(5.F / 16);
+    return static_cast<int>(
+        std::bit_ceil(static_cast<unsigned>(std::ceil(closest / (step * scale())))));
+  };
+  return {along(launch().tile.width), along(launch().tile.height)};
+}
+
+std::optional<Point> GridView::pointer() const {
+  if (!pointer_) return std::nullopt;
+  const Point place = to_kernel(*pointer_);
+  const Rect grid = whole();
+  const bool inside =
+      place.x >= grid.left && place.x < grid.right && place.y >= grid.top && place.y < grid.bottom;
+  return inside ? std::optional(place) : std::nullopt;
+}
+
+std::optional<Thread> GridView::pointed_thread() const {
+  const std::optional<Point> place = pointer();
+  if (!place || pass_->kernel == Kernel::kTuned) return std::nullopt;
+  return thread_at(launch(), {static_cast<int>(place->x), static_cast<int>(place->y)});
+}
+
+ImVec2 GridView::on_screen(Point place) const {
+  // Kept near the canvas, where floats are exact.
+  constexpr double kMargin = 300;
+  const Point point = view_->to_screen(to_picture(place));
+  const Rect& canvas = view_->canvas;
+  return to_vec({std::round(std::clamp(point.x, canvas.left - kMargin, canvas.right + kMargin)),
+                 std::round(std::clamp(point.y, canvas.top - kMargin, canvas.bottom + kMargin))});
+}
+
+void GridView::fill(const Rect& rect, ImU32 colour) const {
+  if (rect.width() <= 0 || rect.height() <= 0) return;
+  ImGui::GetWindowDrawList()->AddRectFilled(on_screen({rect.left, rect.top}),
+                                            on_screen({rect.right, rect.bottom}), colour);
+}
+
+void GridView::outline(const Rect& rect, ImU32 colour) const {
+  const ImVec2 last = on_screen({rect.right, rect.bottom});
+  ImGui::GetWindowDrawList()->AddRect(on_screen({rect.left, rect.top}), {last.x + 1, last.y + 1},
+                                      colour, 0, 0, em(0.125F));
+}
+
+void GridView::line(Point from, Point to, ImU32 colour, float offset) const {
+  const ImVec2 a = on_screen(from);
+  const ImVec2 b = on_screen(to);
+  const ImVec2 aside = (from.x == to.x) != transposed() ? ImVec2{1, 0} : ImVec2{0, 1};
+  ImGui::GetWindowDrawList()->AddRectFilled(
+      {a.x + (offset * aside.x), a.y + (offset * aside.y)},
+      {b.x + ((offset + 1) * aside.x), b.y + ((offset + 1) * aside.y)}, colour);
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,58 @@
+// The numbers that go with the two overlays.
+#include "ui/canvas/grid_view.hpp"
+#include "ui/inspector/tabs.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+void draw_numbers(const GridView& grid) {
+  const Launch& launch = grid.launch();
+  const Size overhang = launch.overhang();
+  fact("Grid", Text("{} blocks", by(launch.grid)),
+       "gridDim: the blocks along x and y, rounded up so that they cover every pixel.");
+  fact("Block", Text("{} threads", by(launch.block)),
+       "blockDim: the threads of one block along x and y.");
+  fact("A block covers", Text("{} pixels", by(launch.tile)),
+       "A teaching kernel has one thread per pixel. In a tuned one each thread handles many.");
+  fact("Blocks", grouped(launch.grid.area()), "All the blocks of the grid.");
+  fact("Threads", grouped(launch.threads()), "Blocks × threads per block.");
+  fact("Overhang",
+       Text("{}, {}", number_of(overhang.width, "column"), number_of(overhang.height, "row")),
+       "How far the grid reaches past the pixels, in the kernel's own x and y. A bounds check "
+       "keeps threads there idle.");
+  if (launch.shared_bytes > 0) {
+    fact("Shared memory", Text("{} bytes", grouped(launch.shared_bytes)), "For each block.");
+  }
+  if (launch.slices() > 1) {
+    fact("Sent in", Text("{} slices", grouped(launch.slices())),
+         "One launch of this grid could hold the GPU for seconds, so it goes a part at a time.");
+  }
+  const std::optional<Point> place = grid.pointer();
+  const Index block = grid.block_at(place.value_or(Point{}));
+  fact("blockIdx", place ? Text("({}, {})", block.x, block.y) : Text("point at the picture"),
+       "The block under the pointer.");
+}
+
+}  // namespace
+
+void draw_launch_tab(State& state) {
+  const Overlays& overlays = state.look.overlays;
+  if (overlays.timing) draw_timing(state);
+  if (overlays.grid) {
+    heading("LAUNCH");
+    if (!state.device.gpu) {
+      paragraph(kWarning, "No GPU is in use. This is the launch that CUDA would make on an H100.");
+    }
+    draw_pass_choice(state);
+    draw_numbers(GridView(state));
+    if (const auto& build = state.lab.build; build && state.shown.own && build->shared_bytes > 0) {
+      fact("Shared memory", Text("{} bytes", grouped(build->shared_bytes)), "For each block.");
+    }
+    draw_grid_legend(state);
+  }
+  if (!overlays.timing && !overlays.grid) {
+    paragraph(kQuiet, "Both overlays are off. M turns the timing on, and G the grid.");
+  }
+}
+
+}  // namespace gridlens::ui

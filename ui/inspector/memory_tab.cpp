@@ -1,0 +1,196 @@
+// The sectors and banks that one warp touches, line by line, from the simulator's addresses.
+#include <algorithm>
+
+#include "assets/embedded.hpp"
+#include "gpu/core/ladders.hpp"
+#include "ui/inspector/tabs.hpp"
+#include "ui/widgets/code.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+void draw_prediction(const Traffic& traffic) {
+  for (const Direction direction : {Direction::kRead, Direction::kWrite}) {
+    const SiteTraffic total = traffic.total(Space::kGlobal, direction);
+    fact(Text("Global {}s", name_of(direction, kDirectionNames)),
+         Text("{} sectors, {:.1f} a request", counted(total.cost, traffic.sampled),
+              total.mean_cost()),
+         "32-byte sectors that the launch asks for; caches serve some of them. 32 neighbouring "
+         "pixels take 4. ≈ marks a count from a sample of the warps.");
+  }
+  if (const SiteTraffic total = traffic.total(Space::kShared); total.requests > 0) {
+    fact(
+        "Shared memory",
+        Text("{} turns, {:.1f} a request", counted(total.cost, traffic.sampled), total.mean_cost()),
+        "A bank serves one word at a time, so a request takes as many turns as its busiest bank "
+        "has words.");
+  }
+}
+
+void draw_warp_choice(State& state) {
+  constexpr const char* kHelp = "The warp that is traced. A click on the picture picks one too.";
+  const Launch& launch = state.studied().launch;
+  WarpId warp = state.chosen_warp();
+  label("blockIdx");
+  bool changed = integer_field(state, "blockIdx.x", warp.block.x, 0, launch.grid.width - 1);
+  explain(kHelp);
+  ImGui::SameLine();
+  changed = integer_field(state, "blockIdx.y", warp.block.y, 0, launch.grid.height - 1) || changed;
+  explain(kHelp);
+  if (narrow_window()) {
+    label("Warp");
+  } else {
+    ImGui::SameLine(0, em(1));
+    coloured(kQuiet, "Warp");
+    ImGui::SameLine();
+  }
+  changed = integer_field(state, "Warp", warp.warp, 0, launch.warps() - 1) || changed;
+  explain(kHelp);
+  if (changed) state.look.warp = warp;
+}
+
+void draw_step(State& state, const Traffic& traffic) {
+  const auto most =
+      static_cast<int>(std::ranges::max(traffic.sites, {}, &SiteTraffic::requests).requests);
+  if (most < 2) return;
+  int turn = std::min(state.trace_step + 1, most);
+  label("Loop");
+  if (worded_slider("##step", turn, most, Text("request {} of {}", turn, most))) {
+    state.trace_step = turn - 1;
+  }
+  mark(state, "step");
+  explain("A line in a loop makes many requests. This picks the one that is drawn.");
+}
+
+/// A row of lanes, each wired to a box in a row below.
+class Wiring {
+ public:
+  Wiring(int boxes, const char* help)
+      : width_(ImGui::GetContentRegionAvail().x),
+        box_pitch_(width_ / static_cast<float>(std::max(boxes, kWarpSize))),
+        at_(drawing_area(em(2.3F))),
+        first_box_(at_.x + ((width_ - (box_pitch_ * static_cast<float>(boxes))) / 2)) {
+    explain(help);
+  }
+
+  void lane(std::size_t lane, std::optional<i64> box) const {
+    const float pitch = width_ / kWarpSize;
+    const float left = at_.x + (pitch * static_cast<float>(lane));
+    const float bottom = at_.y + em(0.35F);
+    draw_->AddRectFilled({left + 1, at_.y}, {left + pitch - 1, bottom},
+                         box ? kPlain : with_alpha(kQuiet, 60));
+    if (!box) return;
+    draw_->AddLine({left + (pitch / 2), bottom}, {box_left(*box) + (box_pitch_ / 2), box_top()},
+                   with_alpha(kPlain, 110), em(0.06F));
+  }
+
+  /// It is filled from the bottom.
+  void box(i64 index, float filled, ImU32 colour) const {
+    const ImVec2 last{box_left(index + 1) - 1, at_.y + em(2.3F)};
+    const float left = box_left(index) + 1;
+    draw_->AddRectFilled({left, box_top()}, last, IM_COL32(68, 72, 82, 255));
+    if (filled <= 0) return;
+    draw_->AddRectFilled({left, std::floor(std::lerp(last.y, box_top(), filled))}, last, colour);
+  }
+
+ private:
+  [[nodiscard]] float box_left(i64 index) const {
+    return std::round(first_box_ + (box_pitch_ * static_cast<float>(index)));
+  }
+  [[nodiscard]] float box_top() const { return std::round(at_.y + em(1.35F)); }
+
+  float width_;
+  float box_pitch_;
+  ImVec2 at_;
+  float first_box_;
+  ImDrawList* draw_ = ImGui::GetWindowDrawList();
+};
+
+void draw_sectors(const Access& access) {
+  const Access::Units sectors = access.units();
+  const auto box_of = [&](i64 address) {
+    return std::ranges::lower_bound(sectors, address / kSectorBytes) - sectors.begin();
+  };
+  std::array<int, kWarpSize> used{};
+  int all_used = 0;
+  for (const i64& address : access.addresses) {
+    if (address == Access::kAbsent || std::ranges::find(access.addresses, address) != &address) {
+      continue;
+    }
+    used.at(static_cast<std::size_t>(box_of(address))) += access.site.bytes;
+    all_used += access.site.bytes;
+  }
+  const int percent = 100 * all_used / (access.cost() * kSectorBytes);
+  paragraph(percent >= 60 ? kGood : kWarning, Text("global {}: {}, {}% of their bytes used",
+                                                   name_of(access.site.direction, kDirectionNames),
+                                                   number_of(access.cost(), "sector"), percent));
+  const Wiring wiring(access.cost(),
+                      Text("Above, the 32 lanes. Below, the 32-byte sectors that they touch, each "
+                           "filled as far as it is used: numbers {} of the array.",
+                           fmt::join(sectors, ", ")));
+  for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
+    const i64 address = access.addresses[lane];
+    wiring.lane(lane, address == Access::kAbsent ? std::nullopt : std::optional(box_of(address)));
+  }
+  for (std::size_t i = 0; i < sectors.size(); ++i) {
+    wiring.box(static_cast<i64>(i), static_cast<float>(used[i]) / kSectorBytes,
+               used[i] == kSectorBytes ? kGood : kWarning);
+  }
+}
+
+void draw_banks(const Access& access) {
+  const int ways = access.cost();
+  paragraph(ways == 1 ? kGood : kWarning,
+            Text("shared {}: {}", name_of(access.site.direction, kDirectionNames),
+                 ways == 1 ? Text("no bank conflict") : Text("{}-way bank conflict", ways)));
+  const Wiring wiring(kBanks,
+                      "Above, the 32 lanes. Below, the 32 banks: green for one word, and orange "
+                      "for several, which must take turns.");
+  for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
+    const i64 address = access.addresses[lane];
+    wiring.lane(lane, address == Access::kAbsent ? std::nullopt
+                                                 : std::optional(address / kBankBytes % kBanks));
+  }
+  i64 bank = 0;
+  for (const int words : access.words_by_bank()) {
+    wiring.box(bank++, static_cast<float>(words) / static_cast<float>(ways),
+               words > 1 ? kWarning : kGood);
+  }
+}
+
+}  // namespace
+
+void draw_memory_tab(State& state) {
+  heading("MEMORY, PREDICTED BY THE SIMULATOR");
+  draw_pass_choice(state);
+  if (!require_teaching_kernel(
+          state, "The simulator runs the teaching kernels, and not the tuned ones.")) {
+    return;
+  }
+  state.findings.traffic ? draw_prediction(*state.findings.traffic)
+                         : paragraph(kQuiet, "Tracing the launch…");
+  draw_stage_time(state);
+  ImGui::Separator();
+  draw_warp_choice(state);
+
+  if (!state.findings.warp) {
+    paragraph(kQuiet, "Tracing the warp…");
+    return;
+  }
+  const auto& [pass, trace] = *state.findings.warp;
+  if (trace.examples.empty()) {
+    paragraph(kQuiet, "This warp is idle: it touches no memory.");
+    return;
+  }
+  draw_step(state, trace.traffic);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
+  for (const Access& access : trace.examples) {
+    ImGui::Dummy({0, em(0.2F)});
+    code_line(access.site.line, line_of(embedded(source_of(pass).file), access.site.line),
+              ImGui::GetContentRegionAvail().x);
+    access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
+  }
+  ImGui::PopStyleVar();
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,71 @@
+// The kernels' source, from the very files that were compiled.
+#include <algorithm>
+
+#include "assets/embedded.hpp"
+#include "gpu/core/ladders.hpp"
+#include "ui/inspector/tabs.hpp"
+#include "ui/widgets/code.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+/// A teaching kernel with the comment above it.
+std::string_view kernel_in(std::string_view file, const char* function) {
+  const std::size_t name = file.find(Text("void {}(", function).c_str());
+  const std::size_t gap = file.rfind("\n\n", name);
+  const std::size_t first = gap == std::string_view::npos ? 0 : gap + 2;
+  return file.substr(first, file.find("\n}\n", name) + 3 - first);
+}
+
+void draw_file_choice(State& state, const KernelSource& source) {
+  const Text own("{}, in {}", source.function, source.file);
+  label("Show");
+  if (ImGui::BeginCombo("##file", state.source_file.empty() ? own : Text("{}", state.source_file),
+                        ImGuiComboFlags_HeightLarge)) {
+    if (ImGui::Selectable(own, state.source_file.empty())) state.source_file = {};
+    for (const Embedded& file : embedded_files()) {
+      if (file.name.ends_with(".cuh") &&
+          ImGui::Selectable(Text("{}", file.name), state.source_file == file.name)) {
+        state.source_file = file.name;
+      }
+    }
+    if (state.closing_menus) ImGui::CloseCurrentPopup();
+    ImGui::EndCombo();
+  }
+  mark(state, "file");
+  explain("The kernel that runs, or any file of kernels. teaching.cuh has read, write and Sum.");
+}
+
+}  // namespace
+
+void draw_source_tab(State& state) {
+  const Pass& pass = state.studied();
+  const KernelSource source = source_of(pass);
+  heading("SOURCE");
+  draw_pass_choice(state);
+  draw_file_choice(state, source);
+  if (!state.device.teaches()) {
+    paragraph(kQuiet, "This is what CUDA would run. The CPU is running kernels of its own.");
+  }
+
+  const bool own = state.source_file.empty();
+  const std::string_view file = embedded(own ? source.file : state.source_file);
+  std::string_view text =
+      own && pass.kernel != Kernel::kTuned ? kernel_in(file, source.function) : file;
+  int number = 1 + static_cast<int>(std::count(file.begin(), text.begin(), '\n'));
+
+  ImGui::PushID(static_cast<const void*>(&text.front()));  // Each text has its own scroll.
+  ImGui::BeginChild("code", {0, narrow_window() ? em(20) : 0}, {},
+                    ImGuiWindowFlags_HorizontalScrollbar);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
+  while (!text.empty()) {
+    const std::size_t length = std::min(text.find('\n'), text.size() - 1);
+    code_line(number++, text.substr(0, length));
+    text.remove_prefix(length + 1);
+  }
+  ImGui::PopStyleVar();
+  ImGui::EndChild();
+  ImGui::PopID();
+}
+
+}  // namespace gridlens::ui

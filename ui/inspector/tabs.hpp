@@ -1,0 +1,39 @@
+// The inspector's tabs, and the pieces that they share. All need a picture on the screen.
+#pragma once
+
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+
+void draw_launch_tab(State& state);
+void draw_warps_tab(State& state);
+void draw_occupancy_tab(State& state);
+void draw_memory_tab(State& state);
+void draw_source_tab(State& state);
+void draw_sweep_tab(State& state);
+void draw_replay_tab(State& state);
+void draw_compare_tab(State& state);
+void draw_numbers_tab(State& state);
+void draw_errors(State& state);
+void draw_lab_tab(State& state);
+void draw_editor(State& state, float height);
+void draw_lab_findings(State& state);
+
+/// Nothing where there is one pass.
+void draw_pass_choice(State& state);
+
+/// Whether the studied pass has a teaching kernel. If not, it says `why` one is needed, and offers
+/// it.
+bool require_teaching_kernel(State& state, const char* why);
+
+/// The studied stage's time: as measured on the GPU or, with none, as recorded.
+void draw_stage_time(const State& state);
+
+/// A button with a list of the built-in recordings whose names begin so.
+void draw_builtin_choice(State& state, std::string_view prefix, float width);
+
+/// A recording's caption and, if it is not of the launch on the screen, an offer to go there.
+void draw_origin(State& state, const Origin& origin, const std::string& caption, bool current);
+
+}  // namespace gridlens::ui

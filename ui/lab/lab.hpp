@@ -1,0 +1,76 @@
+// The Lab tab's part of the state.
+#pragma once
+
+#include "gpu/analysis/exercises.hpp"
+#include "ui/lab/draft.hpp"
+#include "ui/state/findings.hpp"
+
+namespace gridlens::ui {
+
+/// What stands on the canvas while the Lab tab has a verdict.
+enum class LabView : u8 { kYours, kRight, kDifference };
+
+/// What the simulator runs in well under a second.
+inline constexpr Size kLabSize{640, 426};
+
+struct KernelToOpen {
+  std::string path;
+  bool from_scene = false;
+};
+
+struct LabRequests {
+  std::optional<KernelToOpen> open;
+  const Exercise* exercise = nullptr;
+  std::optional<std::string> save_as;
+  bool start_over = false;
+  bool run = false;
+};
+
+struct Lab {
+  [[nodiscard]] bool watches_result() const { return !result_file.empty(); }
+  /// The size to ask for, while the picture still has that of a failed trial.
+  [[nodiscard]] std::optional<Size> way_back(Size picture) const {
+    return picture == trial_size ? std::optional(size_before_trial) : std::nullopt;
+  }
+
+  // Chosen by the user.
+  std::string text;
+  const Exercise* exercise = nullptr;
+  float time_limit = kUsualTimeLimit;
+  int tolerance = kTolerance;
+  LabView view = LabView::kYours;
+  std::string result_file;  ///< Another program's, which is checked in place of the kernel's.
+  Size trial_size, size_before_trial;  ///< The latter is empty for the picture's own.
+  LabRequests requests;
+
+  // Reported by the program.
+  std::string file;
+  std::string file_problem;
+  bool replaced = false;  ///< From outside the editor, which is yet to take the text up.
+  bool editable = true;   ///< Whether the editor could hold the text without changing it.
+  bool unsaved = false;
+  bool unrun = false;     ///< The text is not what was last compiled.
+  bool unagreed = false;  ///< A scene has named the file, and the user has not yet run it.
+  bool building = false;
+  std::vector<Diagnostic> diagnostics;  ///< Of the last build.
+  std::optional<KernelBuild> build;     ///< Of the last that had no errors.
+  u64 edition = 0;                      ///< Likewise.
+  u64 swept_edition = 0;
+  std::optional<KernelFault> fault;
+  RunNotes notes;
+
+  bool checking = false;
+  std::optional<Verdict> verdict;
+  std::string result_problem;
+  std::vector<TrialResult> trials;
+  std::optional<Rivals> rivals;
+
+  // The editor's own.
+  bool editing = false;
+  std::size_t cursor = 0, anchor = 0;
+  DraftHistory history;
+  int undos_owed = 0;  ///< Negative for redos.
+  int wanted_line = 0;
+};
+
+}  // namespace gridlens::ui

@@ -1,0 +1,151 @@
+// The Lab: an exercise, a kernel's file and its editor.
+#include <algorithm>
+
+#include "ui/inspector/tabs.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+void draw_exercise_choice(State& state, float width) {
+  Lab& lab = state.lab;
+  const char* const none = lab.file.empty() ? "Choose an exercise" : "No exercise";
+  ImGui::SetNextItemWidth(width);
+  if (!ImGui::BeginCombo("##exercise", lab.exercise != nullptr ? lab.exercise->title : none)) {
+    mark(state, "exercise");
+    explain("Each has a file of its own, which is as you left it.");
+    return;
+  }
+  for (const Exercise& exercise : exercises()) {
+    if (ImGui::Selectable(exercise.title, &exercise == lab.exercise)) {
+      lab.requests.exercise = &exercise;
+    }
+    mark(state, exercise.title);
+  }
+  if (state.closing_menus) ImGui::CloseCurrentPopup();
+  ImGui::EndCombo();
+}
+
+void draw_file_menu(State& state, float width) {
+  Lab& lab = state.lab;
+  if (button(state, "Files…", width, "Open or save a kernel, or check another program's result.")) {
+    ImGui::OpenPopup("lab files");
+  }
+  if (!ImGui::BeginPopup("lab files")) return;
+  const auto item = [&](const char* title, bool enabled = true) {
+    const bool chosen = ImGui::MenuItem(title, nullptr, false, enabled);
+    mark(state, title);
+    return chosen;
+  };
+  if (item("Open a kernel…")) state.dialog.ask_to_open();
+  if (item("Save the kernel as…", !lab.file.empty())) state.dialog.ask_to_save(Document::kKernel);
+  if (item("Start the exercise over", lab.exercise != nullptr && !lab.file.empty())) {
+    lab.requests.start_over = true;
+  }
+  ImGui::Separator();
+  if (item("Check a result file…")) state.dialog.ask_for_result();
+  if (item("Stop checking the file", lab.watches_result())) {
+    lab.result_file.clear();
+    lab.requests.run = !lab.unagreed;
+  }
+  if (state.closing_menus) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+void draw_top(State& state) {
+  Lab& lab = state.lab;
+  const float small = std::min(em(5.5F), share_of_line(4));
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  draw_exercise_choice(state, ImGui::GetContentRegionAvail().x - (2 * (small + gap)));
+  ImGui::SameLine();
+  draw_file_menu(state, small);
+  ImGui::SameLine();
+  ImGui::BeginDisabled(lab.file.empty());
+  if (choice_button("Run", lab.unrun || !state.settings.own, small)) lab.requests.run = true;
+  ImGui::EndDisabled();
+  mark(state, "Run");
+  explain("Save, compile and run: Ctrl+Enter, or Ctrl+S in the editor.");
+  if (lab.exercise == nullptr) return;
+  paragraph(kPlain, lab.exercise->task);
+  if (lab.exercise->is_set_by(state.settings)) return;
+  paragraph(kWarning, "The filters at the left now ask for something else.");
+  if (button(state, "Use the exercise's filters", share_of_line(1), "They say what is right.")) {
+    Settings settings = lab.exercise->settings();
+    settings.own = state.settings.own;
+    state.adopt(settings);
+  }
+}
+
+void draw_welcome(State& state) {
+  paragraph(kPlain,
+            "Write a CUDA kernel, see it on the picture, and learn why it is wrong. Without an "
+            "NVIDIA card, a simulator runs it.");
+  for (const Exercise& exercise : exercises()) {
+    if (button(state, exercise.title, share_of_line(1), exercise.task)) {
+      state.lab.requests.exercise = &exercise;
+    }
+  }
+  paragraph(kQuiet, "Files… opens a .cu file of your own, or checks another program's picture.");
+}
+
+void draw_file_line(const State& state, const std::string& path, const char* status) {
+  const float right = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  const float width = ImGui::CalcTextSize(status).x;
+  path_line(path, ImGui::GetContentRegionAvail().x - width - em(1), kQuiet);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(right - width);
+  coloured(state.lab.unrun ? kPlain : kQuiet, status);
+}
+
+const char* status_of(const Lab& lab) {
+  if (lab.building) return "compiling…";
+  if (lab.unagreed) return "not run";
+  if (lab.unrun) return "Ctrl+Enter runs it";
+  return lab.unsaved ? "not saved" : "saved";
+}
+
+void draw_question(State& state) {
+  paragraph(kWarning,
+            "The scene names this kernel. It is a program, and would run with your rights: read it "
+            "first, and run it only if you trust it.");
+  const float width = share_of_line(2);
+  if (button(state, "Run this kernel", width, "Compile it and run it.")) {
+    state.lab.requests.run = true;
+  }
+  ImGui::SameLine();
+  if (button(state, "Use the built-in filters", width, "Leave it unrun.", state.settings.own)) {
+    state.settings.own = false;
+  }
+}
+
+}  // namespace
+
+void draw_lab_tab(State& state) {
+  const Lab& lab = state.lab;
+  draw_top(state);
+  if (lab.watches_result()) {
+    draw_file_line(state, lab.result_file, "watched");
+    draw_lab_findings(state);
+    return;
+  }
+  if (lab.file.empty()) {
+    draw_welcome(state);
+    return;
+  }
+  if (lab.unagreed) draw_question(state);
+  if (!lab.file_problem.empty()) paragraph(kWarning, lab.file_problem.c_str());
+  if (!lab.editable) {
+    paragraph(kQuiet, "This editor would change some of the file's characters, so use your own.");
+  }
+  const float below = std::min(em(16), 0.45F * ImGui::GetContentRegionAvail().y);
+  draw_editor(state, narrow_window() ? em(14) : ImGui::GetContentRegionAvail().y - below);
+  draw_file_line(state, lab.file, status_of(lab));
+  if (narrow_window()) {
+    draw_lab_findings(state);
+    return;
+  }
+  ImGui::BeginChild("findings");
+  draw_lab_findings(state);
+  ImGui::EndChild();
+}
+
+}  // namespace gridlens::ui

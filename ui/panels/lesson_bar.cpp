@@ -1,0 +1,100 @@
+// A scene's words: the caption at the left, the question and its answer at the right.
+#include <algorithm>
+#include <cmath>
+
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+bool asks(const SceneWords& words) { return !words.question.empty() || !words.answer.empty(); }
+
+float column_width(const SceneWords& words, float width) {
+  if (!asks(words) || words.caption.empty()) return width;
+  return std::floor((width - em(1.5F)) / 2);
+}
+
+float height_of(const std::string& text, float width) {
+  if (text.empty()) return 0;
+  return ImGui::CalcTextSize(text.c_str(), nullptr, false, width).y +
+         ImGui::GetStyle().ItemSpacing.y;
+}
+
+void draw_wrapped(const std::string& text, ImU32 colour, float width) {
+  if (text.empty()) return;
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+  coloured(colour, text.c_str());
+  ImGui::PopTextWrapPos();
+}
+
+void draw_title(State& state, const SceneWords& words) {
+  const Lesson& lesson = state.lesson;
+  const bool several = lesson.deck.size() > 1;
+  const float width = em(4.5F);
+  const float buttons = (several ? 3.F : 1.F) * (width + ImGui::GetStyle().ItemSpacing.x);
+  const float room = ImGui::GetContentRegionAvail().x - buttons;
+  const float left = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  elided(several ? Text("{} of {}   {}", lesson.index + 1, lesson.deck.size(), words.title)
+                 : Text("{}", words.title),
+         room, kAccent);
+  ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
+  if (several) {
+    if (button(state, "← Back", width, "The left arrow key does the same.", lesson.aimed > 0)) {
+      step_lesson(state, -1);
+    }
+    ImGui::SameLine();
+    if (button(state, "Next →", width, "The right arrow key does the same.",
+               lesson.aimed + 1 < lesson.deck.size())) {
+      step_lesson(state, 1);
+    }
+    ImGui::SameLine();
+  }
+  if (button(state, "End", width, "Leave the lesson.")) state.requests.end_lesson = true;
+}
+
+}  // namespace
+
+void step_lesson(State& state, int by) {
+  Lesson& lesson = state.lesson;
+  const i64 wanted = static_cast<i64>(lesson.aimed) + by;
+  if (wanted < 0 || wanted >= std::ssize(lesson.deck)) return;
+  state.requests.scene = lesson.aimed = static_cast<std::size_t>(wanted);
+}
+
+float lesson_height(const State& state, float width) {
+  if (state.lesson.deck.empty()) return 0;
+  const SceneWords& words = state.lesson.deck[state.lesson.index].words;
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const float column = column_width(words, width - (2 * style.WindowPadding.x));
+  // The answer's room is kept, so that the picture stays put when it is shown.
+  const float answer = words.answer.empty() ? 0
+                                            : std::max(height_of(words.answer, column),
+                                                       ImGui::GetFrameHeightWithSpacing());
+  return (2 * style.WindowPadding.y) + ImGui::GetFrameHeight() +
+         std::max(height_of(words.caption, column), height_of(words.question, column) + answer);
+}
+
+void draw_lesson(State& state) {
+  if (state.lesson.deck.empty()) return;
+  const SceneWords& words = state.lesson.deck[state.lesson.index].words;
+  draw_title(state, words);
+  const float column = column_width(words, ImGui::GetContentRegionAvail().x);
+  draw_wrapped(words.caption, kPlain, column);
+  if (!asks(words)) return;
+  if (!words.caption.empty()) {
+    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column + em(1.5F));
+  }
+  ImGui::BeginGroup();
+  draw_wrapped(words.question, kHighlight, column);
+  if (state.lesson.revealed) {
+    draw_wrapped(words.answer, kPlain, column);
+  } else if (!words.answer.empty() &&
+             button(state, "Show the answer", em(9), "The down arrow key does the same.")) {
+    state.lesson.revealed = true;
+  }
+  ImGui::EndGroup();
+}
+
+}  // namespace gridlens::ui

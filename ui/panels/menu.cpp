@@ -1,0 +1,85 @@
+#include <imgui.h>
+
+#include "ui/panels/actions.hpp"
+#include "ui/panels/panels.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+void draw_lessons(State& state) {
+  for (std::size_t i = 0; i < state.lesson_titles.size(); ++i) {
+    const std::string& title = state.lesson_titles[i];
+    if (ImGui::MenuItem(Text("{}. {}", i + 1, title))) state.requests.lesson = i;
+    mark(state, title.c_str());
+  }
+}
+
+void draw_samples(State& state) {
+  if (!ImGui::BeginMenu("Open a sample")) return;
+  for (const auto& [name, title] : state.samples) {
+    if (ImGui::MenuItem(title)) state.requests.open = {name};
+    mark(state, name);
+  }
+  ImGui::EndMenu();
+}
+
+void draw_recent(State& state) {
+  std::vector<std::string>& recent = state.preferences.recent;
+  if (!ImGui::BeginMenu("Open recent", !recent.empty())) {
+    mark(state, "Open recent");
+    return;
+  }
+  for (const std::string& path : recent) {
+    // A name is no label: Dear ImGui would hide what follows ## in it.
+    const ImVec2 at = ImGui::GetCursorPos();
+    ImGui::PushID(&path);
+    if (ImGui::Selectable("##recent")) state.requests.open = {path};
+    ImGui::PopID();
+    if (&path == recent.data()) mark(state, "most recent");
+    ImGui::SetCursorPos(at);
+    path_line(path, em(26), kPlain);
+  }
+  ImGui::Separator();
+  if (ImGui::MenuItem("Clear the list")) recent.clear();
+  ImGui::EndMenu();
+}
+
+void draw_items(State& state, Menu menu) {
+  for (const Action& action : actions()) {
+    if (action.menu != menu) continue;
+    if (action.title == nullptr) {
+      ImGui::Separator();
+      continue;
+    }
+    if (ImGui::MenuItem(action.title, action.shortcut,
+                        action.checked != nullptr && action.checked(state),
+                        action.enabled == nullptr || action.enabled(state))) {
+      perform(action, state);
+    }
+    mark(state, action.title);
+    if (&action != actions().data()) continue;
+    draw_recent(state);
+    draw_samples(state);
+  }
+  if (menu == Menu::kLessons) draw_lessons(state);
+}
+
+}  // namespace
+
+void draw_menu(State& state) {
+  if (state.full_screen || !ImGui::BeginMainMenuBar()) return;
+  for (std::size_t i = 0; i < kMenuNames.size(); ++i) {
+    if (!ImGui::BeginMenu(kMenuNames[i])) {
+      mark(state, kMenuNames[i]);
+      continue;
+    }
+    draw_items(state, static_cast<Menu>(i));
+    if (state.closing_menus) ImGui::CloseCurrentPopup();
+    ImGui::EndMenu();
+  }
+  if (!narrow_window()) draw_tab_bar(state);
+  ImGui::EndMainMenuBar();
+}
+
+}  // namespace gridlens::ui
