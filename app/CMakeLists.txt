@@ -19,7 +19,7 @@ target_compile_definitions(gridlens_app PRIVATE GRIDLENS_VERSION="${PROJECT_VERS
 target_link_libraries(gridlens_app
   PUBLIC gridlens_diagnosis gridlens_io gridlens_ui gridlens_cpu gridlens_sim
   PRIVATE CLI11::CLI11 Threads::Threads)
-precompile(gridlens_app <future> <nlohmann/json.hpp> <ui/state/state.hpp>)
+precompile(gridlens_app <future> <nlohmann/json.hpp> <app/viewer/viewer_state.hpp>)
 optimise_lightly(gridlens_app)
 
 add_executable(gridlens main.cpp)

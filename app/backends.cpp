@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include "gpu/backends/cpu/cpu.hpp"
+#include "gpu/backends/cpu/runner.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
 #include "gpu/backends/sim/sim.hpp"
 #include "gpu/core/device_lease.hpp"
 #include "gpu/core/support/error.hpp"
+#include "gpu/filters/pool/pool.hpp"
 
 namespace gridlens {
 
@@ -39,6 +41,16 @@ Filterer::Result Filterer::filter(const std::shared_ptr<const Image>& source,
     backend_ = choose_backend(choice_).backend;  // After a fault, that is the CPU.
   }
   return result;
+}
+
+void halve(Pyramid& pyramid, bool opaque) {
+  static const Settings kHalving = Settings::of(filters::pool::Values{2});
+  Runner runner;
+  for (int level = 0; level < Pyramid::kTop; ++level) {
+    const Image& from = pyramid.level(level);
+    runner.run(plan_for_cpu(kHalving, {from.size(), opaque}), from,
+               pyramid.halves.at(static_cast<std::size_t>(level)));
+  }
 }
 
 }  // namespace gridlens

@@ -5,6 +5,7 @@
 
 #include "app/documents/choices.hpp"
 #include "gpu/core/backend.hpp"
+#include "gpu/core/pixels/pyramid.hpp"
 
 namespace gridlens {
 
@@ -34,5 +35,8 @@ class Filterer {
   BackendChoice choice_;
   std::unique_ptr<Backend> backend_;
 };
+
+/// Makes a pyramid's smaller levels from its picture.
+void halve(Pyramid& pyramid, bool opaque);
 
 }  // namespace gridlens

@@ -2,13 +2,15 @@
 
 #include "app/backends.hpp"
 #include "app/io/folders.hpp"
+#include "gpu/filters/bc1/bc1.hpp"
 
 namespace gridlens {
 
 namespace fs = std::filesystem;
 
 Settings for_saving(Settings settings, const SavedFormat& format) {
-  settings.bc1 = settings.bc1 || format.is(".dds");
+  if (format.is(".dds") && !settings.steps.end_in_codec())
+    settings.steps.append(filter_of<filters::bc1::Values>().step());
   return settings.unexposed();
 }
 
@@ -24,8 +26,10 @@ SaveOptions save_options(const Picture& picture, const Settings& settings, const
   SaveOptions options{.depth = settings.own ? 8 : picture.saved_depth(),
                       .rounding = settings.rounding,
                       .traits = *picture.traits};
-  if (settings.transpose) options.traits.transpose();
-  if (settings.transpose || settings.shift != Settings().shift) options.traits.regions_moved = true;
+  const Placement placement = settings.steps.geometry(picture.image->size()).placement;
+  if (placement.transposed) options.traits.transpose();
+  if (placement.transposed || placement.shift != Placement().shift)
+    options.traits.regions_moved = true;
   if (settings.own) options.traits.integers.reset();
   if (is_same_file(picture.name, path)) options.metadata = KeptMetadata::kAll;
   return options;
@@ -34,8 +38,10 @@ SaveOptions save_options(const Picture& picture, const Settings& settings, const
 void filter_matte(FileTraits& traits, const Settings& settings) {
   if (!traits.matte) return;
   Settings geometry = settings.tuned();
-  geometry.channels.fill(true);
-  geometry.grey = geometry.bc1 = false;
+  geometry.steps.edit_each([](Step& step) {
+    step.on =
+        step.filter->kind == Filter::Kind::kStencil || step.filter->kind == Filter::Kind::kGeometry;
+  });
   geometry.precision = Precision::kAuto;
   traits.matte = std::make_shared<const Image>(
       Filterer(BackendChoice::kCpu).filter(traits.matte, geometry).product.image);

@@ -1,7 +1,8 @@
 # Builds files into the program: the fonts, the lessons, their recordings, the kernels' source, the lab's
 # starters, and what the simulator puts before a user's kernel.
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     lab/*.cu lessons/*.toml recordings/*.json ${PROJECT_SOURCE_DIR}/gpu/kernels/*.cuh)
+     lab/*.cu lessons/*.toml recordings/*.json 
+     ${PROJECT_SOURCE_DIR}/gpu/filters/*.cu ${PROJECT_SOURCE_DIR}/gpu/filters/*.cuh)
 list(APPEND names gpu/backends/sim/user_kernel/cuda_words.hpp gpu/backends/sim/user_kernel/hooks.hpp gpu/backends/sim/user_kernel/prelude.hpp)
 list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
 list(APPEND names font mono-font)

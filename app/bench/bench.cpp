@@ -9,6 +9,7 @@
 #include "app/lab/console.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/support/error.hpp"
+#include "gpu/filters/resize/resize.hpp"
 
 namespace gridlens {
 namespace {
@@ -122,7 +123,11 @@ std::vector<Settings> chains_for(const Job& job, Table table, const Image& image
     if (image.deep() && chain.precision == Precision::kAuto && !chain.linear) {
       chain.precision = Precision::kU8;
     }
-    if (chain.resize) chain.target = tiles_over({2 * image.width(), 2 * image.height()}, {3, 3});
+    if (const auto* const resize = chain.steps.find<filters::resize::Values>();
+        resize != nullptr && resize->size) {
+      chain.steps.set(
+          filters::resize::Values{tiles_over({2 * image.width(), 2 * image.height()}, {3, 3})});
+    }
   }
   return chains;
 }

@@ -9,53 +9,44 @@
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/reference.hpp"
 #include "gpu/core/support/error.hpp"
+#include "gpu/filters/bc1/bc1.hpp"
+#include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/resize/resize.hpp"
 
 namespace gridlens {
 namespace {
 
 Summary summary_of(std::vector<float> times) { return summarise(times); }
 
+/// Whether every back end gives the reference's very bytes.
+bool is_exact(const Settings& settings, Samples source) {
+  const auto inexact = [](const Step& step) { return step.traits().accuracy != Accuracy::kExact; };
+  return !is_float(settings.format(source)) && settings.steps.find_if(inexact) == nullptr;
+}
+
 Settings blur(int radius, bool grey_and_transpose = false) {
-  Settings settings;
-  settings.blur = true;
-  settings.radius = radius;
-  settings.grey = settings.transpose = grey_and_transpose;
-  return settings;
+  return from_flags(
+      fmt::format("--blur {} {}", radius, grey_and_transpose ? "--grey bt601 --transpose" : ""));
 }
 
-std::vector<Settings> standard_chains() {
-  std::vector<Settings> chains(4);
-  chains[0].grey = chains[2].grey = true;
-  chains[1].transpose = chains[2].transpose = true;
-  chains[3].pool = true;
-  for (const int radius : {1, 2, 5, 16, 64, 255}) chains.push_back(blur(radius));
-  for (const int radius : {1, 5, 16, 64}) chains.push_back(blur(radius, true));
-  return chains;
-}
-
-std::vector<Settings> number_chains() {
-  const GreyWeights principal = kGreyPresets.back().weights;
-  std::vector<Settings> chains{
-      {.grey = true, .weights = principal}, {.bc1 = true}, {.resize = true}};
-  for (const Sampler sampler : {Sampler::kNearest, Sampler::kLinear, Sampler::kHardware}) {
-    chains.push_back({.shift = {10.3, 20.7}, .sampler = sampler});
+/// The filters' own rows: the exact ones, or else the others. Those in floats come last.
+std::vector<Settings> described_chains(bool exact) {
+  std::vector<Settings> chains;
+  for (const Filter* const filter : all_filters()) {
+    for (const char* const flags : filter->benchmarks) {
+      const Settings chain = from_flags(flags);
+      if (is_exact(chain, Samples::kBytes) == exact) chains.push_back(chain);
+    }
   }
-  chains.emplace_back(blur(5)).linear = true;
-  for (Settings chain : {Settings{.grey = true}, chains.front(), Settings{.transpose = true},
-                         Settings{.pool = true}, blur(1), blur(5), blur(16), blur(64), blur(255)}) {
-    chain.precision = Precision::kF32;
-    chains.push_back(chain);
-  }
-  chains.emplace_back(blur(5)).precision = Precision::kF16;
+  std::ranges::stable_partition(chains, std::not_fn(times_floats));
   return chains;
 }
 
 std::vector<Settings> mode_chains() {
   std::vector<Settings> chains;
   for (const Settings& base : {blur(5), blur(64), blur(5, true)}) {
-    for (std::size_t border = 0; border < kBorderNames.size(); ++border) {
-      chains.emplace_back(base).border = static_cast<Border>(border);
-    }
+    for (const char* const border : kBorderNames)
+      Assignment{&parameter("border"), border}.apply(chains.emplace_back(base));
     for (std::size_t rounding = 1; rounding < kRoundingNames.size(); ++rounding) {
       chains.emplace_back(base).rounding = static_cast<Rounding>(rounding);
     }
@@ -82,12 +73,12 @@ bool times_floats(const Settings& settings) {
 }
 
 std::vector<Settings> chains_of(Table table) {
-  if (table == Table::kNumbers) return number_chains();
-  if (table == Table::kStandard) return standard_chains();
+  if (table == Table::kStandard || table == Table::kNumbers)
+    return described_chains(table == Table::kStandard);
   if (table == Table::kModes) return mode_chains();
   std::vector<Settings> chains;
   for (const bool grey_and_transpose : {false, true}) {
-    for (int radius = 0; radius <= kMaxRadius; ++radius) {
+    for (int radius = 0; radius <= filters::blur::kMaxRadius; ++radius) {
       chains.push_back(blur(radius, grey_and_transpose));
     }
   }
@@ -105,23 +96,28 @@ Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
   backend_->load(source_);
 }
 
-bool Benchmark::is_exact(const Settings& settings) {
-  constexpr i64 kReferenceReads = 1'100'000;
+/// The reference is slow, so a large picture's result is held against the CPU's instead.
+bool Benchmark::is_same(const Settings& settings) {
+  const bool on_cpu = !backend_->device().teaches();
   const Image& result = backend_->filter(settings);
-  return Reference(*source_, settings).agrees_with(result, kReferenceReads) &&
-         (!backend_->device().teaches() || result == cpu_->filter(settings));
+  if (info_.size.area() <= (on_cpu ? 13'000'000 : 1'100'000))
+    return result == exact_result(*source_, settings);
+  return on_cpu || result == cpu_->filter(settings);
 }
 
-/// Of the bytes. At 8 bits each stage may add a code, and a faint pixel's colour far more.
+/// Of the bytes. At 8 bits each step may add a code, and a faint pixel's colour far more.
 bool Benchmark::is_near(const Settings& settings) {
   const Image& result = backend_->filter(settings);
   const bool floats = is_float(settings.format(info_.samples));
-  const bool modelled = settings.samples() && settings.sampler == Sampler::kHardware;
+  const bool modelled = settings.steps.find_if([](const Step& step) {
+    return step.values.holds<filters::resize::Values>() &&
+           step.as<filters::resize::Values>().sampler == filters::resize::Sampler::kHardware;
+  }) != nullptr;
   if (backend_->device().gpu && info_.opaque && !modelled &&
       !nearly_same_colours(result, cpu_->filter(settings))) {
     return false;
   }
-  if (std::max(info_.size.area(), settings.sampled_size(info_.size).area()) > kMostMeasuredPixels) {
+  if (settings.steps.largest_area(info_.size) > kMostMeasuredPixels) {
     return true;
   }
   const Errors errors = measure_errors(*source_, settings, result, ErrorUnit::kCodes);
@@ -131,17 +127,19 @@ bool Benchmark::is_near(const Settings& settings) {
 
 double Benchmark::verify(Settings settings) {
   const Settings whole = settings;
-  settings.bc1 = false;
-  const bool exact =
-      !is_float(settings.format(info_.samples)) && !settings.samples() && !settings.principal();
-  bool right = exact ? is_exact(settings) : is_near(settings);
+  // What a codec loses is no error, so the steps before it are checked, and then the codec alone.
+  const Step* const codec = whole.steps.find_if(
+      [](const Step& step) { return step.filter->kind == Filter::Kind::kCodec; });
+  if (codec != nullptr) settings.steps = whole.steps.before(*codec);
+  bool right = is_exact(settings, info_.samples) ? is_same(settings) : is_near(settings);
   double decibels = 0;
-  if (right && whole.bc1) {
+  if (right && codec != nullptr && whole.steps.end_in_codec() &&
+      whole.steps.after(*codec).empty()) {
     const auto before = std::make_shared<const Image>(backend_->filter(settings).clone());
     const Image& result = backend_->filter(whole);
     const std::unique_ptr<Backend> cpu = make_cpu_backend();
     cpu->load(before);
-    right = result == cpu->filter({.bc1 = true});
+    right = result == cpu->filter(Settings::of(filters::bc1::Values{}));
     decibels = psnr(*before, result);
   }
   if (!right) {
@@ -153,19 +151,20 @@ double Benchmark::verify(Settings settings) {
 void Benchmark::add_peers(Measurement& measurement) {
   // The peers repeat the edge pixel, and know nothing of weighting by alpha.
   Settings theirs = measurement.settings;
-  theirs.border = Border::kClamp;
+  Assignment{&parameter("border"), "clamp"}.apply(theirs);
+  const bool lossy = theirs.steps.end_in_codec();
+  const bool whole_cells = theirs.result_size(info_.size).area() == info_.size.area() ||
+                           (info_.size.width % 2 == 0 && info_.size.height % 2 == 0);
   for (const Peer& peer : peers_) {
     if (peer.backend != backend_->device().backend) continue;
     const std::optional<PeerRun> run = peer.run(*backend_, *source_, measurement.settings);
     if (!run) continue;
-    const bool comparable =
-        info_.opaque && !theirs.bc1 &&
-        (!theirs.pool || (info_.size.width % 2 == 0 && info_.size.height % 2 == 0));
-    if (comparable && !nearly_same_colours(run->result, cpu_->filter(theirs))) {
+    if (info_.opaque && !lossy && whole_cells &&
+        !nearly_same_colours(run->result, cpu_->filter(theirs))) {
       throw Error(fmt::format("{} gives another picture for '{}'", peer.name, to_flags(theirs)));
     }
     measurement.peers.push_back(
-        {peer.name, summary_of(run->milliseconds), theirs.bc1 ? psnr(*source_, run->result) : 0});
+        {peer.name, summary_of(run->milliseconds), lossy ? psnr(*source_, run->result) : 0});
   }
 }
 

@@ -68,7 +68,7 @@ class Benchmark {
   Measurement measure(const Settings& settings);
 
  private:
-  [[nodiscard]] bool is_exact(const Settings& settings);
+  [[nodiscard]] bool is_same(const Settings& settings);
   [[nodiscard]] bool is_near(const Settings& settings);
   /// Returns BC1's PSNR, or 0.
   double verify(Settings settings);

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "app/bench/benchmark.hpp"
+#include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/grey/grey.hpp"
 
 namespace gridlens {
 namespace {
@@ -40,7 +42,7 @@ std::string plot_radii(std::span<const Measurement> rows, const Device& device) 
     most = std::max(most, static_cast<int>(std::ceil(row.copy_multiple())));
   }
   const auto x_of = [](int radius) {
-    return std::lerp(kLeft, kRight, radius / double{kMaxRadius});
+    return std::lerp(kLeft, kRight, radius / double{filters::blur::kMaxRadius});
   };
   const auto y_of = [&](double multiple) { return std::lerp(kBottom, kTop, multiple / most); };
 
@@ -64,8 +66,12 @@ std::string plot_radii(std::span<const Measurement> rows, const Device& device) 
   for (const Series& series : kSeries) {
     std::string points;
     for (const Measurement& row : rows) {
-      if (row.settings.grey != series.grey || row.image.opaque != series.opaque) continue;
-      points += fmt::format("{:.1f},{:.1f} ", x_of(row.settings.radius), y_of(row.copy_multiple()));
+      const Steps& steps = row.settings.steps;
+      if ((steps.find<filters::grey::Values>() != nullptr) != series.grey ||
+          row.image.opaque != series.opaque)
+        continue;
+      points += fmt::format("{:.1f},{:.1f} ", x_of(steps.find<filters::blur::Values>()->radius),
+                            y_of(row.copy_multiple()));
     }
     if (points.empty()) continue;
     svg += fmt::format("<polyline fill='none' stroke='{}' stroke-width='2' points='{}'/>\n",

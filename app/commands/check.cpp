@@ -5,7 +5,7 @@
 #include "app/lab/diagnosis/diagnosis.hpp"
 #include "app/lab/result_file.hpp"
 #include "app/saving_rules.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace gridlens {
@@ -23,7 +23,10 @@ Json name_or_null(std::optional<Enum> value, const std::array<const char*, Count
 class Marking {
  public:
   Marking(const Job& job, const CheckOptions& options, std::string name)
-      : job_(&job), options_(&options), name_(std::move(name)), source_(load_input(job).image) {}
+      : job_(&job), options_(&options), name_(std::move(name)), source_(load_input(job).image) {
+    if (const auto problem = job.settings.steps.region_outside(source_->size()))
+      throw Error(*problem);
+  }
 
   void mark_file() {
     Submission submission{source_, job_->settings, {}, options_->tolerance};
@@ -43,7 +46,7 @@ class Marking {
       if (outcome_.passed()) try_more(kernel);
     } catch (const KernelFault& fault) {
       tell_notes(*job_, {{}, fault.printed, {}});
-      outcome_ = {{}, {}, fault.kind, fault.line, fault.what()};
+      conclude({}, fault.kind, fault.line, fault.what());
     }
   }
 
@@ -84,6 +87,14 @@ class Marking {
   }
 
  private:
+  void conclude(std::optional<Cause> cause, std::optional<Fault> fault, int line,
+                const char* sentence) {
+    outcome_.cause = cause;
+    outcome_.fault = fault;
+    outcome_.line = line;
+    outcome_.sentence = sentence;
+  }
+
   /// A script that marks a folder gets a report for a broken submission too.
   template <class Read>
   bool can_read(Read read) {
@@ -92,7 +103,7 @@ class Marking {
     } catch (const Error& error) {
       if (!job_->json) throw;
       tell(error.what());
-      outcome_ = {{}, {}, Fault::kUnreadable, 0, error.what()};
+      conclude({}, Fault::kUnreadable, 0, error.what());
     }
     return !outcome_.fault;
   }
@@ -148,7 +159,7 @@ class Marking {
           fmt::format("right on this picture, but {}: {}", last.where(), last.sentence);
     } else if (exercise != nullptr && exercise->needs_shared_memory &&
                kernel.build.shared_bytes == 0) {
-      outcome_ = {{}, Cause::kUnknown, {}, 0, kNeedsSharedMemory};
+      conclude(Cause::kUnknown, {}, 0, kNeedsSharedMemory);
     } else {
       outcome_.sentence += fmt::format("; so is the result at {} awkward sizes", trials.size());
     }

@@ -23,6 +23,7 @@ constexpr const char* kExamples = R"(Examples:
   gridlens render photo.jpg -o small.png --pool 4
   gridlens render holiday/ -o grey/ --grey bt709 --format jpg
   gridlens render photo.jpg -o half.png --resize 960x540 --linear
+  gridlens render photo.jpg -o out.jpg --blur 20 --region 200x100+40+30 --then --pool 2
   gridlens render photo.jpg -o texture.dds
   gridlens sample:gradient --blur 9 --precision f16 --errors ulps
   gridlens bench --blur 16 --size 3840x2160
@@ -116,6 +117,10 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
     throw UsageError(fmt::format("'{}' must come first, before its files and flags",
                                  app.get_subcommands().front()->get_name()));
   }
+  for (const Group& group : job.settings.steps.groups()) {
+    if (const auto problem = group.region_problem()) throw UsageError("--region: " + *problem);
+  }
+
   if (render_command.parsed()) return render(job, render_options);
   if (info_command.parsed()) return info(described, job.json);
   if (launch_command.parsed()) return launch(job, launch_options);

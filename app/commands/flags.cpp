@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include "app/documents/scene_file.hpp"
 #include "app/io/saving/saving.hpp"
 #include "gpu/core/support/error.hpp"
@@ -36,19 +37,46 @@ Apply choose(Enum& choice, std::span<const char* const> names) {
   };
 }
 
+constexpr const char* kThen = "--then";
+constexpr const char* kFiltersHeading = "Filters, in the order in which a group runs them";
+
+/// The last value that an option has in each group; a flag for all groups is in the first.
+std::map<std::size_t, std::string> values_by_group(const CLI::App& command, const Parameter& p) {
+  const CLI::Option* const option = command.get_option(fmt::format("--{}", p.name));
+  std::map<std::size_t, std::string> values;
+  std::size_t group = 0;
+  std::size_t count = 0;
+  for (const CLI::Option* const given : command.parse_order()) {
+    if (given == command.get_option(kThen) && p.scope == Parameter::Scope::kGroup) ++group;
+    if (given == option) values[group] = option->results().at(count++);
+  }
+  return values;
+}
+
 /// CLI11 applies options in the order in which they are added, as parameters() wants.
 void add_job(CLI::App& command, Job& job) {
+  const auto count_groups = [](i64 thens) {
+    if (std::cmp_less(thens, kMaxGroups)) return;
+    throw UsageError(fmt::format("{}: there may be at most {} groups", kThen, kMaxGroups));
+  };
+  command
+      .add_flag_function(
+          kThen, count_groups,
+          "Start another group of filters, which works on the result of the one before")
+      ->group(kFiltersHeading);
   for (const Parameter& p : parameters()) {
     std::string flags = fmt::format("--{}", p.name);
     if (p.alias != nullptr) flags += fmt::format(",--{}", p.alias);
-    const auto apply = [&job, &p](const std::string& text) {
-      p.parse(job.settings, text);
-      job.flags.push_back({&p, text});
+    const auto apply = [&command, &job, &p] {
+      for (const auto& [group, value] : values_by_group(command, p)) {
+        job.flags.emplace_back(Assignment{&p, value, group}).apply(job.settings);
+      }
     };
-    CLI::Option* const option =
-        p.value_name != nullptr ? add_value(command, flags, p.value_name, p.help, apply)
-                                : command.add_flag_callback(flags, [apply] { apply({}); }, p.help);
-    option->group(p.filters ? "Filters, in the order in which they run" : "How they run");
+    CLI::Option* const option = p.value_name != nullptr
+                                    ? add_value(command, flags, p.value_name, p.help,
+                                                [apply](const std::string&) { apply(); })
+                                    : command.add_flag_callback(flags, apply, p.help);
+    option->group(p.scope == Parameter::Scope::kLaunch ? "How they run" : kFiltersHeading);
   }
   add_value(command, "--backend", "NAME",
             "auto (CUDA where it works, else the CPU), cuda, cpu, or sim (the teaching kernels' "

@@ -5,9 +5,9 @@
 #include "gpu/analysis/occupancy.hpp"
 #include "gpu/analysis/warps.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/support/parse.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 namespace {
@@ -104,10 +104,8 @@ Json counts_json(const Launch& launch) {
 }  // namespace
 
 Settings studied_settings(const Job& job, Samples source) {
-  if (job.settings.filters() && !job.settings.has_stages()) {
-    throw UsageError(
-        "sampling, the principal axis and BC1 have no teaching kernel: name a filter that has "
-        "one, such as --blur 2");
+  if (job.settings.filters() && !job.settings.teachable()) {
+    throw UsageError("these filters have no teaching kernel: name one that has, such as --blur 2");
   }
   return for_study(job.settings, source);
 }

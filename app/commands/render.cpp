@@ -124,6 +124,7 @@ class Batch {
     Settings settings = for_saving(job_->settings, format);
     const std::shared_ptr<const Image> source = source_for(picture, format).image;
     auto [product, remark] = naming("filter", name, [&] {
+      if (const auto problem = settings.steps.region_outside(source->size())) throw Error(*problem);
       if (options_->errors) require_measurable(source->size(), settings);
       return filter(source, settings);
     });
@@ -132,7 +133,7 @@ class Batch {
     };
     if (!remark.empty()) say(remark);
     if (picture.traits->cut_short) say("the file is cut short, so its last rows may be wrong");
-    if (settings.bc1 && !describe(*source).opaque) say(kBc1DropsAlpha);
+    if (settings.steps.end_in_codec() && !describe(*source).opaque) say(kBc1DropsAlpha);
 
     SaveOptions saving;
     if (const auto unit = options_->errors) {

@@ -4,8 +4,8 @@
 #include "app/documents/json.hpp"
 #include "assets/embedded.hpp"
 #include "gpu/backends/sim/sim.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/support/error.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace gridlens {
@@ -39,8 +39,8 @@ void print_json(const Pass& pass, const WarpId& warp) {
   for (const SiteTraffic& site : launch.sites) {
     lines.emplace_back(to_json(site.site, site.cost))["requests"] = site.requests;
   }
-  Json report{{"kernel", source_of(pass).function},
-              {"file", source_of(pass).file},
+  Json report{{"kernel", pass.source.function},
+              {"file", pass.source.file},
               {"block_index", {warp.block.x, warp.block.y}},
               {"warp", warp.warp},
               {"launch", {{"sampled", launch.sampled}, {"lines", lines}}}};
@@ -70,7 +70,7 @@ std::string touched_by(const Access& access) {
 }
 
 void print_warp(const Pass& pass, const WarpId& warp) {
-  const KernelSource source = source_of(pass);
+  const KernelSource source = pass.source;
   fmt::print("{} in {}: warp {} of block ({}, {}), simulated\n", source.function, source.file,
              warp.warp, warp.block.x, warp.block.y);
   const WarpTrace trace = summarise_warp(pass, warp, 0);

@@ -102,31 +102,57 @@ std::size_t Field::choice(std::span<const char* const> names) const {
 
 Size Field::size() const { return parsed(parse_picture_size, "x"); }
 
-Settings Field::settings() const {
+Settings Field::settings(const std::optional<Field>& then) const {
+  std::vector<Field> groups{*this};
+  const std::optional<Field> own = find("then");
+  if (own && then) own->fail("the further groups are here and in [[then]]: keep them in one place");
+  if (const std::optional<Field>& list = own ? own : then) {
+    if (!list->is_list())
+      list->fail("it must be a list of tables: write [[then]], with two brackets");
+    if (list->length() >= kMaxGroups)
+      list->fail(fmt::format("there may be at most {} groups", kMaxGroups));
+    for (std::size_t i = 0; i < list->length(); ++i) groups.push_back(list->item(i));
+  }
   Settings settings;
   std::vector<std::string> keys;
   for (const Parameter& p : parameters()) {
     for (const char* const key : {p.name, p.alias}) {
       if (key == nullptr) continue;
       keys.emplace_back(key);
-      const auto field = find(key);
-      if (!field || (p.value_name == nullptr ? !field->boolean() : field->is_false())) continue;
-      field->parsed([&](const std::string& typed) { p.parse(settings, typed); },
-                    &p == &parameter("block") || &p == &parameter("resize") ? "x" : ",");
+      for (std::size_t group = 0; group < groups.size(); ++group) {
+        groups[group].assign(key, p, group, settings);
+      }
     }
   }
+  for (const Field& group : std::span(groups).subspan(1)) group.allow_only(keys);
+  keys.emplace_back("then");
   allow_only(keys);
+  for (std::size_t i = 0; const Group& group : settings.steps.groups()) {
+    if (const auto problem = group.region_problem()) groups[i]["region"].fail(*problem);
+    ++i;
+  }
   return settings;
 }
 
+void Field::assign(const char* key, const Parameter& p, std::size_t group,
+                   Settings& settings) const {
+  const auto field = find(key);
+  if (!field || (p.value_name == nullptr ? !field->boolean() : field->is_false())) return;
+  field->parsed([&](const std::string& typed) { Assignment{&p, typed, group}.apply(settings); },
+                p.separator);
+}
+
 Json to_json(const Settings& settings) {
-  Json table = Json::object();
-  for (const auto& [p, value] : to_assignments(settings)) {
+  Json first = Json::object();
+  Json further = Json::array();
+  for (const auto& [p, value, group] : to_assignments(settings)) {
+    Json& table = group == 0 ? first : further[group - 1];
     const Json number = Json::parse(value, nullptr, false);
     table[p->name] = number.is_number_integer() ? number : Json(value);
     if (p->value_name == nullptr) table[p->name] = true;
   }
-  return table;
+  if (!further.empty()) first["then"] = further;
+  return first;
 }
 
 Json parse_json(const std::string& text) {

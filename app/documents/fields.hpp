@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/documents/json.hpp"
+#include "gpu/core/parameters.hpp"
 #include "gpu/core/settings.hpp"
 #include "gpu/core/support/error.hpp"
 
@@ -49,8 +50,9 @@ class Field {
   [[nodiscard]] std::size_t choice(std::span<const char* const> names) const;
   /// "WxH" or [W, H], within the limits of a picture.
   [[nodiscard]] Size size() const;
-  /// A table with the flags' names and values.
-  [[nodiscard]] Settings settings() const;
+  /// A table with the flags' names and values. Further groups are a list of such tables: its member
+  /// `then`, or else the one that is given.
+  [[nodiscard]] Settings settings(const std::optional<Field>& then = {}) const;
 
   /// Hands `parse` the text, and puts the key into its errors.
   template <class Parse>
@@ -66,6 +68,7 @@ class Field {
  private:
   [[nodiscard]] std::string path_to(const std::string& key) const;
   [[nodiscard]] const Json& table() const;
+  void assign(const char* key, const Parameter& p, std::size_t group, Settings& settings) const;
 
   const Json* value_;
   std::string path_;

@@ -4,8 +4,8 @@
 
 #include "app/documents/fields.hpp"
 #include "app/io/files.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/parameters.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 namespace {

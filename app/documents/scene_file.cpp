@@ -11,6 +11,7 @@
 #include "app/io/samples/samples.hpp"
 #include "assets/embedded.hpp"
 #include "gpu/analysis/replay.hpp"
+#include "gpu/core/plan.hpp"
 #include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
@@ -63,9 +64,7 @@ Json to_json(const toml::node& node) {
 
 /// As Pass::name gives it.
 std::string parse_pass(std::string_view text) {
-  std::vector<const char*> parts(kStageNames.begin(), kStageNames.end());
-  parts.insert(parts.end(), kPassNames.begin(), kPassNames.end());
-  for (const std::string& part : split(text, "+")) parse_choice(part, parts);
+  check_pass_name(trimmed(text));
   return normalised(text);
 }
 
@@ -111,7 +110,7 @@ void read_numbers(const Field& view, Scene& scene) {
 Scene read_scene(const Field& root, const fs::path& folder) {
   root.require_version(kVersion);
   root.allow_only({"version", "title", "caption", "question", "answer", "picture", "size",
-                   "recordings", "source", "settings", "pinned", "view"});
+                   "recordings", "source", "settings", "then", "pinned", "view"});
   Scene scene;
   for (const auto& [key, member] : kWords) {
     if (const auto field = root.find(key)) scene.words.*member = trimmed(field->text(" "));
@@ -125,7 +124,8 @@ Scene read_scene(const Field& root, const fs::path& folder) {
       scene.recordings.push_back(file_in(list->item(i), folder));
     }
   }
-  if (const auto field = root.find("settings")) scene.settings = field->settings();
+  const Json nothing = Json::object();
+  scene.settings = root.find("settings").value_or(Field(nothing)).settings(root.find("then"));
   if (const auto field = root.find("pinned")) scene.pinned = field->settings();
   if (const auto field = root.find("view")) {
     read_view(*field, scene);
@@ -204,18 +204,19 @@ Json view_of(const Scene& scene) {
 }
 
 /// JSON's strings, numbers and lists are TOML's too, and this keeps the keys in a reader's order.
-std::string to_toml(const Json& root) {
+/// A table's own values must come before the tables in it.
+// NOLINTNEXTLINE(misc-no-recursion): a scene's tables are two deep.
+std::string to_toml(const Json& table, const std::string& prefix = {}) {
   std::string text;
-  const auto add = [&](const auto& item) {
-    text += fmt::format("{} = {}\n", item.key(), item.value().dump());
-  };
-  for (const auto& member : root.items()) {
-    if (!member.value().is_object()) {
-      add(member);
-      continue;
+  for (const auto& [key, value] : table.items()) {
+    const std::string path = prefix + key;
+    if (value.is_object()) {
+      text += fmt::format("\n[{}]\n{}", path, to_toml(value, path + '.'));
+    } else if (value.is_array() && !value.empty() && value.front().is_object()) {
+      for (const Json& item : value) text += fmt::format("\n[[{}]]\n{}", path, to_toml(item));
+    } else {
+      text += fmt::format("{} = {}\n", key, value.dump());
     }
-    text += fmt::format("\n[{}]\n", member.key());
-    for (const auto& item : member.value().items()) add(item);
   }
   return text;
 }
@@ -241,6 +242,11 @@ void save_scene(const Scene& scene, const fs::path& path) {
   }
   if (!scene.source.empty()) root["source"] = name_from(folder, scene.source);
   root["settings"] = to_json(scene.settings);
+  if (root["settings"].contains("then")) {
+    const Json further = root["settings"]["then"];
+    root["settings"].erase("then");
+    root["then"] = further;
+  }
   if (scene.pinned) root["pinned"] = to_json(*scene.pinned);
   root["view"] = view_of(scene);
   naming("save", path, [&] {

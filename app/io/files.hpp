@@ -54,7 +54,7 @@ class InputFile {
   /// For a library that opens files itself. It holds nothing of the file's real name.
   [[nodiscard]] std::string neutral_path() const;
 
-  /// As pread(), and likewise from any thread.
+  /// Reads as pread() does, on any thread.
   i64 read(std::size_t offset, void* buffer, std::size_t length) const noexcept;
   /// So many bytes, or as many as there are.
   [[nodiscard]] std::string part(std::size_t offset, std::size_t length) const;

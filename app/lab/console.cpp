@@ -1,6 +1,7 @@
 #include "app/lab/console.hpp"
 
 #include "app/io/kernel_file.hpp"
+#include "gpu/filters/resize/resize.hpp"
 
 namespace gridlens {
 
@@ -11,7 +12,10 @@ std::string located(const std::string& file, const Diagnostic& diagnostic) {
 }
 
 UserKernel compile_source(const Job& job, std::optional<std::string> text) {
-  if (job.settings.resize) {
+  const auto resizes = [](const Step& step) {
+    return step.values.holds<filters::resize::Values>() && step.as<filters::resize::Values>().size;
+  };
+  if (job.settings.steps.find_if(resizes) != nullptr) {
     throw UsageError(
         "--resize cannot go with --source, whose kernel is not told of it; see --size");
   }

@@ -1,5 +1,6 @@
 #include "app/lab/lab_checker.hpp"
 
+#include "app/backends.hpp"
 #include "app/lab/diagnosis/diagnosis.hpp"
 #include "app/lab/result_file.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
@@ -48,24 +49,24 @@ LabChecker::Subject LabChecker::wanted() {
   const std::string file = in_sight ? lab.result_file : "";
   if (file != subject_.file) watcher_.watch(file, stamp_of(file));
   if (watcher_.take_change()) ++file_changes_;
-  if (!state.shown.own && file.empty()) return {};
-  const bool judged = in_sight && (!file.empty() || (!lab.fault && state.shown.filters()));
-  const bool set = lab.exercise != nullptr && lab.exercise->is_set_by(state.shown);
-  return {state.revision, state.shown.own, judged,   file,
-          file_changes_,  lab.tolerance,   lab.view, set ? lab.exercise : nullptr};
+  if (!state.results.shown.own && file.empty()) return {};
+  const bool judged =
+      in_sight && (!file.empty() || (!state_->results.lab.fault && state.results.shown.filters()));
+  const bool set = lab.exercise != nullptr && lab.exercise->is_set_by(state.results.shown);
+  return {state.results.revision, state.results.shown.own, judged,   file,
+          file_changes_,          lab.tolerance,           lab.view, set ? lab.exercise : nullptr};
 }
 
 void LabChecker::forget() {
-  ui::Lab& lab = state_->lab;
-  lab.verdict.reset();
-  lab.result_problem.clear();
-  lab.trials.clear();
-  lab.rivals.reset();
+  state_->results.lab.verdict.reset();
+  state_->results.lab.result_problem.clear();
+  state_->results.lab.trials.clear();
+  state_->results.lab.rivals.reset();
 }
 
 void LabChecker::advance(const std::shared_ptr<const Image>& source,
                          const std::shared_ptr<const UserKernel>& kernel) {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   const Subject subject = wanted();
   const bool changed = subject != subject_;
   if (changed) {
@@ -78,7 +79,8 @@ void LabChecker::advance(const std::shared_ptr<const Image>& source,
     step_ = subject.revision > 0 ? Step::kVerdict : Step::kDone;
   }
   // What the user waits for goes first.
-  const bool in_the_way = !state.up_to_date || state.lab.building || state.device_taken;
+  const bool in_the_way =
+      !state.results.up_to_date || state.results.lab.building || state.results.device_taken;
   if (changed) latest_.forget();
   if (step_ != Step::kVerdict && !kernel) step_ = Step::kDone;
   const Step step = step_;
@@ -93,13 +95,13 @@ void LabChecker::advance(const std::shared_ptr<const Image>& source,
     step_ = Step::kDone;
     throw;
   }
-  state.lab.checking = latest_.busy() || (step_ != step && step_ != Step::kDone);
+  state.results.lab.checking = latest_.busy() || (step_ != step && step_ != Step::kDone);
 }
 
 Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
   const ui::State& state = *state_;
-  const Unwritten unwritten = subject_.kernel ? state.lab.notes.unwritten : Unwritten{};
-  Submission submission{source, state.shown, {}, subject_.tolerance, unwritten.written};
+  const Unwritten unwritten = subject_.kernel ? state.results.lab.notes.unwritten : Unwritten{};
+  Submission submission{source, state.results.shown, {}, subject_.tolerance, unwritten.written};
   if (const auto& shown = images_->result.pyramid()) submission.result = {shown, &shown->level(0)};
   return [this, submission, unwritten,
           subject = subject_](const std::stop_token& stop) mutable -> Background::Finish {
@@ -114,13 +116,12 @@ Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
       problem = error.what();
     }
     return [this, found, problem] {
-      ui::Lab& lab = state_->lab;
-      lab.verdict = found.verdict;
-      lab.result_problem = problem;
+      state_->results.lab.verdict = found.verdict;
+      state_->results.lab.result_problem = problem;
       images_->stand_in.show(found.stand_in, false);
       images_->marks.show(found.marks, false);
       const bool right = found.verdict && found.verdict->match();
-      if (!right) lab.trials.clear();
+      if (!right) state_->results.lab.trials.clear();
       step_ = right ? Step::kTrials : Step::kRivals;
       if (!subject_.kernel || !subject_.judged) step_ = Step::kDone;
     };
@@ -128,22 +129,22 @@ Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
 }
 
 Background::Work LabChecker::try_sizes(const UserKernel& kernel) {
-  return [this, kernel = kernel.within(state_->lab.time_limit), settings = state_->shown,
+  return [this, kernel = kernel.within(state_->lab.time_limit), settings = state_->results.shown,
           subject = subject_](const std::stop_token& stop) {
     const std::vector<TrialResult> trials =
         try_awkward_sizes(kernel, settings, subject.exercise != nullptr, subject.tolerance, stop);
     return [this, trials] {
-      state_->lab.trials = trials;
+      state_->results.lab.trials = trials;
       step_ = Step::kRivals;
     };
   };
 }
 
 Background::Work LabChecker::time_ours(const std::shared_ptr<const Image>& source) {
-  return [this, source, settings = state_->shown,
-          gpu = state_->device.gpu.has_value()](const std::stop_token& stop) {
+  return [this, source, settings = state_->results.shown,
+          gpu = state_->results.device.gpu.has_value()](const std::stop_token& stop) {
     return [this, rivals = time_rivals(source, settings, gpu, stop)] {
-      state_->lab.rivals = rivals;
+      state_->results.lab.rivals = rivals;
       step_ = Step::kDone;
     };
   };

@@ -3,8 +3,8 @@
 #include "app/lab/user_kernel.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/opening/watcher.hpp"
+#include "app/viewer/viewer_state.hpp"
 #include "ui/canvas/canvas_image.hpp"
-#include "ui/state/state.hpp"
 
 namespace gridlens {
 
@@ -12,7 +12,7 @@ namespace gridlens {
 /// pictures, then the awkward sizes, then the built-in kernels' times.
 class LabChecker {
  public:
-  LabChecker(ui::State& state, ui::CanvasImages& images) : state_(&state), images_(&images) {}
+  LabChecker(ViewerState& state, ui::CanvasImages& images) : state_(&state), images_(&images) {}
 
   void advance(const std::shared_ptr<const Image>& source,
                const std::shared_ptr<const UserKernel>& kernel);
@@ -40,7 +40,7 @@ class LabChecker {
   [[nodiscard]] Background::Work time_ours(const std::shared_ptr<const Image>& source);
   void forget();
 
-  ui::State* state_;
+  ViewerState* state_;
   ui::CanvasImages* images_;
   Subject subject_;
   Step step_ = Step::kDone;

@@ -4,7 +4,8 @@
 #include "app/lab/diagnosis/diagnosis.hpp"
 #include "gpu/analysis/sweep.hpp"
 #include "gpu/core/device_lease.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
+#include "gpu/filters/bc1/bc1.hpp"
 
 namespace gridlens {
 
@@ -38,7 +39,8 @@ std::optional<Report> UserBackend::launch(const Plan& plan, const std::stop_toke
                                           Image* result) {
   last_plan_ = plan;
   const Pass& pass = plan.passes().front();
-  const UserLaunch shape{pass.in, pass.out, pass.launch.grid, pass.launch.block, pass.radius};
+  const UserLaunch shape{pass.in, pass.out, pass.launch.grid, pass.launch.block,
+                         pass.arguments.as<UserArguments>().radius};
   const auto answer =
       kernel_.process->ask({kernel_.source, shape, source_, kernel_.time_limit, result}, stop);
   if (!answer) return std::nullopt;
@@ -76,9 +78,10 @@ Product UserBackend::produce(const Plan& plan) {
 
 Product UserBackend::produce(const Settings& settings) {
   Product product = produce(plan(settings));
-  if (!settings.bc1) return product;
+  if (!settings.steps.end_in_codec()) return product;
   return Filterer(BackendChoice::kCpu)
-      .filter(std::make_shared<const Image>(std::move(product.image)), {.bc1 = true})
+      .filter(std::make_shared<const Image>(std::move(product.image)),
+              Settings::of(filters::bc1::Values{}))
       .product;
 }
 
@@ -128,10 +131,13 @@ ui::Rivals time_rivals(const std::shared_ptr<const Image>& picture, const Settin
     return summary ? std::optional(summary->median) : std::nullopt;
   };
   const Settings tuned = for_user_kernel(settings).tuned();
-  const double side = tuned.blur ? (2 * tuned.radius) + 1 : 1;
+  const Plan naive = plan_for_gpu(tuned.untuned(), {picture->size()}, kH100);
+  double reads = 0;
+  for (const Pass& pass : naive.passes())
+    reads += static_cast<double>(pass.launch.domain.area() * pass.reads_per_thread());
   ui::Rivals rivals;
   rivals.tuned_ms = time(gpu ? BackendChoice::kCuda : BackendChoice::kCpu, tuned);
-  if (static_cast<double>(picture->size().area()) * side * side <= most_reads) {
+  if (reads <= most_reads) {
     rivals.naive_ms = time(gpu ? BackendChoice::kCuda : BackendChoice::kSim, tuned.untuned());
   }
   return rivals;

@@ -32,9 +32,9 @@ void begin_with_starter(const std::string& path, const Exercise& exercise) {
 }
 
 /// The simulator would take seconds over a photograph.
-void keep_picture_small(ui::State& state, Size size) {
-  if (state.backend == BackendChoice::kCuda || size.area() <= 2 * ui::kLabSize.area()) return;
-  state.requests.size = ui::kLabSize;
+void keep_picture_small(ViewerState& state, Size size) {
+  if (state.view.backend == BackendChoice::kCuda || size.area() <= 2 * ui::kLabSize.area()) return;
+  state.commands.push(command::ScalePicture{ui::kLabSize});
   state.notices.remark(
       fmt::format("The picture is scaled to {} for the simulator.", ui::by(ui::kLabSize)));
 }
@@ -42,7 +42,7 @@ void keep_picture_small(ui::State& state, Size size) {
 }  // namespace
 
 void Workbench::open_first(const Job& job, const ViewOptions& options) {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   ui::Lab& lab = state.lab;
   lab.time_limit = job.time_limit;
   lab.tolerance = options.tolerance;
@@ -56,66 +56,70 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
   if (job.exercise != nullptr && !lab.watches_result()) {
     if (path.empty()) path = lab_folder() / fmt::format("{}.cu", job.exercise->name);
     begin_with_starter(path, *job.exercise);
-    if (!job.size) keep_picture_small(state, state.aimed_size);
+    if (!job.size) keep_picture_small(state, state.results.aimed_size);
   }
   if (path.empty() && !lab.watches_result()) return;
-  const Look look = state.look;
-  state.show(Tab::kLab);
+  const Look look = state.view.look;
+  state.view.show(Tab::kLab);
   if (!path.empty()) {
-    lab.requests.open.reset();
+    state.commands.take<command::OpenKernel>();
     open(path, true);
   }
-  if (options.tab || options.overlays == Overlays{false, false}) state.look = look;
+  if (options.tab || options.overlays == Overlays{false, false}) state.view.look = look;
 }
 
 void Workbench::advance() {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   ui::Lab& lab = state.lab;
   if (lab.text != seen_) {
     seen_ = lab.text;
     holds_typing_ = true;
     if (!typed_) typed_.emplace();
   }
-  lab.unsaved = lab.text != saved_.text;
-  lab.unrun = lab.text != wanted_;
-  if (lab.file.empty() || lab.watches_result()) state.settings.own = false;
-  take_requests();
+  state_->results.lab.unsaved = lab.text != saved_.text;
+  state_->results.lab.unrun = lab.text != wanted_;
+  if (state_->results.lab.file.empty() || lab.watches_result()) state.document.settings.own = false;
+  serve_commands();
   if (watcher_.take_change()) reload();
   if (typed_ && typed_->milliseconds() > kUnsavedMs) save();
 
   const BackendChoice choice =
-      state.backend == BackendChoice::kCuda ? BackendChoice::kAuto : BackendChoice::kSim;
+      state.view.backend == BackendChoice::kCuda ? BackendChoice::kAuto : BackendChoice::kSim;
   if (std::exchange(choice_, choice) != choice && process_) {
     process_.reset();
-    owes_build_ = !lab.unagreed;
+    owes_build_ = !state_->results.lab.unagreed;
     ++editions_;
   }
-  builds_.follow(!lab.unagreed && building(), editions_, [&] { return build(); });
-  lab.building = building();
+  builds_.follow(!state_->results.lab.unagreed && building(), editions_, [&] { return build(); });
+  state_->results.lab.building = building();
 }
 
-void Workbench::take_requests() {
+void Workbench::serve_commands() {
   ui::Lab& lab = state_->lab;
-  const ui::LabRequests requests = std::exchange(lab.requests, {});
-  if (const auto& wanted = requests.open) {
-    const std::string path = fs::absolute(wanted->path).lexically_normal();
-    const bool running = path == lab.file && !lab.unagreed;
-    open(path, !wanted->from_scene || running);
+  ui::LabResults& reported = state_->results.lab;
+  using namespace command;
+  const auto open_kernel = [&](const OpenKernel& wanted) {
+    const std::string path = fs::absolute(wanted.path).lexically_normal();
+    const bool running = path == reported.file && !reported.unagreed;
+    open(path, !wanted.from_scene || running);
     if (!running) lab.exercise = nullptr;
     lab.result_file.clear();
-  }
-  if (requests.exercise != nullptr) open_exercise(*requests.exercise);
-  if (requests.start_over) start_over();
-  if (const auto& path = requests.save_as) {
-    take(*path, save_kernel(*path, typed()));
-    state_->notices.remark("Saved " + *path);
-  }
-  if (requests.run && !lab.file.empty()) {
-    lab.unagreed = false;
+  };
+  const auto save_as = [&](const SaveKernel& wanted) {
+    take(wanted.path, save_kernel(wanted.path, typed()));
+    state_->notices.remark("Saved " + wanted.path);
+  };
+  const auto run_kernel = [&](RunKernel) {
+    if (reported.file.empty()) return;
+    reported.unagreed = false;
     lab.result_file.clear();
-    if (!stamp_of(lab.file)) saved_ = {};  // It is written again.
+    if (!stamp_of(reported.file)) saved_ = {};  // It is written again.
     save();
     run();
+  };
+  while (state_->commands.serve_next<OpenKernel, OpenExercise, StartOver, SaveKernel, RunKernel>(
+      open_kernel, [&](OpenExercise wanted) { open_exercise(*wanted.exercise); },
+      [&](StartOver) { start_over(); }, save_as, run_kernel)) {
   }
 }
 
@@ -123,34 +127,35 @@ void Workbench::open(const std::string& path, bool agreed) {
   ui::Lab& lab = state_->lab;
   save();
   const std::string whole = fs::absolute(path).lexically_normal();
-  const bool other = whole != lab.file;
+  const bool other = whole != state_->results.lab.file;
   take(whole, load_kernel(path));
-  lab.unagreed = !agreed;
-  state_->settings.own = true;
+  state_->results.lab.unagreed = !agreed;
+  state_->document.settings.own = true;
   if (other) {
     builds_.forget();
     owes_build_ = false;
     kernel_.reset();
-    lab.build.reset();
-    lab.diagnostics.clear();
+    state_->results.lab.build.reset();
+    state_->results.lab.diagnostics.clear();
     lab.history = {};
     holds_typing_ = false;
   }
-  if (other || !agreed) state_->show(Tab::kLab);
+  if (other || !agreed) state_->view.show(Tab::kLab);
   if (agreed) run();
 }
 
 void Workbench::open_exercise(const Exercise& exercise) {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   const std::string path = lab_folder() / fmt::format("{}.cu", exercise.name);
-  if (const auto size = state.lab.way_back(state.source)) state.requests.size = size;
+  if (const auto size = state.lab.way_back(state.results.source))
+    state.commands.push(command::ScalePicture{*size});
   if (!state.lab.watches_result()) {
     begin_with_starter(path, exercise);
     open(path, true);
-    keep_picture_small(state, state.aimed_size);
+    keep_picture_small(state, state.results.aimed_size);
   }
   Settings settings = exercise.settings();
-  settings.own = state.settings.own;
+  settings.own = state.document.settings.own;
   state.adopt(settings);
   state.lab.exercise = &exercise;
 }
@@ -158,8 +163,10 @@ void Workbench::open_exercise(const Exercise& exercise) {
 void Workbench::start_over() {
   const ui::Lab& lab = state_->lab;
   if (lab.exercise == nullptr || lab.text == lab.exercise->starter()) return;
-  state_->notices.remark("What you had is kept as " + rescue(lab.file, typed()));
-  take(lab.file, save_kernel(lab.file, {std::string(lab.exercise->starter()), saved_.crlf, {}}));
+  state_->notices.remark("What you had is kept as " + rescue(state_->results.lab.file, typed()));
+  take(state_->results.lab.file,
+       save_kernel(state_->results.lab.file,
+                   {std::string(lab.exercise->starter()), saved_.crlf, {}}));
   run();
 }
 
@@ -171,11 +178,11 @@ void Workbench::take(const std::string& path, KernelFile file) {
     lab.cursor = lab.anchor = 0;
     holds_typing_ = false;
   }
-  lab.file = path;
-  lab.file_problem.clear();
+  state_->results.lab.file = path;
+  state_->results.lab.file_problem.clear();
   lab.text = seen_ = file.text;
-  lab.editable = fits_editor(file.text);
-  lab.unsaved = false;
+  state_->results.lab.editable = fits_editor(file.text);
+  state_->results.lab.unsaved = false;
   typed_.reset();
   saved_ = std::move(file);
   watcher_.watch(path, saved_.stamp);
@@ -185,32 +192,32 @@ void Workbench::reload() {
   ui::Lab& lab = state_->lab;
   KernelFile file;
   try {
-    file = load_kernel(lab.file);
+    file = load_kernel(state_->results.lab.file);
   } catch (const Error& error) {
-    lab.file_problem = error.what();
+    state_->results.lab.file_problem = error.what();
     return;
   }
   if (holds_typing_ && lab.text != file.text) {
     state_->notices.lasting_error(
         "Another program has changed the kernel's file. What you had typed here is kept as " +
-        rescue(lab.file, typed()));
+        rescue(state_->results.lab.file, typed()));
   }
-  take(lab.file, std::move(file));
-  if (!lab.unagreed && !lab.watches_result()) run();
+  take(state_->results.lab.file, std::move(file));
+  if (!state_->results.lab.unagreed && !lab.watches_result()) run();
 }
 
 void Workbench::save() {
   const ui::Lab& lab = state_->lab;
   typed_.reset();
-  if (lab.file.empty() || (lab.text == saved_.text && saved_.stamp)) return;
-  const std::optional<Stamp> stamp = stamp_of(lab.file);
+  if (state_->results.lab.file.empty() || (lab.text == saved_.text && saved_.stamp)) return;
+  const std::optional<Stamp> stamp = stamp_of(state_->results.lab.file);
   if (stamp && stamp != saved_.stamp) reload();
   if (lab.text == saved_.text && saved_.stamp) return;
   try {
-    if (stamp && stamp != saved_.stamp) throw Error(lab.file_problem);
-    take(lab.file, save_kernel(lab.file, typed()));
+    if (stamp && stamp != saved_.stamp) throw Error(state_->results.lab.file_problem);
+    take(state_->results.lab.file, save_kernel(state_->results.lab.file, typed()));
   } catch (const Error& error) {
-    const std::string path = rescue(lab.file, typed());
+    const std::string path = rescue(state_->results.lab.file, typed());
     state_->notices.lasting_error(fmt::format("{}. Your kernel is now {}", error.what(), path));
     take(path, {lab.text, saved_.crlf, stamp_of(path)});
   }
@@ -220,14 +227,14 @@ void Workbench::run() {
   wanted_ = state_->lab.text;
   owes_build_ = true;
   ++editions_;
-  state_->lab.unrun = false;
-  state_->settings.own = true;
+  state_->results.lab.unrun = false;
+  state_->document.settings.own = true;
 }
 
 Background::Work Workbench::build() {
   owes_build_ = false;
   if (!process_) process_ = std::make_shared<KernelProcess>(choice_);
-  const KernelText source{wanted_, fs::path(state_->lab.file).parent_path(), editions_};
+  const KernelText source{wanted_, fs::path(state_->results.lab.file).parent_path(), editions_};
   return [this, source, process = process_](const std::stop_token& stop) -> Background::Finish {
     std::optional<UserKernel> made;
     std::vector<Diagnostic> diagnostics;
@@ -240,12 +247,11 @@ Background::Work Workbench::build() {
     }
     return [this, made, diagnostics, edition = source.edition] {
       if (edition != editions_) return;
-      ui::Lab& lab = state_->lab;
-      lab.diagnostics = diagnostics;
+      state_->results.lab.diagnostics = diagnostics;
       if (!made || !made->build.ok()) return;
       kernel_ = std::make_shared<const UserKernel>(*made);
-      lab.build = made->build;
-      lab.edition = edition;
+      state_->results.lab.build = made->build;
+      state_->results.lab.edition = edition;
     };
   };
 }

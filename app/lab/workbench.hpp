@@ -5,7 +5,7 @@
 #include "app/lab/user_kernel.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/opening/watcher.hpp"
-#include "ui/state/state.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace gridlens {
 
@@ -13,11 +13,11 @@ namespace gridlens {
 /// where it cannot go into its own file, it goes into another.
 class Workbench {
  public:
-  explicit Workbench(ui::State& state) : state_(&state) {}
+  explicit Workbench(ViewerState& state) : state_(&state) {}
 
   /// What the command line names.
   void open_first(const Job& job, const ViewOptions& options);
-  /// Takes up the state's requests, and changes of the file. Throws what failed.
+  /// Serves its commands, and follows changes of the file. Throws what failed.
   void advance();
   /// Saves what has been typed. Throws if it cannot be saved anywhere.
   void save();
@@ -27,7 +27,7 @@ class Workbench {
   [[nodiscard]] const std::shared_ptr<const UserKernel>& kernel() const { return kernel_; }
 
  private:
-  void take_requests();
+  void serve_commands();
   void open(const std::string& path, bool agreed);
   void open_exercise(const Exercise& exercise);
   void start_over();
@@ -38,7 +38,7 @@ class Workbench {
   [[nodiscard]] bool building() const { return builds_.busy() || owes_build_; }
   [[nodiscard]] KernelFile typed() const { return {state_->lab.text, saved_.crlf, {}}; }
 
-  ui::State* state_;
+  ViewerState* state_;
   KernelFile saved_;
   std::string seen_;                ///< The editor's text in the last frame.
   std::optional<Stopwatch> typed_;  ///< Since the first change that is still to be saved.

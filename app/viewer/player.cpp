@@ -2,13 +2,13 @@
 
 namespace gridlens {
 
-void Player::advance(const Opener& documents) {
-  ui::Layers& layers = state_->layers;
-  if (documents.picture().image != opened_) open(documents);
+void Player::advance(const Opener& opener) {
+  ui::Layers& layers = state_->view.layers;
+  if (opener.picture().image != opened_) open(opener);
   const Cue cue = std::exchange(layers.cue, {});
   if (cue.layer) layers.seek(*cue.layer);
   layers.playing = cue.playing.value_or(layers.playing) && layers.count > 1 &&
-                   state_->measuring == ui::Measuring::kNothing;
+                   state_->results.measuring == ui::Measuring::kNothing;
   try {
     background_.collect();
     keep_time();
@@ -21,16 +21,16 @@ void Player::advance(const Opener& documents) {
 }
 
 /// The same file, scaled or changed on disk, goes on from where it was.
-void Player::open(const Opener& documents) {
+void Player::open(const Opener& opener) {
   background_.abandon();
-  ui::Layers& layers = state_->layers;
-  const bool same = documents.picture().name == picture_.name && documents.picture().has_source();
-  picture_ = documents.picture();
+  ui::Layers& layers = state_->view.layers;
+  const bool same = opener.picture().name == picture_.name && opener.picture().has_source();
+  picture_ = opener.picture();
   opened_ = picture_.image;
   asked_ = picture_.layer;
-  keeps_view_ = documents.keeps_view();
+  keeps_view_ = opener.keeps_view();
   frame_cache_ = picture_.layers > 1
-                     ? std::make_unique<FrameCache>(documents.original(), documents.size())
+                     ? std::make_unique<FrameCache>(opener.original(), opener.size())
                      : nullptr;
   layers.count = picture_.layers;
   layers.names = picture_.traits->layer_names;
@@ -50,7 +50,7 @@ float Player::delay_of(int layer) const {
 /// as it would have to decode the skipped ones too.
 void Player::keep_time() {
   constexpr float kMostBehindMs = 500;
-  ui::Layers& layers = state_->layers;
+  ui::Layers& layers = state_->view.layers;
   const float passed = std::exchange(since_tick_, {}).milliseconds();
   shown_ms_ = layers.playing && was_playing_ ? shown_ms_ + passed : 0;
   was_playing_ = layers.playing;
@@ -62,7 +62,7 @@ void Player::keep_time() {
 }
 
 void Player::fetch() {
-  const int wanted = state_->layers.wanted;
+  const int wanted = state_->view.layers.wanted;
   // One that has failed keeps its place, so that the next step goes past it.
   if (busy() || std::exchange(asked_, wanted) == wanted || wanted == picture_.layer) return;
   background_.start([this, wanted](const std::stop_token& stop) {
@@ -77,8 +77,8 @@ void Player::fetch() {
 }
 
 std::optional<double> Player::until_next_layer() const {
-  if (!state_->layers.playing) return std::nullopt;
-  return (delay_of(state_->layers.wanted) - shown_ms_ - since_tick_.milliseconds()) / 1000;
+  if (!state_->view.layers.playing) return std::nullopt;
+  return (delay_of(state_->view.layers.wanted) - shown_ms_ - since_tick_.milliseconds()) / 1000;
 }
 
 }  // namespace gridlens

@@ -3,6 +3,7 @@
 #include "app/io/frame_cache.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/opening/opener.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace gridlens {
 
@@ -10,10 +11,10 @@ namespace gridlens {
 class Player {
  public:
   /// With `autoplay`, an animation starts when it is opened.
-  Player(ui::State& state, bool autoplay) : state_(&state), autoplay_(autoplay) {}
+  Player(ViewerState& state, bool autoplay) : state_(&state), autoplay_(autoplay) {}
 
   /// Throws what failed; the last good layer then stays.
-  void advance(const Opener& documents);
+  void advance(const Opener& opener);
 
   [[nodiscard]] const Picture& picture() const { return picture_; }
   /// Whether the picture is to come up with the last one's zoom and pan.
@@ -23,12 +24,12 @@ class Player {
   [[nodiscard]] std::optional<double> until_next_layer() const;
 
  private:
-  void open(const Opener& documents);
+  void open(const Opener& opener);
   void keep_time();
   void fetch();
   [[nodiscard]] float delay_of(int layer) const;
 
-  ui::State* state_;
+  ViewerState* state_;
   bool autoplay_;
   std::shared_ptr<const Image> opened_;
   Picture picture_;

@@ -7,7 +7,7 @@
 #include "app/commands/commands.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/core/device_lease.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 namespace {
@@ -28,7 +28,7 @@ std::shared_ptr<const ColourTable> colour_table_of(const Picture& picture) {
 
 }  // namespace
 
-Session::Session(ui::State& state, ui::CanvasImage& image, ChosenBackend backend)
+Session::Session(ViewerState& state, ui::CanvasImage& image, ChosenBackend backend)
     : state_(&state), canvas_image_(&image) {
   adopt(std::move(backend));
 }
@@ -40,8 +40,8 @@ void Session::open(Picture picture, bool keep_view) {
 }
 
 void Session::switch_backend() {
-  const BackendChoice wanted = state_->backend;
-  state_->backend = choice_of(chosen_.backend->device());
+  const BackendChoice wanted = state_->view.backend;
+  state_->view.backend = choice_of(chosen_.backend->device());
   ChosenBackend backend = choose_backend(wanted);
   fell_back_ = false;
   adopt(std::move(backend));
@@ -64,15 +64,16 @@ void Session::adopt(ChosenBackend backend) {
   loaded_ = {};
   chosen_ = std::move(backend);
   presenter_ =
-      std::make_unique<Presenter>(canvas_image_->texture(), *chosen_.backend, state_->display);
+      std::make_unique<Presenter>(canvas_image_->texture(), *chosen_.backend, state_->view.display);
 
   const Device& device = chosen_.backend->device();
-  if (device.backend != state_->device.backend) state_->every_frame = device.gpu.has_value();
-  state_->device = device;
-  state_->backend = choice_of(device);
-  state_->why = chosen_.why;
-  state_->timings.restart();
-  state_->timings.plot = {};
+  if (device.backend != state_->results.device.backend)
+    state_->view.every_frame = device.gpu.has_value();
+  state_->results.device = device;
+  state_->view.backend = choice_of(device);
+  state_->results.why = chosen_.why;
+  state_->results.timings.restart();
+  state_->results.timings.plot = {};
 }
 
 void Session::fall_back(const GpuError& error) {
@@ -86,15 +87,15 @@ void Session::fall_back(const GpuError& error) {
 
 void Session::fail(std::string_view cause) {
   stop();
-  tried_ = state_->settings;
+  tried_ = state_->document.settings;
   failed_ = kernel_tried_ = true;
   state_->notices.error(fmt::format("cannot show '{}': {}", wanted_.name, cause));
 }
 
 /// The kernel's last good picture stays. If it has none of this picture, the original is shown.
 void Session::take_fault(const KernelFault& fault) {
-  state_->lab.fault = fault;
-  flying_ = !state_->shown.own || shown_.image != loaded_.image;
+  state_->results.lab.fault = fault;
+  flying_ = !state_->results.shown.own || shown_.image != loaded_.image;
   pending_.only_timed = false;
   if (!flying_) {
     tried_ = pending_.settings;
@@ -105,34 +106,35 @@ void Session::take_fault(const KernelFault& fault) {
 }
 
 bool Session::tried() const {
-  return tried_ == state_->settings && (kernel_tried_ || !state_->settings.own);
+  return tried_ == state_->document.settings && (kernel_tried_ || !state_->document.settings.own);
 }
 
 bool Session::wants_run() const {
-  if (state_->device_taken || !loaded_.image) return false;
+  if (state_->results.device_taken || !loaded_.image) return false;
   if (!tried()) return true;
-  if (failed_ || state_->plan.sliced() || state_->measuring != ui::Measuring::kNothing ||
-      DeviceLease::outstanding() > 0) {
+  if (failed_ || state_->results.plan.sliced() ||
+      state_->results.measuring != ui::Measuring::kNothing || DeviceLease::outstanding() > 0) {
     return false;
   }
   // One cold run is no measurement, so a quick plan gets a few before the window rests.
   constexpr int kRuns = 9;
   constexpr float kBudgetMs = 60;
-  const ui::Timings& timings = state_->timings;
+  const ui::Timings& timings = state_->results.timings;
   const int runs = timings.total.count();
   const float each = timings.total.summary().median + timings.display.summary().median;
-  if (state_->settings.own) {
-    const ui::Lab& lab = state_->lab;
-    if (!state_->shown.own || lab.fault || lab.building || lab.checking || each > kBudgetMs) {
+  if (state_->document.settings.own) {
+    const ui::LabResults& lab = state_->results.lab;
+    if (!state_->results.shown.own || lab.fault || lab.building || lab.checking ||
+        each > kBudgetMs) {
       return false;
     }
   }
-  return state_->every_frame || (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
+  return state_->view.every_frame || (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
 }
 
 bool Session::wants_copy_time() const {
-  return !failed_ && tried_ == state_->settings && copy_timed_ != state_->plan.source_format() &&
-         !state_->device_taken;
+  return !failed_ && tried_ == state_->document.settings &&
+         copy_timed_ != state_->results.plan.source_format() && !state_->results.device_taken;
 }
 
 bool Session::active() const {
@@ -149,15 +151,16 @@ void Session::advance() {
   } catch (const std::bad_alloc&) {
     fail("there is not enough memory");
   }
-  state_->working_ms = flying_ || chore_.busy() ? pending_.since.milliseconds() : 0;
-  state_->up_to_date = !failed_ && tried() && shown_.image == wanted_.image &&
-                       (!flying_ || !pending_.settings.own || pending_.only_timed);
+  state_->results.working_ms = flying_ || chore_.busy() ? pending_.since.milliseconds() : 0;
+  state_->results.up_to_date = !failed_ && tried() && shown_.image == wanted_.image &&
+                               (!flying_ || !pending_.settings.own || pending_.only_timed);
 }
 
 void Session::step() {
   chore_.collect();
   // A picture that is loaded is shown before the next is, or a held key would show none.
-  const bool unseen = (!tried_ && wants_run()) || (state_->layers.playing && wants_copy_time());
+  const bool unseen =
+      (!tried_ && wants_run()) || (state_->view.layers.playing && wants_copy_time());
   const bool stale = loaded_.image != wanted_.image && (loaded_.image || !failed_);
   if (stale && !unseen && !flying_ && !chore_.busy()) {
     // The GPU may only have lacked the memory for the last picture.
@@ -195,15 +198,15 @@ void Session::load() {
 
 void Session::time_copy() {
   pending_.since = {};
-  const Format format = copy_timed_.emplace(state_->plan.source_format());
+  const Format format = copy_timed_.emplace(state_->results.plan.source_format());
   chore_.start([this, format](const std::stop_token&) {
-    return [this, ms = chosen_.backend->time_copy(format)] { state_->timings.copy_ms = ms; };
+    return
+        [this, ms = chosen_.backend->time_copy(format)] { state_->results.timings.copy_ms = ms; };
   });
 }
 
 void Session::launch() {
-  pending_ = {};
-  pending_.settings = pending_.ran = state_->settings;
+  pending_.begin(state_->document.settings);
   flying_ = true;
   if (!pending_.settings.own) {
     launch_built_in();
@@ -215,7 +218,7 @@ void Session::launch() {
     launch_user_kernel();
     return;
   }
-  state_->lab.fault.reset();
+  state_->results.lab.fault.reset();
   pending_.ran = {};
   launch_built_in();
 }
@@ -234,7 +237,7 @@ void Session::launch_built_in() {
   Backend& backend = *chosen_.backend;
   // New settings only: a repeat must not build a problem's words again.
   pending_.plan = tried_ == pending_.ran
-                      ? state_->plan
+                      ? state_->results.plan
                       : backend.plan(launchable(pending_.ran, loaded_.image->samples(),
                                                 backend.device().model()));
 
@@ -260,10 +263,12 @@ void Session::collect() {
   // A short run is left to finish, or a dragged slider would never show anything.
   constexpr float kShortMs = 250;
   const bool own = pending_.ran.own;
-  const bool slow = pending_.plan.sliced() || ((own || state_->backend == BackendChoice::kSim) &&
-                                               pending_.since.milliseconds() > kShortMs);
-  const bool outdated = pending_.settings != state_->settings || loaded_.image != wanted_.image ||
-                        (own && (!kernel_tried_ || state_->lab.building));
+  const bool slow =
+      pending_.plan.sliced() || ((own || state_->view.backend == BackendChoice::kSim) &&
+                                 pending_.since.milliseconds() > kShortMs);
+  const bool outdated = pending_.settings != state_->document.settings ||
+                        loaded_.image != wanted_.image ||
+                        (own && (!kernel_tried_ || state_->results.lab.building));
   if (slow && outdated) worker_.stop();
   const std::optional<Worker::Outcome> outcome = worker_.finish(kFrameShare);
   if (!outcome) return;
@@ -275,7 +280,7 @@ void Session::collect() {
   }
   pending_.report = *outcome->report;
   if (pending_.only_timed) {
-    state_->timings.add(pending_.report, state_->timings.display.summary().median);
+    state_->results.timings.add(pending_.report, state_->results.timings.display.summary().median);
     return;
   }
   const Stopwatch watch;
@@ -288,7 +293,7 @@ void Session::collect() {
 }
 
 void Session::land() {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   if (pending_.to_host) {
     presenter_->release(pending_.plan.result_size());
     std::swap(front_, back_);
@@ -298,78 +303,83 @@ void Session::land() {
   }
   canvas_image_->show(front_, pending_.plan.source().opaque && !pending_.ran.own);
   describe_device();
-  if (pending_.ran.own || !pending_.settings.own) state.lab.fault.reset();
-  if (pending_.ran.own) state.lab.notes = own_->notes();
+  if (pending_.ran.own || !pending_.settings.own) state.results.lab.fault.reset();
+  if (pending_.ran.own) state.results.lab.notes = own_->notes();
 
   if (shown_.image != loaded_.image) {
     shown_ = loaded_;
-    state.name = std::filesystem::path(shown_.name).filename();
-    state.source = shown_.image->size();
-    state.colours = colour_table_of(shown_);
-    state.pixel_height = shown_.traits->pixel_height;
-    state.layers.shown = shown_.layer;
-    if (!keep_view_) state.view.fitted = true;
+    state.results.name = std::filesystem::path(shown_.name).filename();
+    state.results.source = shown_.image->size();
+    state.results.colours = colour_table_of(shown_);
+    state.results.pixel_height = shown_.traits->pixel_height;
+    state.view.layers.shown = shown_.layer;
+    if (!keep_view_) state.view.transform.fitted = true;
     keep_view_ = keep_view_ || shown_.image == wanted_.image;
     if (!sequel_) {
-      state.timings.plot = {};
-      state.timings.copy_ms = 0;
-      state.timings.restart();
+      state.results.timings.plot = {};
+      state.results.timings.copy_ms = 0;
+      state.results.timings.restart();
     }
-    if (shown_.image->deep() && state.plan.source().samples == Samples::kBytes) {
-      state.unfold = ui::Unfold::kAlsoUsed;
+    if (shown_.image->deep() && state.results.plan.source().samples == Samples::kBytes) {
+      state.frame.unfold = ui::Unfold::kAlsoUsed;
     }
   }
-  if (pending_.report.axis || !pending_.settings.weights.principal)
-    state.axis = pending_.report.axis;
+  if (pending_.report.statistics) state.results.statistics = pending_.report.statistics;
   if (tried_ != pending_.settings || failed_ || pending_.settings.own) describe_plan();
-  if (pending_.timed) state.timings.add(pending_.report, pending_.display_ms);
+  if (pending_.timed) state.results.timings.add(pending_.report, pending_.display_ms);
   tried_ = pending_.settings;
   flying_ = failed_ = false;
 }
 
 void Session::describe_device() {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   const bool own = pending_.ran.own;
-  if (own || state.shown.own) {
-    state.device = own ? own_->device() : chosen_.backend->device();
-    state.why = own && chosen_.why.empty() ? own_->kernel().why : chosen_.why;
+  if (own || state.results.shown.own) {
+    state.results.device = own ? own_->device() : chosen_.backend->device();
+    state.results.why = own && chosen_.why.empty() ? own_->kernel().why : chosen_.why;
   }
-  state.path = presenter_->path();
-  if (state.device.gpu) {
-    state.why = own ? "your kernel has a process of its own" : presenter_->why();
+  state.results.path = presenter_->path();
+  if (state.results.device.gpu) {
+    state.results.why = own ? "your kernel has a process of its own" : presenter_->why();
   }
 }
 
 void Session::describe_plan() {
-  ui::State& state = *state_;
-  if (tried_ || state.plan != pending_.plan) state.timings.restart();
-  state.plan = pending_.plan;
-  const GpuModel gpu = state.device.model();
-  const Samples samples = state.plan.source().samples;
+  ViewerState& state = *state_;
+  if (tried_ || state.results.plan != pending_.plan) state.results.timings.restart();
+  state.results.plan = pending_.plan;
+  const GpuModel gpu = state.results.device.model();
+  const Samples samples = state.results.plan.source().samples;
   const bool floats = !pending_.ran.own && is_float(pending_.ran.format(samples));
-  state.shown = launchable(pending_.ran, samples, gpu);
-  if (state.backend == BackendChoice::kSim && !floats) state.shown = state.shown.untuned();
-  state.launches = plan_for_gpu(state.shown, state.plan.source(), gpu);
-  state.kernel_problem.clear();
+  state.results.shown = launchable(pending_.ran, samples, gpu);
+  if (state.view.backend == BackendChoice::kSim && !floats)
+    state.results.shown = state.results.shown.untuned();
+  state.results.launches = plan_for_gpu(state.results.shown, state.results.plan.source(), gpu);
+  state.results.kernel_problem.clear();
   if (floats) {
     if (pending_.ran.teaches()) {
-      state.kernel_problem =
+      state.results.kernel_problem =
           "The teaching kernels work at u8 precision. The tuned ones run in their place.";
     }
-  } else if (const auto problem = kernel_problem(pending_.ran, gpu)) {
-    state.kernel_problem = fmt::format("Not launched: {}. The {} blur runs in its place.", *problem,
-                                       name_of(state.shown.kernel(Stage::kBlur), kKernelNames));
+  } else if (const Step* const step = unlaunchable_step(pending_.ran, gpu)) {
+    const Filter& filter = *step->filter;
+    state.results.kernel_problem =
+        fmt::format("Not launched: {}. The {} {} runs in its place.",
+                    kernel_problem(pending_.ran, gpu).value_or(""),
+                    filter.kernel_name(state.results.shown.kernel(filter)), filter.name);
   }
-  ++state.revision;
+  if (const auto problem = state.results.shown.steps.region_outside(state.results.source))
+    state.notices.remark(fmt::format("A group has no effect: {}.", *problem));
+  ++state.results.revision;
 }
 
 std::function<Session::Output()> Session::result(const Picture& picture,
                                                  const Settings& settings) const {
   if (!picture.image) throw Error("there is no picture on the screen");
-  const bool only_bytes = !is_float(settings.format(picture.image->samples())) && !settings.bc1 &&
-                          !picture.image->deep();
-  const bool ran = state_->shown.own == settings.own && !state_->lab.fault &&
-                   (!settings.own || state_->up_to_date);
+  const bool only_bytes = !is_float(settings.format(picture.image->samples())) &&
+                          !settings.steps.end_in_codec() && !picture.image->deep();
+  const bool ran = state_->results.shown.own == settings.own && !state_->results.lab.fault &&
+                   (!settings.own || state_->results.up_to_date);
   if (front_ && picture.image == shown_.image && !failed_ && tried_ == settings && only_bytes &&
       ran) {
     return [pyramid = front_] { return Output{{pyramid, &pyramid->level(0)}, {}}; };
@@ -387,7 +397,8 @@ std::function<Session::Output()> Session::result(const Picture& picture,
       return output(backend.produce(settings));
     };
   }
-  const BackendChoice choice = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
+  const BackendChoice choice =
+      state_->results.device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
   return [output, choice, source = picture.image, tuned = settings.tuned()] {
     return output(Filterer(choice).filter(source, tuned).product);
   };

@@ -7,11 +7,11 @@
 #include "app/lab/user_kernel.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/presenter.hpp"
+#include "app/viewer/viewer_state.hpp"
 #include "app/viewer/worker.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/support/stopwatch.hpp"
 #include "ui/canvas/canvas_image.hpp"
-#include "ui/state/state.hpp"
 
 namespace gridlens {
 
@@ -19,7 +19,7 @@ namespace gridlens {
 /// without ever holding the window up for long, and reports in the state what it did.
 class Session {
  public:
-  Session(ui::State& state, ui::CanvasImage& image, ChosenBackend backend);
+  Session(ViewerState& state, ui::CanvasImage& image, ChosenBackend backend);
 
   /// The last picture stays on the screen, under its name, until this one's first result is there.
   void open(Picture picture, bool keep_view);
@@ -55,6 +55,15 @@ class Session {
  private:
   /// A run on its way to the screen.
   struct PendingRun {
+    /// The plan keeps its memory, so that a repeat allocates nothing.
+    void begin(const Settings& wanted) {
+      settings = ran = wanted;
+      since = {};
+      display_ms = 0;
+      to_host = only_timed = false;
+      timed = true;
+    }
+
     Settings settings;
     Settings ran;  ///< The same, or no filters at all for want of a kernel.
     Plan plan;
@@ -86,7 +95,7 @@ class Session {
   void describe_device();
   void describe_plan();
 
-  ui::State* state_;
+  ViewerState* state_;
   ui::CanvasImage* canvas_image_;
   Picture wanted_;
   Picture loaded_;  ///< In the back end.

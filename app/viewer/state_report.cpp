@@ -2,6 +2,8 @@
 
 #include "app/documents/json.hpp"
 #include "gpu/core/parameters.hpp"
+#include "ui/filters/bc1.hpp"
+#include "ui/filters/grey.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gridlens {
@@ -10,25 +12,26 @@ namespace {
 Json to_json(const ui::Rect& rect) { return {rect.left, rect.top, rect.right, rect.bottom}; }
 
 void add_classroom(const ui::State& state, Json& report) {
-  const ui::Findings& findings = state.findings;
-  const ui::Lesson& lesson = state.lesson;
-  report.update({{"size", to_json(state.source)},
-                 {"tab", state.look.inspector ? name_of(state.look.tab, kTabNames) : ""},
-                 {"kernel_problem", state.kernel_problem},
+  const ui::Findings& findings = state.results.findings;
+  const ui::Lesson& lesson = state.view.lesson;
+  report.update({{"size", to_json(state.results.source)},
+                 {"tab", state.view.look.inspector ? name_of(state.view.look.tab, kTabNames) : ""},
+                 {"kernel_problem", state.results.kernel_problem},
                  {"lesson", lesson.deck.empty() ? "" : lesson.deck[lesson.index].words.title},
                  {"revealed", lesson.revealed},
-                 {"measuring", state.measuring != ui::Measuring::kNothing},
-                 {"sweep", state.sweep.caption},
-                 {"cells", state.sweep.data ? state.sweep.data->cells.size() : 0},
-                 {"replay", state.replay.caption},
-                 {"position", state.playback.position},
+                 {"measuring", state.results.measuring != ui::Measuring::kNothing},
+                 {"sweep", state.results.sweep.caption},
+                 {"cells", state.results.sweep.data ? state.results.sweep.data->cells.size() : 0},
+                 {"replay", state.results.replay.caption},
+                 {"position", state.view.playback.position},
                  {"thread", Json::array()},
                  {"costs", Json::array()}});
   if (const auto& residency = findings.residency) {
     report["blocks_per_sm"] = residency->blocks();
     if (const auto blocks = residency->runtime_blocks) report["runtime_blocks_per_sm"] = *blocks;
   }
-  const ui::ThreadStory story = state.revision > 0 ? ui::thread_story(state) : ui::ThreadStory{};
+  const ui::ThreadStory story =
+      state.results.revision > 0 ? ui::thread_story(state) : ui::ThreadStory{};
   for (const ui::Text& line : story) report["thread"].push_back(line.c_str());
   if (findings.warp) {
     for (const Access& access : findings.warp->trace.examples) {
@@ -42,7 +45,7 @@ void add_classroom(const ui::State& state, Json& report) {
   if (const auto& times = findings.contest) {
     report["contest_ms"] = {(*times)[0].median, (*times)[1].median};
   }
-  if (state.schedule) report["waves"] = state.schedule->waves();
+  if (state.results.schedule) report["waves"] = state.results.schedule->waves();
 }
 
 void add_viewing(const ui::State& state, Json& report) {
@@ -55,36 +58,37 @@ void add_viewing(const ui::State& state, Json& report) {
   };
   const auto& made = state.thumbnails.made;
   report.update(
-      {{"index", state.folder.index},
-       {"pictures", state.folder.paths.size()},
+      {{"index", state.view.folder.index},
+       {"pictures", state.view.folder.paths.size()},
        {"thumbnails",
         std::ranges::count_if(made, [](const auto& entry) { return entry.second.has_value(); })},
-       {"opening", task(state.opening)},
-       {"saving", task(state.saving)},
-       {"kept_back", state.kept_back},
-       {"revision", state.revision},
-       {"before", pane(state.before)},
-       {"after", pane(state.after)},
-       {"histogram", state.histogram ? Json(*state.histogram) : Json()},
-       {"values", state.values_drawn},
-       {"scale", state.scale}});
+       {"opening", task(state.results.opening)},
+       {"saving", task(state.results.saving)},
+       {"kept_back", state.results.kept_back},
+       {"revision", state.results.revision},
+       {"before", pane(state.frame.before)},
+       {"after", pane(state.frame.after)},
+       {"histogram", state.results.histogram ? Json(*state.results.histogram) : Json()},
+       {"values", state.frame.values_drawn},
+       {"scale", state.results.scale}});
 }
 
 void add_numbers(const ui::State& state, Json& report) {
-  const ui::Numbers& numbers = state.numbers;
-  report.update({{"layer", state.layers.shown},
-                 {"layers", state.layers.count},
-                 {"playing", state.layers.playing},
-                 {"exposure", state.settings.exposure},
+  const ui::Numbers& numbers = state.results.numbers;
+  const std::optional<Axis> axis = ui::found_axis(state);
+  report.update({{"layer", state.view.layers.shown},
+                 {"layers", state.view.layers.count},
+                 {"playing", state.view.layers.playing},
+                 {"exposure", state.document.settings.exposure},
                  {"cloud", numbers.cloud.size()},
-                 {"axis", state.axis ? Json(state.axis->direction) : Json()},
+                 {"axis", axis ? Json(axis->direction) : Json()},
                  {"floats", nullptr},
                  {"errors", nullptr},
                  {"bc1", nullptr}});
-  if (const auto floats = state.readout ? state.readout->floats : std::nullopt) {
+  if (const auto floats = state.frame.readout ? state.frame.readout->floats : std::nullopt) {
     report["floats"] = std::bit_cast<std::array<float, 4>>(*floats);
   }
-  if (numbers.revision != state.revision) return;
+  if (numbers.revision != state.results.revision) return;
   if (const auto& errors = numbers.errors) {
     report["errors"] = {{"unit", name_of(errors->unit, kErrorUnitNames)},
                         {"largest", errors->largest},
@@ -99,30 +103,30 @@ void add_numbers(const ui::State& state, Json& report) {
 
 void add_lab(const ui::State& state, Json& report) {
   const ui::Lab& lab = state.lab;
-  Json part{{"file", lab.file},
+  Json part{{"file", state.results.lab.file},
             {"text", lab.text},
             {"editing", lab.editing},
-            {"wanted", state.settings.own},
-            {"shown", state.shown.own},
-            {"unagreed", lab.unagreed},
-            {"building", lab.building},
-            {"edition", lab.edition},
+            {"wanted", state.document.settings.own},
+            {"shown", state.results.shown.own},
+            {"unagreed", state.results.lab.unagreed},
+            {"building", state.results.lab.building},
+            {"edition", state.results.lab.edition},
             {"error_lines", Json::array()},
-            {"fault", lab.fault ? lab.fault->what() : ""},
-            {"unwritten", lab.notes.unwritten.wholly},
-            {"printed", lab.notes.printed},
-            {"registers", lab.build ? lab.build->registers : 0},
-            {"result_problem", lab.result_problem},
+            {"fault", state.results.lab.fault ? state.results.lab.fault->what() : ""},
+            {"unwritten", state.results.lab.notes.unwritten.wholly},
+            {"printed", state.results.lab.notes.printed},
+            {"registers", state.results.lab.build ? state.results.lab.build->registers : 0},
+            {"result_problem", state.results.lab.result_problem},
             {"verdict", ""},
-            {"trials", std::ranges::count_if(lab.trials, &TrialResult::passed)},
+            {"trials", std::ranges::count_if(state.results.lab.trials, &TrialResult::passed)},
             {"rivals", nullptr}};
-  for (const Diagnostic& found : lab.diagnostics) {
+  for (const Diagnostic& found : state.results.lab.diagnostics) {
     if (found.error) part["error_lines"].push_back(found.line);
   }
-  if (const auto& verdict = lab.verdict) {
+  if (const auto& verdict = state.results.lab.verdict) {
     part["verdict"] = verdict->cause ? name_of(*verdict->cause, kCauseNames) : "right";
   }
-  if (const auto& rivals = lab.rivals) {
+  if (const auto& rivals = state.results.lab.rivals) {
     part["rivals"] = {rivals->naive_ms.value_or(0), rivals->tuned_ms.value_or(0)};
   }
   report["lab"] = part;
@@ -131,35 +135,35 @@ void add_lab(const ui::State& state, Json& report) {
 }  // namespace
 
 std::string report_state(const ui::State& state, const Activity& activity) {
-  Json report{{"frame", state.timings.frame.added()},
+  Json report{{"frame", state.results.timings.frame.added()},
               {"resting", activity.resting},
               {"settled", activity.settled},
               {"events", activity.events},
-              {"runs", state.timings.plot.added()},
-              {"up_to_date", state.up_to_date},
-              {"flags", to_flags(state.settings)},
-              {"name", state.name},
+              {"runs", state.results.timings.plot.added()},
+              {"up_to_date", state.results.up_to_date},
+              {"flags", to_flags(state.document.settings)},
+              {"name", state.results.name},
               {"opengl_vendor", activity.opengl_vendor},
               {"path", ui::path_text(state).c_str()},
               {"error", state.notices.current_error()},
-              {"block_problem", state.block_problem},
+              {"block_problem", state.frame.block_problem},
               {"remark", state.notices.current_remark()},
               {"dialog_name", state.dialog.name()},
               {"dialog_left_out", state.dialog.left_out()},
               {"dialog_problem", state.dialog.problem()},
-              {"zoom", state.view.zoom},
-              {"picture", to_json(state.view.picture())},
-              {"canvas", to_json(state.view.canvas)},
-              {"total_ms", state.timings.total.summary().median},
-              {"display_ms", state.timings.display.summary().median},
-              {"frame_ms", state.timings.frame.summary().median},
-              {"vertices", state.vertices},
+              {"zoom", state.view.transform.zoom},
+              {"picture", to_json(state.view.transform.picture())},
+              {"canvas", to_json(state.view.transform.canvas)},
+              {"total_ms", state.results.timings.total.summary().median},
+              {"display_ms", state.results.timings.display.summary().median},
+              {"frame_ms", state.results.timings.frame.summary().median},
+              {"vertices", state.frame.vertices},
               {"pixel", nullptr},
               {"launches", Json::array()}};
-  if (const auto& p = state.readout) {
+  if (const auto& p = state.frame.readout) {
     report["pixel"] = {p->x, p->y, p->colour.r, p->colour.g, p->colour.b, p->colour.a};
   }
-  for (const Pass& pass : state.launches.passes()) {
+  for (const Pass& pass : state.results.launches.passes()) {
     report["launches"].push_back({{"name", pass.name()},
                                   {"grid", to_json(pass.launch.grid)},
                                   {"block", to_json(pass.launch.block)},
@@ -169,7 +173,8 @@ std::string report_state(const ui::State& state, const Activity& activity) {
   add_viewing(state, report);
   add_numbers(state, report);
   add_lab(state, report);
-  for (const auto& [name, rect] : state.landmarks) report["controls"][name] = to_json(rect);
+  for (const auto& [name, rect] : state.frame.landmarks)
+    report["controls"][name.data()] = to_json(rect);
   return to_text(report);
 }
 

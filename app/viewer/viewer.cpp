@@ -19,6 +19,7 @@
 #include "app/viewer/player.hpp"
 #include "app/viewer/preference_keeper.hpp"
 #include "app/viewer/state_report.hpp"
+#include "app/viewer/viewer_state.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
 #include "ui/canvas/picture_shader.hpp"
 #include "ui/panels/actions.hpp"
@@ -45,7 +46,7 @@ class Viewer {
     if (!preference_problem_.empty()) complain(Error(preference_problem_));
     state_.preferences = first_preferences_;
     ui::apply_preferences(state_);
-    state_.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
+    state_.view.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
     session_ = std::make_unique<Session>(state_, images_.result, start(job, options));
     if (const std::string remedy = how_to_get_cuda();
         !remedy.empty() && job.backend == BackendChoice::kAuto) {
@@ -59,24 +60,24 @@ class Viewer {
       if (screenshot_) throw;
       complain(error);
     }
-    state_.every_frame = options.every_frame.value_or(state_.every_frame);
-    state_.presenting = options.present;
-    state_.comparison = options.comparison;
-    state_.shows_histogram = state_.shows_histogram || options.histogram;
+    state_.view.every_frame = options.every_frame.value_or(state_.view.every_frame);
+    state_.view.presenting = options.present;
+    state_.view.comparison = options.comparison;
+    state_.view.shows_histogram = state_.view.shows_histogram || options.histogram;
     if (options.full_screen) ui::toggle_full_screen(state_);
-    state_.undo.note(state_.settings);
+    state_.document.undo.note(state_.document.settings);
   }
 
   void run() {
     const InterruptGrace grace(ui::Window::wake);
     // A save is seen to its end.
-    while (!state_.requests.quit || exports_.busy()) {
-      window_.arrange({state_.presenting, state_.full_screen, state_.chosen_scale});
-      state_.scale = window_.scale();
+    while (!quitting_ || exports_.busy()) {
+      window_.arrange({state_.view.presenting, state_.view.full_screen, state_.view.chosen_scale});
+      state_.results.scale = window_.scale();
       if (window_.wait(patience())) frames_owed_ = kSettleFrames;
-      if (window_.take_close()) state_.requests.quit = true;
+      if (window_.take_close()) quitting_ = true;
       window_.minimised() ? serve_exports() : frame();
-      if (state_.requests.quit || window_.minimised()) save_kernel();
+      if (quitting_ || window_.minimised()) save_kernel();
       if (InterruptGrace::interrupted() && !window_.keyboard().waiting()) {
         guarded([&] { workbench_.save(); });
         guarded([&] { keeper_.finish(state_.preferences); });
@@ -106,10 +107,10 @@ class Viewer {
   /// Opens the files while CUDA starts. One that cannot be opened gives its message over the
   /// sample, unless nobody is watching.
   ChosenBackend start(const Job& job, const ViewOptions& options) {
-    state_.display = options.display;
+    state_.view.display = options.display;
     Background opening;
     opening.start([&](const std::stop_token& stop) {
-      documents_.open_first(job, options, stop, [&](const Error& error) {
+      opener_.open_first(job, options, stop, [&](const Error& error) {
         if (screenshot_) throw Error(error.what());
         complain(error);
       });
@@ -121,7 +122,7 @@ class Viewer {
       window_.wait(0);
       if (window_.take_close()) throw Cancelled();
       window_.begin_frame();
-      ui::draw_splash(documents_.fraction());
+      ui::draw_splash(opener_.fraction());
       window_.clear();
       ui::Window::draw_interface();
       window_.swap();
@@ -131,30 +132,31 @@ class Viewer {
 
   /// Whether something that the window is to show is still being worked out.
   [[nodiscard]] bool waiting() const {
-    return launch_analysis_.busy() || state_.dialog.taking_focus() || state_.seeking_frames > 0 ||
-           state_.measuring != ui::Measuring::kNothing;
+    return launch_analysis_.busy() || state_.dialog.taking_focus() ||
+           state_.frame.seeking_frames > 0 || state_.results.measuring != ui::Measuring::kNothing;
   }
 
   /// Whether there is work in the background, which wakes the window when it is done.
   [[nodiscard]] bool working() const {
-    return documents_.busy() || exports_.busy() || thumbnailer_.busy() || original_job_.busy() ||
+    return opener_.busy() || exports_.busy() || thumbnailer_.busy() || original_job_.busy() ||
            histogram_job_.busy() || keeper_.busy() || player_.busy() || error_analysis_.busy() ||
            workbench_.busy() || checker_.busy();
   }
 
   [[nodiscard]] bool animated() const {
-    return frames_owed_ > 0 || screenshot_ || state_.requests.screenshot || session_->active() ||
-           state_.playback.playing;
+    return frames_owed_ > 0 || screenshot_ ||
+           state_.commands.waiting<command::Screenshot>() != nullptr || session_->active() ||
+           state_.view.playback.playing;
   }
 
   [[nodiscard]] bool resting() const {
-    return window_.minimised() || !(animated() || working() || state_.layers.playing);
+    return window_.minimised() || !(animated() || working() || state_.view.layers.playing);
   }
 
   /// Whether the window rests, or only runs the same filters again in every frame.
   [[nodiscard]] bool settled() const {
-    return resting() || (state_.every_frame && state_.up_to_date && frames_owed_ == 0 &&
-                         !working() && !state_.layers.playing);
+    return resting() || (state_.view.every_frame && state_.results.up_to_date &&
+                         frames_owed_ == 0 && !working() && !state_.view.layers.playing);
   }
 
   /// How long the window may sleep, in seconds; nothing for until the next event.
@@ -173,63 +175,67 @@ class Viewer {
 
   void frame() {
     const Stopwatch watch;
-    const std::optional<ui::Shot> shot = std::exchange(state_.requests.screenshot, {});
-    state_.posing = shot.has_value();
+    const auto shot = state_.commands.take<command::Screenshot>();
+    state_.results.posing = shot.has_value();
     window_.begin_frame();
     ui::handle_keys(state_, window_.keyboard().keys(), window_.keyboard().held());
     ui::draw_controls(state_);
-    serve_requests();
+    serve_commands();
     session_->advance();
     exports_.follow(session_->shown());
     guarded([&] { original_job_.advance(session_->shown().image); });
     guarded([&] { histogram_job_.advance(*session_); });
     guarded([&] {
       measurements_.advance(session_->picture().image, workbench_.kernel(),
-                            session_->active() || state_.lab.checking);
+                            session_->active() || state_.results.lab.checking);
     });
     guarded([&] { checker_.advance(session_->shown().image, workbench_.kernel()); });
     guarded([&] { launch_analysis_.advance(); });
     if (waiting() || shot) frames_owed_ = kSettleFrames;
     ui::draw_views(state_, images_);
     error_analysis_.advance(session_->shown().image);
-    guarded([&] { thumbnailer_.advance(!state_.opening && state_.revision > 0); });
+    guarded([&] { thumbnailer_.advance(!state_.results.opening && state_.results.revision > 0); });
     window_.set_title(ui::window_title(state_));
 
     window_.clear();
     guarded([&] {
       ui::CanvasImage& after = images_.after();
       const bool in_srgb = &after != &images_.pixels();
-      if (state_.after) {
-        shader_.draw(after, *state_.after, window_.size(), in_srgb ? nullptr : state_.colours);
+      if (state_.frame.after) {
+        shader_.draw(after, *state_.frame.after, window_.size(),
+                     in_srgb ? nullptr : state_.results.colours);
       }
-      if (state_.before) {
-        shader_.draw(images_.original, *state_.before, window_.size(), state_.colours);
+      if (state_.frame.before) {
+        shader_.draw(images_.original, *state_.frame.before, window_.size(),
+                     state_.results.colours);
       }
     });
     ui::Window::draw_interface();
-    if (shot == ui::Shot::kFile) exports_.save_screenshot(window_.capture());
-    if (shot == ui::Shot::kClipboard) exports_.copy_screenshot(window_.capture());
+    if (shot && shot->where == ui::Shot::kFile) exports_.save_screenshot(window_.capture());
+    if (shot && shot->where == ui::Shot::kClipboard) exports_.copy_screenshot(window_.capture());
     if (screenshot_) finish_when_shown();
-    state_.timings.frame.add(watch.milliseconds());
+    state_.results.timings.frame.add(watch.milliseconds());
     window_.swap();
 
     frames_owed_ = std::max(frames_owed_ - 1, 0);
   }
 
-  void serve_requests() {
-    ui::Requests& requests = state_.requests;
-    if (auto dropped = window_.take_dropped(); !dropped.empty()) requests.open = std::move(dropped);
+  void serve_commands() {
+    if (state_.commands.take<command::Quit>()) quitting_ = true;
+    if (auto dropped = window_.take_dropped(); !dropped.empty())
+      state_.commands.push(command::Open{std::move(dropped)});
     serve_exports();
-    guarded([&] { documents_.advance(); });
+    guarded([&] { opener_.advance(); });
     follow_layers();
     guarded([&] { workbench_.advance(); });
     session_->use_kernel(workbench_.kernel());
-    if (std::exchange(requests.switch_backend, false)) guarded([&] { session_->switch_backend(); });
+    if (state_.commands.take<command::SwitchBackend>())
+      guarded([&] { session_->switch_backend(); });
     guarded([&] { keeper_.advance(state_.preferences); });
   }
 
   void follow_layers() {
-    guarded([&] { player_.advance(documents_); });
+    guarded([&] { player_.advance(opener_); });
     if (player_.picture().image != session_->picture().image) {
       session_->open(player_.picture(), player_.keeps_view());
     }
@@ -238,11 +244,11 @@ class Viewer {
   /// A save that fails keeps the window open, so that the work can be saved elsewhere.
   void serve_exports() {
     try {
-      exports_.advance(*session_, documents_);
+      exports_.advance(*session_, opener_);
     } catch (const std::exception& error) {
       tell(error.what());
       state_.notices.lasting_error(error.what());
-      state_.requests.quit = false;
+      quitting_ = false;
       frames_owed_ = kSettleFrames;
     }
   }
@@ -252,9 +258,9 @@ class Viewer {
     try {
       workbench_.save();
     } catch (const std::runtime_error& error) {
-      if (!state_.requests.quit || std::exchange(warned_of_loss_, true)) return;
+      if (!quitting_ || std::exchange(warned_of_loss_, true)) return;
       complain(Error(fmt::format("{}. Quitting again loses what you have typed.", error.what())));
-      state_.requests.quit = false;
+      quitting_ = false;
     }
   }
 
@@ -279,15 +285,16 @@ class Viewer {
   /// --screenshot: waits for the result, and for enough runs that a median means something.
   void finish_when_shown() {
     constexpr int kRuns = 30;
-    if (!state_.up_to_date && !session_->active()) throw Error(state_.notices.current_error());
-    if (!state_.up_to_date || working() || state_.timings.copy_ms == 0) {
+    if (!state_.results.up_to_date && !session_->active())
+      throw Error(state_.notices.current_error());
+    if (!state_.results.up_to_date || working() || state_.results.timings.copy_ms == 0) {
       frames_owed_ = kSettleFrames;
     }
-    const bool gathering = session_->active() && state_.timings.total.count() < kRuns &&
+    const bool gathering = session_->active() && state_.results.timings.total.count() < kRuns &&
                            since_start_.milliseconds() < 3000;
     if (frames_owed_ > 1 || gathering || !screenshot_) return;
     save_image(window_.capture(), *screenshot_, {.mark = kScreenshotMark});
-    state_.requests.quit = true;
+    quitting_ = true;
   }
 
   std::optional<std::string> screenshot_;
@@ -300,8 +307,8 @@ class Viewer {
   bool remembers_size_;
   ui::CanvasImages images_;
   ui::PictureShader shader_;
-  ui::State state_;
-  Opener documents_{state_};
+  ViewerState state_;
+  Opener opener_{state_};
   Player player_{state_, !screenshot_};
   std::unique_ptr<Session> session_;
   Exports exports_{state_};
@@ -313,6 +320,7 @@ class Viewer {
   Measurements measurements_{state_};
   Workbench workbench_{state_};
   LabChecker checker_{state_, images_};
+  bool quitting_ = false;
   bool warned_of_loss_ = false;
   int frames_owed_ = kSettleFrames;
   Stopwatch since_start_;

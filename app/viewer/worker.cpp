@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/backends.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/core/support/stopwatch.hpp"
 
@@ -43,7 +44,7 @@ Worker::Outcome Worker::run() {
   const std::optional<Report> report =
       pyramid_->lent ? Report{} : backend_->run_into(plan_, stop_run_.get_token(), pyramid_->own);
   if (!report) return {};
-  halve(*pyramid_, plan_.source().opaque && !plan_.has(Operation::kOwn));
+  halve(*pyramid_, plan_.source().opaque && !plan_.passes().front().runs_user_kernel());
   return {report, watch.milliseconds() - report->total_ms};
 }
 

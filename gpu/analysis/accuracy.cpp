@@ -103,7 +103,7 @@ Rgba heat(double position) {
 }
 
 void require_measurable(Size source, const Settings& settings) {
-  if (std::max(source.area(), settings.sampled_size(source).area()) > kMostMeasuredPixels) {
+  if (settings.steps.largest_area(source) > kMostMeasuredPixels) {
     throw Error("a picture of more than 40 megapixels is too large to measure");
   }
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <stop_token>
-#include "gpu/core/float64.hpp"
+#include "gpu/core/reference.hpp"
 
 namespace gridlens {
 

@@ -11,35 +11,40 @@ namespace {
 constexpr std::array kExercises{
     Exercise{"remove-red", "1. Remove the red",
              "Set each pixel's red (.x) to 0, and keep its green, blue and alpha.",
-             [](Settings& s) { s.channels[0] = false; }},
+             "--channels gb"},
     Exercise{"grey", "2. Grey",
              "Set red, green and blue to 0.299 red + 0.587 green + 0.114 blue, and keep alpha.",
-             [](Settings& s) { s.grey = true; }},
+             "--grey bt601"},
     Exercise{"blur", "3. Blur",
              "Give each pixel the mean of the square that reaches radius pixels to each side of "
              "it. Count only the pixels that are inside the picture.",
-             [](Settings& s) { s.blur = true; }},
+             "--blur 5"},
     Exercise{"transpose", "4. Transpose",
-             "Move pixel (x, y) to (y, x). The result is height pixels wide.",
-             [](Settings& s) { s.transpose = true; }},
+             "Move pixel (x, y) to (y, x). The result is height pixels wide.", "--transpose"},
     Exercise{"tiled-transpose", "5. Tiled transpose",
              "Transpose through a tile in shared memory, so that a warp both reads and writes "
              "along a row.",
-             [](Settings& s) {
-               s.transpose = true;
-               s.block = {32, 32};
-             },
-             true},
+             "--transpose --block 32x32 --kernel tuned", true},
     Exercise{"pool", "6. Pooling",
              "Shrink the picture: each square cell becomes its mean. The cell's side comes in "
              "radius. A cell at the edge counts only the pixels that it has.",
-             [](Settings& s) {
-               s.pool = true;
-               s.cell = 4;
-             }},
+             "--pool 4"},
 };
 
 }  // namespace
+
+bool Exercise::is_set_by(const Settings& other) const {
+  // An exercise has one step, and its flag comes first.
+  const std::string_view first_flag = std::string_view(flags).substr(2);
+  int steps = 0;
+  bool same = false;
+  other.steps.for_each([&](const Step& step) {
+    if (!step.teachable()) return;
+    ++steps;
+    same = first_flag.substr(0, first_flag.find(' ')) == step.filter->name;
+  });
+  return steps == 1 && same;
+}
 
 std::string_view Exercise::starter() const {
   return embedded(fmt::format("assets/lab/{}.cu", name));
@@ -73,12 +78,14 @@ Image Trial::picture() const {
 }
 
 std::string TrialResult::where() const {
-  const Settings& settings = trial.settings;
   std::string words = fmt::format("at {} × {}", trial.size.width, trial.size.height);
   if (trial.bright) words += " on a bright picture";
   if (trial.translucent) words += " on a picture with transparency";
-  if (settings.blur) words += fmt::format(", radius {}", settings.radius);
-  if (settings.pool) words += fmt::format(", cell {}", settings.cell);
+  trial.settings.steps.for_each([&](const Step& step) {
+    const auto radius = step.traits().user_radius;
+    const auto& control = step.filter->options.front().control;
+    if (radius && control) words += fmt::format(", {} {}", normalised(control->title), *radius);
+  });
   return words;
 }
 
@@ -97,11 +104,15 @@ std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {
   for (const Row& row : kRows) {
     Trial& trial = trials.emplace_back(Trial{row.size, settings, row.bright});
     if (!exercise) continue;
-    trial.settings.radius = row.radius;
-    trial.settings.cell = row.cell;
+    trial.settings.steps.edit_each([&](Step& step) {
+      const auto& control = step.filter->options.front().control;
+      if (!step.traits().user_radius || !control) return;
+      control->set(step, step.filter->kind == Filter::Kind::kStencil ? row.radius : row.cell);
+    });
   }
   // The exercises without a mean ask for alpha to be kept.
-  trials.back().translucent = exercise && !settings.blur && !settings.pool;
+  const auto takes_means = [](const Step& step) { return step.traits().user_radius.has_value(); };
+  trials.back().translucent = exercise && settings.steps.find_if(takes_means) == nullptr;
   return trials;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gpu/analysis/verdict.hpp"
+#include "gpu/core/parameters.hpp"
 #include "gpu/core/user_kernel/host.hpp"
 
 namespace gridlens {
@@ -13,19 +14,12 @@ struct Exercise {
   const char* name;  ///< Also of its starter, in assets/lab.
   const char* title;
   const char* task;
-  void (*set_up)(Settings&);
+  const char* flags;  ///< Of the steps whose result is the right answer.
   bool needs_shared_memory = false;
 
-  /// Those whose result is the right answer.
-  [[nodiscard]] Settings settings() const {
-    Settings made;
-    set_up(made);
-    return made;
-  }
-  /// Whether these ask for the same stages, if with other numbers.
-  [[nodiscard]] bool is_set_by(const Settings& other) const {
-    return settings().stages() == other.stages();
-  }
+  [[nodiscard]] Settings settings() const { return from_flags(flags); }
+  /// Whether these ask for the same filters, if with other numbers.
+  [[nodiscard]] bool is_set_by(const Settings& other) const;
   [[nodiscard]] std::string_view starter() const;
 };
 

@@ -37,9 +37,4 @@ Occupancy textbook_occupancy(const GpuModel& gpu, const BlockNeeds& needs) {
                   needs.threads, gpu);
 }
 
-int shared_bytes_to_cap(const GpuModel& gpu, int blocks) {
-  return (gpu.shared_per_sm / blocks / gpu.shared_unit() * gpu.shared_unit()) -
-         gpu.shared_reserved();
-}
-
 }  // namespace gridlens

@@ -33,7 +33,4 @@ Occupancy hardware_occupancy(const GpuModel& gpu, const BlockNeeds& needs);
 /// By the textbook's rule, which divides each resource by what a block needs.
 Occupancy textbook_occupancy(const GpuModel& gpu, const BlockNeeds& needs);
 
-/// The shared memory that a block must ask for so that an SM holds no more than so many.
-int shared_bytes_to_cap(const GpuModel& gpu, int blocks);
-
 }  // namespace gridlens

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "gpu/core/device_lease.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/support/stopwatch.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 
@@ -25,7 +25,7 @@ class BlockTrial {
   }
 
   /// Nothing if it is cancelled.
-  std::optional<SweepCell> measure(const Settings& settings, Stage stage) {
+  std::optional<SweepCell> measure(const Settings& settings, int step) {
     if (const auto problem = kernel_problem(settings, backend_->device().model())) {
       return SweepCell{settings.block, {}, *problem};
     }
@@ -35,7 +35,7 @@ class BlockTrial {
       if (own_ && other_ != usual_) {
         return SweepCell{settings.block, {}, "the kernel gives another picture with this block"};
       }
-      const auto time = time_plan(*backend_, plan, stage, stop_);
+      const auto time = time_plan(*backend_, plan, step, stop_);
       return time ? std::optional(SweepCell{settings.block, *time, {}}) : std::nullopt;
     } catch (const KernelError& error) {
       return SweepCell{settings.block, {}, error.what()};
@@ -56,9 +56,9 @@ bool Origin::describes(const Settings& other, Size size) const {
          plan_without_block(settings, image) == plan_without_block(other, image);
 }
 
-Stage Origin::stage() const {
+int Origin::step() const {
   const Plan plan = plan_without_block(settings, image);
-  return plan.passes()[plan.main_pass(pass)].stage();
+  return plan.passes()[plan.main_pass(pass)].step;
 }
 
 Origin origin_of(const Backend& backend, const Settings& settings, const Plan& plan,
@@ -90,7 +90,7 @@ std::vector<Size> sweep_blocks() {
   return blocks;
 }
 
-std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::optional<Stage> stage,
+std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::optional<int> step,
                                  const std::stop_token& stop) {
   constexpr std::size_t kRuns = 16;
   constexpr float kBudgetMs = 100;
@@ -101,7 +101,7 @@ std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::option
     if (!report) return std::nullopt;
     float& time = times.emplace_back();
     for (std::size_t i = 0; i < plan.passes().size(); ++i) {
-      if (!stage || plan.passes()[i].stage() == *stage) time += report->pass_ms[i];
+      if (!step || plan.passes()[i].step == *step) time += report->pass_ms[i];
     }
   }
   // A run that takes the whole budget has little to gain from warming up.
@@ -114,12 +114,12 @@ Sweep run_sweep(Backend& backend, const Settings& settings, std::string_view pas
   Settings trial = settings;
   trial.block = {1, 1};  // If any block is possible, this one is.
   const Plan smallest = backend.plan(trial);
-  const Stage stage = smallest.passes()[smallest.teaching_pass(pass)].stage();
+  const int step = smallest.passes()[smallest.teaching_pass(pass)].step;
   Sweep sweep{origin_of(backend, settings, smallest, pass), {}};
   BlockTrial blocks(backend, settings, stop);
   for (const Size block : sweep_blocks()) {
     trial.block = block;
-    const std::optional<SweepCell> cell = blocks.measure(trial, stage);
+    const std::optional<SweepCell> cell = blocks.measure(trial, step);
     if (!cell) break;
     sweep.cells.push_back(*cell);
     progress(sweep);

@@ -19,7 +19,8 @@ struct Origin {
 
   /// Whether these would launch the same kernels on the same number of pixels, given one block.
   [[nodiscard]] bool describes(const Settings& other, Size size) const;
-  [[nodiscard]] Stage stage() const;
+  /// See Pass::step.
+  [[nodiscard]] int step() const;
 };
 
 /// Names the main pass where `pass` is empty. Throws a UsageError unless it has a teaching kernel.
@@ -44,12 +45,12 @@ struct Sweep {
 /// Every legal block whose sides are powers of two, the large ones first: they are over soonest.
 std::vector<Size> sweep_blocks();
 
-/// The median of some runs after a first, as the window times them: of one stage's passes, or with
+/// The median of some runs after a first, as the window times them: of one step's passes, or with
 /// none of all. It takes a DeviceLease. Nothing if it is cancelled.
-std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::optional<Stage> stage,
+std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::optional<int> step,
                                  const std::stop_token& stop);
 
-/// Times the stage of a pass, and calls `progress` after each cell. A cancelled sweep has the cells
+/// Times the step of a pass, and calls `progress` after each cell. A cancelled sweep has the cells
 /// that were done. Throws an Error if the back end has no teaching kernels.
 Sweep run_sweep(Backend& backend, const Settings& settings, std::string_view pass,
                 const std::stop_token& stop, const std::function<void(const Sweep&)>& progress);

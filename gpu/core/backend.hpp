@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include <boost/container/static_vector.hpp>
 #include <stop_token>
 #include "gpu/core/pixels/bc1_block.hpp"
 #include "gpu/core/plan.hpp"
-#include "gpu/core/principal_axis.hpp"
 
 namespace gridlens {
 
@@ -33,9 +33,14 @@ struct Device {
 
 /// The time that each pass of one run took: from CUDA events, or the CPU's steady clock.
 struct Report {
-  std::array<float, Plan::kMaxPasses> pass_ms{};
+  void add(float milliseconds) {
+    pass_ms.push_back(milliseconds);
+    total_ms += milliseconds;
+  }
+
+  boost::container::static_vector<float, Plan::kMaxPasses> pass_ms;
   float total_ms = 0;
-  std::optional<Axis> axis;  ///< What a principal grey has found, in the units of its storage.
+  std::optional<Statistics> statistics;  ///< Of the last pass that measures.
 };
 
 /// All that a run has made.

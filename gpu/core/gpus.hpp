@@ -29,6 +29,10 @@ struct GpuModel {
   /// What the driver adds to each block's shared memory, and the unit in which the sum is given.
   [[nodiscard]] constexpr int shared_reserved() const { return major < 8 ? 0 : 1024; }
   [[nodiscard]] constexpr int shared_unit() const { return major < 8 ? 256 : 128; }
+  /// The shared memory that a block must ask for so that an SM holds no more than so many.
+  [[nodiscard]] constexpr int shared_bytes_to_cap(int blocks) const {
+    return (shared_per_sm / blocks / shared_unit() * shared_unit()) - shared_reserved();
+  }
   bool operator==(const GpuModel&) const = default;
 };
 

@@ -16,13 +16,9 @@ struct Launch {
   int shared_bytes = 0;
   Size tile;    ///< The pixels that one block answers for.
   Size domain;  ///< The pixels that the grid has to cover.
-  int top = 0;  ///< The row at which the grid begins; band sums begin above the picture.
+  int top = 0;  ///< The row at which the grid begins, which may be above the picture.
   Size slice;   ///< The blocks sent at a time: the whole grid, unless that would take too long.
   Mapping mapping = Mapping::kRow;
-
-  int step_rows = 0;        ///< Tuned blur: the rows that a block holds in shared memory at once.
-  bool alternates = false;  ///< Tuned blur: every other row of tiles walks up instead of down.
-  int bands = 0;            ///< Tuned blur: the band sums that its first window starts from.
 
   [[nodiscard]] int block_threads() const { return block.width * block.height; }
   /// In each block.
@@ -36,6 +32,9 @@ struct Launch {
   }
   bool operator==(const Launch&) const = default;
 };
+
+/// A grid of as many tiles as it takes, sent in one slice.
+Launch covering(Size domain, Size tile, Size block, int shared_bytes = 0);
 
 /// Why CUDA would refuse a block shape, if it would.
 std::optional<std::string> block_problem(Size block);

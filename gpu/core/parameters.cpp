@@ -1,275 +1,286 @@
 #include "gpu/core/parameters.hpp"
 
 #include <fmt/format.h>
-
+#include <fmt/ranges.h>
 #include <algorithm>
-#include <cctype>
 
-#include "gpu/core/launch.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
 namespace {
 
-constexpr std::string_view kChannelLetters = "rgb";
+using Scope = Parameter::Scope;
 
-void parse_channels(Settings& settings, std::string_view text) {
-  const std::string letters = normalised(text);
-  if (letters != "none" &&
-      (letters.empty() || letters.find_first_not_of("rgb, ") != std::string::npos)) {
-    throw UsageError(
-        fmt::format("'{}' does not name channels: use the letters r, g and b, or none", text));
-  }
-  for (std::size_t c = 0; c < 3; ++c) {
-    settings.channels[c] = letters.find(kChannelLetters[c]) != std::string::npos;
-  }
+std::vector<const Filter*> taught_filters() {
+  std::vector<const Filter*> taught;
+  std::ranges::copy_if(all_filters(), std::back_inserter(taught),
+                       [](const Filter* filter) { return !filter->ladder.empty(); });
+  return taught;
 }
 
-std::string print_channels(const Settings& settings) {
-  std::string letters;
-  for (std::size_t c = 0; c < 3; ++c) {
-    if (settings.channels[c]) letters += kChannelLetters[c];
+/// Of all these filters' kernels, each once.
+std::vector<const char*> kernel_names(std::span<const Filter* const> filters) {
+  std::vector<const char*> names{"tuned"};
+  for (const Filter* const filter : filters) {
+    for (const Rung& rung : filter->ladder) {
+      if (std::ranges::count(names, std::string_view(rung.name)) == 0) names.push_back(rung.name);
+    }
   }
-  return letters.empty() ? "none" : letters;
+  return names;
 }
 
-GreyWeights parse_weights(std::string_view text) {
-  std::string name = normalised(text);
-  std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0; });  // BT.601
-  for (const GreyPreset& preset : kGreyPresets) {
-    if (name == preset.name) return preset.weights;
+const Filter& parse_taught_filter(std::string_view text) {
+  const std::vector<const Filter*> taught = taught_filters();
+  std::vector<const char*> names;
+  for (const Filter* const filter : taught) {
+    const char* const alias = filter->options.front().alias;
+    if (alias != nullptr && text == alias) return *filter;
+    names.push_back(filter->name);
   }
-  const auto numbers = split_numbers(text);
-  if (numbers.size() != 3) {
-    throw UsageError(fmt::format(
-        "'{}' is not bt601, bt709, pmpp, mean, pca or three weights, such as 0.3,0.6,0.1 "
-        "(with decimal commas: \"0,3;0,6;0,1\")",
-        text));
-  }
-  GreyWeights weights;
-  for (std::size_t c = 0; c < 3; ++c) {
-    weights.rgb[c] = parse_decimal(numbers[c], -kMaxWeight, kMaxWeight);
-  }
-  return weights;
+  return *taught[parse_choice(text, names)];
 }
 
-std::string print_grey(const Settings& settings) {
-  if (!settings.grey) return {};
-  for (const GreyPreset& preset : kGreyPresets) {
-    if (settings.weights == preset.weights) return preset.name;
-  }
-  return fmt::format("{}", fmt::join(settings.weights.rgb, ","));
-}
-
-void parse_shift(Settings& settings, std::string_view text) {
-  const auto numbers = split_numbers(text);
-  if (numbers.size() != 2) {
-    throw UsageError(
-        fmt::format("'{}' is not DX,DY, such as 10,-2.5 (with decimal commas: \"10;-2,5\")", text));
-  }
-  settings.shift = {parse_decimal(numbers[0], -kMaxShift, kMaxShift),
-                    parse_decimal(numbers[1], -kMaxShift, kMaxShift)};
-}
-
-std::string print_switch(bool on) { return on ? "on" : ""; }
-
-bool on_ladder(Stage stage, Kernel kernel) { return std::ranges::count(ladder(stage), kernel) > 0; }
-
-void parse_stage_kernel(Settings& settings, const std::string& stage_name, Kernel kernel) {
-  const auto stage =
-      static_cast<Stage>(parse_choice(stage_name == "gray" ? "grey" : stage_name, kStageNames));
-  if (!on_ladder(stage, kernel)) {
-    std::vector<const char*> names;
-    for (const Kernel rung : ladder(stage)) names.push_back(name_of(rung, kKernelNames));
-    throw UsageError(fmt::format("{} has no {} kernel, only {}", stage_name,
-                                 name_of(kernel, kKernelNames), fmt::join(names, ", ")));
-  }
-  settings.kernel(stage) = kernel;
-}
-
-void parse_kernels(Settings& settings, std::string_view text) {
-  settings.kernels.fill(Kernel::kTuned);
+void parse_kernels(Settings& settings, std::size_t /*group*/, std::string_view text) {
+  settings.use_kernels("tuned");
   for (const std::string& choice : split(normalised(text), ",")) {
     const auto sides = split(choice, "=");
-    if (sides.size() > 2) throw UsageError(fmt::format("'{}' is not STAGE=KERNEL", choice));
-    const auto kernel = static_cast<Kernel>(parse_choice(sides.back(), kKernelNames));
-    if (sides.size() == 2) {
-      parse_stage_kernel(settings, sides[0], kernel);
+    if (sides.size() > 2) throw UsageError(fmt::format("'{}' is not FILTER=KERNEL", choice));
+    parse_choice(sides.back(), kernel_names(all_filters()));
+    if (sides.size() == 1) {
+      settings.use_kernels(choice);
       continue;
     }
-    for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
-      settings.kernels[stage] =
-          on_ladder(static_cast<Stage>(stage), kernel) ? kernel : Kernel::kNaive;
+    const Filter& filter = parse_taught_filter(sides[0]);
+    const std::optional<Kernel> kernel = filter.kernel_named(sides[1]);
+    if (!kernel) {
+      throw UsageError(fmt::format("{} has no {} kernel, only {}", sides[0], sides[1],
+                                   fmt::join(kernel_names(std::array{&filter}), ", ")));
     }
+    settings.kernel(filter) = *kernel;
   }
 }
 
-std::string print_kernels(const Settings& settings) {
-  if (std::ranges::count(settings.kernels, settings.kernels[0]) == std::ssize(settings.kernels)) {
-    return name_of(settings.kernels[0], kKernelNames);
+std::string print_kernels(const Settings& settings, std::size_t /*group*/) {
+  for (const char* const name : kernel_names(all_filters())) {
+    Settings alike;
+    alike.use_kernels(name);
+    if (alike.kernels == settings.kernels) return name;
   }
   std::vector<std::string> choices;
-  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
-    if (settings.kernels[stage] == Kernel::kTuned) continue;
+  for (const Filter* const filter : all_filters()) {
+    if (settings.kernel(*filter) == Kernel::kTuned) continue;
     choices.push_back(
-        fmt::format("{}={}", kStageNames[stage], name_of(settings.kernels[stage], kKernelNames)));
+        fmt::format("{}={}", filter->name, filter->kernel_name(settings.kernel(*filter))));
   }
   return fmt::format("{}", fmt::join(choices, ","));
 }
 
-constexpr std::array kParameters{
-    Parameter{"channels", nullptr, "LETTERS",
-              "Keep these colour channels and zero the others, as in gb", true, parse_channels,
-              print_channels},
-    Parameter{"grey", "gray", "WEIGHTS",
-              "Turn grey by bt601, bt709, pmpp, mean, pca (the picture's own principal axis), or "
-              "three weights from -2 to 2",
-              true,
-              [](Settings& s, std::string_view text) {
-                s.weights = parse_weights(text);
-                s.grey = true;
-              },
-              print_grey},
-    Parameter{"resize", nullptr, "WxH", "Sample the picture at this size", true,
-              [](Settings& s, std::string_view text) {
-                s.target = parse_picture_size(text);
-                s.resize = true;
-              },
-              [](const Settings& s) {
-                return s.resize ? fmt::format("{}x{}", s.target.width, s.target.height) : "";
-              }},
-    Parameter{"shift", nullptr, "DX,DY",
-              "Move the picture right and down by so many of its pixels, or parts of one", true,
-              parse_shift,
-              [](const Settings& s) { return fmt::format("{}", fmt::join(s.shift, ",")); }},
-    Parameter{"sample", nullptr, "FILTER",
-              "How resize and shift read between pixels: nearest, linear, or hardware (a CUDA "
-              "texture, whose weights have 8 bits)",
-              true,
-              [](Settings& s, std::string_view text) {
-                s.sampler = static_cast<Sampler>(parse_choice(text, kSamplerNames));
-              },
-              [](const Settings& s) -> std::string { return name_of(s.sampler, kSamplerNames); }},
-    Parameter{"blur", nullptr, "RADIUS",
-              "Average the square of 2 × radius + 1 pixels a side around each pixel; 0 to 255",
-              true,
-              [](Settings& s, std::string_view text) {
-                s.radius = parse_integer(text, 0, kMaxRadius);
-                s.blur = true;
-              },
-              [](const Settings& s) { return s.blur ? std::to_string(s.radius) : std::string(); }},
-    Parameter{"border", nullptr, "MODE",
-              "What blur, resize and shift find outside the picture: shrink (nothing), clamp (the "
-              "edge), zero "
-              "(black), repeat, mirror, or keep (pixels near the edge stay as they are)",
-              true,
-              [](Settings& s, std::string_view text) {
-                s.border = static_cast<Border>(parse_choice(text, kBorderNames));
-              },
-              [](const Settings& s) -> std::string { return name_of(s.border, kBorderNames); }},
-    Parameter{"pool", nullptr, "CELL",
-              "Shrink the picture: each square cell of this many pixels a side becomes its mean; "
-              "1 to 256",
-              true,
-              [](Settings& s, std::string_view text) {
-                s.cell = parse_integer(text, 1, kMaxPool);
-                s.pool = true;
-              },
-              [](const Settings& s) { return s.pool ? std::to_string(s.cell) : std::string(); }},
-    Parameter{"transpose", nullptr, nullptr, "Swap rows and columns", true,
-              [](Settings& s, std::string_view) { s.transpose = true; },
-              [](const Settings& s) { return print_switch(s.transpose); }},
-    Parameter{"bc1", nullptr, nullptr,
-              "Compress to BC1, at four bits a pixel, and decode again; alpha is dropped", true,
-              [](Settings& s, std::string_view) { s.bc1 = true; },
-              [](const Settings& s) { return print_switch(s.bc1); }},
-    Parameter{
-        "precision", nullptr, "TYPE",
-        "The storage between stages: u8, f16, f32, or auto (u8 for 8-bit files and f32 for deeper "
-        "ones)",
-        true,
-        [](Settings& s, std::string_view text) {
-          s.precision = static_cast<Precision>(parse_choice(text, kPrecisionNames));
-        },
-        [](const Settings& s) -> std::string { return name_of(s.precision, kPrecisionNames); }},
-    Parameter{
-        "linear", nullptr, nullptr,
-        "Filter in linear light: decode sRGB first and encode it last; in f32 unless told f16",
-        true, [](Settings& s, std::string_view) { s.linear = true; },
-        [](const Settings& s) { return print_switch(s.linear); }},
-    Parameter{"round", nullptr, "MODE",
-              "How values become whole codes: nearest (ties to even), zero, up or down", true,
-              [](Settings& s, std::string_view text) {
-                s.rounding = static_cast<Rounding>(parse_choice(text, kRoundingNames));
-              },
-              [](const Settings& s) -> std::string { return name_of(s.rounding, kRoundingNames); }},
-    Parameter{
-        "block", nullptr, "XxY",
-        "Threads per block of the teaching kernels, at most 1,024; selects the naive ones unless a "
-        "kernel is named",
-        false,
-        [](Settings& s, std::string_view text) {
-          const Size block = parse_size(text);
-          if (const auto problem = block_problem(block)) throw UsageError(*problem);
-          s.block = block;
-          s.kernels.fill(Kernel::kNaive);
-        },
-        [](const Settings& s) { return fmt::format("{}x{}", s.block.width, s.block.height); }},
-    Parameter{"mapping", nullptr, "AXIS",
-              "Whether threadIdx.x walks along a row or down a column in the teaching kernels; "
-              "selects them likewise",
-              false,
-              [](Settings& s, std::string_view text) {
-                s.mapping = static_cast<Mapping>(parse_choice(text, kMappingNames));
-                s.kernels.fill(Kernel::kNaive);
-              },
-              [](const Settings& s) -> std::string { return name_of(s.mapping, kMappingNames); }},
-    Parameter{"resident", nullptr, "BLOCKS",
-              "Let an SM hold at most this many blocks of a teaching kernel, 1 to 32, or 0 for no "
-              "cap; selects them likewise",
-              false,
-              [](Settings& s, std::string_view text) {
-                s.resident = parse_integer(text, 0, kMaxBlocksPerSm);
-                s.kernels.fill(Kernel::kNaive);
-              },
-              [](const Settings& s) { return std::to_string(s.resident); }},
-    Parameter{"kernel", nullptr, "KERNELS",
-              "tuned (fused and fast) or naive (one thread per pixel), for all stages or by stage, "
-              "as in blur=tiled,transpose=padded; blur also has separable and tiled, transpose "
-              "tiled and padded; the result is the same",
-              false, parse_kernels, print_kernels},
-};
+std::string kernel_help() {
+  std::string help =
+      "tuned (fused and fast) or naive (one thread per pixel), for all filters or by filter, as in "
+      "blur=tiled,transpose=padded";
+  for (const Filter* const filter : all_filters()) {
+    const std::vector<const char*> names = kernel_names(std::array{filter});
+    if (names.size() > 2)
+      help += fmt::format("; {} also has {}", filter->name,
+                          fmt::join(names.begin() + 2, names.end(), " and "));
+  }
+  return help + "; the result is the same";
+}
+
+Parameter parameter_of(const Filter& filter, const Option& option) {
+  return {option.name,
+          option.alias,
+          option.value_name,
+          option.help,
+          Scope::kGroup,
+          option.separator,
+          [&](Settings& s, std::size_t group, std::string_view text) {
+            Step step = s.steps.groups()[group].get(filter);
+            option.parse(step, text);
+            step.on = true;
+            s.steps.edit([&](std::vector<Group>& all) { all[group].put(step); });
+          },
+          [&](const Settings& s, std::size_t group) {
+            const Step step = s.steps.groups()[group].get(filter);
+            return step.on ? option.print(step) : "";
+          }};
+}
+
+Parameter border_parameter() {
+  return {
+      .name = "border",
+      .value_name = "MODE",
+      .help =
+          "What the group's filters find outside the picture: shrink (nothing), clamp (the edge), "
+          "zero (black), repeat, mirror, or keep (pixels near the edge stay as they are)",
+      .parse =
+          [](Settings& s, std::size_t group, std::string_view text) {
+            const auto border = static_cast<Border>(parse_choice(text, kBorderNames));
+            s.steps.edit([&](std::vector<Group>& all) { all[group].border = border; });
+          },
+      .print =
+          [](const Settings& s, std::size_t group) {
+            return name_of(s.steps.groups()[group].border, kBorderNames);
+          }};
+}
+
+Parameter region_parameter() {
+  return {
+      .name = "region",
+      .value_name = "WxH+X+Y",
+      .help = "Confine the group's filters to this rectangle; they must not change the size",
+      .parse =
+          [](Settings& s, std::size_t group, std::string_view text) {
+            s.steps.edit([&](std::vector<Group>& all) { all[group].region = parse_region(text); });
+          },
+      .print =
+          [](const Settings& s, std::size_t group) {
+            const std::optional<Region>& region = s.steps.groups()[group].region;
+            return region ? region_text(*region) : "";
+          }};
+}
+
+/// A setting for all groups. One that shapes the teaching kernels' launch selects them too.
+template <auto Member, class Parse, class Print>
+Parameter setting(const char* name, const char* value_name, Scope scope, std::string help,
+                  Parse parse, Print print) {
+  if (scope == Scope::kLaunch) help += "; selects the naive kernels unless others are named";
+  return {name,
+          nullptr,
+          value_name,
+          std::move(help),
+          scope,
+          "x",
+          [=](Settings& s, std::size_t, std::string_view text) {
+            s.*Member = parse(text);
+            if (scope == Scope::kLaunch) s.use_kernels(kNaiveRung.name);
+          },
+          [=](const Settings& s, std::size_t) -> std::string { return print(s.*Member); }};
+}
+
+template <auto Member>
+Parameter choice(const char* name, const char* value_name, Scope scope, const char* help,
+                 std::span<const char* const> names) {
+  using Enum = std::remove_reference_t<decltype(Settings().*Member)>;
+  return setting<Member>(
+      name, value_name, scope, help,
+      [=](std::string_view text) { return static_cast<Enum>(parse_choice(text, names)); },
+      [=](Enum value) { return names[static_cast<std::size_t>(value)]; });
+}
+
+Size parse_block(std::string_view text) {
+  const Size block = parse_size(text);
+  if (const auto problem = block_problem(block)) throw UsageError(*problem);
+  return block;
+}
+
+std::vector<Parameter> make_parameters() {
+  std::vector<Parameter> all;
+  std::ptrdiff_t after_border_users = 0;
+  for (const Filter* const filter : all_filters()) {
+    for (const Option& option : filter->options) all.push_back(parameter_of(*filter, option));
+    if (filter->uses_border) after_border_users = std::ssize(all);
+  }
+  all.insert(all.begin() + after_border_users, border_parameter());
+  all.insert(
+      all.end(),
+      {region_parameter(),
+       choice<&Settings::precision>("precision", "TYPE", Scope::kResult,
+                                    "The storage between steps: u8, f16, f32, or auto (u8 for "
+                                    "8-bit files and f32 for deeper ones)",
+                                    kPrecisionNames),
+       setting<&Settings::linear>(
+           "linear", nullptr, Scope::kResult,
+           "Filter in linear light: decode sRGB first and encode it last; in f32 unless told f16",
+           [](std::string_view) { return true; }, [](bool on) { return on ? "on" : ""; }),
+       choice<&Settings::rounding>(
+           "round", "MODE", Scope::kResult,
+           "How values become whole codes: nearest (ties to even), zero, up or down",
+           kRoundingNames),
+       setting<&Settings::block>(
+           "block", "XxY", Scope::kLaunch,
+           "Threads per block of the teaching kernels, at most 1,024", parse_block,
+           [](Size block) { return fmt::format("{}x{}", block.width, block.height); }),
+       choice<&Settings::mapping>(
+           "mapping", "AXIS", Scope::kLaunch,
+           "Whether threadIdx.x walks along a row or down a column in the teaching kernels",
+           kMappingNames),
+       setting<&Settings::resident>(
+           "resident", "BLOCKS", Scope::kLaunch,
+           "Let an SM hold at most this many blocks of a teaching kernel, 1 to 32, or 0 for no cap",
+           [](std::string_view text) { return parse_integer(text, 0, kMaxBlocksPerSm); },
+           [](int blocks) { return std::to_string(blocks); }),
+       {"kernel", nullptr, "KERNELS", kernel_help(), Scope::kLaunch, ",", parse_kernels,
+        print_kernels}});
+  return all;
+}
 
 }  // namespace
 
-std::span<const Parameter> parameters() { return kParameters; }
+std::span<const Parameter> parameters() {
+  static const std::vector<Parameter> kParameters = make_parameters();
+  return kParameters;
+}
 
 const Parameter& parameter(std::string_view name) {
-  const auto* found = std::ranges::find(kParameters, name, &Parameter::name);
-  if (found == kParameters.end()) throw std::logic_error("no such parameter");
+  const auto found = std::ranges::find(parameters(), name, &Parameter::name);
+  if (found == parameters().end()) throw std::logic_error("no such parameter");
   return *found;
+}
+
+void Assignment::apply(Settings& settings) const {
+  if (parameter->scope == Scope::kGroup && group >= settings.steps.groups().size()) {
+    settings.steps.edit([&](std::vector<Group>& all) { all.resize(group + 1); });
+  }
+  parameter->parse(settings, group, value);
 }
 
 std::vector<Assignment> to_assignments(const Settings& settings) {
   std::vector<Assignment> assignments;
+  const auto next_group = [&] { return assignments.empty() ? 0 : assignments.back().group + 1; };
+  for (std::size_t group = 0; group < settings.steps.groups().size(); ++group) {
+    const std::size_t number = next_group();  // A group with nothing to say is left out.
+    for (const Parameter& p : parameters()) {
+      if (p.scope != Scope::kGroup) continue;
+      const std::string value = p.print(settings, group);
+      if (value != p.print({}, 0)) assignments.push_back({&p, value, number});
+    }
+  }
   Settings so_far;
-  for (const Parameter& p : kParameters) {
-    const std::string value = p.print(settings);
-    if (value == p.print(so_far)) continue;
-    p.parse(so_far, value);
-    assignments.push_back({&p, value});
+  for (const Parameter& p : parameters()) {
+    const std::string value = p.print(settings, 0);
+    if (p.scope == Scope::kGroup || value == p.print(so_far, 0)) continue;
+    assignments.emplace_back(Assignment{&p, value}).apply(so_far);
   }
   return assignments;
 }
 
 std::string to_flags(const Settings& settings) {
   std::vector<std::string> words;
-  for (const auto& [p, value] : to_assignments(settings)) {
+  std::size_t current = 0;
+  for (const auto& [p, value, group] : to_assignments(settings)) {
+    if (group > std::exchange(current, group)) words.emplace_back("--then");
     words.push_back(fmt::format("--{}", p->name));
     if (p->value_name != nullptr) words.push_back(value);
   }
   return fmt::format("{}", fmt::join(words, " "));
+}
+
+Settings from_flags(std::string_view flags) {
+  Settings settings;
+  const std::vector<std::string> words = split(flags, " ");
+  std::size_t group = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == "--then") {
+      ++group;
+    } else if (!words[i].empty()) {
+      const Parameter& p = parameter(words[i].substr(2));
+      Assignment{&p, p.value_name != nullptr ? words.at(++i) : "", group}.apply(settings);
+    }
+  }
+  return settings;
 }
 
 }  // namespace gridlens

@@ -1,9 +1,10 @@
-// One description of each setting, for flags, tooltips and reports.
+// One description of each setting, for flags, scenes and tooltips. The filters' own come from
+// their options.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "gpu/core/settings.hpp"
@@ -11,29 +12,44 @@
 namespace gridlens {
 
 struct Parameter {
-  const char* name;
-  const char* alias;       ///< Another spelling, or null.
-  const char* value_name;  ///< Null for a switch.
-  const char* help;
-  bool filters;  ///< Whether it bears on the result rather than on how it is computed.
-  void (*parse)(Settings&, std::string_view);  ///< Throws a UsageError.
-  std::string (*print)(const Settings&);       ///< Empty while the stage is off.
+  enum class Scope : u8 {
+    kGroup,   ///< Each group has its own.
+    kResult,  ///< It holds for all groups, and bears on the result.
+    kLaunch,  ///< It holds for all groups, and only says how they run.
+  };
+
+  const char* name = nullptr;
+  const char* alias = nullptr;       ///< Another spelling.
+  const char* value_name = nullptr;  ///< Null for a switch.
+  std::string help;
+  Scope scope = Scope::kGroup;
+  const char* separator = ",";  ///< What joins a scene's list into the flag's text.
+  /// Throws a UsageError. The settings must have the group.
+  std::function<void(Settings&, std::size_t group, std::string_view)> parse;
+  /// Empty while its step is off.
+  std::function<std::string(const Settings&, std::size_t group)> print;
 };
 
 /// In the order in which to apply them: `block` selects the naive kernels, `kernel` overrides it.
 std::span<const Parameter> parameters();
-
 const Parameter& parameter(std::string_view name);
 
 struct Assignment {
+  /// Adds groups as they are needed. Throws a UsageError.
+  void apply(Settings& settings) const;
+
   const Parameter* parameter;
   std::string value;
+  std::size_t group = 0;
 };
 
 /// The values that give these settings, in order, defaults left out.
 std::vector<Assignment> to_assignments(const Settings& settings);
 
-/// The same as flags: "--grey bt601 --blur 5".
+/// The settings as flags: "--grey bt601 --blur 5 --then --blur 2".
 std::string to_flags(const Settings& settings);
+
+/// Reads flags that have no spaces in their values, and applies them in the order given.
+Settings from_flags(std::string_view flags);
 
 }  // namespace gridlens

@@ -2,38 +2,62 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
+#include "gpu/core/geometry.hpp"
 #include "gpu/core/launch.hpp"
+#include "gpu/core/pixels/arithmetic.hpp"
 #include "gpu/core/pixels/conversion.hpp"
 #include "gpu/core/pixels/pixel_format.hpp"
-#include "gpu/core/stage.hpp"
+#include "gpu/core/support/any_value.hpp"
 
 namespace gridlens {
 
-enum class Operation : u8 {
-  kPoint,      ///< Channels and grey; with neither, a copy.
-  kTranspose,  ///< A tuned one applies the point operation on the way.
-  kBandSums,   ///< Column sums that give a wide blur a head start. Leaves the picture as it is.
-  kRowSums,    ///< The first half of a separable blur. Leaves the picture as it is.
-  kBlur,
-  kPool,
-  kOwn,      ///< The user's kernel, in place of all others.
-  kConvert,  ///< To another storage, or another exposure.
-  kMoments,  ///< Finds the principal axis. Leaves the picture as it is.
-  kSample,
-  kBc1,
+struct Filter;
+
+/// A rung of a filter's ladder of kernels. Further teaching kernels have the numbers after kNaive.
+enum class Kernel : u8 { kTuned, kNaive };
+
+struct KernelSource {
+  const char* function = "";
+  const char* file = "";  ///< From the project's root.
+  bool operator==(const KernelSource&) const = default;
 };
 
 /// The name of the user's kernel, and of its pass.
 inline constexpr const char* kUserKernel = "filter";
 
-/// What passes are called, beside the stages' names.
-inline constexpr std::array kPassNames{"row sums", "band sums", "copy",   "moments",
-                                       "sample",   "bc1",       "decode", "encode",
-                                       "to f16",   "to f32",    "to u8",  "exposure"};
+/// The arguments of the one pass that runs the user's kernel.
+struct UserArguments {
+  int radius = 0;
+  bool operator==(const UserArguments&) const = default;
+};
+
+/// Which of a back end's buffers holds a picture between passes. The last pass writes buffer 0.
+using Slot = int;
+constexpr Slot kSourceSlot = -1;
+constexpr std::size_t kSlots = 4;
 
 struct Pass {
-  Operation operation = Operation::kPoint;
+  /// What it computes: "grey + transpose". No other pass of its plan has the name.
+  [[nodiscard]] const char* name() const { return label.data(); }
+  void rename(std::string_view name) {
+    label = {};
+    name.copy(label.data(), label.size() - 1);
+  }
+  [[nodiscard]] bool teaching() const { return kernel != Kernel::kTuned; }
+  [[nodiscard]] bool runs_user_kernel() const { return arguments.holds<UserArguments>(); }
+  /// Of a teaching kernel's main loop.
+  [[nodiscard]] i64 reads_per_thread() const {
+    return Size{(2 * reach.width) + 1, (2 * reach.height) + 1}.area() * cell * cell;
+  }
+
+  // What the planner fills in.
+
+  /// Null for the planner's own passes: a copy, a Conversion, and the end of a Region.
+  const Filter* filter = nullptr;
+  int step = -1;  ///< Counts the steps that run. All the passes of one have the same.
+  std::array<char, 64> label{};
   Kernel kernel = Kernel::kTuned;
   Size in;
   Size out;
@@ -41,64 +65,47 @@ struct Pass {
   Format out_format = Format::kRgba;
   bool opaque = true;
   float gain = 1;  ///< See Weighting.
-
-  Conversion conversion;
-  Sampler sampler = Sampler::kLinear;
-  std::array<double, 2> shift{};
-  PointOp point;
-  int radius = 0;
-  int cell = 1;
-  bool transposes = false;
   Border border = Border::kShrink;
   Rounding rounding = Rounding::kNearest;
+  PointOp point;            ///< What fusion has given it to apply to each pixel that it loads.
+  bool transposes = false;  ///< Whether it swaps the axes, by itself or by fusion.
+  Placement placement;      ///< Of its input in its output.
+  Slot in_slot = kSourceSlot;
+  Slot out_slot = 0;
+  Slot held_slot = kSourceSlot;  ///< At the end of a region: what its group was given.
 
+  // What the filter fills in.
+
+  AnyValue arguments;
+  KernelSource source;
   Launch launch;
+  bool prepares = false;       ///< It writes no picture, but sums or statistics for the next pass.
+  bool gathers = false;        ///< Its grid lies on its output, and not on its input.
+  bool textured = false;       ///< On a GPU it reads its input through the texture unit.
+  bool measures = false;       ///< It leaves Statistics.
+  std::size_t sums_bytes = 0;  ///< What it writes at PassMemory::sums.
+  // Of a teaching kernel.
+  Size reach;          ///< How far a thread reads to each side, along the picture's axes.
+  int cell = 1;        ///< The side of the square that a thread reads, if it has one to itself.
+  int tile_bytes = 0;  ///< The shared memory that it uses; under a cap, it asks for more.
 
-  /// The stages that it computes: "grey + transpose".
-  [[nodiscard]] const char* name() const;
-  /// The one that decides its kernel.
-  [[nodiscard]] Stage stage() const;
-  /// Whether it writes sums for the next pass, and no picture.
-  [[nodiscard]] bool prepares() const {
-    return operation == Operation::kBandSums || operation == Operation::kRowSums ||
-           operation == Operation::kMoments;
-  }
-  /// Whether its kernel is one that works on floats, whatever the storage, or is BC1's. The others
-  /// are made for bytes.
-  [[nodiscard]] bool general() const {
-    return operation >= Operation::kConvert || is_float(in_format) || point.principal;
-  }
-  /// Whether its grid lies on its output, and not on its input.
-  [[nodiscard]] bool gathers() const {
-    return operation == Operation::kSample ||
-           (operation == Operation::kPool && (kernel != Kernel::kTuned || general()));
-  }
-  /// Whether a GPU's texture unit does its sampling. That cannot weight colour by alpha.
-  [[nodiscard]] bool textured() const {
-    constexpr int kMostRows = 65000;
-    return operation == Operation::kSample && sampler == Sampler::kHardware && opaque &&
-           in.height <= kMostRows;
-  }
-  /// What it needs at PassMemory::sums.
-  [[nodiscard]] std::size_t sums_bytes() const;
-  /// Of a teaching kernel's main loop.
-  [[nodiscard]] i64 reads_per_thread() const {
-    const i64 side = (2 * radius) + 1;
-    return kernel == Kernel::kSeparable ? side : side * side * cell * cell;
-  }
   bool operator==(const Pass&) const = default;
 };
 
-/// What the first half of a separable blur writes for each pixel.
-constexpr std::size_t kRowSumBytes = 16;
+/// What a pass has found out about its input. Its filter knows what the numbers mean.
+using Statistics = std::array<double, 7>;
+
+/// Statistics, and after them room for a GPU's running sums, which a pass finds and leaves zero.
+constexpr std::size_t kStatisticsBytes = 256;
 
 struct PassMemory {
   const void* in = nullptr;
   void* out = nullptr;
-  void* sums = nullptr;  ///< What a pass that prepares leaves for the next; or BC1's blocks.
-  u64 surface = 0;       ///< Where set, a tuned CUDA kernel writes it in place of `out`.
-  u64 texture = 0;       ///< On `in`, for a pass that is textured.
-  void* axis = nullptr;  ///< Where CUDA's moments are summed, and their axis is left.
+  void* sums = nullptr;  ///< What a pass that prepares leaves for the next; or a codec's blocks.
+  void* statistics = nullptr;
+  const void* held = nullptr;  ///< See Pass::held_slot.
+  u64 surface = 0;             ///< Where set, a tuned CUDA kernel writes it in place of `out`.
+  u64 texture = 0;             ///< On `in`, for a pass that is textured.
 };
 
 }  // namespace gridlens

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "gpu/core/pixels/arithmetic.hpp"
-#include "gpu/core/pixels/pixel_format.hpp"
-#include "gpu/core/stage.hpp"
+#include "gpu/core/steps.hpp"
 
 namespace gridlens {
 
@@ -15,7 +13,6 @@ enum class Precision : u8 { kAuto, kU8, kF16, kF32 };
 inline constexpr std::array kMappingNames{"row", "column"};
 inline constexpr std::array kRoundingNames{"nearest", "zero", "up", "down"};
 inline constexpr std::array kBorderNames{"shrink", "clamp", "zero", "repeat", "mirror", "keep"};
-inline constexpr std::array kSamplerNames{"nearest", "linear", "hardware"};
 inline constexpr std::array kPrecisionNames{"auto", "u8", "f16", "f32"};
 
 template <class Enum, std::size_t Count>
@@ -23,89 +20,59 @@ constexpr const char* name_of(Enum value, const std::array<const char*, Count>& 
   return names.at(static_cast<std::size_t>(value));
 }
 
-constexpr float kMaxWeight = 2;
-constexpr double kMaxShift = 65535;
 constexpr float kMaxExposure = 20;
 
-struct GreyWeights {
-  std::array<float, 3> rgb{};
-  bool mean = false;       ///< Exactly (r + g + b) / 3, which no three floats can express.
-  bool principal = false;  ///< Along the picture's own principal axis.
-  bool operator==(const GreyWeights&) const = default;
-};
-
-struct GreyPreset {
-  const char* name;
-  const char* title;
-  GreyWeights weights;
-};
-
-inline constexpr std::array kGreyPresets{
-    GreyPreset{"bt601", "BT.601", {{0.299F, 0.587F, 0.114F}}},
-    GreyPreset{"bt709", "BT.709", {{0.2126F, 0.7152F, 0.0722F}}},
-    GreyPreset{"pmpp", "PMPP", {{0.21F, 0.71F, 0.07F}}},
-    GreyPreset{"mean", "Mean", {{1.F / 3, 1.F / 3, 1.F / 3}, true}},
-    GreyPreset{"pca", "PCA", {{}, false, true}},
-};
-
-/// What to compute and how. A stage that is off keeps its values for when it is on again.
+/// What to compute, and how.
 struct Settings {
-  std::array<bool, 3> channels{true, true, true};
-  bool grey = false;
-  GreyWeights weights = kGreyPresets[0].weights;
-  bool resize = false;
-  Size target{640, 480};
-  std::array<double, 2> shift{};
-  Sampler sampler = Sampler::kLinear;
-  bool blur = false;
-  int radius = 5;
-  Border border = Border::kShrink;
-  bool pool = false;
-  int cell = 2;
-  bool transpose = false;
-  bool bc1 = false;
+  Steps steps{};
   Rounding rounding = Rounding::kNearest;
   Precision precision = Precision::kAuto;
   bool linear = false;
   float exposure = 0;  ///< In stops. It is for the screen, and so is no filter flag.
 
-  std::array<Kernel, kStageNames.size()> kernels{};
+  std::array<Kernel, kMaxFilters> kernels{};  ///< In the order of all_filters().
   Size block{16, 16};
   Mapping mapping = Mapping::kRow;
   int resident = 0;  ///< The most blocks of a teaching kernel on an SM at once; 0 for no cap.
-  /// Whether the user's own kernel runs in place of the chain, which then is the right answer.
+  /// Whether the user's own kernel runs in place of the steps, which then give the right answer.
   bool own = false;
 
-  [[nodiscard]] Kernel kernel(Stage stage) const {
-    return kernels[static_cast<std::size_t>(stage)];
+  /// With one step, of the filter that has these values.
+  template <class Values>
+  static Settings of(const Values& values) {
+    Settings settings;
+    settings.steps.set(values);
+    return settings;
   }
-  Kernel& kernel(Stage stage) { return kernels[static_cast<std::size_t>(stage)]; }
-  [[nodiscard]] bool drops_channels() const { return !(channels[0] && channels[1] && channels[2]); }
-  [[nodiscard]] bool samples() const { return resize || shift[0] != 0 || shift[1] != 0; }
-  [[nodiscard]] bool principal() const { return grey && weights.principal; }
-  /// Which of the stages with teaching kernels are on, in their order.
-  [[nodiscard]] std::array<bool, kStageNames.size()> stages() const {
-    return {drops_channels(), grey && !weights.principal, blur, pool, transpose};
+
+  [[nodiscard]] Kernel kernel(const Filter& filter) const { return kernels.at(filter.index()); }
+  Kernel& kernel(const Filter& filter) { return kernels.at(filter.index()); }
+  /// Gives each filter its kernel of that name or, if it has none, its naive one.
+  void use_kernels(std::string_view name) {
+    for (const Filter* const filter : all_filters()) {
+      if (!filter->ladder.empty())
+        kernel(*filter) = filter->kernel_named(name).value_or(Kernel::kNaive);
+    }
   }
-  [[nodiscard]] bool has_stages() const { return std::ranges::count(stages(), true) > 0; }
-  [[nodiscard]] bool filters() const { return has_stages() || grey || samples() || bc1; }
-  /// The storage between stages, for a source.
+
+  [[nodiscard]] bool filters() const { return !steps.empty(); }
+  [[nodiscard]] bool teachable() const { return steps.find_if(&Step::teachable) != nullptr; }
+  /// Whether a teaching kernel is chosen for an active step. The user's own counts as one.
+  [[nodiscard]] bool teaches() const {
+    return own || steps.find_if([&](const Step& step) {
+      return step.teachable() && kernel(*step.filter) != Kernel::kTuned;
+    }) != nullptr;
+  }
+
+  /// The storage between steps, for a source.
   [[nodiscard]] Format format(Samples source) const {
     if (precision == Precision::kF16) return Format::kHalf;
     const bool deep = precision == Precision::kAuto && source != Samples::kBytes;
     return linear || deep || precision == Precision::kF32 ? Format::kFloat : Format::kRgba;
   }
-  /// Whether a stage that is on has a teaching kernel. The user's own counts as one.
-  [[nodiscard]] bool teaches() const {
-    return own || !std::ranges::equal(stages(), kernels, [](bool on, Kernel choice) {
-             return !on || choice == Kernel::kTuned;
-           });
-  }
-  [[nodiscard]] Size sampled_size(Size source) const { return resize ? target : source; }
-  [[nodiscard]] Size result_size(Size source) const {
-    const Size pooled = tiles_over(sampled_size(source), pool ? Size{cell, cell} : Size{1, 1});
-    return transpose ? pooled.transposed() : pooled;
-  }
+
+  [[nodiscard]] Size result_size(Size source) const { return steps.geometry(source).size; }
+
   /// Whether the result is the source's own bytes.
   [[nodiscard]] bool idle() const {
     return !own && !filters() && exposure == 0 && precision != Precision::kF16 &&
@@ -127,9 +94,13 @@ struct Settings {
   /// The same filters with the naive kernels in the place of the tuned ones.
   [[nodiscard]] Settings untuned() const {
     Settings plain = *this;
-    std::ranges::replace(plain.kernels, Kernel::kTuned, Kernel::kNaive);
+    for (const Filter* const filter : all_filters()) {
+      if (!filter->ladder.empty())
+        plain.kernel(*filter) = std::max(kernel(*filter), Kernel::kNaive);
+    }
     return plain;
   }
+
   bool operator==(const Settings&) const = default;
 };
 

@@ -28,8 +28,8 @@ class Commands : public testing::Test {
   }
 
   void expect_result(const std::string& name, const std::string& words) {
-    EXPECT_TRUE(same_pixels(*load_picture(folder / name).image,
-                            Reference(source, settings_of(words)).image()));
+    EXPECT_TRUE(
+        same_pixels(*load_picture(folder / name).image, exact_result(source, settings_of(words))));
   }
 
   ScratchFolder folder;

@@ -1,4 +1,4 @@
-// The fixture that runs the general kernels on every back end, against float64.
+// The fixture that runs the kernels that compute in floats on every back end, against float64.
 #pragma once
 
 #include <fmt/core.h>
@@ -12,6 +12,13 @@
 #include "gpu/backends/sim/sim.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/reference.hpp"
+#include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/channels/channels.hpp"
+#include "gpu/filters/grey/grey.hpp"
+#include "gpu/filters/grey/principal_axis.hpp"
+#include "gpu/filters/pool/pool.hpp"
+#include "gpu/filters/resize/resize.hpp"
+#include "gpu/filters/transpose/transpose.hpp"
 #include "tests/support/support.hpp"
 
 namespace gridlens {
@@ -60,9 +67,9 @@ class FloatKernels : public testing::TestWithParam<std::string> {
   Product produce(const Settings& settings) { return backend_->produce(backend_->plan(settings)); }
   Image result(const std::string& words) { return produce(settings_of(words)).image; }
   Axis axis() {
-    return backend_->run(backend_->plan(settings_of("grey=pca")), {})
-        .value_or(Report{})
-        .axis.value_or(Axis{});
+    const Report report =
+        backend_->run(backend_->plan(settings_of("grey=pca")), {}).value_or(Report{});
+    return std::bit_cast<Axis>(report.statistics.value_or(Statistics{}));
   }
 
   /// By the CPU, with its widest vectors.
@@ -92,15 +99,15 @@ class FloatKernels : public testing::TestWithParam<std::string> {
   }
 
   Settings random_sampling() {
-    Settings s;
-    s.resize = !chance(3);
-    s.target = {pick(1, 90), pick(1, 70)};
+    filters::resize::Values values;
+    if (!chance(3)) values.size = {pick(1, 90), pick(1, 70)};
     const auto shift = [&] {
       return pick(-3000, 3000) / (chance(2) ? 10. : 4.) * (chance(8) ? 80 : 1);
     };
-    if (!s.resize || chance(2)) s.shift = {shift(), shift() + 0.125};
-    s.sampler = chance(3) ? Sampler::kNearest : Sampler::kLinear;
-    s.border = static_cast<Border>(pick(0, 5));
+    if (!values.size || chance(2)) values.shift = {shift(), shift() + 0.125};
+    if (chance(3)) values.sampler = filters::resize::Sampler::kNearest;
+    Settings s = Settings::of(values);
+    set_border(s, pick(0, 5));
     s.rounding = static_cast<Rounding>(pick(0, 3));
     return s;
   }
@@ -109,15 +116,14 @@ class FloatKernels : public testing::TestWithParam<std::string> {
     Settings s = chance(3) ? random_sampling() : Settings{};
     s.precision = Precision::kF32;
     s.linear = chance(3);
-    if (chance(4)) s.channels = {chance(2), chance(2), chance(2)};
-    s.grey = chance(3);
-    s.weights = kGreyPresets.at(static_cast<std::size_t>(pick(0, 3))).weights;
-    s.blur = !chance(4);
-    s.radius = pick(0, most_radius);
-    s.border = static_cast<Border>(pick(0, 5));
-    s.pool = chance(3);
-    s.cell = pick(1, chance(3) ? kMaxPool : 9);
-    s.transpose = chance(2);
+    if (chance(4)) put_step(s, filters::channels::Values{{chance(2), chance(2), chance(2)}});
+    if (chance(3))
+      put_step(s, filters::grey::kPresets.at(static_cast<std::size_t>(pick(0, 3))).weights);
+    if (!chance(4)) put_step(s, filters::blur::Values{pick(0, most_radius)});
+    set_border(s, pick(0, 5));
+    if (chance(3))
+      put_step(s, filters::pool::Values{pick(1, chance(3) ? filters::pool::kMaxCell : 9)});
+    if (chance(2)) put_step(s, filters::transpose::Values{});
     return s;
   }
 

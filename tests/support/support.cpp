@@ -14,9 +14,14 @@ namespace gridlens {
 Settings settings_of(const std::string& words) {
   Settings settings;
   std::istringstream stream(words);
+  std::size_t group = 0;
   for (std::string word; stream >> word;) {
+    if (word == "then") {
+      ++group;
+      continue;
+    }
     const auto equals = word.find('=');
-    parameter(word.substr(0, equals)).parse(settings, word.substr(equals + 1));
+    Assignment{&parameter(word.substr(0, equals)), word.substr(equals + 1), group}.apply(settings);
   }
   return settings;
 }

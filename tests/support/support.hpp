@@ -19,8 +19,19 @@ inline std::ostream& operator<<(std::ostream& out, Size size) {
   return out << size.width << 'x' << size.height;
 }
 
-/// Settings from words such as "grey=bt601 blur=5 transpose".
+/// Settings from words such as "grey=bt601 blur=5 then transpose".
 Settings settings_of(const std::string& words);
+
+/// The settings with the step of these values on, or off.
+template <class Values>
+void put_step(Settings& settings, const Values& values, bool on = true) {
+  settings.steps.put({&filter_of<Values>(), on, values});
+}
+
+inline void set_border(Settings& settings, int border) {
+  settings.steps.edit(
+      [&](std::vector<Group>& groups) { groups.front().border = static_cast<Border>(border); });
+}
 
 /// The main pass of such settings, as launched on an H100.
 Pass pass_of(const std::string& words, Size size);

@@ -15,7 +15,7 @@ class Viewing : public testing::Test {
   void SetUp() override { save_image(source, folder / "in.png"); }
 
   [[nodiscard]] Image filtered(const std::string& words) const {
-    return Reference(source, settings_of(words)).image();
+    return exact_result(source, settings_of(words));
   }
 
   /// The result at 100%.

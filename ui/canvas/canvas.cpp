@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ui/canvas/grid_view.hpp"
+#include "ui/filters/filter_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/platform/fonts.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -13,9 +14,9 @@ namespace {
 /// None where our launch would be taken for the user's: while the original stands in for their
 /// kernel's picture, or their program's is shown.
 Overlays overlays_of(const State& state) {
-  const bool theirs = (state.settings.own && !state.shown.own) ||
+  const bool theirs = (state.document.settings.own && !state.results.shown.own) ||
                       (state.lab.watches_result() && state.shows(Tab::kLab));
-  return theirs ? Overlays{false, false} : state.look.overlays;
+  return theirs ? Overlays{false, false} : state.view.look.overlays;
 }
 
 constexpr double kWheelStep = 1.25;
@@ -23,8 +24,8 @@ constexpr double kWheelStep = 1.25;
 /// Returns whether the pointer is over the canvas.
 bool follow_pointer(State& state) {
   const ImGuiIO& io = ImGui::GetIO();
-  Transform& view = state.view;
-  const Rect& canvas = state.canvas;
+  Transform& view = state.view.transform;
+  const Rect& canvas = state.frame.canvas;
   ImGui::SetCursorScreenPos(to_vec({canvas.left, canvas.top}));
   ImGui::InvisibleButton("picture", to_vec({canvas.width(), canvas.height()}),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
@@ -45,39 +46,42 @@ bool follow_pointer(State& state) {
 void update_readout(State& state, CanvasImages& images, bool hovered) {
   const ImVec2 mouse = ImGui::GetIO().MousePos;
   const Point pointer{mouse.x + 0.5, mouse.y + 0.5};
-  const bool original = state.before && state.before->clip.contains(pointer);
+  const bool original = state.frame.before && state.frame.before->clip.contains(pointer);
   CanvasImage& image = original ? images.original : images.pixels();
-  const Point at = (original ? state.before->view : state.view).to_picture(pointer);
-  state.pointer = hovered && !original ? std::optional(at) : std::nullopt;
+  const Point at = (original ? state.frame.before->view : state.view.transform).to_picture(pointer);
+  state.frame.pointer = hovered && !original ? std::optional(at) : std::nullopt;
   if (!hovered || !Rect{0, 0, 1. * image.size().width, 1. * image.size().height}.contains(at)) {
-    state.readout.reset();
+    state.frame.readout.reset();
     return;
   }
   const int x = static_cast<int>(at.x);
   const int y = static_cast<int>(at.y);
-  const auto& last = state.readout;
+  const auto& last = state.frame.readout;
   const bool known = !image.pyramid() && last && last->x == x && last->y == y &&
-                     last->revision == state.revision && last->original == original;
-  state.readout = Readout{
-      x,        y, known ? last->colour : image.read({{x, y}, {1, 1}})(0, 0), state.revision,
-      original, {}};
-  const Image* const deep = original ? &image.pyramid()->level(0) : state.deep_result();
-  if (deep != nullptr && deep->deep()) state.readout->floats = deep->floats()(x, y);
-  if (!original) state.pointed_block = Index{x / kBc1Side, y / kBc1Side};
+                     last->revision == state.results.revision && last->original == original;
+  state.frame.readout = Readout{x,
+                                y,
+                                known ? last->colour : image.read({{x, y}, {1, 1}})(0, 0),
+                                state.results.revision,
+                                original,
+                                {}};
+  const Image* const deep = original ? &image.pyramid()->level(0) : state.results.deep_result();
+  if (deep != nullptr && deep->deep()) state.frame.readout->floats = deep->floats()(x, y);
+  if (!original) state.frame.last_pointed = Index{x, y};
 }
 
 /// A click, but not a drag, picks the warp that the Memory tab traces.
 void pick_warp(State& state) {
   const ImVec2 dragged = ImGui::GetMouseDragDelta();
   if (!ImGui::IsItemDeactivated() || dragged.x != 0 || dragged.y != 0) return;
-  if (const auto thread = GridView(state).pointed_thread()) state.look.warp = thread->warp();
+  if (const auto thread = GridView(state).pointed_thread()) state.view.look.warp = thread->warp();
 }
 
 void take_wanted_view(State& state) {
-  if (!state.wanted_view || !state.up_to_date) return;
-  const auto [zoom, centre] = *state.wanted_view;
-  state.wanted_view.reset();
-  Transform& view = state.view;
+  if (!state.view.wanted_view || !state.results.up_to_date) return;
+  const auto [zoom, centre] = *state.view.wanted_view;
+  state.view.wanted_view.reset();
+  Transform& view = state.view.transform;
   view.fitted = true;
   if (!zoom) return;
   view.zoom = std::clamp(*zoom, kMinZoom, kMaxZoom);
@@ -106,105 +110,97 @@ void headline(const Rect& canvas, float& top, const char* text, ImU32 colour, fl
 
 void draw_waits(const State& state, float top) {
   constexpr float kPatienceMs = 300;
-  const Rect& canvas = state.canvas;
-  if (state.look.errors && !state.numbers.problem.empty()) {
-    headline(canvas, top, Text("No heat map: {}.", state.numbers.problem), kWarning);
+  const Rect& canvas = state.frame.canvas;
+  if (state.view.look.errors && !state.results.numbers.problem.empty()) {
+    headline(canvas, top, Text("No heat map: {}.", state.results.numbers.problem), kWarning);
   }
-  if (state.numbers_are_late && (state.look.errors || state.shown.bc1)) {
+  if (state.results.numbers_are_late &&
+      (state.view.look.errors || state.results.shown.steps.end_in_codec())) {
     headline(canvas, top, "Measuring…", kWarning);
   }
-  for (const std::optional<Task>* const task : {&state.opening, &state.saving}) {
-    if (!*task || (*task)->since.milliseconds() < kPatienceMs / 2 || state.posing) continue;
+  for (const std::optional<Task>* const task : {&state.results.opening, &state.results.saving}) {
+    if (!*task || (*task)->since.milliseconds() < kPatienceMs / 2 || state.results.posing) continue;
     const float fraction = *(*task)->fraction;
     const Text percent(fraction > 0 && fraction < 0.99F ? Text(" {:.0f}%", 100 * fraction)
                                                         : Text(""));
     headline(canvas, top, Text("{}…{}", legible((*task)->words), percent), kWarning, fraction);
   }
   if (const Text text = lab_headline(state); *text != 0) headline(canvas, top, text, kWarning);
-  if (!state.kept_back.empty()) {
-    headline(canvas, top, legible(state.kept_back).c_str(), kWarning);
+  if (!state.results.kept_back.empty()) {
+    headline(canvas, top, legible(state.results.kept_back).c_str(), kWarning);
   }
-  if (state.device_taken && !state.up_to_date) {
+  if (state.results.device_taken && !state.results.up_to_date) {
     headline(canvas, top, "The picture waits for the measurement…", kWarning);
   }
-  if (state.working_ms > kPatienceMs) {
-    headline(canvas, top, Text("Filtering for {:.1f} s…", state.working_ms / 1000), kWarning);
+  if (state.results.working_ms > kPatienceMs) {
+    headline(canvas, top, Text("Filtering for {:.1f} s…", state.results.working_ms / 1000),
+             kWarning);
   }
 }
 
 void draw_headlines(State& state) {
-  const Rect& canvas = state.canvas;
+  const Rect& canvas = state.frame.canvas;
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   float top = static_cast<float>(canvas.top) + em(0.5F);
-  if (state.revision > 0 && overlays_of(state).timing) {
+  if (state.results.revision > 0 && overlays_of(state).timing) {
     headline(canvas, top, timing_headline(state), plain);
   }
-  if (state.revision > 0 && overlays_of(state).grid) {
+  if (state.results.revision > 0 && overlays_of(state).grid) {
     headline(canvas, top, grid_headline(state), plain);
   }
-  const Numbers& numbers = state.numbers;
-  if (state.shown.bc1 && numbers.compression && !state.full_screen) {
-    headline(canvas, top, Text("BC1 · PSNR {}", psnr_text(numbers.compression->psnr)), plain);
+  const Numbers& numbers = state.results.numbers;
+  for (const FilterView* const view : filter_views()) {
+    if (const Text text = view->headline(state); *text != 0) headline(canvas, top, text, plain);
   }
-  if (state.lab.verdict && state.lab.view != LabView::kYours) {
+  if (state.results.lab.verdict && state.lab.view != LabView::kYours) {
     headline(canvas, top, state.lab.view == LabView::kRight ? "The right answer" : "The difference",
              kAccent);
   }
   if (numbers.errors) headline(canvas, top, error_headline(*numbers.errors), plain);
-  state.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
-  if (state.before) top += em(1.6F);  // Under the panes' tags.
+  state.frame.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
+  if (state.frame.before) top += em(1.6F);  // Under the panes' tags.
   draw_waits(state, top);
-}
-
-void outline_block(const State& state) {
-  const std::optional<Index> block =
-      state.shows(Tab::kNumbers) ? pointed_block(state) : std::nullopt;
-  if (!block) return;
-  const auto corner = [&](int step, float margin) {
-    const ImVec2 at = to_vec(state.view.to_screen(
-        {1. * kBc1Side * (block->x + step), 1. * kBc1Side * (block->y + step)}));
-    return ImVec2{std::round(at.x + margin), std::round(at.y + margin)};
-  };
-  ImGui::GetWindowDrawList()->AddRect(corner(0, -em(0.15F)), corner(1, em(0.15F)), kHighlight, 0, 0,
-                                      em(0.125F));
 }
 
 /// The grid's lane numbers have the pixels, where it draws them.
 void draw_overlays(State& state, CanvasImages& images) {
   const bool lanes = overlays_of(state).grid && GridView(state).detail() == Detail::kThreads;
-  state.values_drawn = 0;
-  if (state.shows_values && state.before) {
-    state.values_drawn +=
-        draw_values(*state.before, images.original, &images.original.pyramid()->level(0));
+  state.frame.values_drawn = 0;
+  if (state.view.shows_values && state.frame.before) {
+    state.frame.values_drawn +=
+        draw_values(*state.frame.before, images.original, &images.original.pyramid()->level(0));
   }
-  if (!state.after) return;
-  const Pane& after = *state.after;
+  if (!state.frame.after) return;
+  const Pane& after = *state.frame.after;
   const ClipTo clipped(after.clip);
   draw_progress(state);
   if (overlays_of(state).grid) draw_grid(state);
-  outline_block(state);
-  const Errors* const errors = images.shows_errors() ? state.numbers.errors.get() : nullptr;
+  for (const FilterView* const view : filter_views()) view->draw_overlay(state);
+  const Errors* const errors = images.shows_errors() ? state.results.numbers.errors.get() : nullptr;
   if (errors != nullptr) mark_oddities(*errors, after.view);
-  if (!state.shows_values || lanes) return;
-  state.values_drawn += errors != nullptr
-                            ? draw_error_values(after, images.heat_map, *errors)
-                            : draw_values(after, images.pixels(), state.deep_result());
+  if (!state.view.shows_values || lanes) return;
+  state.frame.values_drawn +=
+      errors != nullptr ? draw_error_values(after, images.heat_map, *errors)
+                        : draw_values(after, images.pixels(), state.results.deep_result());
 }
 
 }  // namespace
 
 void draw_canvas(State& state, CanvasImages& images) {
-  Transform& view = state.view;
-  const ClipTo clipped(state.canvas);
-  if (state.revision > 0) {
-    view.resize(state.plan.result_size());
-    view.pixel_height = state.shown.transpose ? 1 / state.pixel_height : state.pixel_height;
+  Transform& view = state.view.transform;
+  const ClipTo clipped(state.frame.canvas);
+  if (state.results.revision > 0) {
+    view.resize(state.results.plan.result_size());
+    view.pixel_height =
+        state.results.shown.steps.geometry(state.results.source).placement.transposed
+            ? 1 / state.results.pixel_height
+            : state.results.pixel_height;
     take_wanted_view(state);
     drag_wipe(state);
     const bool hovered = follow_pointer(state);
     if (view.fitted) {
-      view.fit(grid_extent(state), state.full_screen ? 0 : em(1),
-               state.full_screen ? 0 : state.headlines_height);
+      view.fit(grid_extent(state), state.view.full_screen ? 0 : em(1),
+               state.view.full_screen ? 0 : state.frame.headlines_height);
     }
     place_panes(state, images.original.pyramid() != nullptr);
     update_readout(state, images, hovered);
@@ -215,7 +211,7 @@ void draw_canvas(State& state, CanvasImages& images) {
     if (overlays_of(state).grid) draw_thread_card(state);
   }
   draw_headlines(state);
-  state.vertices = ImGui::GetWindowDrawList()->VtxBuffer.Size;
+  state.frame.vertices = ImGui::GetWindowDrawList()->VtxBuffer.Size;
 }
 
 }  // namespace gridlens::ui

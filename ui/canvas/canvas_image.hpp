@@ -44,7 +44,7 @@ class CanvasImage {
 struct CanvasImages {
   CanvasImage result;
   CanvasImage original;  ///< It has a pyramid only once it has been asked for, and is ready.
-  CanvasImage heat_map;  ///< Likewise.
+  CanvasImage heat_map;  ///< It has a pyramid only while errors are shown.
   CanvasImage stand_in;  ///< The Lab's: the right answer, or a result file.
   CanvasImage marks;     ///< The Lab's: a difference map, or stripes on unwritten pixels.
 

@@ -10,27 +10,26 @@ namespace {
 
 /// What the result's view shows, in the original.
 Transform original_view(const State& state, const Rect& canvas) {
-  Transform view = state.view;
+  Transform view = state.view.transform;
   view.canvas = canvas;
-  view.size = state.source;
-  view.pixel_height = state.pixel_height;
-  const Settings& shown = state.shown;
-  const Size sampled = shown.sampled_size(state.source);
-  const double cell = shown.pool ? shown.cell : 1;
-  const Point shrink{cell * state.source.width / sampled.width,
-                     cell * state.source.height / sampled.height};
-  if (shown.transpose) std::swap(view.middle.x, view.middle.y);
-  view.zoom /= std::max(shrink.x, shrink.y);
-  view.middle = {view.middle.x * shrink.x, view.middle.y * shrink.y};
-  if (!shown.transpose) return view;
+  view.size = state.results.source;
+  view.pixel_height = state.results.pixel_height;
+  // Only the scale follows, so that what a step has moved or flipped is seen to be.
+  const Placement placement = state.results.shown.steps.geometry(state.results.source).placement;
+  view.zoom /= placement.most_shrink();
+  view.middle = {view.middle.x * std::abs(placement.shrink[0]),
+                 view.middle.y * std::abs(placement.shrink[1])};
+  if (!placement.transposed) return view;
+  std::swap(view.middle.x, view.middle.y);
   if (view.fitted) {
-    view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, em(1), state.headlines_height);
+    view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, em(1),
+             state.frame.headlines_height);
   }
   return view;
 }
 
 double wipe_line(const State& state) {
-  return std::round(std::lerp(state.canvas.left, state.canvas.right, state.wipe));
+  return std::round(std::lerp(state.frame.canvas.left, state.frame.canvas.right, state.view.wipe));
 }
 
 /// At the top of a pane's left or right end.
@@ -40,7 +39,7 @@ void tag(const State& state, const Pane& pane, bool at_right, const char* text) 
   if (pane.clip.width() < width + em(1)) return;
   const ImVec2 first =
       to_vec({std::round(at_right ? pane.clip.right - em(0.5F) - width : pane.clip.left + em(0.5F)),
-              std::round(pane.clip.top + em(0.5F) + state.headlines_height)});
+              std::round(pane.clip.top + em(0.5F) + state.frame.headlines_height)});
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(first, {first.x + width, first.y + size.y + em(0.4F)}, kCard, em(0.25F));
   draw.AddText({first.x + em(0.5F), first.y + em(0.2F)}, kAccent, text);
@@ -49,14 +48,14 @@ void tag(const State& state, const Pane& pane, bool at_right, const char* text) 
 }  // namespace
 
 Rect result_canvas(const State& state) {
-  Rect canvas = state.canvas;
-  if (state.comparison == Comparison::kSides) canvas.left = std::round(canvas.centre().x);
+  Rect canvas = state.frame.canvas;
+  if (state.view.comparison == Comparison::kSides) canvas.left = std::round(canvas.centre().x);
   return canvas;
 }
 
 void drag_wipe(State& state) {
-  if (state.comparison != Comparison::kWipe) return;
-  const Rect& canvas = state.canvas;
+  if (state.view.comparison != Comparison::kWipe) return;
+  const Rect& canvas = state.frame.canvas;
   const float reach = em(0.6F);
   ImGui::SetCursorScreenPos(to_vec({wipe_line(state) - reach, canvas.top}));
   ImGui::InvisibleButton("wipe", to_vec({2 * reach, canvas.height()}));
@@ -65,38 +64,39 @@ void drag_wipe(State& state) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   }
   if (ImGui::IsItemActive()) {
-    state.wipe = std::clamp((ImGui::GetIO().MousePos.x - canvas.left) / canvas.width(), 0., 1.);
+    state.view.wipe =
+        std::clamp((ImGui::GetIO().MousePos.x - canvas.left) / canvas.width(), 0., 1.);
   }
 }
 
 void place_panes(State& state, bool original_ready) {
-  const Rect& canvas = state.view.canvas;
-  Rect left = state.canvas;
-  state.after = Pane{state.view, canvas};
+  const Rect& canvas = state.view.transform.canvas;
+  Rect left = state.frame.canvas;
+  state.frame.after = Pane{state.view.transform, canvas};
   if (!original_ready) return;
-  if (state.holding_original) {
-    state.before = Pane{original_view(state, canvas), canvas};
-    state.after.reset();
-  } else if (state.comparison == Comparison::kSides) {
+  if (state.view.holding_original) {
+    state.frame.before = Pane{original_view(state, canvas), canvas};
+    state.frame.after.reset();
+  } else if (state.view.comparison == Comparison::kSides) {
     left.right = left.left + canvas.width();
     Rect clip = left;
     clip.right = canvas.left;
-    state.before = Pane{original_view(state, left), clip};
-  } else if (state.comparison == Comparison::kWipe) {
-    left.right = state.after->clip.left = wipe_line(state);
-    state.before = Pane{original_view(state, canvas), left};
+    state.frame.before = Pane{original_view(state, left), clip};
+  } else if (state.view.comparison == Comparison::kWipe) {
+    left.right = state.frame.after->clip.left = wipe_line(state);
+    state.frame.before = Pane{original_view(state, canvas), left};
   }
 }
 
 void draw_comparison(const State& state) {
-  if (!state.before) return;
-  tag(state, *state.before, state.after.has_value(), "Original");
-  if (!state.after) return;
-  tag(state, *state.after, false, state.numbers.errors ? "Error" : "Filtered");
+  if (!state.frame.before) return;
+  tag(state, *state.frame.before, state.frame.after.has_value(), "Original");
+  if (!state.frame.after) return;
+  tag(state, *state.frame.after, false, state.results.numbers.errors ? "Error" : "Filtered");
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
-  const Rect& clip = state.after->clip;
-  const bool wipe = state.comparison == Comparison::kWipe;
+  const Rect& clip = state.frame.after->clip;
+  const bool wipe = state.view.comparison == Comparison::kWipe;
   const double half = std::max(std::round(em(0.06F)), 1.F);
   draw.AddRectFilled(to_vec({clip.left - half, clip.top}), to_vec({clip.left + half, clip.bottom}),
                      wipe ? kPlain : ImGui::GetColorU32(ImGuiCol_Separator));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/canvas/grid_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -124,8 +124,8 @@ void draw_threads(const GridView& grid) {
 
 /// The pixels that a part of the grid reads, if they are more than its own.
 std::optional<Rect> reach_of(const Pass& pass, const Rect& part) {
-  if (pass.stage() != Stage::kBlur || pass.radius == 0) return std::nullopt;
-  Size reach = blur_reach(pass);
+  if (pass.reach == Size{}) return std::nullopt;
+  Size reach = pass.reach;
   if (pass.launch.mapping == Mapping::kColumn) reach = reach.transposed();
   return Rect{part.left - reach.width, part.top - reach.height, part.right + reach.width,
               part.bottom + reach.height};
@@ -148,22 +148,23 @@ void draw_pointed_thread(const GridView& grid, const Thread& thread) {
 
 Text grid_headline(const State& state) {
   const Pass& pass = state.studied();
-  if (state.shown.own) {
+  if (state.results.shown.own) {
     return Text("your kernel · grid {} · block {}", by(pass.launch.grid), by(pass.launch.block));
   }
-  return Text("{}{} {} · grid {} · block {}", state.device.teaches() ? "" : "CUDA would launch: ",
-              name_of(pass.kernel, kKernelNames), pass.name(), by(pass.launch.grid),
-              by(pass.launch.block));
+  return Text("{}{} {} · grid {} · block {}",
+              state.results.device.teaches() ? "" : "CUDA would launch: ",
+              pass.teaching() ? pass.filter->kernel_name(pass.kernel) : "tuned", pass.name(),
+              by(pass.launch.grid), by(pass.launch.block));
 }
 
 Rect grid_extent(const State& state) {
-  const Size size = state.plan.result_size();
+  const Size size = state.results.plan.result_size();
   Rect extent{0, 0, static_cast<double>(size.width), static_cast<double>(size.height)};
-  if (state.look.overlays.grid && state.studied().kernel != Kernel::kTuned) {
+  if (state.view.look.overlays.grid && state.studied().teaching()) {
     const GridView grid(state);
     const Rect whole = grid.to_picture(grid.whole());
-    extent.right = std::max(extent.right, whole.right);
-    extent.bottom = std::max(extent.bottom, whole.bottom);
+    extent = {std::min(extent.left, whole.left), std::min(extent.top, whole.top),
+              std::max(extent.right, whole.right), std::max(extent.bottom, whole.bottom)};
   }
   return extent;
 }
@@ -174,7 +175,7 @@ void draw_grid(const State& state) {
   detail == Detail::kBlocks ? draw_overhang(grid) : draw_warps(grid);
   if (detail == Detail::kThreads) draw_threads(grid);
   draw_block_edges(grid);
-  if (state.shows(Tab::kMemory) && grid.pass().kernel != Kernel::kTuned) {
+  if (state.shows(Tab::kMemory) && grid.pass().teaching()) {
     fill_warp(grid, state.chosen_warp(), with_alpha(IM_COL32_WHITE, 170));
     grid.outline(grid.blocks(state.chosen_warp().block), IM_COL32_WHITE);
   }
@@ -195,7 +196,7 @@ void draw_grid_legend(const State& state) {
     }
   }
   legend(kHighlight, "pointer");
-  if (grid.pass().kernel != Kernel::kTuned && reach_of(grid.pass(), {})) {
+  if (grid.pass().teaching() && reach_of(grid.pass(), {})) {
     legend(kAccent, "window and halo");
   }
   if (grid.detail() == Detail::kThreads) {

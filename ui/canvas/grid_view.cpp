@@ -9,11 +9,11 @@
 namespace gridlens::ui {
 
 GridView::GridView(const State& state)
-    : view_(&state.view),
-      pointer_(state.pointer),
+    : view_(&state.view.transform),
+      pointer_(state.frame.pointer),
       pass_(&state.studied()),
-      blocks_only_(pass_->kernel == Kernel::kTuned || state.schedule),
-      placement_(state.launches.placement(state.studied_index())) {}
+      blocks_only_(!pass_->teaching() || state.results.schedule),
+      placement_(state.results.launches.placement(state.studied_index())) {}
 
 double GridView::zoom_for(Detail detail) const {
   constexpr double kMostWarps = 8000;
@@ -41,31 +41,19 @@ Rect GridView::blocks(Index first, Size count) const {
           top + (1. * std::min(first.y + count.height, launch().grid.height) * height)};
 }
 
-Point GridView::to_picture(Point place) const {
-  if (transposed()) std::swap(place.x, place.y);
-  return {(place.x + placement_.shift[0]) / placement_.shrink[0],
-          (place.y + placement_.shift[1]) / placement_.shrink[1]};
-}
-
-Point GridView::to_kernel(Point in_picture) const {
-  const Point place{(in_picture.x * placement_.shrink[0]) - placement_.shift[0],
-                    (in_picture.y * placement_.shrink[1]) - placement_.shift[1]};
-  return transposed() ? Point{place.y, place.x} : place;
-}
-
 Rect GridView::to_picture(const Rect& rect) const {
-  const Point first = to_picture(Point{rect.left, rect.top});
-  const Point last = to_picture(Point{rect.right, rect.bottom});
-  return {first.x, first.y, last.x, last.y};
+  return Rect::between(placement_.to_result({rect.left, rect.top}),
+                       placement_.to_result({rect.right, rect.bottom}));
 }
 
 Rect GridView::visible() const {
   const Rect& canvas = view_->canvas;
-  const Point first = to_kernel(view_->to_picture({canvas.left, canvas.top}));
-  const Point last = to_kernel(view_->to_picture({canvas.right, canvas.bottom}));
+  const Rect seen =
+      Rect::between(placement_.to_source(view_->to_picture({canvas.left, canvas.top})),
+                    placement_.to_source(view_->to_picture({canvas.right, canvas.bottom})));
   const Rect grid = whole();
-  return {std::max(first.x, grid.left), std::max(first.y, grid.top), std::min(last.x, grid.right),
-          std::min(last.y, grid.bottom)};
+  return {std::max(seen.left, grid.left), std::max(seen.top, grid.top),
+          std::min(seen.right, grid.right), std::min(seen.bottom, grid.bottom)};
 }
 
 Index GridView::block_at(Point place) const {
@@ -87,7 +75,7 @@ Size GridView::stride() const {
 
 std::optional<Point> GridView::pointer() const {
   if (!pointer_) return std::nullopt;
-  const Point place = to_kernel(*pointer_);
+  const Point place = placement_.to_source(*pointer_);
   const Rect grid = whole();
   const bool inside =
       place.x >= grid.left && place.x < grid.right && place.y >= grid.top && place.y < grid.bottom;
@@ -96,14 +84,14 @@ std::optional<Point> GridView::pointer() const {
 
 std::optional<Thread> GridView::pointed_thread() const {
   const std::optional<Point> place = pointer();
-  if (!place || pass_->kernel == Kernel::kTuned) return std::nullopt;
+  if (!place || !pass_->teaching()) return std::nullopt;
   return thread_at(launch(), {static_cast<int>(place->x), static_cast<int>(place->y)});
 }
 
 ImVec2 GridView::on_screen(Point place) const {
   // Kept near the canvas, where floats are exact.
   constexpr double kMargin = 300;
-  const Point point = view_->to_screen(to_picture(place));
+  const Point point = view_->to_screen(placement_.to_result(place));
   const Rect& canvas = view_->canvas;
   return to_vec({std::round(std::clamp(point.x, canvas.left - kMargin, canvas.right + kMargin)),
                  std::round(std::clamp(point.y, canvas.top - kMargin, canvas.bottom + kMargin))});
@@ -116,9 +104,11 @@ void GridView::fill(const Rect& rect, ImU32 colour) const {
 }
 
 void GridView::outline(const Rect& rect, ImU32 colour) const {
-  const ImVec2 last = on_screen({rect.right, rect.bottom});
-  ImGui::GetWindowDrawList()->AddRect(on_screen({rect.left, rect.top}), {last.x + 1, last.y + 1},
-                                      colour, 0, 0, em(0.125F));
+  const Rect drawn = Rect::between(to_point(on_screen({rect.left, rect.top})),
+                                   to_point(on_screen({rect.right, rect.bottom})));
+  ImGui::GetWindowDrawList()->AddRect(to_vec({drawn.left, drawn.top}),
+                                      to_vec({drawn.right + 1, drawn.bottom + 1}), colour, 0, 0,
+                                      em(0.125F));
 }
 
 void GridView::line(Point from, Point to, ImU32 colour, float offset) const {

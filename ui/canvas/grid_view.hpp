@@ -1,5 +1,5 @@
 // The studied pass's grid as it lies on the screen. Places are pixels along the kernel's own axes,
-// which the mapping and later stages may have turned and shrunk.
+// which the mapping and later steps may have turned, flipped and shrunk.
 #pragma once
 
 #include "ui/state/state.hpp"
@@ -52,7 +52,7 @@ class GridView {
 
   /// Nothing unless the pointer is over the grid.
   [[nodiscard]] std::optional<Point> pointer() const;
-  /// Likewise, and only for a teaching kernel.
+  /// Nothing unless the pointer is over a teaching kernel's grid.
   [[nodiscard]] std::optional<Thread> pointed_thread() const;
 
   [[nodiscard]] ImVec2 on_screen(Point place) const;
@@ -62,9 +62,7 @@ class GridView {
   void line(Point from, Point to, ImU32 colour, float offset = 0) const;
 
  private:
-  [[nodiscard]] double shrink() const { return std::ranges::max(placement_.shrink); }
-  [[nodiscard]] Point to_picture(Point place) const;
-  [[nodiscard]] Point to_kernel(Point in_picture) const;
+  [[nodiscard]] double shrink() const { return placement_.most_shrink(); }
 
   const Transform* view_;
   std::optional<Point> pointer_;

@@ -49,9 +49,9 @@ void draw_counts(const Histogram& histogram, const Rect& plot) {
 }  // namespace
 
 void draw_histogram(State& state) {
-  if (!state.histogram) return;
-  const Histogram& histogram = *state.histogram;
-  const Rect& canvas = state.canvas;
+  if (!state.results.histogram) return;
+  const Histogram& histogram = *state.results.histogram;
+  const Rect& canvas = state.frame.canvas;
   const double padding = std::round(em(0.5F));
   const double width = std::min<double>(std::round(em(16)), canvas.width() - (4 * padding));
   const Point corner{canvas.right - (2 * padding), canvas.bottom - padding - std::round(em(1.5F))};
@@ -61,7 +61,7 @@ void draw_histogram(State& state) {
   draw.AddRectFilled(to_vec({plot.left - padding, plot.top - padding}),
                      to_vec({plot.right + padding, canvas.bottom - padding}), kCard, em(0.25F));
   draw_counts(histogram, plot);
-  state.landmarks.push_back({"histogram", plot});
+  state.frame.landmarks.push_back({"histogram", plot});
 
   const double line = plot.bottom + em(0.25F);
   draw.AddText(to_vec({plot.left, line}), kQuiet, "0");

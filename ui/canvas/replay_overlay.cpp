@@ -67,17 +67,19 @@ Text clock_text(const Schedule& schedule, double time) {
 }  // namespace
 
 void toggle_playing(State& state) {
-  Playback& playback = state.playback;
-  if (!state.schedule) return;
+  Playback& playback = state.view.playback;
+  if (!state.results.schedule) return;
   playback.playing = !playback.playing;
   if (playback.position >= 1) playback.position = 0;
 }
 
 void draw_progress(const State& state) {
-  if (!state.schedule || !(state.schedule->modelled() || state.replay.current)) return;
-  const Schedule& schedule = *state.schedule;
+  if (!state.results.schedule ||
+      !(state.results.schedule->modelled() || state.results.replay.current))
+    return;
+  const Schedule& schedule = *state.results.schedule;
   const GridView grid(state);
-  const double time = state.playback.time(schedule);
+  const double time = state.view.playback.time(schedule);
   const Size stride = grid.stride();
   // The pass may have been changed in this very frame.
   if (schedule.blocks() != grid.launch().grid.area()) return;
@@ -91,9 +93,9 @@ void draw_progress(const State& state) {
 }
 
 void draw_timeline(State& state) {
-  if (!state.schedule) return;
-  const Schedule& schedule = *state.schedule;
-  Playback& playback = state.playback;
+  if (!state.results.schedule) return;
+  const Schedule& schedule = *state.results.schedule;
+  Playback& playback = state.view.playback;
   advance(playback);
   if (button(state, playback.playing ? "Pause" : "Play", em(3.6F), "Space does the same.")) {
     toggle_playing(state);

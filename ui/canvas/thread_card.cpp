@@ -1,7 +1,7 @@
 // The index arithmetic of the thread under the pointer, with its numbers filled in.
 #include <algorithm>
 
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/canvas/grid_view.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -10,12 +10,12 @@ namespace gridlens::ui {
 namespace {
 
 Text reads_of(const Pass& pass, Index pixel) {
-  if (pass.stage() == Stage::kPool) {
+  if (pass.cell > 1) {
     const Index first{pixel.x * pass.cell, pixel.y * pass.cell};
     return Text("cell: x {} to {}, y {} to {} of the input", first.x, first.x + pass.cell - 1,
                 first.y, first.y + pass.cell - 1);
   }
-  const auto [across, down] = blur_reach(pass);
+  const auto [across, down] = pass.reach;
   return Text("window: x {} to {}, y {} to {}, {} pixels", pixel.x - across, pixel.x + across,
               pixel.y - down, pixel.y + down, grouped(pass.reads_per_thread()));
 }
@@ -23,7 +23,7 @@ Text reads_of(const Pass& pass, Index pixel) {
 Text halo_of(const Pass& pass) {
   const Launch& launch = pass.launch;
   const Size block = launch.mapping == Mapping::kColumn ? launch.block.transposed() : launch.block;
-  const auto [across, down] = blur_reach(pass);
+  const auto [across, down] = pass.reach;
   return Text("halo: the block writes {} and reads {}", by(block),
               by({block.width + (2 * across), block.height + (2 * down)}));
 }
@@ -64,9 +64,9 @@ ThreadStory thread_story(const State& state) {
       Text("row-major:    y * width + x  = {} * {} + {} = {}", y, width, x, (y * width) + x));
   story.push_back(
       Text("column-major: x * height + y = {} * {} + {} = {}", x, height, y, (x * height) + y));
-  if (state.shown.own) return story;  // What it reads is its own affair.
+  if (state.results.shown.own) return story;  // What it reads is its own affair.
   if (pass.reads_per_thread() > 1) story.push_back(reads_of(pass, thread.pixel));
-  if (pass.radius > 0) story.push_back(halo_of(pass));
+  if (pass.reach != Size{}) story.push_back(halo_of(pass));
   return story;
 }
 
@@ -74,7 +74,7 @@ void draw_thread_card(const State& state) {
   const ThreadStory story = thread_story(state);
   if (story.empty()) return;
   const CodeFont font;
-  const Rect& canvas = state.canvas;
+  const Rect& canvas = state.frame.canvas;
   const float padding = em(0.6F);
   const float wrap = static_cast<float>(canvas.width()) - (4 * padding);
   const auto size_of = [&](const Text& line) {
@@ -90,7 +90,7 @@ void draw_thread_card(const State& state) {
   const bool below = ImGui::GetIO().MousePos.y < canvas.centre().y;
   ImVec2 at = to_vec({std::round(canvas.left + padding),
                       std::round(below ? canvas.bottom - padding - size.y
-                                       : canvas.top + padding + state.headlines_height)});
+                                       : canvas.top + padding + state.frame.headlines_height)});
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(at, {at.x + size.x, at.y + size.y}, with_alpha(kCard, 245), em(0.3F));
   at = {std::round(at.x + padding), std::round(at.y + padding)};

@@ -15,23 +15,23 @@ Text with_spread(const History& history) {
 }
 
 double rate(const State& state) {
-  return 1000 * state.plan.gigabytes() / state.timings.total.summary().median;
+  return 1000 * state.results.plan.gigabytes() / state.results.timings.total.summary().median;
 }
 
 double copy_multiple(const State& state) {
-  return state.timings.total.summary().median / state.timings.copy_ms;
+  return state.results.timings.total.summary().median / state.results.timings.copy_ms;
 }
 
 /// What the figures mean when they are not the memory's speed; null if they are.
 const char* caveat(const State& state) {
   constexpr float kLaunchCostMs = 0.012F;
-  if (state.device.gpu && state.timings.copy_ms < kLaunchCostMs &&
-      state.timings.total.summary().median < 4 * kLaunchCostMs) {
+  if (state.results.device.gpu && state.results.timings.copy_ms < kLaunchCostMs &&
+      state.results.timings.total.summary().median < 4 * kLaunchCostMs) {
     return "The picture is so small that this mostly measures launch cost. The 8K sample shows the "
            "memory's speed.";
   }
-  if (2 * padded_bytes(state.source, bytes_per_pixel(state.plan.source_format())) <=
-      state.device.cache_bytes) {
+  if (2 * padded_bytes(state.results.source, bytes_per_pixel(state.results.plan.source_format())) <=
+      state.results.device.cache_bytes) {
     return "The picture fits in the cache, so this measures the cache. The 8K sample shows the "
            "memory's speed.";
   }
@@ -63,23 +63,23 @@ void draw_plot(const History& history) {
 }
 
 Text timing_headline(const State& state) {
-  if (state.timings.total.count() == 0) return Text("{} …", state.device.kind());
-  return Text("{} {} ms · {} GB/s · {}× a copy", state.device.kind(),
-              figure(state.timings.total.summary().median), figure(rate(state)),
+  if (state.results.timings.total.count() == 0) return Text("{} …", state.results.device.kind());
+  return Text("{} {} ms · {} GB/s · {}× a copy", state.results.device.kind(),
+              figure(state.results.timings.total.summary().median), figure(rate(state)),
               figure(copy_multiple(state)));
 }
 
 void draw_timing(const State& state) {
-  const Timings& timings = state.timings;
+  const Timings& timings = state.results.timings;
   const char* const on_host =
-      state.device.teaches() ? "TIMING, OF THE SIMULATOR" : "TIMING, ON THE CPU";
-  heading(state.device.gpu ? "TIMING, BY CUDA EVENTS" : on_host);
+      state.results.device.teaches() ? "TIMING, OF THE SIMULATOR" : "TIMING, ON THE CPU";
+  heading(state.results.device.gpu ? "TIMING, BY CUDA EVENTS" : on_host);
   const Text spread(
       "The median of the latest {} with these settings, ± half the interquartile range.",
       timings.total.count() == 1 ? Text("run") : Text("{} runs", timings.total.count()));
-  const auto passes = state.plan.passes();
+  const auto passes = state.results.plan.passes();
   for (std::size_t i = 0; i < passes.size(); ++i) {
-    fact(passes[i].name(), with_spread(timings.passes[i]), spread);
+    fact(passes[i].name(), with_spread(timings.of_pass(i)), spread);
   }
   if (passes.size() > 1) fact("all passes", with_spread(timings.total), spread);
   draw_plot(timings.plot);
@@ -97,8 +97,8 @@ void draw_timing(const State& state) {
   fact("Frame", with_spread(timings.frame),
        "All that the window's thread does for a frame, without the wait for the monitor.");
   if (const char* const text = caveat(state)) paragraph(kQuiet, text);
-  if (state.plan.sliced() && state.every_frame) {
-    paragraph(kQuiet, "This blur takes so long that it runs only when something changes.");
+  if (state.results.plan.sliced() && state.view.every_frame) {
+    paragraph(kQuiet, "This kernel takes so long that it runs only when something changes.");
   }
 }
 

@@ -1,6 +1,7 @@
 // The one mapping between the picture's pixels and the screen's.
 #pragma once
 
+#include <algorithm>
 #include "app/documents/choices.hpp"
 #include "gpu/core/pixels/view.hpp"
 
@@ -11,6 +12,11 @@ struct Rect {
   double top = 0;
   double right = 0;
   double bottom = 0;
+
+  /// From any two opposite corners.
+  static Rect between(Point a, Point b) {
+    return {std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.x, b.x), std::max(a.y, b.y)};
+  }
 
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return bottom - top; }

@@ -9,17 +9,18 @@ namespace {
 void draw_buttons(State& state) {
   const float width = share_of_line(3);
   if (button(state, "Pin", width, "Keep the current settings, to compare others with.")) {
-    state.pinned = state.settings;
+    state.document.pinned = state.document.settings;
   }
   ImGui::SameLine();
   if (button(state, "Swap", width, "Show the pinned settings, and pin these.",
-             state.pinned.has_value()) &&
-      state.pinned) {
-    state.adopt(std::exchange(*state.pinned, state.settings));
+             state.document.pinned.has_value()) &&
+      state.document.pinned) {
+    state.adopt(std::exchange(*state.document.pinned, state.document.settings));
   }
   ImGui::SameLine();
-  if (button(state, "Unpin", width, "Forget the pinned settings.", state.pinned.has_value())) {
-    state.pinned.reset();
+  if (button(state, "Unpin", width, "Forget the pinned settings.",
+             state.document.pinned.has_value())) {
+    state.document.pinned.reset();
   }
 }
 
@@ -64,11 +65,12 @@ void draw_times(const char* name, float pinned, float current, const char* help)
 void draw_outcome(const State& state, const Sides<Contender>& sides) {
   const auto& pinned = sides[0].recorded;
   const auto& current = sides[1].recorded;
-  if (const auto& times = state.findings.contest) {
+  if (const auto& times = state.results.findings.contest) {
     draw_times("Measured time", (*times)[0].median, (*times)[1].median,
                "All passes, by CUDA events, one side just after the other.");
-  } else if (state.device.gpu) {
-    paragraph(kQuiet, state.measuring == Measuring::kNothing ? "Not timed." : "Timing both…");
+  } else if (state.results.device.gpu) {
+    paragraph(kQuiet,
+              state.results.measuring == Measuring::kNothing ? "Not timed." : "Timing both…");
   } else if (pinned && current && pinned->origin == current->origin) {
     draw_times("Recorded time", pinned->ms, current->ms, "From saved sweeps.");
     paragraph(kQuiet, pinned->origin.c_str());
@@ -82,15 +84,15 @@ void draw_outcome(const State& state, const Sides<Contender>& sides) {
 void draw_compare_tab(State& state) {
   heading("COMPARE");
   draw_buttons(state);
-  if (!state.pinned) {
+  if (!state.document.pinned) {
     paragraph(kQuiet, "Pin these settings, then change the kernel, the block or the mapping.");
     return;
   }
-  if (!state.findings.contenders) {
+  if (!state.results.findings.contenders) {
     paragraph(kQuiet, "Tracing both…");
     return;
   }
-  const Sides<Contender>& sides = *state.findings.contenders;
+  const Sides<Contender>& sides = *state.results.findings.contenders;
   constexpr std::array kTitles{"Pinned", "Current"};
   for (std::size_t i = 0; i < sides.size(); ++i) {
     coloured(kQuiet, kTitles[i]);

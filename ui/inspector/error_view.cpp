@@ -1,4 +1,5 @@
 // The error's figures in the Numbers tab, and its marks on the picture.
+#include "ui/filters/filter_view.hpp"
 #include "ui/inspector/tabs.hpp"
 #include "ui/widgets/colour_plot.hpp"
 
@@ -20,7 +21,7 @@ void draw_unit_choice(State& state) {
   for (std::size_t i = 0; i < kChoices.size(); ++i) {
     const auto& [title, unit] = kChoices[i];
     if (i > 0) ImGui::SameLine();
-    if (choice_button(title, state.look.errors == unit, width)) state.look.errors = unit;
+    if (choice_button(title, state.view.look.errors == unit, width)) state.view.look.errors = unit;
     mark(state, title);
     explain(kHelp[i]);
   }
@@ -74,13 +75,13 @@ void draw_oddities(const Errors& errors) {
 void draw_errors(State& state) {
   heading("ERROR, FROM FLOAT64");
   draw_unit_choice(state);
-  if (!state.numbers.errors) {
+  if (!state.results.numbers.errors) {
     paragraph(kQuiet,
               "How far each pixel is from the same filters in doubles, with exact weights and "
               "nothing rounded.");
     return;
   }
-  const Errors& errors = *state.numbers.errors;
+  const Errors& errors = *state.results.numbers.errors;
   const auto amount = [&](double value) {
     return Text("{} {}", small_figure(value), unit_of(errors));
   };
@@ -88,17 +89,12 @@ void draw_errors(State& state) {
   fact("Mean", amount(errors.mean), "Of all channels, without their signs.");
   fact("Bias", amount(errors.bias), "The mean with its sign: below zero, the result is too dark.");
   draw_bins(errors);
-  if (state.numbers.result) {
+  if (state.results.numbers.result) {
     draw_oddities(errors);
   } else if (errors.unit == ErrorUnit::kUlps) {
     paragraph(kQuiet, "At 8 bits an ULP is a code.");
   }
-  if (state.shown.samples() && state.shown.sampler == Sampler::kHardware) {
-    const bool real = state.device.gpu && std::ranges::any_of(state.plan.passes(), &Pass::textured);
-    paragraph(real ? kQuiet : kWarning,
-              real ? "These are the texture unit's own weights."
-                   : "No texture unit is in use: its 8-bit weights are modelled.");
-  }
+  for (const FilterView* const view : filter_views()) view->explain_errors(state);
 }
 
 Text error_headline(const Errors& errors) {

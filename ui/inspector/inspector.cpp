@@ -12,7 +12,7 @@ struct TabEntry {
   float width;  ///< In font sizes.
   void (*draw)(State&);
   const char* help;
-  bool takes_own = true;  ///< Whether it can tell of the user's kernel.
+  bool shows_user_kernel = true;  ///< Whether it can tell of the user's kernel.
 };
 
 /// In the order of Tab.
@@ -44,10 +44,11 @@ void draw_tab_list(State& state) {
   std::ranges::transform(kTabs, titles.begin(), &TabEntry::title);
   heading("INSPECTOR");
   // Under the controls it may be out of sight.
-  if (std::exchange(state.listed_tab, state.look.tab) != state.look.tab) state.seeking_frames = 3;
-  if (state.seeking_frames > 0) ImGui::SetScrollHereY(0);
+  if (std::exchange(state.frame.listed_tab, state.view.look.tab) != state.view.look.tab)
+    state.frame.seeking_frames = 3;
+  if (state.frame.seeking_frames > 0) ImGui::SetScrollHereY(0);
   label("Tab");
-  combo(state, "tab", state.look.tab, titles, entry_of(state.look.tab).help);
+  combo(state, "tab", state.view.look.tab, titles, entry_of(state.view.look.tab).help);
 }
 
 }  // namespace
@@ -64,8 +65,8 @@ void draw_tab_bar(State& state) {
     const bool shown = state.shows(tab);
     ImGui::SetCursorPosX(std::round(left));
     if (choice_button(kTabs[i].title, shown, tab_width(kTabs[i]))) {
-      state.look.tab = tab;
-      state.look.inspector = !shown;
+      state.view.look.tab = tab;
+      state.view.look.inspector = !shown;
     }
     mark(state, kTabNames[i]);
     explain(shown ? "Click again to hide the inspector." : kTabs[i].help);
@@ -75,20 +76,20 @@ void draw_tab_bar(State& state) {
 }
 
 void draw_inspector(State& state) {
-  if (!state.shows(state.look.tab)) return;
+  if (!state.shows(state.view.look.tab)) return;
   if (narrow_window()) draw_tab_list(state);
-  if (entry_of(state.look.tab).takes_own || !state.shown.own) {
-    entry_of(state.look.tab).draw(state);
+  if (entry_of(state.view.look.tab).shows_user_kernel || !state.results.shown.own) {
+    entry_of(state.view.look.tab).draw(state);
     return;
   }
   paragraph(kQuiet, "This tab is about the built-in kernels, and yours is running.");
   if (button(state, "Use the built-in kernels", share_of_line(1), "Yours stays in the Lab tab.")) {
-    state.settings.own = false;
+    state.document.settings.own = false;
   }
 }
 
 void draw_pass_choice(State& state) {
-  const auto passes = state.launches.passes();
+  const auto passes = state.results.launches.passes();
   if (passes.size() < 2) return;
   std::array<const char*, Plan::kMaxPasses> names{};
   std::ranges::transform(passes, names.begin(), &Pass::name);
@@ -96,15 +97,15 @@ void draw_pass_choice(State& state) {
   label("Pass");
   if (combo(state, "pass", index, std::span(names).first(passes.size()),
             "Each pass is a launch of its own. This one's grid is on the picture.")) {
-    state.look.pass = names[index];
+    state.view.look.pass = names[index];
   }
 }
 
 bool require_teaching_kernel(State& state, const char* why) {
-  if (state.studied().kernel != Kernel::kTuned) return true;
-  const bool floats = is_float(state.shown.format(state.plan.source().samples));
-  if (!state.kernel_problem.empty() && !floats) {
-    paragraph(kWarning, state.kernel_problem.c_str());
+  if (state.studied().teaching()) return true;
+  const bool floats = is_float(state.results.shown.format(state.results.plan.source().samples));
+  if (!state.results.kernel_problem.empty() && !floats) {
+    paragraph(kWarning, state.results.kernel_problem.c_str());
     return false;
   }
   paragraph(kQuiet, why);
@@ -116,19 +117,20 @@ bool require_teaching_kernel(State& state, const char* why) {
   return false;
 }
 
-void draw_stage_time(const State& state) {
-  const Stage stage = state.studied().stage();
-  if (state.device.gpu) {
+void draw_step_time(const State& state) {
+  const int step = state.studied().step;
+  if (state.results.device.gpu) {
     float ms = 0;
-    for (std::size_t i = 0; i < state.plan.passes().size(); ++i) {
-      if (state.plan.passes()[i].stage() == stage) ms += state.timings.passes[i].summary().median;
+    for (std::size_t i = 0; i < state.results.plan.passes().size(); ++i) {
+      if (state.results.plan.passes()[i].step == step)
+        ms += state.results.timings.of_pass(i).summary().median;
     }
     fact("Measured time", Text("{} ms", figure(ms)),
-         "This stage's passes, by CUDA events: the median of the latest runs.");
-  } else if (const auto& time =
-                 state.findings.recorded.at(static_cast<std::size_t>(state.shown.resident))) {
+         "This step's passes, by CUDA events: the median of the latest runs.");
+  } else if (const auto& time = state.results.findings.recorded.at(
+                 static_cast<std::size_t>(state.results.shown.resident))) {
     fact("Recorded time", Text("{} ms", figure(time->ms)),
-         "This stage's passes with this block, from a saved sweep.");
+         "This step's passes with this block, from a saved sweep.");
     paragraph(kQuiet, time->origin.c_str());
   } else {
     paragraph(kQuiet, "No GPU is in use, and no recording has the time of these settings.");
@@ -140,18 +142,18 @@ void draw_builtin_choice(State& state, std::string_view prefix, float width) {
     ImGui::OpenPopup("built in");
   }
   if (!ImGui::BeginPopup("built in")) return;
-  for (const std::string& name : state.builtin_recordings) {
+  for (const std::string& name : state.results.builtin_recordings) {
     if (!name.starts_with(prefix)) continue;
-    if (ImGui::Selectable(name.c_str() + prefix.size())) state.requests.open = {name};
+    if (ImGui::Selectable(name.c_str() + prefix.size())) state.commands.push(command::Open{{name}});
     mark(state, name.c_str());
   }
-  if (state.closing_menus) ImGui::CloseCurrentPopup();
+  if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
 void draw_origin(State& state, const Origin& origin, const std::string& caption, bool current) {
   paragraph(kQuiet, caption.c_str());
-  if (current || state.measuring != Measuring::kNothing) return;
+  if (current || state.results.measuring != Measuring::kNothing) return;
   paragraph(kWarning, "That is not the launch on the screen.");
   if (button(state, "Use its settings and size", share_of_line(1),
              "Take up its filters and kernel, and scale the picture to its size.")) {

@@ -36,16 +36,17 @@ void draw_numbers(const GridView& grid) {
 }  // namespace
 
 void draw_launch_tab(State& state) {
-  const Overlays& overlays = state.look.overlays;
+  const Overlays& overlays = state.view.look.overlays;
   if (overlays.timing) draw_timing(state);
   if (overlays.grid) {
     heading("LAUNCH");
-    if (!state.device.gpu) {
+    if (!state.results.device.gpu) {
       paragraph(kWarning, "No GPU is in use. This is the launch that CUDA would make on an H100.");
     }
     draw_pass_choice(state);
     draw_numbers(GridView(state));
-    if (const auto& build = state.lab.build; build && state.shown.own && build->shared_bytes > 0) {
+    if (const auto& build = state.results.lab.build;
+        build && state.results.shown.own && build->shared_bytes > 0) {
       fact("Shared memory", Text("{} bytes", grouped(build->shared_bytes)), "For each block.");
     }
     draw_grid_legend(state);

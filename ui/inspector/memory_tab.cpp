@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "assets/embedded.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/inspector/tabs.hpp"
 #include "ui/widgets/code.hpp"
 
@@ -46,17 +46,17 @@ void draw_warp_choice(State& state) {
   }
   changed = integer_field(state, "Warp", warp.warp, 0, launch.warps() - 1) || changed;
   explain(kHelp);
-  if (changed) state.look.warp = warp;
+  if (changed) state.view.look.warp = warp;
 }
 
 void draw_step(State& state, const Traffic& traffic) {
   const auto most =
       static_cast<int>(std::ranges::max(traffic.sites, {}, &SiteTraffic::requests).requests);
   if (most < 2) return;
-  int turn = std::min(state.trace_step + 1, most);
+  int turn = std::min(state.view.trace_step + 1, most);
   label("Loop");
   if (worded_slider("##step", turn, most, Text("request {} of {}", turn, most))) {
-    state.trace_step = turn - 1;
+    state.view.trace_step = turn - 1;
   }
   mark(state, "step");
   explain("A line in a loop makes many requests. This picks the one that is drawn.");
@@ -167,17 +167,17 @@ void draw_memory_tab(State& state) {
           state, "The simulator runs the teaching kernels, and not the tuned ones.")) {
     return;
   }
-  state.findings.traffic ? draw_prediction(*state.findings.traffic)
-                         : paragraph(kQuiet, "Tracing the launch…");
-  draw_stage_time(state);
+  state.results.findings.traffic ? draw_prediction(*state.results.findings.traffic)
+                                 : paragraph(kQuiet, "Tracing the launch…");
+  draw_step_time(state);
   ImGui::Separator();
   draw_warp_choice(state);
 
-  if (!state.findings.warp) {
+  if (!state.results.findings.warp) {
     paragraph(kQuiet, "Tracing the warp…");
     return;
   }
-  const auto& [pass, trace] = *state.findings.warp;
+  const auto& [pass, trace] = *state.results.findings.warp;
   if (trace.examples.empty()) {
     paragraph(kQuiet, "This warp is idle: it touches no memory.");
     return;
@@ -186,7 +186,7 @@ void draw_memory_tab(State& state) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
   for (const Access& access : trace.examples) {
     ImGui::Dummy({0, em(0.2F)});
-    code_line(access.site.line, line_of(embedded(source_of(pass).file), access.site.line),
+    code_line(access.site.line, line_of(embedded(pass.source.file), access.site.line),
               ImGui::GetContentRegionAvail().x);
     access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
   }

@@ -8,14 +8,14 @@ namespace {
 
 void draw_gpu_choice(State& state) {
   const char* const stand_in = narrow_window() ? "H100 (no GPU)" : "H100, for want of a GPU";
-  std::array<const char*, kGpuTitles.size() + 1> titles{state.device.gpu ? state.device.name.c_str()
-                                                                         : stand_in};
+  std::array<const char*, kGpuTitles.size() + 1> titles{
+      state.results.device.gpu ? state.results.device.name.c_str() : stand_in};
   std::ranges::copy(kGpuTitles, titles.begin() + 1);
-  std::size_t index = state.look.gpu ? *state.look.gpu + 1 : 0;
+  std::size_t index = state.view.look.gpu ? *state.view.look.gpu + 1 : 0;
   label("GPU");
   if (combo(state, "gpu", index, titles,
             "The GPU that these figures are for. It does not change what runs.")) {
-    state.look.gpu = index > 0 ? std::optional(index - 1) : std::nullopt;
+    state.view.look.gpu = index > 0 ? std::optional(index - 1) : std::nullopt;
   }
 }
 
@@ -23,14 +23,14 @@ void draw_registers(State& state, const Residency& residency) {
   int registers = residency.needs.registers;
   label("Registers");
   if (integer_field(state, "Registers", registers, 1, kMaxRegisters)) {
-    state.look.registers = registers;
+    state.view.look.registers = registers;
   }
   explain("For each thread. Type another number to see what it would do.");
   ImGui::SameLine();
-  if (state.look.registers == 0) {
+  if (state.view.look.registers == 0) {
     elided(residency.registers_from, ImGui::GetContentRegionAvail().x, kQuiet);
   } else if (button(state, "Use the kernel's own", share_of_line(1), "Forget the typed number.")) {
-    state.look.registers = 0;
+    state.view.look.registers = 0;
   }
 }
 
@@ -86,7 +86,7 @@ void draw_figures(const Residency& residency) {
 }
 
 void draw_recorded_caps(const State& state) {
-  const auto& times = state.findings.recorded;
+  const auto& times = state.results.findings.recorded;
   const std::string* origin = nullptr;
   for (std::size_t turn = 1; turn <= times.size(); ++turn) {
     const std::size_t cap = turn % times.size();
@@ -95,13 +95,13 @@ void draw_recorded_caps(const State& state) {
     origin = &time->origin;
     columns(cap == 0 ? Text("No cap") : Text("At most {}", cap), "",
             Text("{} ms", figure(time->ms)), origin->c_str(),
-            std::cmp_equal(cap, state.shown.resident) ? kHighlight : kPlain);
+            std::cmp_equal(cap, state.results.shown.resident) ? kHighlight : kPlain);
   }
-  origin != nullptr ? paragraph(kQuiet, origin->c_str()) : draw_stage_time(state);
+  origin != nullptr ? paragraph(kQuiet, origin->c_str()) : draw_step_time(state);
 }
 
 void draw_cap(State& state, int uncapped) {
-  int& cap = state.settings.resident;
+  int& cap = state.document.settings.resident;
   const int most = std::max({uncapped, cap + 1, 2});
   int position = cap > 0 ? cap : most;
   label("Cap");
@@ -113,20 +113,20 @@ void draw_cap(State& state, int uncapped) {
   explain(
       "Caps the blocks on each SM, by asking for shared memory that goes unused. With few warps, "
       "an SM has nothing to run while they wait for memory.");
-  if (!state.device.gpu) {
+  if (!state.results.device.gpu) {
     draw_recorded_caps(state);
     return;
   }
-  draw_stage_time(state);
-  draw_plot(state.timings.plot);
+  draw_step_time(state);
+  draw_plot(state.results.timings.plot);
 }
 
 }  // namespace
 
 void draw_occupancy_tab(State& state) {
   heading("OCCUPANCY");
-  if (!state.findings.residency) return;
-  const Residency& residency = *state.findings.residency;
+  if (!state.results.findings.residency) return;
+  const Residency& residency = *state.results.findings.residency;
   draw_pass_choice(state);
   draw_gpu_choice(state);
   if (residency.problem.empty()) {
@@ -135,7 +135,7 @@ void draw_occupancy_tab(State& state) {
   } else {
     paragraph(kWarning, Text("On this GPU, {}.", residency.problem));
   }
-  if (state.shown.own) return;
+  if (state.results.shown.own) return;
   heading("LATENCY HIDING");
   if (require_teaching_kernel(state, "The resident blocks of a teaching kernel can be capped.")) {
     draw_cap(state, residency.uncapped);

@@ -7,28 +7,30 @@ namespace {
 
 void draw_buttons(State& state) {
   const float width = share_of_line(3);
-  if (state.measuring == Measuring::kLaunch) {
-    if (button(state, "Cancel", width, "Stop recording.")) state.requests.cancel = true;
+  if (state.results.measuring == Measuring::kLaunch) {
+    if (button(state, "Cancel", width, "Stop recording."))
+      state.commands.push(command::StopMeasuring{});
   } else if (button(state, "Record", width,
-                    state.device.gpu
+                    state.results.device.gpu
                         ? "Run the kernel apart, with each block noting its SM, start and end."
                         : "Recording needs a GPU. A recording opens without one.",
-                    state.device.gpu.has_value())) {
+                    state.results.device.gpu.has_value())) {
     state.use_teaching_kernel();
-    state.requests.record = true;
+    state.commands.push(command::RecordLaunch{});
   }
   ImGui::SameLine();
   draw_builtin_choice(state, "builtin:replay-", width);
   ImGui::SameLine();
-  if (button(state, "Save…", width, "For a computer with no GPU.", state.replay.data != nullptr)) {
-    state.dialog.ask_to_save(Document::kReplay);
+  if (button(state, "Save…", width, "For a computer with no GPU.",
+             state.results.replay.data != nullptr)) {
+    state.dialog.ask_to_save(FileKind::kReplay);
   }
 }
 
 void draw_schedule_choice(State& state) {
   constexpr std::array kModels{std::pair{2, "2 SMs"}, std::pair{40, "40 SMs"},
                                std::pair{132, "132 SMs"}};
-  int& sms = state.look.model_sms;
+  int& sms = state.view.look.model_sms;
   label("Real");
   if (choice_button("The recording", sms == 0, share_of_line(1))) sms = 0;
   mark(state, "The recording");
@@ -69,19 +71,21 @@ void draw_replay_tab(State& state) {
   draw_pass_choice(state);
   draw_buttons(state);
   draw_schedule_choice(state);
-  if (state.look.model_sms > 0) {
+  if (state.view.look.model_sms > 0) {
     paragraph(kWarning,
               "A model, not a measurement: blocks take equal times and are dealt out in order. An "
               "SM holds as many as the Occupancy tab says.");
-    if (!state.schedule) paragraph(kQuiet, "There, this kernel cannot be launched.");
-  } else if (state.replay.data) {
-    draw_origin(state, state.replay.data->origin, state.replay.caption, state.replay.current);
+    if (!state.results.schedule) paragraph(kQuiet, "There, this kernel cannot be launched.");
+  } else if (state.results.replay.data) {
+    draw_origin(state, state.results.replay.data->origin, state.results.replay.caption,
+                state.results.replay.current);
   } else {
-    paragraph(kQuiet, state.device.gpu ? "Record the launch, open a recording, or choose a model."
-                                       : "No GPU is in use. Open a recording, or choose a model.");
+    paragraph(kQuiet, state.results.device.gpu
+                          ? "Record the launch, open a recording, or choose a model."
+                          : "No GPU is in use. Open a recording, or choose a model.");
   }
-  if (const auto& schedule = state.schedule) {
-    draw_figures(*schedule, state.playback.time(*schedule));
+  if (const auto& schedule = state.results.schedule) {
+    draw_figures(*schedule, state.view.playback.time(*schedule));
   }
 }
 

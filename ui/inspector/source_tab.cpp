@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "assets/embedded.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/inspector/tabs.hpp"
 #include "ui/widgets/code.hpp"
 
@@ -20,38 +20,40 @@ std::string_view kernel_in(std::string_view file, const char* function) {
 void draw_file_choice(State& state, const KernelSource& source) {
   const Text own("{}, in {}", source.function, source.file);
   label("Show");
-  if (ImGui::BeginCombo("##file", state.source_file.empty() ? own : Text("{}", state.source_file),
+  if (ImGui::BeginCombo("##file",
+                        state.view.source_file.empty() ? own : Text("{}", state.view.source_file),
                         ImGuiComboFlags_HeightLarge)) {
-    if (ImGui::Selectable(own, state.source_file.empty())) state.source_file = {};
+    if (ImGui::Selectable(own, state.view.source_file.empty())) state.view.source_file = {};
     for (const Embedded& file : embedded_files()) {
-      if (file.name.ends_with(".cuh") &&
-          ImGui::Selectable(Text("{}", file.name), state.source_file == file.name)) {
-        state.source_file = file.name;
+      if (file.name.starts_with("gpu/filters/") &&
+          ImGui::Selectable(Text("{}", file.name), state.view.source_file == file.name)) {
+        state.view.source_file = file.name;
       }
     }
-    if (state.closing_menus) ImGui::CloseCurrentPopup();
+    if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
     ImGui::EndCombo();
   }
   mark(state, "file");
-  explain("The kernel that runs, or any file of kernels. teaching.cuh has read, write and Sum.");
+  explain(
+      "The kernel that runs, or any file of kernels. teaching_support.cuh has read, write and "
+      "Sum.");
 }
 
 }  // namespace
 
 void draw_source_tab(State& state) {
   const Pass& pass = state.studied();
-  const KernelSource source = source_of(pass);
+  const KernelSource source = pass.source;
   heading("SOURCE");
   draw_pass_choice(state);
   draw_file_choice(state, source);
-  if (!state.device.teaches()) {
+  if (!state.results.device.teaches()) {
     paragraph(kQuiet, "This is what CUDA would run. The CPU is running kernels of its own.");
   }
 
-  const bool own = state.source_file.empty();
-  const std::string_view file = embedded(own ? source.file : state.source_file);
-  std::string_view text =
-      own && pass.kernel != Kernel::kTuned ? kernel_in(file, source.function) : file;
+  const bool own = state.view.source_file.empty();
+  const std::string_view file = embedded(own ? source.file : state.view.source_file);
+  std::string_view text = own && pass.teaching() ? kernel_in(file, source.function) : file;
   int number = 1 + static_cast<int>(std::count(file.begin(), text.begin(), '\n'));
 
   ImGui::PushID(static_cast<const void*>(&text.front()));  // Each text has its own scroll.

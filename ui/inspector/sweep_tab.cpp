@@ -17,33 +17,35 @@ ImU32 heat_of(float multiple) { return ramp(std::log(multiple) / std::log(kHotte
 
 void draw_buttons(State& state) {
   const float width = share_of_line(3);
-  if (state.measuring == Measuring::kSweep) {
-    const int done = state.cells_swept;
+  if (state.results.measuring == Measuring::kSweep) {
+    const int done = state.results.cells_swept;
     if (button(state, "Cancel", width, "Stop, and keep the shapes that are done.")) {
-      state.requests.cancel = true;
+      state.commands.push(command::StopMeasuring{});
     }
     ImGui::SameLine();
     ImGui::ProgressBar(static_cast<float>(done) / kCells, {-1, 0}, Text("{} of {}", done, kCells));
     return;
   }
   if (button(state, "Measure", width,
-             state.device.teaches() ? "Time the teaching kernel with every block shape."
-                                    : "Measuring needs a GPU. A recording opens without one.",
-             state.device.teaches())) {
+             state.results.device.teaches()
+                 ? "Time the teaching kernel with every block shape."
+                 : "Measuring needs a GPU. A recording opens without one.",
+             state.results.device.teaches())) {
     state.use_teaching_kernel();
-    state.requests.sweep = true;
+    state.commands.push(command::SweepBlocks{});
   }
   ImGui::SameLine();
   draw_builtin_choice(state, "builtin:sweep-", width);
   ImGui::SameLine();
-  if (button(state, "Save…", width, "As a recording or as CSV.", state.sweep.data != nullptr)) {
-    state.dialog.ask_to_save(Document::kSweep);
+  if (button(state, "Save…", width, "As a recording or as CSV.",
+             state.results.sweep.data != nullptr)) {
+    state.dialog.ask_to_save(FileKind::kSweep);
   }
 }
 
 void adopt_block(State& state, Size block) {
   state.use_teaching_kernel();
-  Settings settings = state.settings;
+  Settings settings = state.document.settings;
   settings.block = block;
   state.adopt(settings);
 }
@@ -63,7 +65,8 @@ void draw_cell(State& state, const Sweep& sweep, Size block, ImVec2 at, ImVec2 s
   } else if (cell != nullptr) {
     centred_text(centre, kQuiet, "×");
   }
-  if (block == state.settings.block) draw.AddRect(at, last, IM_COL32_WHITE, 0, 0, em(0.15F));
+  if (block == state.document.settings.block)
+    draw.AddRect(at, last, IM_COL32_WHITE, 0, 0, em(0.15F));
 
   ImGui::SetCursorScreenPos(at);
   if (ImGui::InvisibleButton(by(block), size)) adopt_block(state, block);
@@ -121,23 +124,23 @@ void draw_sweep_tab(State& state) {
   heading("SWEEP OVER BLOCK SHAPES");
   draw_pass_choice(state);
   draw_buttons(state);
-  if (!state.sweep.data) {
+  if (!state.results.sweep.data) {
     paragraph(kQuiet,
-              state.device.teaches()
+              state.results.device.teaches()
                   ? "Measure times the kernel with each block whose sides are powers of two."
                   : "No GPU is in use. Open a built-in sweep, or a saved one with Ctrl+O.");
     return;
   }
-  const Sweep& sweep = *state.sweep.data;
+  const Sweep& sweep = *state.results.sweep.data;
   draw_map(state, sweep);
   const auto show = [](const char* name, const SweepCell* cell) {
     if (cell == nullptr || !cell->problem.empty()) return;
     fact(name, Text("{}: {} ms", by(cell->block), figure(cell->time.median)),
-         "The median of up to 15 runs of this stage.");
+         "The median of up to 15 runs of this step.");
   };
   show("Fastest block", sweep.fastest());
-  show("Current block", sweep.find(state.settings.block));
-  draw_origin(state, sweep.origin, state.sweep.caption, state.sweep.current);
+  show("Current block", sweep.find(state.document.settings.block));
+  draw_origin(state, sweep.origin, state.results.sweep.caption, state.results.sweep.current);
 }
 
 }  // namespace gridlens::ui

@@ -27,8 +27,8 @@ void draw_pass_choice(State& state);
 /// it.
 bool require_teaching_kernel(State& state, const char* why);
 
-/// The studied stage's time: as measured on the GPU or, with none, as recorded.
-void draw_stage_time(const State& state);
+/// The studied step's time: as measured on the GPU or, with none, as recorded.
+void draw_step_time(const State& state);
 
 /// A button with a list of the built-in recordings whose names begin so.
 void draw_builtin_choice(State& state, std::string_view prefix, float width);

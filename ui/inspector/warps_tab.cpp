@@ -9,7 +9,7 @@ namespace {
 
 void draw_size(State& state) {
   constexpr const char* kHelp = "The picture is scaled and cut to this size. Try 76 × 62.";
-  Size& size = state.aimed_size;
+  Size size = state.results.aimed_size;
   label("Picture");
   bool changed = integer_field(state, "Picture width", size.width, 1, kMaxSide);
   explain(kHelp);
@@ -18,10 +18,11 @@ void draw_size(State& state) {
   ImGui::SameLine(0, em(0.2F));
   changed = integer_field(state, "Picture height", size.height, 1, kMaxSide) || changed;
   explain(kHelp);
-  if (changed) state.requests.size = size;
+  if (changed) state.commands.push(command::ScalePicture{size});
   narrow_window() ? label("") : ImGui::SameLine();
-  if (button(state, "Own", share_of_line(1), "Go back to the picture's own size.", state.resized)) {
-    state.requests.size = Size{};
+  if (button(state, "Own", share_of_line(1), "Go back to the picture's own size.",
+             state.results.resized)) {
+    state.commands.push(command::ScalePicture{});
   }
 }
 
@@ -50,7 +51,7 @@ void draw_counts(const Launch& launch) {
 
 /// The picture's last corner, where the three kinds of warp meet, with room for the overhang.
 WantedView last_corner(const State& state, double zoom) {
-  const Transform& view = state.view;
+  const Transform& view = state.view.transform;
   const auto middle = [&](double length, double room) {
     return std::max(length - (0.25 * room / zoom), length / 2);
   };
@@ -65,11 +66,11 @@ void draw_zooms(State& state) {
   for (std::size_t i = 0; i < kTitles.size(); ++i) {
     if (i > 0) ImGui::SameLine();
     if (!button(state, kTitles[i], width, "The wheel zooms too, about the pointer.")) continue;
-    state.look.overlays.grid = true;
+    state.view.look.overlays.grid = true;
     const auto detail = static_cast<Detail>(i);
-    state.wanted_view = detail == Detail::kBlocks
-                            ? WantedView{}
-                            : last_corner(state, std::ceil(grid.zoom_for(detail) * 2.4));
+    state.view.wanted_view = detail == Detail::kBlocks
+                                 ? WantedView{}
+                                 : last_corner(state, std::ceil(grid.zoom_for(detail) * 2.4));
   }
 }
 
@@ -86,7 +87,7 @@ void draw_warps_tab(State& state) {
   draw_counts(state.studied().launch);
   heading("ON THE PICTURE");
   draw_zooms(state);
-  if (!state.look.overlays.grid) {
+  if (!state.view.look.overlays.grid) {
     paragraph(kWarning, "The grid overlay is off. G turns it on.");
     return;
   }

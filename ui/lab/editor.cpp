@@ -18,19 +18,23 @@ int lines_in(std::string_view text) { return 1 + static_cast<int>(std::ranges::c
 std::string_view last_line(std::string_view text) { return text.substr(text.rfind('\n') + 1); }
 
 /// 0 for a line with nothing to say.
-ImU32 colour_of_line(const Lab& lab, int number) {
-  if (lab.unrun) return 0;  // The lines may have moved.
+ImU32 colour_of_line(const State& state, int number) {
+  if (state.results.lab.unrun) return 0;  // The lines may have moved.
   ImU32 colour = 0;
-  for (const auto* const list : {&lab.diagnostics, &lab.notes.warnings}) {
+  for (const auto* const list :
+       {&state.results.lab.diagnostics, &state.results.lab.notes.warnings}) {
     for (const Diagnostic& found : *list) {
       if (found.line == number && colour != kWarning) colour = found.error ? kWarning : kHighlight;
     }
   }
-  const bool in_trial = !lab.trials.empty() && lab.trials.back().line == number;
-  return in_trial || (lab.fault && lab.fault->line == number) ? kWarning : colour;
+  const bool in_trial =
+      !state.results.lab.trials.empty() && state.results.lab.trials.back().line == number;
+  return in_trial || (state.results.lab.fault && state.results.lab.fault->line == number) ? kWarning
+                                                                                          : colour;
 }
 
-void draw_lines(const Lab& lab, ImVec2 corner, float gutter, float width) {
+void draw_lines(const State& state, ImVec2 corner, float gutter, float width) {
+  const Lab& lab = state.lab;
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   std::string_view rest = lab.text;
   for (int number = 1;; ++number) {
@@ -38,7 +42,7 @@ void draw_lines(const Lab& lab, ImVec2 corner, float gutter, float width) {
     const ImVec2 at{corner.x, corner.y + (em(1) * static_cast<float>(number - 1))};
     const ImVec2 last{at.x + width, at.y + em(1)};
     if (ImGui::IsRectVisible(at, last)) {
-      const ImU32 colour = colour_of_line(lab, number);
+      const ImU32 colour = colour_of_line(state, number);
       if (colour != 0) draw.AddRectFilled(at, last, with_alpha(colour, 60));
       draw.AddText(at, colour != 0 ? colour : with_alpha(kQuiet, 170), Text("{:>3}", number));
       need_letters(line);
@@ -134,8 +138,8 @@ void draw_editor(State& state, float height) {
   corner.y += margin;
   ImGui::SetCursorScreenPos({corner.x + gutter, corner.y});
   bool moved = false;
-  lab.editable ? void(moved = edit(lab, size)) : ImGui::Dummy(size);
-  draw_lines(lab, corner, gutter, gutter + size.x);
+  state.results.lab.editable ? void(moved = edit(lab, size)) : ImGui::Dummy(size);
+  draw_lines(state, corner, gutter, gutter + size.x);
 
   if (lab.editing) {
     const std::string_view before = std::string_view(lab.text).substr(0, lab.cursor);

@@ -13,17 +13,27 @@ enum class LabView : u8 { kYours, kRight, kDifference };
 /// What the simulator runs in well under a second.
 inline constexpr Size kLabSize{640, 426};
 
-struct KernelToOpen {
-  std::string path;
-  bool from_scene = false;
-};
+/// What the program reports of the kernel and its file.
+struct LabResults {
+  std::string file;
+  std::string file_problem;
+  bool editable = true;  ///< Whether the editor could hold the text without changing it.
+  bool unsaved = false;
+  bool unrun = false;     ///< The text is not what was last compiled.
+  bool unagreed = false;  ///< A scene has named the file, and the user has not yet run it.
+  bool building = false;
+  std::vector<Diagnostic> diagnostics;  ///< Of the last build.
+  std::optional<KernelBuild> build;     ///< Of the last that had no errors.
+  u64 edition = 0;                      ///< Of the last build that had no errors.
+  u64 swept_edition = 0;
+  std::optional<KernelFault> fault;
+  RunNotes notes;
 
-struct LabRequests {
-  std::optional<KernelToOpen> open;
-  const Exercise* exercise = nullptr;
-  std::optional<std::string> save_as;
-  bool start_over = false;
-  bool run = false;
+  bool checking = false;
+  std::optional<Verdict> verdict;
+  std::string result_problem;
+  std::vector<TrialResult> trials;
+  std::optional<Rivals> rivals;
 };
 
 struct Lab {
@@ -41,31 +51,9 @@ struct Lab {
   LabView view = LabView::kYours;
   std::string result_file;  ///< Another program's, which is checked in place of the kernel's.
   Size trial_size, size_before_trial;  ///< The latter is empty for the picture's own.
-  LabRequests requests;
-
-  // Reported by the program.
-  std::string file;
-  std::string file_problem;
-  bool replaced = false;  ///< From outside the editor, which is yet to take the text up.
-  bool editable = true;   ///< Whether the editor could hold the text without changing it.
-  bool unsaved = false;
-  bool unrun = false;     ///< The text is not what was last compiled.
-  bool unagreed = false;  ///< A scene has named the file, and the user has not yet run it.
-  bool building = false;
-  std::vector<Diagnostic> diagnostics;  ///< Of the last build.
-  std::optional<KernelBuild> build;     ///< Of the last that had no errors.
-  u64 edition = 0;                      ///< Likewise.
-  u64 swept_edition = 0;
-  std::optional<KernelFault> fault;
-  RunNotes notes;
-
-  bool checking = false;
-  std::optional<Verdict> verdict;
-  std::string result_problem;
-  std::vector<TrialResult> trials;
-  std::optional<Rivals> rivals;
 
   // The editor's own.
+  bool replaced = false;  ///< From outside the editor, which is yet to take the text up.
   bool editing = false;
   std::size_t cursor = 0, anchor = 0;
   DraftHistory history;

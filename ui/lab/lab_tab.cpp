@@ -8,7 +8,7 @@ namespace {
 
 void draw_exercise_choice(State& state, float width) {
   Lab& lab = state.lab;
-  const char* const none = lab.file.empty() ? "Choose an exercise" : "No exercise";
+  const char* const none = state.results.lab.file.empty() ? "Choose an exercise" : "No exercise";
   ImGui::SetNextItemWidth(width);
   if (!ImGui::BeginCombo("##exercise", lab.exercise != nullptr ? lab.exercise->title : none)) {
     mark(state, "exercise");
@@ -17,11 +17,11 @@ void draw_exercise_choice(State& state, float width) {
   }
   for (const Exercise& exercise : exercises()) {
     if (ImGui::Selectable(exercise.title, &exercise == lab.exercise)) {
-      lab.requests.exercise = &exercise;
+      state.commands.push(command::OpenExercise{&exercise});
     }
     mark(state, exercise.title);
   }
-  if (state.closing_menus) ImGui::CloseCurrentPopup();
+  if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
   ImGui::EndCombo();
 }
 
@@ -37,17 +37,18 @@ void draw_file_menu(State& state, float width) {
     return chosen;
   };
   if (item("Open a kernel…")) state.dialog.ask_to_open();
-  if (item("Save the kernel as…", !lab.file.empty())) state.dialog.ask_to_save(Document::kKernel);
-  if (item("Start the exercise over", lab.exercise != nullptr && !lab.file.empty())) {
-    lab.requests.start_over = true;
+  if (item("Save the kernel as…", !state.results.lab.file.empty()))
+    state.dialog.ask_to_save(FileKind::kKernel);
+  if (item("Start the exercise over", lab.exercise != nullptr && !state.results.lab.file.empty())) {
+    state.commands.push(command::StartOver{});
   }
   ImGui::Separator();
   if (item("Check a result file…")) state.dialog.ask_for_result();
   if (item("Stop checking the file", lab.watches_result())) {
     lab.result_file.clear();
-    lab.requests.run = !lab.unagreed;
+    if (!state.results.lab.unagreed) state.commands.push(command::RunKernel{});
   }
-  if (state.closing_menus) ImGui::CloseCurrentPopup();
+  if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
@@ -59,18 +60,19 @@ void draw_top(State& state) {
   ImGui::SameLine();
   draw_file_menu(state, small);
   ImGui::SameLine();
-  ImGui::BeginDisabled(lab.file.empty());
-  if (choice_button("Run", lab.unrun || !state.settings.own, small)) lab.requests.run = true;
+  ImGui::BeginDisabled(state.results.lab.file.empty());
+  if (choice_button("Run", state.results.lab.unrun || !state.document.settings.own, small))
+    state.commands.push(command::RunKernel{});
   ImGui::EndDisabled();
   mark(state, "Run");
   explain("Save, compile and run: Ctrl+Enter, or Ctrl+S in the editor.");
   if (lab.exercise == nullptr) return;
   paragraph(kPlain, lab.exercise->task);
-  if (lab.exercise->is_set_by(state.settings)) return;
+  if (lab.exercise->is_set_by(state.document.settings)) return;
   paragraph(kWarning, "The filters at the left now ask for something else.");
   if (button(state, "Use the exercise's filters", share_of_line(1), "They say what is right.")) {
     Settings settings = lab.exercise->settings();
-    settings.own = state.settings.own;
+    settings.own = state.document.settings.own;
     state.adopt(settings);
   }
 }
@@ -81,7 +83,7 @@ void draw_welcome(State& state) {
             "NVIDIA card, a simulator runs it.");
   for (const Exercise& exercise : exercises()) {
     if (button(state, exercise.title, share_of_line(1), exercise.task)) {
-      state.lab.requests.exercise = &exercise;
+      state.commands.push(command::OpenExercise{&exercise});
     }
   }
   paragraph(kQuiet, "Files… opens a .cu file of your own, or checks another program's picture.");
@@ -93,14 +95,14 @@ void draw_file_line(const State& state, const std::string& path, const char* sta
   path_line(path, ImGui::GetContentRegionAvail().x - width - em(1), kQuiet);
   ImGui::SameLine();
   ImGui::SetCursorPosX(right - width);
-  coloured(state.lab.unrun ? kPlain : kQuiet, status);
+  coloured(state.results.lab.unrun ? kPlain : kQuiet, status);
 }
 
-const char* status_of(const Lab& lab) {
-  if (lab.building) return "compiling…";
-  if (lab.unagreed) return "not run";
-  if (lab.unrun) return "Ctrl+Enter runs it";
-  return lab.unsaved ? "not saved" : "saved";
+const char* status_of(const State& state) {
+  if (state.results.lab.building) return "compiling…";
+  if (state.results.lab.unagreed) return "not run";
+  if (state.results.lab.unrun) return "Ctrl+Enter runs it";
+  return state.results.lab.unsaved ? "not saved" : "saved";
 }
 
 void draw_question(State& state) {
@@ -109,11 +111,12 @@ void draw_question(State& state) {
             "first, and run it only if you trust it.");
   const float width = share_of_line(2);
   if (button(state, "Run this kernel", width, "Compile it and run it.")) {
-    state.lab.requests.run = true;
+    state.commands.push(command::RunKernel{});
   }
   ImGui::SameLine();
-  if (button(state, "Use the built-in filters", width, "Leave it unrun.", state.settings.own)) {
-    state.settings.own = false;
+  if (button(state, "Use the built-in filters", width, "Leave it unrun.",
+             state.document.settings.own)) {
+    state.document.settings.own = false;
   }
 }
 
@@ -127,18 +130,19 @@ void draw_lab_tab(State& state) {
     draw_lab_findings(state);
     return;
   }
-  if (lab.file.empty()) {
+  if (state.results.lab.file.empty()) {
     draw_welcome(state);
     return;
   }
-  if (lab.unagreed) draw_question(state);
-  if (!lab.file_problem.empty()) paragraph(kWarning, lab.file_problem.c_str());
-  if (!lab.editable) {
+  if (state.results.lab.unagreed) draw_question(state);
+  if (!state.results.lab.file_problem.empty())
+    paragraph(kWarning, state.results.lab.file_problem.c_str());
+  if (!state.results.lab.editable) {
     paragraph(kQuiet, "This editor would change some of the file's characters, so use your own.");
   }
   const float below = std::min(em(16), 0.45F * ImGui::GetContentRegionAvail().y);
   draw_editor(state, narrow_window() ? em(14) : ImGui::GetContentRegionAvail().y - below);
-  draw_file_line(state, lab.file, status_of(lab));
+  draw_file_line(state, state.results.lab.file, status_of(state));
   if (narrow_window()) {
     draw_lab_findings(state);
     return;

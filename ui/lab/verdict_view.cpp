@@ -24,28 +24,29 @@ void draw_diagnostic(State& state, const Diagnostic& found) {
 }
 
 void draw_problems(State& state) {
-  const Lab& lab = state.lab;
-  const bool broken = !KernelBuild{lab.diagnostics}.ok();
+  const bool broken = !KernelBuild{state.results.lab.diagnostics}.ok();
   for (const bool errors : {true, false}) {
-    for (const Diagnostic& found : lab.diagnostics) {
+    for (const Diagnostic& found : state.results.lab.diagnostics) {
       if (found.error == errors) draw_diagnostic(state, found);
     }
   }
-  if (!state.settings.own) return;
-  if (lab.fault && !broken) {
-    draw_diagnostic(state, {lab.fault->line, true, lab.fault->what()});
-    const bool large = state.source.area() > kLabSize.area();
-    if (lab.fault->kind == Fault::kTimeLimit && large &&
+  if (!state.document.settings.own) return;
+  if (state.results.lab.fault && !broken) {
+    draw_diagnostic(state, {state.results.lab.fault->line, true, state.results.lab.fault->what()});
+    const bool large = state.results.source.area() > kLabSize.area();
+    if (state.results.lab.fault->kind == Fault::kTimeLimit && large &&
         button(state, "Scale the picture down", share_of_line(2), Text("To {}.", by(kLabSize)))) {
-      state.requests.size = kLabSize;
+      state.commands.push(command::ScalePicture{kLabSize});
     }
   }
-  if (broken || lab.fault) {
-    paragraph(kQuiet, state.shown.own ? "The last good picture stays."
-                                      : "Until the kernel runs, the picture is the original.");
-  } else if (state.shown.own) {
-    for (const Diagnostic& warning : lab.notes.warnings) draw_diagnostic(state, warning);
-    if (const Unwritten& unwritten = lab.notes.unwritten; unwritten.written) {
+  if (broken || state.results.lab.fault) {
+    paragraph(kQuiet, state.results.shown.own
+                          ? "The last good picture stays."
+                          : "Until the kernel runs, the picture is the original.");
+  } else if (state.results.shown.own) {
+    for (const Diagnostic& warning : state.results.lab.notes.warnings)
+      draw_diagnostic(state, warning);
+    if (const Unwritten& unwritten = state.results.lab.notes.unwritten; unwritten.written) {
       paragraph(kOther, (stopped(unwritten.sentence()) + " They are striped.").c_str());
     }
   }
@@ -53,27 +54,27 @@ void draw_problems(State& state) {
 
 void draw_trials(State& state) {
   Lab& lab = state.lab;
-  if (lab.trials.empty()) {
+  if (state.results.lab.trials.empty()) {
     paragraph(kQuiet, "Trying awkward sizes…");
     return;
   }
-  const TrialResult& last = lab.trials.back();
+  const TrialResult& last = state.results.lab.trials.back();
   if (!last.passed()) {
     const std::string where = last.where();
     draw_diagnostic(state, {last.line, true, fmt::format("wrong {}: {}", where, last.sentence)});
     if (button(state, "Go to that size", share_of_line(2),
                "Scale the picture, and take its settings.")) {
-      state.settings.radius = last.trial.settings.radius;
-      state.settings.cell = last.trial.settings.cell;
-      lab.size_before_trial =
-          lab.way_back(state.source).value_or(state.resized ? state.source : Size{});
-      state.requests.size = lab.trial_size = last.trial.size;
+      state.document.settings.steps = last.trial.settings.steps;
+      lab.size_before_trial = lab.way_back(state.results.source)
+                                  .value_or(state.results.resized ? state.results.source : Size{});
+      lab.trial_size = last.trial.size;
+      state.commands.push(command::ScalePicture{lab.trial_size});
     }
-  } else if (lab.exercise != nullptr && lab.exercise->needs_shared_memory && lab.build &&
-             lab.build->shared_bytes == 0) {
+  } else if (lab.exercise != nullptr && lab.exercise->needs_shared_memory &&
+             state.results.lab.build && state.results.lab.build->shared_bytes == 0) {
     paragraph(kWarning, stopped(kNeedsSharedMemory).c_str());
   } else {
-    paragraph(kGood, Text("It is right at {} awkward sizes too.", lab.trials.size()));
+    paragraph(kGood, Text("It is right at {} awkward sizes too.", state.results.lab.trials.size()));
     explain(
         "Sides that no block divides, wide and tall; a picture smaller than a block; single "
         "rows, columns and pixels.");
@@ -98,7 +99,7 @@ void draw_view_choice(State& state) {
 void draw_verdict(State& state, const Verdict& verdict) {
   const std::string text =
       verdict.match() ? stopped(verdict.sentence) : "Wrong: " + verdict.sentence + '.';
-  if (verdict.match() && !std::ranges::all_of(state.lab.trials, &TrialResult::passed)) {
+  if (verdict.match() && !std::ranges::all_of(state.results.lab.trials, &TrialResult::passed)) {
     paragraph(kPlain, ("On this picture, " + verdict.sentence + '.').c_str());
   } else {
     paragraph(verdict.match() ? kGood : kWarning, text.c_str());
@@ -111,21 +112,21 @@ void draw_verdict(State& state, const Verdict& verdict) {
   if (!verdict.distance && state.lab.watches_result()) {
     paragraph(kQuiet, "It has another size, so the picture shows the right answer.");
   }
-  if (verdict.match() && state.shown.own) draw_trials(state);
+  if (verdict.match() && state.results.shown.own) draw_trials(state);
   draw_view_choice(state);
 }
 
 void draw_cost(const State& state, const KernelBuild& build) {
-  const bool gpu = state.device.gpu.has_value();
-  const Rivals rivals = state.lab.rivals.value_or(Rivals{});
+  const bool gpu = state.results.device.gpu.has_value();
+  const Rivals rivals = state.results.lab.rivals.value_or(Rivals{});
   const auto time = [](std::optional<float> ms) {
     return ms ? Text("{} ms", figure(*ms)) : Text("–");
   };
   const char* const help =
       gpu ? "Medians by CUDA events, on this picture. Our naive kernels have your block."
           : "The simulator checks each of your accesses, and its times say little of a GPU's.";
-  fact(gpu ? "Your kernel" : "Your kernel, simulated", time(state.timings.total.summary().median),
-       help);
+  fact(gpu ? "Your kernel" : "Your kernel, simulated",
+       time(state.results.timings.total.summary().median), help);
   fact(gpu ? "Our naive kernel" : "Our naive kernel, simulated", time(rivals.naive_ms), help);
   fact(gpu ? "Our tuned kernel" : "Our tuned code, on the CPU", time(rivals.tuned_ms), help);
   fact("Registers, shared memory",
@@ -146,7 +147,7 @@ void draw_limits(State& state) {
   coloured(kQuiet, "Time limit, s");
   ImGui::SameLine();
   if (decimal_field(state, "Time limit", lab.time_limit, kLeastTimeLimit, kMostTimeLimit)) {
-    lab.requests.run = lab.fault.has_value();
+    if (state.results.lab.fault.has_value()) state.commands.push(command::RunKernel{});
   }
   explain("A launch that takes longer is stopped.");
 }
@@ -157,27 +158,29 @@ void draw_lab_findings(State& state) {
   const Lab& lab = state.lab;
   const bool kernel = !lab.watches_result();
   if (kernel) draw_problems(state);
-  if (const auto size = lab.way_back(state.source);
+  if (const auto size = lab.way_back(state.results.source);
       size &&
       button(state, "Back to the whole picture", share_of_line(1), "Leave the awkward size.")) {
-    state.requests.size = size;
+    state.commands.push(command::ScalePicture{*size});
   }
   constexpr float kLateMs = 1000;
-  const bool late = !state.up_to_date && state.working_ms > kLateMs;
-  const bool current =
-      !kernel || (state.shown.own && !lab.fault && KernelBuild{lab.diagnostics}.ok() && !late);
+  const bool late = !state.results.up_to_date && state.results.working_ms > kLateMs;
+  const bool current = !kernel || (state.results.shown.own && !state.results.lab.fault &&
+                                   KernelBuild{state.results.lab.diagnostics}.ok() && !late);
   if (kernel && late) paragraph(kQuiet, "Running…");
-  if (!lab.result_problem.empty()) paragraph(kWarning, stopped(lab.result_problem).c_str());
-  if (current && lab.verdict) draw_verdict(state, *lab.verdict);
-  if (current && !state.shown.filters()) {
+  if (!state.results.lab.result_problem.empty())
+    paragraph(kWarning, stopped(state.results.lab.result_problem).c_str());
+  if (current && state.results.lab.verdict) draw_verdict(state, *state.results.lab.verdict);
+  if (current && !state.results.shown.filters()) {
     paragraph(kQuiet, "The filters at the left say what the right answer is, and none is on.");
   }
-  if (kernel && !state.settings.own && !lab.unagreed) {
+  if (kernel && !state.document.settings.own && !state.results.lab.unagreed) {
     paragraph(kQuiet, "The built-in kernels are running. Run goes back to yours.");
   }
-  if (kernel && current && lab.build) draw_cost(state, *lab.build);
-  const std::string& printed = lab.fault ? lab.fault->printed : lab.notes.printed;
-  if (kernel && state.settings.own && !printed.empty()) {
+  if (kernel && current && state.results.lab.build) draw_cost(state, *state.results.lab.build);
+  const std::string& printed =
+      state.results.lab.fault ? state.results.lab.fault->printed : state.results.lab.notes.printed;
+  if (kernel && state.document.settings.own && !printed.empty()) {
     heading("PRINTED");
     const CodeFont font;
     paragraph(kPlain, printed.c_str());
@@ -186,14 +189,13 @@ void draw_lab_findings(State& state) {
 }
 
 Text lab_headline(const State& state) {
-  const Lab& lab = state.lab;
-  if (!state.settings.own) return Text("");
-  if (lab.building) return Text("Compiling…");
-  if (lab.unagreed) return Text("The scene's kernel has not been run");
-  if (!KernelBuild{lab.diagnostics}.ok()) {
+  if (!state.document.settings.own) return Text("");
+  if (state.results.lab.building) return Text("Compiling…");
+  if (state.results.lab.unagreed) return Text("The scene's kernel has not been run");
+  if (!KernelBuild{state.results.lab.diagnostics}.ok()) {
     return Text("Your kernel does not compile: see the Lab tab");
   }
-  if (lab.fault) return Text("Your kernel has failed: see the Lab tab");
+  if (state.results.lab.fault) return Text("Your kernel has failed: see the Lab tab");
   return Text("");
 }
 

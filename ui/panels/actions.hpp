@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include <functional>
 #include "ui/platform/keyboard.hpp"
 #include "ui/state/state.hpp"
 
@@ -16,8 +17,8 @@ struct Action {
   const char* title;  ///< Null for a line between groups.
   const char* shortcut = nullptr;
   Key key;
-  void (*run)(State&) = nullptr;
-  bool (*checked)(const State&) = nullptr;
+  std::function<void(State&)> run = nullptr;
+  std::function<bool(const State&)> checked = nullptr;
   bool (*enabled)(const State&) = nullptr;
   const char* preference = nullptr;  ///< The name under which a switch is remembered.
 };

@@ -25,7 +25,7 @@ struct Saving {
   const char* rule;
 };
 
-/// In the order of Document.
+/// In the order of FileKind.
 constexpr std::array kSavings{
     Saving{"Save the filtered picture at full size", "-filtered", nullptr,
            "The name must end in one of the formats below."},
@@ -35,7 +35,7 @@ constexpr std::array kSavings{
     Saving{"Save the replay", "-replay", ".json", "The name must end in .json."},
     Saving{"Save the kernel", "-kernel", ".cu", "The name must end in .cu."}};
 
-const Saving& saving(Document document) { return kSavings.at(static_cast<std::size_t>(document)); }
+const Saving& saving(FileKind document) { return kSavings.at(static_cast<std::size_t>(document)); }
 
 fs::path home() { return g_get_home_dir(); }
 
@@ -86,7 +86,7 @@ void FileDialog::follow(SaveSubject subject) {
 }
 
 const char* FileDialog::ending() const {
-  return document_ == Document::kPicture ? subject_.ending.c_str() : saving(document_).ending;
+  return document_ == FileKind::kPicture ? subject_.ending.c_str() : saving(document_).ending;
 }
 
 std::string FileDialog::suggestion() const {
@@ -102,7 +102,7 @@ void FileDialog::ask_for_result() {
   for_result_ = true;
 }
 
-void FileDialog::ask_to_save(Document document) {
+void FileDialog::ask_to_save(FileKind document) {
   document_ = document;
   start(Mode::kSave);
 }
@@ -190,12 +190,12 @@ void FileDialog::accept(State& state, bool may_replace) {
     confirming_ = problem_.empty() && !may_replace && fs::exists(path, ignored);
     focus_ = true;
     if (confirming_ || !problem_.empty()) return;
-    state.requests.save = SaveRequest{document_, path, quality_, keeps_location_};
+    state.commands.push(SaveRequest{document_, path, quality_, keeps_location_});
   } else if (for_result_) {
     if (whole_folder) return;
     state.lab.result_file = path;
   } else {
-    state.requests.open = {whole_folder ? folder_ : path};
+    state.commands.push(command::Open{{whole_folder ? folder_ : path}});
   }
   mode_ = Mode::kClosed;
 }

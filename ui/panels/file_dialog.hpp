@@ -13,10 +13,10 @@ namespace gridlens::ui {
 
 struct State;
 
-enum class Document : unsigned char { kPicture, kScene, kSweep, kReplay, kKernel };
+enum class FileKind : unsigned char { kPicture, kScene, kSweep, kReplay, kKernel };
 
 struct SaveRequest {
-  Document document;
+  FileKind document;
   std::string path;
   std::optional<int> quality;
   bool keeps_location = false;
@@ -38,12 +38,12 @@ struct SaveSubject {
   std::function<SaveOutlook(const std::filesystem::path&, bool keeps_location)> outlook;
 };
 
-/// Lets the user pick a file to open or name one to save, and puts it in the state's requests.
+/// Lets the user pick a file to open or name one to save, and makes a command of it.
 class FileDialog {
  public:
   void follow(SaveSubject subject);
 
-  using NameCheck = bool (*)(Document, const std::filesystem::path&);
+  using NameCheck = bool (*)(FileKind, const std::filesystem::path&);
   void judge_names_with(FileList::Filter looks_openable, NameCheck can_save) {
     list_.filter_with(looks_openable);
     can_save_ = can_save;
@@ -52,7 +52,7 @@ class FileDialog {
   void ask_to_open();
   /// For a picture that the Lab is to check.
   void ask_for_result();
-  void ask_to_save(Document document);
+  void ask_to_save(FileKind document);
   void choose_in(const std::filesystem::path& folder);
   void cancel() { mode_ = Mode::kClosed; }
   /// The arrow keys, in the list.
@@ -80,7 +80,7 @@ class FileDialog {
   [[nodiscard]] std::filesystem::path named_path() const;
   [[nodiscard]] std::filesystem::path saved_path() const;
   [[nodiscard]] bool saves_picture() const {
-    return mode_ == Mode::kSave && document_ == Document::kPicture;
+    return mode_ == Mode::kSave && document_ == FileKind::kPicture;
   }
   void foresee();
   void start(Mode mode);
@@ -106,7 +106,7 @@ class FileDialog {
   std::string problem_;
   int name_field_ = 0;  ///< Dear ImGui keeps its own copy of a text while its field is the same.
   Mode mode_ = Mode::kClosed;
-  Document document_ = Document::kPicture;
+  FileKind document_ = FileKind::kPicture;
   bool keeps_location_ = false;
   bool for_result_ = false;
   bool all_files_ = false;

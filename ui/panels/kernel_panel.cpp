@@ -12,45 +12,47 @@ void draw_kernel_choice(State& state) {
   constexpr std::array kTitles{"Tuned", "Naive"};
   constexpr std::array kHelp{
       "Fused kernels that choose their own block shapes.",
-      "The textbook's kernels: one for each stage, with one thread per pixel."};
-  auto& kernels = state.settings.kernels;
+      "The textbook's kernels: one for each step, with one thread per pixel."};
+  constexpr std::array kNames{"tuned", "naive"};
   label("Kernel");
   const float width = share_of_line(kTitles.size() + 1);
-  bool& own = state.settings.own;
+  bool& own = state.document.settings.own;
   for (std::size_t i = 0; i < kTitles.size(); ++i) {
-    const auto kernel = static_cast<Kernel>(i);
+    Settings chosen = state.document.settings;
+    chosen.use_kernels(kNames[i]);
+    chosen.own = false;
     if (i > 0) ImGui::SameLine();
-    if (choice_button(kTitles[i],
-                      !own && std::ranges::count(kernels, kernel) == std::ssize(kernels), width)) {
-      kernels.fill(kernel);
-      own = false;
-    }
-    mark(state, kKernelNames[i]);
+    if (choice_button(kTitles[i], chosen == state.document.settings, width))
+      state.document.settings = chosen;
+    mark(state, kNames[i]);
     explain(kHelp[i]);
   }
   ImGui::SameLine();
   if (choice_button("Yours", own, width)) {
-    own = !state.lab.file.empty();
+    own = !state.results.lab.file.empty();
     state.lab.result_file.clear();
-    if (!own || state.lab.unagreed) state.show(Tab::kLab);
+    if (!own || state.results.lab.unagreed) state.view.show(Tab::kLab);
   }
   mark(state, "own");
   explain("The kernel in the Lab tab, in place of the filters. They then say what is right.");
 }
 
-void draw_ladder(State& state, Stage stage, const char* title, const char* help) {
-  const std::span<const Kernel> rungs = ladder(stage);
-  Kernel& kernel = state.settings.kernel(stage);
-  std::array<const char*, kKernelNames.size()> names{};
-  std::ranges::transform(rungs, names.begin(), [](Kernel k) { return name_of(k, kKernelNames); });
-  auto index = static_cast<std::size_t>(std::ranges::find(rungs, kernel) - rungs.begin());
-  label(title);
-  if (combo(state, title, index, std::span(names).first(rungs.size()), help)) kernel = rungs[index];
+void draw_ladder(State& state, const Filter& filter) {
+  boost::container::static_vector<const char*, 8> names{"tuned"};
+  fmt::memory_buffer help;
+  for (const Rung& rung : filter.ladder) {
+    names.push_back(rung.name);
+    fmt::format_to(std::back_inserter(help), "{}: {}. ", rung.name, rung.help);
+  }
+  label(filter.title);
+  combo(state, filter.title, state.document.settings.kernel(filter), {names.data(), names.size()},
+        Text("{}tuned: the fastest, and the only one that is fused.",
+             std::string_view(help.data(), help.size())));
 }
 
 void draw_mapping(State& state) {
   constexpr std::array kTitles{"Row", "Column"};
-  Settings& settings = state.settings;
+  Settings& settings = state.document.settings;
   const bool all_tuned = settings == settings.tuned();
   label("Mapping");
   const float width = share_of_line(kTitles.size());
@@ -59,7 +61,7 @@ void draw_mapping(State& state) {
     if (i > 0) ImGui::SameLine();
     if (choice_button(kTitles[i], !all_tuned && settings.mapping == mapping, width)) {
       settings.mapping = mapping;
-      if (all_tuned) settings.kernels.fill(Kernel::kNaive);
+      if (all_tuned) settings = settings.untuned();
     }
     mark(state, kMappingNames[i]);
     explain("Whether a teaching kernel's threadIdx.x walks along a row or down a column.");
@@ -69,8 +71,8 @@ void draw_mapping(State& state) {
 void draw_block(State& state) {
   constexpr std::array kShapes{Size{8, 8}, Size{16, 16}, Size{32, 8}, Size{32, 32}, Size{256, 1}};
   constexpr int kLargestTyped = 99999;
-  Settings& settings = state.settings;
-  Size& typed = state.typed_block;
+  Settings& settings = state.document.settings;
+  Size& typed = state.frame.typed_block;
 
   const bool all_tuned = settings == settings.tuned();
   label("Block");
@@ -95,18 +97,19 @@ void draw_block(State& state) {
     explain("Run the teaching kernels with this block.");
   }
 
-  if (changed) state.block_problem = block_problem(typed).value_or("");
-  if (!state.block_problem.empty()) {
-    paragraph(kWarning, Text("Not launched: {}. The block is still {}×{}.", state.block_problem,
-                             settings.block.width, settings.block.height));
+  if (changed) state.frame.block_problem = block_problem(typed).value_or("");
+  if (!state.frame.block_problem.empty()) {
+    paragraph(kWarning,
+              Text("Not launched: {}. The block is still {}×{}.", state.frame.block_problem,
+                   settings.block.width, settings.block.height));
   } else if (changed) {
     settings.block = typed;
-    if (all_tuned) settings.kernels.fill(Kernel::kNaive);
+    if (all_tuned) settings = settings.untuned();
   }
 }
 
 void draw_more(State& state) {
-  const bool open = ImGui::CollapsingHeader("Device, other stages' kernels");
+  const bool open = ImGui::CollapsingHeader("Device, other filters' kernels");
   mark(state, "device");
   if (!open) return;
 
@@ -117,28 +120,27 @@ void draw_more(State& state) {
   const float width = share_of_line(kChoices.size());
   for (const auto& [choice, title] : kChoices) {
     if (choice != kChoices[0].first) ImGui::SameLine();
-    if (choice_button(title, state.backend == choice, width) && state.backend != choice) {
-      state.backend = choice;
-      state.requests.switch_backend = true;
+    if (choice_button(title, state.view.backend == choice, width) && state.view.backend != choice) {
+      state.view.backend = choice;
+      state.commands.push(command::SwitchBackend{});
     }
     mark(state, title);
     explain(
         "Where the filters run. The result is the same. Sim runs the teaching kernels' own source "
         "on the CPU, slowly.");
   }
-  if (state.device.gpu) {
+  if (state.results.device.gpu) {
     label("Display");
     constexpr const char* kPaths =
         "How the result reaches the screen: interop (the last kernel writes the texture), copy (it "
         "is copied there on the GPU) or host (down and up again).";
-    if (combo(state, "display", state.display, kDisplayNames, kPaths)) {
-      state.requests.switch_backend = true;
+    if (combo(state, "display", state.view.display, kDisplayNames, kPaths)) {
+      state.commands.push(command::SwitchBackend{});
     }
   }
-  constexpr const char* kHelp = "This stage's kernel. Only tuned stages are fused.";
-  draw_ladder(state, Stage::kChannels, "Channels", kHelp);
-  draw_ladder(state, Stage::kGrey, "Grey", kHelp);
-  draw_ladder(state, Stage::kPool, "Pool", kHelp);
+  for (const Filter* const filter : all_filters()) {
+    if (filter->ladder.size() == 1) draw_ladder(state, *filter);
+  }
 }
 
 }  // namespace
@@ -146,27 +148,23 @@ void draw_more(State& state) {
 void draw_kernel_controls(State& state) {
   heading("KERNEL");
   draw_kernel_choice(state);
-  const bool own = state.settings.own;
-  if (!own) {
-    draw_ladder(state, Stage::kBlur, "Blur",
-                "naive: each thread reads its whole window. separable: rows, then columns. tiled: "
-                "through shared memory, with a halo. tuned: running sums.");
-    draw_ladder(
-        state, Stage::kTranspose, "Transpose",
-        "naive: scattered writes. tiled: turned in shared memory. padded: the same, without "
-        "bank conflicts. tuned: wide loads too.");
+  const bool own = state.document.settings.own;
+  for (const Filter* const filter : all_filters()) {
+    if (!own && filter->ladder.size() > 1) draw_ladder(state, *filter);
   }
   draw_block(state);
   if (!own) draw_mapping(state);
-  if (!state.kernel_problem.empty()) paragraph(kWarning, state.kernel_problem.c_str());
-  if (state.settings.resident > 0 && !own) {
-    paragraph(kWarning,
-              Text("The Occupancy tab caps an SM's blocks at {}.", state.settings.resident));
+  if (!state.results.kernel_problem.empty())
+    paragraph(kWarning, state.results.kernel_problem.c_str());
+  if (state.document.settings.resident > 0 && !own) {
+    paragraph(kWarning, Text("The Occupancy tab caps an SM's blocks at {}.",
+                             state.document.settings.resident));
   }
-  if (!state.device.teaches() && !own && state.settings != state.settings.tuned()) {
+  if (!state.results.device.teaches() && !own &&
+      state.document.settings != state.document.settings.tuned()) {
     paragraph(kQuiet, "On the CPU these change the grid that is drawn, and not the time.");
   }
-  ImGui::Checkbox("Run every frame", &state.every_frame);
+  ImGui::Checkbox("Run every frame", &state.view.every_frame);
   mark(state, "every frame");
   explain(
       "Run the filters again for each frame, which keeps the timing live. Otherwise they run only "

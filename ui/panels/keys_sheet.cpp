@@ -50,12 +50,12 @@ void draw_columns() {
 
 void draw_keys_sheet(State& state) {
   constexpr const char* kTitle = "Keys";
-  if (state.shows_keys && !ImGui::IsPopupOpen(kTitle)) ImGui::OpenPopup(kTitle);
+  if (state.view.shows_keys && !ImGui::IsPopupOpen(kTitle)) ImGui::OpenPopup(kTitle);
   if (!ImGui::IsPopupOpen(kTitle)) return;
   const float room = ImGui::GetIO().DisplaySize.x - em(3);
   const int count = std::clamp(static_cast<int>(room / em(21)), 1, 3);
   if (!begin_dialog(kTitle, {em((21.F * static_cast<float>(count)) + 2), em(39)},
-                    &state.shows_keys)) {
+                    &state.view.shows_keys)) {
     return;
   }
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
@@ -65,7 +65,7 @@ void draw_keys_sheet(State& state) {
   }
   ImGui::PopStyleVar();
   mark(state, "keys sheet");
-  if (!state.shows_keys) ImGui::CloseCurrentPopup();
+  if (!state.view.shows_keys) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 

@@ -6,12 +6,12 @@
 namespace gridlens::ui {
 
 float layer_bar_height(const State& state) {
-  if (state.layers.count < 2 || state.full_screen) return 0;
+  if (state.view.layers.count < 2 || state.view.full_screen) return 0;
   return std::round(ImGui::GetFrameHeight() + (2 * ImGui::GetStyle().WindowPadding.y));
 }
 
 void draw_layer_bar(State& state) {
-  Layers& layers = state.layers;
+  Layers& layers = state.view.layers;
   if (button(state, layers.playing ? "Pause" : "Play", em(3.8F),
              "Space does the same. The comma and the full stop step back and on.")) {
     layers.playing = !layers.playing;

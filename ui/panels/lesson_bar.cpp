@@ -29,7 +29,7 @@ void draw_wrapped(const std::string& text, ImU32 colour, float width) {
 }
 
 void draw_title(State& state, const SceneWords& words) {
-  const Lesson& lesson = state.lesson;
+  const Lesson& lesson = state.view.lesson;
   const bool several = lesson.deck.size() > 1;
   const float width = em(4.5F);
   const float buttons = (several ? 3.F : 1.F) * (width + ImGui::GetStyle().ItemSpacing.x);
@@ -51,21 +51,22 @@ void draw_title(State& state, const SceneWords& words) {
     }
     ImGui::SameLine();
   }
-  if (button(state, "End", width, "Leave the lesson.")) state.requests.end_lesson = true;
+  if (button(state, "End", width, "Leave the lesson.")) state.commands.push(command::EndLesson{});
 }
 
 }  // namespace
 
 void step_lesson(State& state, int by) {
-  Lesson& lesson = state.lesson;
+  Lesson& lesson = state.view.lesson;
   const i64 wanted = static_cast<i64>(lesson.aimed) + by;
   if (wanted < 0 || wanted >= std::ssize(lesson.deck)) return;
-  state.requests.scene = lesson.aimed = static_cast<std::size_t>(wanted);
+  lesson.aimed = static_cast<std::size_t>(wanted);
+  state.commands.push(command::ShowScene{lesson.aimed});
 }
 
 float lesson_height(const State& state, float width) {
-  if (state.lesson.deck.empty()) return 0;
-  const SceneWords& words = state.lesson.deck[state.lesson.index].words;
+  if (state.view.lesson.deck.empty()) return 0;
+  const SceneWords& words = state.view.lesson.deck[state.view.lesson.index].words;
   const ImGuiStyle& style = ImGui::GetStyle();
   const float column = column_width(words, width - (2 * style.WindowPadding.x));
   // The answer's room is kept, so that the picture stays put when it is shown.
@@ -77,8 +78,8 @@ float lesson_height(const State& state, float width) {
 }
 
 void draw_lesson(State& state) {
-  if (state.lesson.deck.empty()) return;
-  const SceneWords& words = state.lesson.deck[state.lesson.index].words;
+  if (state.view.lesson.deck.empty()) return;
+  const SceneWords& words = state.view.lesson.deck[state.view.lesson.index].words;
   draw_title(state, words);
   const float column = column_width(words, ImGui::GetContentRegionAvail().x);
   draw_wrapped(words.caption, kPlain, column);
@@ -88,11 +89,11 @@ void draw_lesson(State& state) {
   }
   ImGui::BeginGroup();
   draw_wrapped(words.question, kHighlight, column);
-  if (state.lesson.revealed) {
+  if (state.view.lesson.revealed) {
     draw_wrapped(words.answer, kPlain, column);
   } else if (!words.answer.empty() &&
              button(state, "Show the answer", em(9), "The down arrow key does the same.")) {
-    state.lesson.revealed = true;
+    state.view.lesson.revealed = true;
   }
   ImGui::EndGroup();
 }

@@ -8,17 +8,17 @@ namespace gridlens::ui {
 namespace {
 
 void draw_lessons(State& state) {
-  for (std::size_t i = 0; i < state.lesson_titles.size(); ++i) {
-    const std::string& title = state.lesson_titles[i];
-    if (ImGui::MenuItem(Text("{}. {}", i + 1, title))) state.requests.lesson = i;
+  for (std::size_t i = 0; i < state.results.lesson_titles.size(); ++i) {
+    const std::string& title = state.results.lesson_titles[i];
+    if (ImGui::MenuItem(Text("{}. {}", i + 1, title))) state.commands.push(command::StartLesson{i});
     mark(state, title.c_str());
   }
 }
 
 void draw_samples(State& state) {
   if (!ImGui::BeginMenu("Open a sample")) return;
-  for (const auto& [name, title] : state.samples) {
-    if (ImGui::MenuItem(title)) state.requests.open = {name};
+  for (const auto& [name, title] : state.results.samples) {
+    if (ImGui::MenuItem(title)) state.commands.push(command::Open{{name}});
     mark(state, name);
   }
   ImGui::EndMenu();
@@ -34,7 +34,7 @@ void draw_recent(State& state) {
     // A name is no label: Dear ImGui would hide what follows ## in it.
     const ImVec2 at = ImGui::GetCursorPos();
     ImGui::PushID(&path);
-    if (ImGui::Selectable("##recent")) state.requests.open = {path};
+    if (ImGui::Selectable("##recent")) state.commands.push(command::Open{{path}});
     ImGui::PopID();
     if (&path == recent.data()) mark(state, "most recent");
     ImGui::SetCursorPos(at);
@@ -68,14 +68,14 @@ void draw_items(State& state, Menu menu) {
 }  // namespace
 
 void draw_menu(State& state) {
-  if (state.full_screen || !ImGui::BeginMainMenuBar()) return;
+  if (state.view.full_screen || !ImGui::BeginMainMenuBar()) return;
   for (std::size_t i = 0; i < kMenuNames.size(); ++i) {
     if (!ImGui::BeginMenu(kMenuNames[i])) {
       mark(state, kMenuNames[i]);
       continue;
     }
     draw_items(state, static_cast<Menu>(i));
-    if (state.closing_menus) ImGui::CloseCurrentPopup();
+    if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
     ImGui::EndMenu();
   }
   if (!narrow_window()) draw_tab_bar(state);

@@ -24,8 +24,7 @@ Text path_text(const State& state);
 
 // The parts, each drawn into the current window.
 void draw_menu(State& state);
-void draw_filters(State& state);
-void draw_sampling_controls(State& state);
+void draw_steps(State& state);
 void draw_precision_controls(State& state);
 void draw_kernel_controls(State& state);
 void draw_canvas(State& state, CanvasImages& images);
@@ -57,10 +56,6 @@ Text lab_headline(const State& state);
 
 Text error_headline(const Errors& errors);
 void mark_oddities(const Errors& errors, const Transform& view);
-Text psnr_text(double decibels);
-/// The block of BC1 that the Numbers tab shows, if it has one.
-std::optional<Index> pointed_block(const State& state);
-
 /// 0 if it is not shown.
 float layer_bar_height(const State& state);
 void draw_layer_bar(State& state);

@@ -9,18 +9,21 @@ namespace gridlens::ui {
 namespace {
 
 Text picture_text(const State& state) {
-  const Size result = state.revision > 0 ? state.plan.result_size() : state.source;
-  const Text size =
-      result == state.source ? by(result) : Text("{} → {}", by(state.source), by(result));
-  const double percent = state.view.zoom * 100;
-  const Text layers = state.layers.count > 1 ? Text(", layer {}", state.layers.shown) : Text("");
+  const Size result =
+      state.results.revision > 0 ? state.results.plan.result_size() : state.results.source;
+  const Text size = result == state.results.source
+                        ? by(result)
+                        : Text("{} → {}", by(state.results.source), by(result));
+  const double percent = state.view.transform.zoom * 100;
+  const Text layers =
+      state.view.layers.count > 1 ? Text(", layer {}", state.view.layers.shown) : Text("");
   const Text view("{}{} · {:.{}f}%", size, layers, percent, percent < 10 ? 1 : 0);
-  if (!state.readout) return view;
-  const auto& [x, y, c, revision, original, floats] = *state.readout;
+  if (!state.frame.readout) return view;
+  const auto& [x, y, c, revision, original, floats] = *state.frame.readout;
   const Text values = floats ? Text("{:.6g} {:.6g} {:.6g} {:.6g}", (*floats)[0], (*floats)[1],
                                     (*floats)[2], (*floats)[3])
                              : Text("{} {} {} {}", c.r, c.g, c.b, c.a);
-  const Errors* const errors = state.numbers.errors.get();
+  const Errors* const errors = state.results.numbers.errors.get();
   const bool measured = errors != nullptr && !original && errors->size == result;
   return Text("{} · {}({}, {})  RGBA {}{}", view, original ? "original " : "", x, y, values,
               measured ? Text(" · error {}", small_figure(errors->at({x, y}))) : Text(""));
@@ -28,7 +31,7 @@ Text picture_text(const State& state) {
 
 /// Empty unless there are several.
 Text place_in_folder(const State& state) {
-  const auto& [paths, index, away] = state.folder;
+  const auto& [paths, index, away] = state.view.folder;
   return paths.size() > 1 && !away ? Text("{} of {}", index + 1, paths.size()) : Text("");
 }
 
@@ -36,19 +39,21 @@ Text place_in_folder(const State& state) {
 
 std::string window_title(const State& state) {
   const Text place = place_in_folder(state);
-  if (state.name.empty()) return "gridlens";
-  return *place == 0 ? state.name + " – gridlens"
-                     : fmt::format("{} ({}) – gridlens", state.name, place);
+  if (state.results.name.empty()) return "gridlens";
+  return *place == 0 ? state.results.name + " – gridlens"
+                     : fmt::format("{} ({}) – gridlens", state.results.name, place);
 }
 
 Text path_text(const State& state) {
-  const std::string& name = state.device.name;
-  if (!state.device.gpu) return Text("{} ({}): {}", state.device.kind(), name, state.why);
-  if (state.path == DisplayPath::kHost && state.why.empty()) return Text("CUDA on {}", name);
-  if (state.path == DisplayPath::kHost) {
-    return Text("CUDA on {}, through the host: {}", name, state.why);
+  const std::string& name = state.results.device.name;
+  if (!state.results.device.gpu)
+    return Text("{} ({}): {}", state.results.device.kind(), name, state.results.why);
+  if (state.results.path == DisplayPath::kHost && state.results.why.empty())
+    return Text("CUDA on {}", name);
+  if (state.results.path == DisplayPath::kHost) {
+    return Text("CUDA on {}, through the host: {}", name, state.results.why);
   }
-  const bool direct = state.path == DisplayPath::kInterop && state.plan.all_tuned();
+  const bool direct = state.results.path == DisplayPath::kInterop && state.results.plan.all_tuned();
   return Text("CUDA on {}, interop{}", name, direct ? "" : " by device copy");
 }
 
@@ -60,7 +65,7 @@ void draw_status(const State& state) {
     coloured(kQuiet, place);
     ImGui::SameLine(0, em(0.6F));
   }
-  elided(legible(state.name).c_str(), line / 4, plain);
+  elided(legible(state.results.name).c_str(), line / 4, plain);
   ImGui::SameLine(0, em(0.8F));
   elided(picture_text(state), ImGui::GetContentRegionAvail().x - em(4), kQuiet);
   ImGui::SameLine(0, em(1));
@@ -75,9 +80,9 @@ void draw_notices(State& state) {
   notices.expire();
   const std::string& error = notices.current_error();
   const std::string& remark = notices.current_remark();
-  if (state.posing || (error.empty() && remark.empty())) return;
+  if (state.results.posing || (error.empty() && remark.empty())) return;
 
-  const Rect& canvas = state.canvas;
+  const Rect& canvas = state.frame.canvas;
   ImGui::SetNextWindowPos(to_vec({canvas.centre().x, canvas.bottom - em(1)}), ImGuiCond_Always,
                           {0.5F, 1});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));

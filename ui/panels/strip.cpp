@@ -13,8 +13,8 @@ namespace {
 float cell_width() { return std::round(em(5.2F)); }
 
 void draw_cell(State& state, std::size_t index, ImVec2 corner, float height) {
-  const std::string& path = state.folder.paths[index];
-  const bool open = index == state.folder.index;
+  const std::string& path = state.view.folder.paths[index];
+  const bool open = index == state.view.folder.index;
   ImGui::SetCursorScreenPos(corner);
   ImGui::PushID(static_cast<int>(index));
   if (ImGui::InvisibleButton("cell", {cell_width(), height})) {
@@ -22,7 +22,7 @@ void draw_cell(State& state, std::size_t index, ImVec2 corner, float height) {
   }
   ImGui::PopID();
   if (open) mark(state, "open thumbnail");
-  if (index == state.folder.index + 1) mark(state, "next thumbnail");
+  if (index == state.view.folder.index + 1) mark(state, "next thumbnail");
   const bool hovered = ImGui::IsItemHovered();
   if (hovered) explain(legible(std::filesystem::path(path).filename().native()).c_str());
   const ImVec2 last = ImGui::GetItemRectMax();
@@ -37,23 +37,24 @@ void draw_cell(State& state, std::size_t index, ImVec2 corner, float height) {
 }  // namespace
 
 void go_to_picture(State& state, i64 index) {
-  Folder& folder = state.folder;
+  Folder& folder = state.view.folder;
   if (folder.paths.empty()) return;
   const auto wanted =
       static_cast<std::size_t>(std::clamp<i64>(index, 0, std::ssize(folder.paths) - 1));
   if (std::exchange(folder.index, wanted) != wanted || folder.away) {
-    state.requests.browse = folder.paths[wanted];
+    state.commands.push(command::Browse{folder.paths[wanted]});
   }
 }
 
 float strip_height(const State& state) {
-  const bool shown = state.strip && state.folder.paths.size() > 1 && state.lesson.deck.empty() &&
-                     !state.presenting && !state.schedule && ImGui::GetIO().DisplaySize.y > em(24);
+  const bool shown = state.view.strip && state.view.folder.paths.size() > 1 &&
+                     state.view.lesson.deck.empty() && !state.view.presenting &&
+                     !state.results.schedule && ImGui::GetIO().DisplaySize.y > em(24);
   return shown ? std::round(em(4.6F)) : 0;
 }
 
 void draw_strip(State& state) {
-  const Folder& folder = state.folder;
+  const Folder& folder = state.view.folder;
   const float padding = std::round(em(0.3F));
   const ImVec2 corner = ImGui::GetWindowPos();
   const ImVec2 size = ImGui::GetWindowSize();
@@ -61,10 +62,10 @@ void draw_strip(State& state) {
   const auto count = static_cast<double>(folder.paths.size());
 
   // It moves only as far as keeps the open picture and its neighbours in sight, or by the wheel.
-  double& first = state.strip_start;
+  double& first = state.frame.strip_start;
   const auto open = static_cast<double>(folder.index);
   const std::pair seen(folder.index, room);
-  if (std::exchange(state.strip_followed, seen) != seen) {
+  if (std::exchange(state.frame.strip_followed, seen) != seen) {
     first = std::min(std::max(first, open + 2.5 - room), open - std::min(1.5, (room - 1) / 2));
   }
   if (ImGui::IsWindowHovered()) {

@@ -54,7 +54,7 @@ struct Findings {
   std::optional<Residency> residency;
   std::optional<TracedWarp> warp;
   std::optional<Traffic> traffic;
-  /// The studied stage's time in recorded sweeps, by the cap on resident blocks; 0 is no cap.
+  /// The studied step's time in recorded sweeps, by the cap on resident blocks; 0 is no cap.
   std::array<std::optional<LabelledTime>, kMaxBlocksPerSm + 1> recorded;
   std::optional<Sides<Contender>> contenders;
   std::optional<Sides<Summary>> contest;  ///< Measured on the GPU.

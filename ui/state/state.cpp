@@ -1,7 +1,7 @@
 #include "ui/state/state.hpp"
 
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/parameters.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace gridlens::ui {
@@ -15,34 +15,46 @@ std::string caption_of(const Origin& origin) {
 }
 
 void State::adopt(const Settings& wanted) {
-  settings = wanted;
-  typed_block = wanted.block;
-  block_problem.clear();
-  unfold = Unfold::kOnlyUsed;
+  document.settings = wanted;
+  frame.typed_block = wanted.block;
+  frame.block_problem.clear();
+  frame.unfold = Unfold::kOnlyUsed;
 }
 
 void State::adopt(const Origin& origin) {
   adopt(origin.settings);
-  look.pass = origin.pass;
-  requests.size = origin.image.size;
+  view.look.pass = origin.pass;
+  commands.push(command::ScalePicture{origin.image.size});
+}
+
+void State::take_steps(const Steps& steps) {
+  std::optional<std::string> problem;
+  if (steps.groups().size() > kMaxGroups)
+    problem = fmt::format("there may be at most {} groups of steps", kMaxGroups);
+  for (const Group& group : steps.groups()) problem = problem ? problem : group.region_problem();
+  if (problem) {
+    notices.error(*problem);
+  } else {
+    document.settings.steps = steps;
+  }
 }
 
 void State::use_teaching_kernel() {
-  if (settings.own) return;
-  if (studied().kernel == Kernel::kTuned) look.pass.clear();
-  Settings wanted = settings;
-  if (is_float(settings.format(plan.source().samples))) {
+  if (document.settings.own) return;
+  if (!studied().teaching()) view.look.pass.clear();
+  Settings wanted = document.settings;
+  if (is_float(document.settings.format(results.plan.source().samples))) {
     wanted.precision = Precision::kU8;
     wanted.linear = false;
   }
-  if (for_study(wanted) != settings) adopt(for_study(wanted));
+  if (for_study(wanted) != document.settings) adopt(for_study(wanted));
 }
 
 WarpId State::chosen_warp() const {
   const Launch& launch = studied().launch;
-  return {{std::min(look.warp.block.x, launch.grid.width - 1),
-           std::min(look.warp.block.y, launch.grid.height - 1)},
-          std::min(look.warp.warp, launch.warps() - 1)};
+  return {{std::min(view.look.warp.block.x, launch.grid.width - 1),
+           std::min(view.look.warp.block.y, launch.grid.height - 1)},
+          std::min(view.look.warp.warp, launch.warps() - 1)};
 }
 
 }  // namespace gridlens::ui

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include <vector>
 #include "gpu/core/backend.hpp"
 #include "gpu/core/support/statistics.hpp"
 
@@ -31,7 +32,7 @@ class History {
 
 struct Timings {
   // Of the current settings only.
-  std::array<History, Plan::kMaxPasses> passes;
+  std::vector<History> passes;
   History total;
   History display;
 
@@ -39,12 +40,18 @@ struct Timings {
   History frame;
   float copy_ms = 0;
 
+  /// It has no samples until the pass has been timed.
+  [[nodiscard]] History of_pass(std::size_t index) const {
+    return index < passes.size() ? passes[index] : History{};
+  }
+
   void restart() {
-    passes = {};
+    passes.clear();
     total = display = {};
   }
 
   void add(const Report& report, float display_ms) {
+    passes.resize(report.pass_ms.size());
     for (std::size_t i = 0; i < passes.size(); ++i) passes[i].add(report.pass_ms[i]);
     total.add(report.total_ms);
     plot.add(report.total_ms);

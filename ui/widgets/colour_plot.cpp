@@ -3,7 +3,7 @@
 namespace gridlens::ui {
 
 ColourPlot::ColourPlot(State& state, float height, Colour centre, float reach)
-    : centre_(centre), reach_(reach), turn_(state.plot_turn), scale_(height / (2 * reach)) {
+    : centre_(centre), reach_(reach), turn_(state.view.plot_turn), scale_(height / (2 * reach)) {
   const ImVec2 first = ImGui::GetCursorScreenPos();
   const ImVec2 last{first.x + ImGui::GetContentRegionAvail().x, first.y + height};
   middle_ = {(first.x + last.x) / 2, (first.y + last.y) / 2};
@@ -12,7 +12,7 @@ ColourPlot::ColourPlot(State& state, float height, Colour centre, float reach)
   ImGui::PopID();
   mark(state, "colour plot");
   explain("Red, green and blue as three directions. Drag to turn it.");
-  if (ImGui::IsItemActive()) state.plot_turn += ImGui::GetIO().MouseDelta.x / em(6);
+  if (ImGui::IsItemActive()) state.view.plot_turn += ImGui::GetIO().MouseDelta.x / em(6);
   ImGui::GetWindowDrawList()->AddRectFilled(first, last, IM_COL32(58, 61, 68, 255), em(0.25F));
   ImGui::PushClipRect(first, last, true);
 }

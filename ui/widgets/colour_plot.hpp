@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "gpu/core/principal_axis.hpp"
+#include "gpu/filters/grey/principal_axis.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {

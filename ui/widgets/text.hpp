@@ -44,7 +44,7 @@ inline Text figure(double value) {
   return Text("{:.{}f}", value, decimals);
 }
 
-/// Likewise, of any size and sign: 0.250, −0.498, 1.19e-07.
+/// Three digits of a number of any size and sign: 0.250, −0.498, 1.19e-07.
 inline Text small_figure(double value) {
   if (value == 0) return Text("0");
   const double size = std::abs(value);

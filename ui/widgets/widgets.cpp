@@ -18,18 +18,19 @@ bool field(State& state, const char* name, std::string_view shown, Commit commit
   ImGui::PushID(name);
   const ImGuiID id = ImGui::GetID("##field");
   // Dear ImGui tells of a change only where its text differs from the one that it is handed.
-  decltype(state.typing) letters{};
-  (state.typing_in == id ? state.typing.data() : shown).copy(letters.data(), letters.size() - 1);
+  decltype(state.frame.typing) letters{};
+  (state.frame.typing_in == id ? state.frame.typing.data() : shown)
+      .copy(letters.data(), letters.size() - 1);
   ImGui::SetNextItemWidth(field_width());
   if (ImGui::InputText("##field", letters.data(), letters.size(),
                        ImGuiInputTextFlags_AutoSelectAll)) {
-    state.typing = letters;
-    state.typing_in = id;
+    state.frame.typing = letters;
+    state.frame.typing_in = id;
   }
   ImGui::PopID();
   mark(state, name);
-  if (state.typing_in != id || ImGui::IsItemActive()) return false;
-  state.typing_in = 0;
+  if (state.frame.typing_in != id || ImGui::IsItemActive()) return false;
+  state.frame.typing_in = 0;
   if (!ImGui::IsItemDeactivated() || shown == letters.data()) return false;
   try {
     commit(letters.data());
@@ -131,7 +132,9 @@ void explain(const char* text) {
 void mark(State& state, const char* name) {
   const ImVec2 first = ImGui::GetItemRectMin();
   const ImVec2 last = ImGui::GetItemRectMax();
-  state.landmarks.push_back({name, {first.x, first.y, last.x, last.y}});
+  Landmark& added =
+      state.frame.landmarks.emplace_back(Landmark{{}, {first.x, first.y, last.x, last.y}});
+  std::string_view(name).copy(added.name.data(), added.name.size() - 1);
 }
 
 void fact(const char* name, const char* value, const char* meaning) {
@@ -284,7 +287,7 @@ bool combo(State& state, const char* name, std::size_t& index, std::span<const c
     if (ImGui::Selectable(entries[i], i == before)) index = i;
     mark(state, entries[i]);
   }
-  if (state.closing_menus) ImGui::CloseCurrentPopup();
+  if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
   ImGui::EndCombo();
   return index != before;
 }

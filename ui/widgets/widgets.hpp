@@ -52,7 +52,7 @@ void mark(State& state, const char* name);
 /// A line of a list of figures: the name at the left, the value at the right.
 void fact(const char* name, const char* value, const char* meaning);
 
-/// Likewise, with two values.
+/// A line of a table: the name at the left, and two values in columns.
 void columns(const char* name, const char* first, const char* second, const char* meaning,
              ImU32 colour = kPlain);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <npp.h>
 
+#include "app/backends.hpp"
 #include "app/bench/peers/peers.hpp"
 #include "gpu/backends/cuda/cuda_backend.hpp"
 #include "gpu/core/support/error.hpp"
@@ -43,8 +44,8 @@ struct Plane {
 
 class Route {
  public:
-  Route(const Settings& settings, Size size, bool advanced, cudaStream_t stream)
-      : s_(settings), size_(size), advanced_(advanced), context_(context_for(stream)) {}
+  Route(const PeerChain& chain, Size size, bool advanced, cudaStream_t stream)
+      : chain_(chain), size_(size), advanced_(advanced), context_(context_for(stream)) {}
 
   void operator()(CudaBackend::Workspace& workspace) {
     const auto plane = [&](DeviceBuffer& buffer, Size size, int channels) {
@@ -52,14 +53,16 @@ class Route {
       return Plane{static_cast<Npp8u*>(buffer.reserve(bytes, context_.hStream)), size, channels};
     };
     Plane now = plane(workspace.source, size_, 4);
-    result_ = plane(workspace.stages[0], s_.result_size(size_), 4);
-    if (s_.pool) halve(now, result_);
-    if (s_.grey) now = grey(now, plane(between_[0], size_, 1));
-    if (s_.blur) {
-      now = box(now, s_.grey || s_.transpose ? plane(between_[1], size_, now.channels) : result_);
+    result_ = plane(workspace.slots[0], chain_.result_size(size_), 4);
+    if (chain_.pool) halve(now, result_);
+    if (chain_.grey) now = grey(now, plane(between_[0], size_, 1));
+    if (chain_.blur) {
+      now = box(
+          now, chain_.grey || chain_.transpose ? plane(between_[1], size_, now.channels) : result_);
     }
-    if (s_.transpose) now = transpose(now, s_.grey ? plane(between_[2], result_.size, 1) : result_);
-    if (s_.grey) {
+    if (chain_.transpose)
+      now = transpose(now, chain_.grey ? plane(between_[2], result_.size, 1) : result_);
+    if (chain_.grey) {
       succeed(nppiDup_8u_C1C4R_Ctx(now.data, now.step(), result_.data, result_.step(), now.roi(),
                                    context_));
     }
@@ -91,15 +94,15 @@ class Route {
 
   [[nodiscard]] Plane grey(Plane in, Plane out) const {
     succeed(nppiColorToGray_8u_AC4C1R_Ctx(in.data, in.step(), out.data, out.step(), in.roi(),
-                                          s_.weights.rgb.data(), context_));
+                                          chain_.weights.rgb.data(), context_));
     return out;
   }
 
   Plane box(Plane in, Plane out) {
-    const NppiSize mask{(2 * s_.radius) + 1, (2 * s_.radius) + 1};
+    const NppiSize mask{(2 * chain_.radius) + 1, (2 * chain_.radius) + 1};
     const auto call = [&](auto filter, auto... scratch) {
       succeed(filter(in.data, in.step(), in.roi(), {0, 0}, out.data, out.step(), in.roi(), mask,
-                     {s_.radius, s_.radius}, NPP_BORDER_REPLICATE, scratch..., context_));
+                     {chain_.radius, chain_.radius}, NPP_BORDER_REPLICATE, scratch..., context_));
     };
     if (!advanced_) {
       call(in.channels == 1 ? nppiFilterBoxBorder_8u_C1R_Ctx : nppiFilterBoxBorder_8u_C4R_Ctx);
@@ -119,7 +122,7 @@ class Route {
     return out;
   }
 
-  Settings s_;
+  PeerChain chain_;
   Size size_;
   bool advanced_;
   NppStreamContext context_;
@@ -129,14 +132,13 @@ class Route {
 };
 
 std::optional<PeerRun> run(Backend& backend, const Image& source, const Settings& settings) {
-  if (!peers_can_run(settings, source) || std::min(source.width(), source.height()) < 2) {
-    return std::nullopt;
-  }
+  const std::optional<PeerChain> chain = byte_chain(settings, source);
+  if (!chain) return std::nullopt;
   const auto& cuda = dynamic_cast<CudaBackend&>(backend);
   std::optional<PeerRun> best;
   for (const bool advanced : {false, true}) {
-    if (advanced ? !settings.blur : settings.blur && settings.radius > kMaxPlainRadius) continue;
-    Route route(settings, source.size(), advanced, cuda.stream());
+    if (advanced ? !chain->blur : chain->blur && chain->radius > kMaxPlainRadius) continue;
+    Route route(*chain, source.size(), advanced, cuda.stream());
     std::vector<float> times = cuda.measure_work(std::ref(route));
     if (best && summarise(best->milliseconds).median <= summarise(times).median) continue;
     best = PeerRun{std::move(times), route.result(source)};

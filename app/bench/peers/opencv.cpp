@@ -1,8 +1,10 @@
 // OpenCV's fastest route to the same RGBA result, on the same buffers and as many threads.
 #include <opencv2/imgproc.hpp>
 
+#include <fmt/format.h>
 #include "app/bench/peers/peers.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
+#include "gpu/core/parameters.hpp"
 
 namespace gridlens {
 namespace {
@@ -15,33 +17,33 @@ cv::Mat wrap(const Image& image) {
 
 class Route {
  public:
-  explicit Route(const Settings& settings) : s_(settings) {}
+  explicit Route(const PeerChain& chain) : chain_(chain) {}
 
   void operator()(const Image& source, Image& result) {
     cv::Mat now = wrap(source);
     cv::Mat out = wrap(result);
-    if (s_.pool) {  // Whole cells only, which is OpenCV's fast case.
+    if (chain_.pool) {  // Whole cells only, which is OpenCV's fast case.
       const cv::Rect cells(0, 0, now.cols / 2, now.rows / 2);
       cv::resize(now({0, 0, cells.width * 2, cells.height * 2}), out(cells), cells.size(), 0, 0,
                  cv::INTER_AREA);
       return;
     }
-    if (s_.grey) {
+    if (chain_.grey) {
       cv::cvtColor(now, grey_, cv::COLOR_RGBA2GRAY);
       now = grey_;
     }
-    if (s_.blur) {
-      cv::Mat& next = s_.grey || s_.transpose ? blurred_ : out;
-      const int side = (2 * s_.radius) + 1;
+    if (chain_.blur) {
+      cv::Mat& next = chain_.grey || chain_.transpose ? blurred_ : out;
+      const int side = (2 * chain_.radius) + 1;
       cv::blur(now, next, {side, side}, {-1, -1}, cv::BORDER_REPLICATE);
       now = next;
     }
-    if (s_.transpose) cv::transpose(now, s_.grey ? turned_ : out);
-    if (s_.grey) cv::cvtColor(s_.transpose ? turned_ : now, out, cv::COLOR_GRAY2RGBA);
+    if (chain_.transpose) cv::transpose(now, chain_.grey ? turned_ : out);
+    if (chain_.grey) cv::cvtColor(chain_.transpose ? turned_ : now, out, cv::COLOR_GRAY2RGBA);
   }
 
  private:
-  Settings s_;
+  PeerChain chain_;
   cv::Mat grey_, blurred_, turned_;
 };
 
@@ -63,16 +65,14 @@ PeerRun blur_floats(const Image& source, int radius) {
 
 std::optional<PeerRun> run(Backend& /*backend*/, const Image& source, const Settings& settings) {
   cv::setNumThreads(cpu_threads());
-  if (source.deep() &&
-      settings == Settings{.blur = true, .radius = settings.radius, .precision = Precision::kF32}) {
-    return blur_floats(source, settings.radius);
+  if (const auto* const blur = settings.steps.find<filters::blur::Values>();
+      blur != nullptr && source.deep() &&
+      to_flags(settings) == fmt::format("--blur {} --precision f32", blur->radius)) {
+    return blur_floats(source, blur->radius);
   }
-  if (!peers_can_run(settings, source) ||
-      (settings.grey && settings.weights != kGreyPresets[0].weights) ||
-      std::min(source.width(), source.height()) < 2) {
-    return std::nullopt;
-  }
-  Route route(settings);
+  const std::optional<PeerChain> chain = byte_chain(settings, source);
+  if (!chain || chain->weights != PeerChain().weights) return std::nullopt;
+  Route route(*chain);
   PeerRun peer{{}, Image(settings.result_size(source.size()))};
   route(source, peer.result);
   peer.milliseconds = measure_cpu_work(source, peer.result.size(), std::ref(route));

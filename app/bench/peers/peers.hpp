@@ -1,6 +1,10 @@
 #pragma once
 
 #include "app/bench/benchmark.hpp"
+#include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/grey/grey.hpp"
+#include "gpu/filters/pool/pool.hpp"
+#include "gpu/filters/transpose/transpose.hpp"
 
 namespace gridlens {
 
@@ -14,11 +18,45 @@ struct PeerRegistration {
   explicit PeerRegistration(const Peer& peer) noexcept { peers().push_back(peer); }
 };
 
-/// The chains that the peers have a route for: grey, blur and transpose, or a pool of 2 alone.
-inline bool peers_can_run(const Settings& s, const Image& source) {
-  if (is_float(s.format(source.samples())) || s.samples() || s.principal() || s.bc1) return false;
-  const bool others = s.grey || s.blur || s.transpose;
-  return !s.drops_channels() && (s.pool ? s.cell == 2 && !others : others);
+/// A chain that the peers have a route for: grey, blur and transpose, or a pool of 2 alone.
+struct PeerChain {
+  static std::optional<PeerChain> of(const Settings& settings) {
+    const Steps& steps = settings.steps;
+    PeerChain chain;
+    bool known = steps.groups().size() == 1 && !steps.groups().front().region;
+    steps.for_each([&](const Step& step) {
+      if (step.values.holds<filters::grey::Values>() && !step.traits().measures) {
+        chain.grey = true;
+        chain.weights = step.as<filters::grey::Values>();
+      } else if (step.values.holds<filters::blur::Values>()) {
+        chain.blur = true;
+        chain.radius = step.as<filters::blur::Values>().radius;
+      } else if (step.values.holds<filters::transpose::Values>()) {
+        chain.transpose = true;
+      } else {
+        chain.pool = step.values == filters::pool::Values{2};
+        known = known && chain.pool;
+      }
+    });
+    const bool others = chain.grey || chain.blur || chain.transpose;
+    return known && chain.pool != others ? std::optional(chain) : std::nullopt;
+  }
+
+  [[nodiscard]] Size result_size(Size source) const {
+    if (pool) return tiles_over(source, {2, 2});
+    return transpose ? source.transposed() : source;
+  }
+
+  bool grey = false, blur = false, transpose = false, pool = false;
+  filters::grey::Values weights = filters::grey::kPresets[0].weights;
+  int radius = 0;
+};
+
+/// Nothing unless the chain is one for the peers, in bytes, on a picture that has whole cells.
+inline std::optional<PeerChain> byte_chain(const Settings& settings, const Image& source) {
+  if (is_float(settings.format(source.samples())) || std::min(source.width(), source.height()) < 2)
+    return std::nullopt;
+  return PeerChain::of(settings);
 }
 
 }  // namespace gridlens

@@ -4,8 +4,8 @@
 
 #include <limits>
 
-#include "gpu/core/float64.hpp"
 #include "gpu/core/pixels/stored.hpp"
+#include "gpu/core/reference.hpp"
 
 namespace gridlens {
 namespace {

@@ -151,7 +151,7 @@ std::string observation(const Evidence& evidence, const Survey& found) {
   if (found.largest_in_colour <= evidence.slack()) {
     return "the colours are right, and alpha (.w) is not: " + example;
   }
-  if (evidence.settings().grey &&
+  if (evidence.has<GreyWeights>() &&
       colour_error(got, {got.g, got.g, got.g, 255}) > evidence.slack()) {
     return "the result is not grey, as its red, green and blue differ: " + example;
   }
@@ -187,7 +187,7 @@ Explanation explain_size(const Evidence& evidence, const std::stop_token& stop) 
   const Size got = evidence.result().size();
   const Size right = evidence.right()->size();
   if (const auto found = tested_cause(evidence, stop)) return *found;
-  const bool floored = evidence.settings().pool && got.width <= right.width &&
+  const bool floored = evidence.has<PoolValues>() && got.width <= right.width &&
                        got.height <= right.height && right.width - got.width <= 1 &&
                        right.height - got.height <= 1;
   return {Cause::kWrongSize,

@@ -8,27 +8,9 @@ namespace gridlens {
 namespace {
 
 int roundings_in(const Settings& settings) {
-  return static_cast<int>(std::ranges::count(
-      std::array{settings.grey, settings.samples(), settings.blur, settings.pool}, true));
-}
-
-/// The chain up to a stage, and the chain after it.
-std::pair<Settings, Settings> around(Settings settings, Stage stage) {
-  Settings before = settings;
-  Settings after = settings;
-  before.transpose = before.bc1 = before.pool = false;
-  after.channels.fill(true);
-  after.grey = false;
-  if (stage == Stage::kGrey) {
-    before.grey = before.resize = before.blur = false;
-    before.shift = {};
-    return {before, after};
-  }
-  after.resize = after.blur = false;
-  after.shift = {};
-  if (stage == Stage::kBlur) before.blur = false;
-  if (stage == Stage::kPool) after.pool = false;
-  return {before, after};
+  int count = 0;
+  settings.steps.for_each([&](const Step& step) { count += step.traits().rounds ? 1 : 0; });
+  return count;
 }
 
 }  // namespace
@@ -60,10 +42,16 @@ Image Evidence::filtered(Image other, const Settings& settings) const {
   return image;
 }
 
-Image Evidence::before(Stage stage) const { return filtered(around(settings_, stage).first); }
+Image Evidence::before(const Step& step) const {
+  Settings earlier = settings_;
+  earlier.steps = settings_.steps.before(step);
+  return filtered(earlier);
+}
 
-Image Evidence::after(Stage stage, Image made) const {
-  return filtered(std::move(made), around(settings_, stage).second);
+Image Evidence::after(const Step& step, Image made) const {
+  Settings later = settings_;
+  later.steps = settings_.steps.after(step);
+  return filtered(std::move(made), later);
 }
 
 bool Evidence::fits(const Image& candidate) const {

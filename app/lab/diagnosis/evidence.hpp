@@ -5,23 +5,25 @@
 
 #include "app/lab/diagnosis/diagnosis.hpp"
 #include "gpu/core/backend.hpp"
+#include "gpu/core/pixels/drawn.hpp"
+#include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/grey/grey.hpp"
+#include "gpu/filters/pool/pool.hpp"
+#include "gpu/filters/resize/resize.hpp"
+#include "gpu/filters/transpose/transpose.hpp"
 
 namespace gridlens {
+
+// The filters whose mistakes are known. Of several steps of one, it is the first that is suspected.
+using BlurValues = filters::blur::Values;
+using GreyWeights = filters::grey::Values;
+using PoolValues = filters::pool::Values;
 
 /// Of the worst colour. Under zero alpha, the right answer has no colour to differ from.
 inline int colour_error(Rgba got, Rgba right) {
   if (right.a == 0) return 0;
   return std::max(
       {std::abs(got.r - right.r), std::abs(got.g - right.g), std::abs(got.b - right.b)});
-}
-
-template <class Pixel>
-Image drawn(Size size, Pixel pixel) {
-  Image image(size);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) image(x, y) = pixel(x, y);
-  }
-  return image;
 }
 
 /// The pixel at an index, as if the rows had no padding.
@@ -44,6 +46,31 @@ class Evidence {
   [[nodiscard]] const Image& result() const { return *result_; }
   [[nodiscard]] const std::shared_ptr<const Image>& right() const { return right_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// The first step that has such values; null if there is none.
+  template <class Values>
+  [[nodiscard]] const Step* step() const {
+    return settings_.steps.find_if([](const Step& s) { return s.values.holds<Values>(); });
+  }
+  template <class Values>
+  [[nodiscard]] bool has() const {
+    return step<Values>() != nullptr;
+  }
+  /// The first such step's, or else the defaults.
+  template <class Values>
+  [[nodiscard]] Values values() const {
+    return settings_.steps.get(filter_of<Values>()).template as<Values>();
+  }
+  /// The settings, with other values for that step.
+  template <class Values>
+  [[nodiscard]] Settings with(const Values& other) const {
+    Settings changed = settings_;
+    changed.steps.set(other);
+    return changed;
+  }
+  /// Whether the right answer has the source's axes swapped.
+  [[nodiscard]] bool transposed() const {
+    return settings_.steps.geometry(source_->size()).placement.transposed;
+  }
   /// Else it is a kernel's, whose grid and copies are made here.
   [[nodiscard]] bool from_file() const { return from_file_; }
   /// Null unless it is known that a kernel has left pixels out; see Unwritten.
@@ -53,9 +80,9 @@ class Evidence {
 
   [[nodiscard]] Image filtered(const Settings& settings) const;
   [[nodiscard]] Image filtered(Image other, const Settings& settings) const;
-  /// What a stage is given, and what the rest of the chain makes of its result.
-  [[nodiscard]] Image before(Stage stage) const;
-  [[nodiscard]] Image after(Stage stage, Image made) const;
+  /// What one of the steps is given, and what the rest of the chain makes of its result.
+  [[nodiscard]] Image before(const Step& step) const;
+  [[nodiscard]] Image after(const Step& step, Image made) const;
 
   [[nodiscard]] bool fits(const Image& candidate) const;
   /// Whether the result begins with these rows.
@@ -73,9 +100,9 @@ class Evidence {
   }
   /// Whether the result is right in a part at its top left.
   [[nodiscard]] bool right_within(Size part) const;
-  /// Likewise, and was left alone elsewhere.
+  /// Whether it is right in such a part, and was left alone elsewhere.
   [[nodiscard]] bool wrote_only(Size part) const;
-  /// Likewise, for its first pixels.
+  /// Whether so many of its first pixels are right, and the others were left alone.
   [[nodiscard]] bool wrote_only(i64 count) const;
   /// Whether the pixels that `chosen` picks are all one colour, or all the source's.
   template <class Choice>

@@ -14,12 +14,12 @@ namespace {
 class Greys {
  public:
   explicit Greys(const Evidence& evidence)
-      : evidence_(&evidence), input_(evidence.before(Stage::kGrey)) {}
+      : evidence_(&evidence),
+        step_(evidence.step<GreyWeights>()),
+        input_(evidence.before(*step_)) {}
 
   [[nodiscard]] bool fit_plainly(const GreyWeights& weights) const {
-    Settings other = evidence_->settings();
-    other.weights = weights;
-    return evidence_->fits(evidence_->filtered(other));
+    return evidence_->fits(evidence_->filtered(evidence_->with(weights)));
   }
 
   /// Some grey must have wrapped. Where a sum lies just at 256, 255 and 0 are neighbours.
@@ -73,10 +73,11 @@ class Greys {
                               wb * static_cast<float>(p.b)));
       return Rgba{grey, grey, grey, p.a};
     });
-    return evidence_->after(Stage::kGrey, std::move(greys));
+    return evidence_->after(*step_, std::move(greys));
   }
 
   const Evidence* evidence_;
+  const Step* step_;
   Image input_;
 };
 
@@ -96,7 +97,7 @@ float to_thousandths(float weight) { return (std::round(weight * 1000) / 1000) +
 
 std::string words_for(const GreyWeights& weights) {
   if (weights.principal) return "the principal axis";
-  for (const GreyPreset& preset : kGreyPresets) {
+  for (const auto& preset : filters::grey::kPresets) {
     if (!preset.weights.principal && alike(weights, preset.weights)) {
       return fmt::format("{:.4g} ({})", fmt::join(preset.weights.rgb, ", "), preset.name);
     }
@@ -128,7 +129,7 @@ std::vector<GreyWeights> candidates(const std::vector<GreyWeights>& fitted,
     }
     all.push_back(weights);
   }
-  for (const GreyPreset& preset : kGreyPresets) all.push_back(preset.weights);
+  for (const auto& preset : filters::grey::kPresets) all.push_back(preset.weights);
   std::erase_if(all, [&](const GreyWeights& weights) {
     const auto [r, g, b] = distances(weights, given);
     return r + g + b < 0.003F;
@@ -153,15 +154,16 @@ std::string difference(const GreyWeights& weights, const GreyWeights& given) {
 }  // namespace
 
 Sentence explain_by_truncated_terms(const Evidence& evidence) {
-  const Settings& given = evidence.settings();
-  if (!given.grey || !Greys(evidence).fit_truncated_terms(given.weights)) return {};
+  if (!evidence.has<GreyWeights>() ||
+      !Greys(evidence).fit_truncated_terms(evidence.values<GreyWeights>()))
+    return {};
   return "each colour's share of the grey was truncated before it was added: add up first, and "
          "convert once";
 }
 
 Sentence explain_by_wrapped_grey(const Evidence& evidence) {
-  const GreyWeights& given = evidence.settings().weights;
-  if (!evidence.settings().grey) return {};
+  const auto given = evidence.values<GreyWeights>();
+  if (!evidence.has<GreyWeights>()) return {};
   const Greys greys(evidence);
   if (greys.fit_wrapped(given)) {
     return "a grey outside 0 to 255 was kept in 8 bits, and wrapped around: clamp it first";
@@ -176,8 +178,8 @@ Sentence explain_by_wrapped_grey(const Evidence& evidence) {
 }
 
 Sentence explain_by_weights(const Evidence& evidence) {
-  const GreyWeights& given = evidence.settings().weights;
-  if (!evidence.settings().grey) return {};
+  const auto given = evidence.values<GreyWeights>();
+  if (!evidence.has<GreyWeights>()) return {};
   const GreyFit fit(evidence);
   const Greys greys(evidence);
   const auto first_of = [&](const std::vector<GreyWeights>& fitted, auto fits,

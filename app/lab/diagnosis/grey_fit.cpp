@@ -62,10 +62,9 @@ GreyWeights weights_of(const Solution& solution) {
 GreyFit::GreyFit(const Evidence& evidence) {
   std::array<Image, 3> parts;
   for (std::size_t c = 0; c < parts.size(); ++c) {
-    Settings alone = evidence.settings();
-    alone.weights = {};
-    alone.weights.rgb[c] = 1;
-    parts[c] = evidence.filtered(alone);
+    GreyWeights alone;
+    alone.rgb[c] = 1;
+    parts[c] = evidence.filtered(evidence.with(alone));
   }
   const auto row_at = [&](i64 i) -> std::optional<Row> {
     const u8 grey = nth(evidence.result(), i).g;

@@ -92,10 +92,11 @@ bool wrote_with_stride(const Evidence& evidence, Size part, int stride) {
 }
 
 Sentence explain_by_floored_cells(const Evidence& evidence) {
-  const Settings& settings = evidence.settings();
-  if (!settings.pool || settings.transpose || settings.samples()) return {};
-  const Size part{evidence.source().width() / settings.cell,
-                  evidence.source().height() / settings.cell};
+  if (!evidence.has<PoolValues>() || evidence.transposed() ||
+      evidence.has<filters::resize::Values>())
+    return {};
+  const int cell = evidence.values<PoolValues>().cell;
+  const Size part{evidence.source().width() / cell, evidence.source().height() / cell};
   const Size size = evidence.result().size();
   if (part.width == size.width && part.area() > 0 && evidence.wrote_only(part)) {
     return never_written(size, part) + ": the result's size was rounded down";
@@ -150,7 +151,7 @@ Sentence explain_by_grid(const Evidence& evidence) {
   if (const Sentence found = explain_by_floored_blocks(evidence)) return found;
   if (const Sentence found = explain_by_floored_cells(evidence)) return found;
   if (!evidence.from_file()) return {};
-  const bool turned = evidence.settings().transpose;
+  const bool turned = evidence.transposed();
   const Evidence bottom_up(
       {std::make_shared<const Image>(flipped(evidence.source(), turned, !turned)),
        evidence.settings(), std::make_shared<const Image>(flipped(evidence.result(), false, true)),
@@ -194,7 +195,7 @@ Sentence explain_by_turned_grid(const Evidence& evidence) {
     if (part == size) continue;
     if (evidence.wrote_only(part)) {
       return never_written(size, part) +
-             (evidence.settings().transpose
+             (evidence.transposed()
                   ? ": the grid covers the input, and its x and y were taken for the result's"
                   : ": x and y are swapped, in the grid or in the bounds check");
     }

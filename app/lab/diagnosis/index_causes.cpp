@@ -49,10 +49,12 @@ Sentence explain_by_no_change(const Evidence& evidence) {
 Sentence explain_by_axes(const Evidence& evidence) {
   const Settings& settings = evidence.settings();
   Settings other = settings;
-  other.transpose = !other.transpose;
+  Step toggled = other.steps.get(filter_of<filters::transpose::Values>());
+  toggled.on = !toggled.on;
+  other.steps.put(toggled);
   const Image turned = evidence.filtered(other);
   if (evidence.fits_in_memory(turned)) {
-    if (settings.transpose) {
+    if (evidence.transposed()) {
       return "the picture was not transposed: x and y are not swapped, or twice";
     }
     return "the picture is transposed: x and y are swapped in an index, which should be "
@@ -75,7 +77,7 @@ Sentence explain_by_axes(const Evidence& evidence) {
 }
 
 Sentence explain_by_tiles(const Evidence& evidence) {
-  if (!evidence.settings().transpose) return {};
+  if (!evidence.transposed()) return {};
   const auto unturned = [](Index tile, Index in) { return Index{tile.x + in.y, tile.y + in.x}; };
   const auto unmoved = [](Index tile, Index in) { return Index{tile.y + in.x, tile.x + in.y}; };
   for (const int side : {evidence.settings().block.width, 32, 16, 8}) {
@@ -107,7 +109,7 @@ Sentence explain_by_flip(const Evidence& evidence) {
     const auto turned = [&](const Image& image) { return flipped(image, flip.across, flip.down); };
     if (evidence.fits(turned(*evidence.right()))) return flip.sentence;
     // Pooling's cells begin at the other edge if the picture is held flipped throughout.
-    if (!evidence.settings().pool) continue;
+    if (!evidence.has<PoolValues>()) continue;
     const Image pooled = evidence.filtered(turned(evidence.source()), evidence.settings());
     if (evidence.fits(pooled)) return flip.sentence;
     // On a smooth picture, cells that are shifted a little look like a rounding error.

@@ -13,22 +13,24 @@ namespace {
 /// Tries other windows in the place of the chain's blur or pool.
 class Windows {
  public:
-  Windows(const Evidence& evidence, Stage stage)
-      : evidence_(&evidence), stage_(stage), input_(evidence.before(stage)) {}
+  Windows(const Evidence& evidence, const Step* step)
+      : evidence_(&evidence), step_(step), input_(evidence.before(*step)) {}
 
-  /// One for each such stage that the chain has.
+  /// One for each such filter that the steps have.
   static std::vector<Windows> all(const Evidence& evidence) {
-    std::vector<Windows> stages;
-    if (evidence.settings().blur) stages.emplace_back(evidence, Stage::kBlur);
-    if (evidence.settings().pool) stages.emplace_back(evidence, Stage::kPool);
-    return stages;
+    std::vector<Windows> found;
+    for (const Step* const step : {evidence.step<BlurValues>(), evidence.step<PoolValues>()}) {
+      if (step != nullptr) found.emplace_back(evidence, step);
+    }
+    return found;
   }
 
   [[nodiscard]] Size input_size() const { return input_.size(); }
-  [[nodiscard]] bool blurs() const { return stage_ == Stage::kBlur; }
+  [[nodiscard]] bool blurs() const { return step_->values.holds<BlurValues>(); }
   [[nodiscard]] WindowMean right() const {
-    return blurs() ? WindowMean::of_blur(evidence_->settings())
-                   : WindowMean::of_pool(evidence_->settings());
+    return blurs() ? WindowMean::of_blur(step_->as<BlurValues>().radius,
+                                         evidence_->settings().steps.group_of(*step_).border)
+                   : WindowMean::of_pool(step_->as<PoolValues>().cell);
   }
   /// The right one, but for a member.
   template <class Value>
@@ -62,28 +64,27 @@ class Windows {
 
  private:
   [[nodiscard]] Image made(const WindowMean& window, const Image& input) const {
-    return evidence_->after(stage_, window.of(input));
+    return evidence_->after(*step_, window.of(input));
   }
 
-  /// Where no stage follows, a few rows rule most windows out.
+  /// Where no step follows, a few rows rule most windows out.
   [[nodiscard]] bool may_fit(const WindowMean& window) const {
     constexpr int kFirstRows = 8;
-    const Settings& s = evidence_->settings();
-    return s.transpose || s.bc1 || (blurs() && s.pool) ||
-           evidence_->begins_with(window.of(input_, kFirstRows));
+    const Steps& steps = evidence_->settings().steps;
+    return step_ != steps.last() || evidence_->begins_with(window.of(input_, kFirstRows));
   }
 
   const Evidence* evidence_;
-  Stage stage_;
+  const Step* step_;
   Image input_;
 };
 
 /// Whether a pool is right in its whole cells, and wrong all along an edge that cuts the others
 /// short.
 bool wrong_in_cut_cells(const Evidence& evidence, Size input) {
-  const Settings& s = evidence.settings();
-  const Size cells{input.width / s.cell, input.height / s.cell};
-  const Size whole = s.transpose ? cells.transposed() : cells;
+  const int cell = evidence.values<PoolValues>().cell;
+  const Size cells{input.width / cell, input.height / cell};
+  const Size whole = evidence.transposed() ? cells.transposed() : cells;
   const auto [width, height] = evidence.result().size();
   if (whole.area() == 0 || !evidence.right_within(whole)) return false;
   int wrong = 0;
@@ -93,8 +94,8 @@ bool wrong_in_cut_cells(const Evidence& evidence, Size input) {
 }
 
 Sentence explain_by_cut_cells(const Evidence& evidence) {
-  if (!evidence.settings().pool) return {};
-  const Windows cells(evidence, Stage::kPool);
+  if (!evidence.has<PoolValues>()) return {};
+  const Windows cells(evidence, evidence.step<PoolValues>());
   if (cells.fit(cells.with(&WindowMean::border, Border::kZero))) {
     return "the cells at the right and bottom edges were divided by a whole cell's count: count "
            "only the pixels inside the picture";
@@ -105,7 +106,7 @@ Sentence explain_by_cut_cells(const Evidence& evidence) {
 }
 
 Sentence explain_by_lost_lines(const Evidence& evidence) {
-  const Windows windows(evidence, Stage::kBlur);
+  const Windows windows(evidence, evidence.step<BlurValues>());
   if (windows.fit(windows.with(&WindowMean::lost_first, 1))) {
     return "only the border is wrong: the first row and column were left out, as by > 0 where >= 0 "
            "belongs";
@@ -139,8 +140,7 @@ bool wrong_along_edges(const Evidence& evidence, int band) {
 /// it is tried too.
 i64 distance_at_radius(const Evidence& evidence, int radius) {
   const auto distance = [&](Rounding rounding) {
-    Settings settings = evidence.settings();
-    settings.radius = radius;
+    Settings settings = evidence.with(BlurValues{radius});
     settings.rounding = rounding;
     const Image made = evidence.filtered(settings);
     const i64 area = made.size().area();
@@ -159,16 +159,17 @@ int nearest_radius(const Evidence& evidence) {
   std::map<int, i64> tried;
   const auto best_after = [&](const std::vector<int>& radii) {
     for (const int radius : radii) {
-      if (radius < 0 || radius > kMaxRadius || tried.contains(radius)) continue;
+      if (radius < 0 || radius > filters::blur::kMaxRadius || tried.contains(radius)) continue;
       tried[radius] = distance_at_radius(evidence, radius);
     }
     return std::ranges::min_element(tried, {}, [](const auto& entry) { return entry.second; })
         ->first;
   };
-  const int given = evidence.settings().radius;
-  int best = best_after({0,   1,          2,         3,         4,         5,        6,  8,
-                         12,  16,         24,        32,        48,        64,       96, 128,
-                         192, kMaxRadius, given - 1, given + 1, given / 2, 2 * given});
+  const int given = evidence.values<BlurValues>().radius;
+  int best = best_after({0,         1,         2,         3,        4,   5,
+                         6,         8,         12,        16,       24,  32,
+                         48,        64,        96,        128,      192, filters::blur::kMaxRadius,
+                         given - 1, given + 1, given / 2, 2 * given});
   for (int step = static_cast<int>(std::bit_floor(static_cast<u32>(best) / 2)); step > 0;
        step /= 2) {
     best = best_after({best - step, best + step});
@@ -204,21 +205,26 @@ Sentence explain_by_border(const Evidence& evidence) {
                               "the window wrapped around to the opposite edge",
                               "the picture was mirrored at its edges",
                               "pixels whose window leaves the picture were copied, not blurred"};
-  const Settings& given = evidence.settings();
   if (const Sentence found = explain_by_cut_cells(evidence)) return found;
-  if (!given.blur && !given.samples()) return {};
-  const char* const wanted = name_of(given.border, kBorderNames);
-  Settings other = given;
+  const Steps& steps = evidence.settings().steps;
+  const Step* const user = steps.find_if([](const Step& step) { return step.filter->uses_border; });
+  if (user == nullptr) return {};
+  const Group& group = steps.group_of(*user);
+  const auto index = static_cast<std::size_t>(&group - steps.groups().data());
+  const char* const wanted = name_of(group.border, kBorderNames);
   for (std::size_t i = 0; i < kDeeds.size(); ++i) {
-    other.border = static_cast<Border>(i);
-    if (other.border != given.border && evidence.fits(evidence.filtered(other))) {
+    const auto border = static_cast<Border>(i);
+    Settings other = evidence.settings();
+    other.steps.edit([&](std::vector<Group>& groups) { groups[index].border = border; });
+    if (border != group.border && evidence.fits(evidence.filtered(other))) {
       return fmt::format("only the border is wrong: {} (border {}, not {})", kDeeds[i],
                          kBorderNames[i], wanted);
     }
   }
-  if (!given.blur) return {};
+  if (!evidence.has<BlurValues>()) return {};
+  const auto given = evidence.values<BlurValues>();
   if (const Sentence found = explain_by_lost_lines(evidence)) return found;
-  if (given.pool || !wrong_along_edges(evidence, given.radius)) return {};
+  if (evidence.has<PoolValues>() || !wrong_along_edges(evidence, given.radius)) return {};
   const Size size = evidence.result().size();
   const bool skipped = evidence.left_alone([&](int x, int y) {
     return std::min({x, y, size.width - 1 - x, size.height - 1 - y}) < given.radius;
@@ -229,22 +235,22 @@ Sentence explain_by_border(const Evidence& evidence) {
 }
 
 Sentence explain_by_radius(const Evidence& evidence) {
-  const Settings& given = evidence.settings();
-  if (!given.blur) return {};
-  Settings other = given;
-  other.radius = nearest_radius(evidence);
-  if (other.radius != given.radius && evidence.fits(evidence.filtered(other))) {
+  if (!evidence.has<BlurValues>()) return {};
+  const auto given = evidence.values<BlurValues>();
+  const BlurValues other{nearest_radius(evidence)};
+  if (other != given && evidence.fits(evidence.filtered(evidence.with(other)))) {
     const int side = (2 * other.radius) + 1;
     return fmt::format("the blur's radius is {}, not {}: its window is {} × {} pixels",
                        other.radius, given.radius, side, side);
   }
   const int r = given.radius;
   if (r == 0) return {};
-  const Windows windows(evidence, Stage::kBlur);
+  const Windows windows(evidence, evidence.step<BlurValues>());
   for (const Reach reach : {Reach{-r, r - 1}, {1 - r, r}, {0, r}, {0, 2 * r}, {0, 0}}) {
-    for (const auto& [window, where] : {std::pair(WindowMean{reach, reach, given.border}, ""),
-                                        {windows.with(&WindowMean::across, reach), " along x"},
-                                        {windows.with(&WindowMean::down, reach), " along y"}}) {
+    for (const auto& [window, where] :
+         {std::pair(WindowMean{reach, reach, windows.right().border}, ""),
+          {windows.with(&WindowMean::across, reach), " along x"},
+          {windows.with(&WindowMean::down, reach), " along y"}}) {
       if (windows.fit(window)) {
         return fmt::format(
             "the window runs from {} to {}{}, not from {} to {}: see the loops' bounds",
@@ -256,9 +262,9 @@ Sentence explain_by_radius(const Evidence& evidence) {
 }
 
 Sentence explain_by_cell(const Evidence& evidence) {
-  const int cell = evidence.settings().cell;
-  if (!evidence.settings().pool) return {};
-  const Windows cells(evidence, Stage::kPool);
+  const int cell = evidence.values<PoolValues>().cell;
+  if (!evidence.has<PoolValues>()) return {};
+  const Windows cells(evidence, evidence.step<PoolValues>());
   for (const int side : {1, cell + 1, cell - 1}) {
     if (side < 1 || side == cell ||
         !cells.fit({{0, side - 1}, {0, side - 1}, Border::kShrink, cell})) {

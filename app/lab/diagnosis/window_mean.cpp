@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gpu/core/float64.hpp"
+#include "gpu/core/reference.hpp"
 
 namespace gridlens {
 namespace {

@@ -19,11 +19,11 @@ struct Reach {
 
 /// Its mean is truncated, and wraps around at 256.
 struct WindowMean {
-  static WindowMean of_blur(const Settings& s) {
-    return {{-s.radius, s.radius}, {-s.radius, s.radius}, s.border};
+  static WindowMean of_blur(int radius, Border border) {
+    return {{-radius, radius}, {-radius, radius}, border};
   }
-  static WindowMean of_pool(const Settings& s) {
-    return {{0, s.cell - 1}, {0, s.cell - 1}, Border::kShrink, s.cell};
+  static WindowMean of_pool(int cell) {
+    return {{0, cell - 1}, {0, cell - 1}, Border::kShrink, cell};
   }
 
   [[nodiscard]] u32 area() const { return across.length() * down.length(); }

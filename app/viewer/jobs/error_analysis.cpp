@@ -2,26 +2,24 @@
 
 #include <random>
 
+#include "app/backends.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/core/pixels/conversion.hpp"
 
 namespace gridlens {
 namespace {
 
-/// The different colours of some pixels, as the grey stage gets them, from 0 to 1.
+/// The different colours of some pixels, from 0 to 1, as a step with these settings gets them.
 std::vector<Colour> cloud_of(const Image& source, const Settings& settings) {
   constexpr int kPoints = 1500;
   const bool floats = source.deep() && is_float(settings.format(source.samples()));
   const Conversion conversion{settings.linear && source.samples() != Samples::kLight};
-  const auto& keeps = settings.channels;
-  const Colour kept{keeps[0] ? 1.F : 0, keeps[1] ? 1.F : 0, keeps[2] ? 1.F : 0, 1};
   std::minstd_rand random(1);
   std::vector<Colour> cloud;
   for (int i = 0; i < kPoints; ++i) {
     const int x = std::uniform_int_distribution(0, source.width() - 1)(random);
     const int y = std::uniform_int_distribution(0, source.height() - 1)(random);
-    const Colour c =
-        conversion(floats ? source.floats()(x, y) : unpacked(source(x, y)) / 255.F) * kept;
+    const Colour c = conversion(floats ? source.floats()(x, y) : unpacked(source(x, y)) / 255.F);
     if (c[3] != 0 && std::isfinite(c[0] + c[1] + c[2])) cloud.push_back(c);
   }
   const auto key = [](Colour c) { return std::array{c[0], c[1], c[2]}; };
@@ -33,16 +31,26 @@ std::vector<Colour> cloud_of(const Image& source, const Settings& settings) {
 void measure(ui::Numbers& numbers, const ErrorAnalysis::Order& order,
              const std::shared_ptr<const Image>& source, BackendChoice backend,
              const std::stop_token& stop) {
-  Settings settings = order.settings;
-  if (order.cloud) numbers.cloud = cloud_of(*source, settings);
-  if (!order.errors && !order.floats && !settings.bc1) return;
+  const Settings& settings = order.settings;
+  if (const Step* const step = settings.steps.last_measuring(); step != nullptr && order.cloud) {
+    Settings earlier = settings;
+    earlier.steps = settings.steps.before(*step);
+    numbers.cloud =
+        earlier.filters()
+            ? cloud_of(Filterer(backend).filter(source, earlier).product.image, settings)
+            : cloud_of(*source, settings);
+  }
+  const bool compressed = settings.steps.end_in_codec();
+  if (!order.errors && !order.floats && !compressed) return;
   require_measurable(source->size(), settings);
   Filterer filterer(backend);
   Product product = filterer.filter(source, settings).product;
   const auto result = std::make_shared<const Image>(std::move(product.image));
   if (result->deep()) numbers.result = result;
-  if (std::exchange(settings.bc1, false)) {
-    Image before = filterer.filter(source, settings).product.image;
+  if (compressed) {
+    Settings earlier = settings;
+    earlier.steps = settings.steps.before(*settings.steps.last());
+    Image before = filterer.filter(source, earlier).product.image;
     const double decibels = psnr(before, *result);
     numbers.compression = std::make_shared<const ui::Compression>(
         ui::Compression{std::move(before), std::move(product.blocks), decibels});
@@ -57,36 +65,37 @@ void measure(ui::Numbers& numbers, const ErrorAnalysis::Order& order,
 
 ErrorAnalysis::Order ErrorAnalysis::wanted() const {
   const ui::State& state = *state_;
-  if (state.shown.own) return {state.revision, {}, {}, false, false};
+  if (state.results.shown.own) return {state.results.revision, {}, {}, false, false};
   // Floats that are there already are kept, so that the pointer's coming and going costs nothing.
-  const bool had = floats_revision_ == state.revision;
-  const bool read = state.readout || state.values_drawn > 0;
-  return {state.revision, state.shown.tuned().unexposed(), state.look.errors,
-          state.plan.result_samples() != Samples::kBytes && !state.shown.bc1 &&
-              (had || (read && state.up_to_date)),
-          state.shown.principal() && state.shows(Tab::kNumbers)};
+  const bool had = floats_revision_ == state.results.revision;
+  const bool read = state.frame.readout || state.frame.values_drawn > 0;
+  return {state.results.revision, state.results.shown.tuned().unexposed(), state.view.look.errors,
+          state.results.plan.result_samples() != Samples::kBytes &&
+              (had || (read && state.results.up_to_date)),
+          state.results.shown.steps.last_measuring() != nullptr && state.shows(Tab::kNumbers)};
 }
 
 void ErrorAnalysis::advance(const std::shared_ptr<const Image>& source) {
-  ui::State& state = *state_;
-  if (state.revision == 0) return;
+  ViewerState& state = *state_;
+  if (state.results.revision == 0) return;
   const Order order = wanted();
   latest_.follow(!order.empty(), order, [&] { return analyse(order, source); });
   if (order.empty()) {
-    state.numbers = {};
+    state.results.numbers = {};
     latest_.forget();
   }
   if (!order.errors) {
-    state.numbers.errors = nullptr;
+    state.results.numbers.errors = nullptr;
     heat_map_->show(nullptr, true);
   }
-  state.numbers_are_late = latest_.overdue();
+  state.results.numbers_are_late = latest_.overdue();
 }
 
 Background::Work ErrorAnalysis::analyse(const Order& order,
                                         const std::shared_ptr<const Image>& source) {
   if (order.floats) floats_revision_ = order.revision;
-  const BackendChoice backend = state_->device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
+  const BackendChoice backend =
+      state_->results.device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
   return [this, order, source, backend](const std::stop_token& stop) {
     ui::Numbers numbers;
     numbers.revision = order.revision;
@@ -104,7 +113,7 @@ Background::Work ErrorAnalysis::analyse(const Order& order,
       numbers.problem = "there is not enough memory";
     }
     return [this, numbers, map] {
-      state_->numbers = numbers;
+      state_->results.numbers = numbers;
       heat_map_->show(map, true);
     };
   };

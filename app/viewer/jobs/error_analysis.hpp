@@ -1,20 +1,23 @@
 #pragma once
 
 #include "app/viewer/session.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace gridlens {
 
 /// Works out the state's Numbers while they are shown, on a back end of its own.
 class ErrorAnalysis {
  public:
-  ErrorAnalysis(ui::State& state, ui::CanvasImage& heat_map)
+  ErrorAnalysis(ViewerState& state, ui::CanvasImage& heat_map)
       : state_(&state), heat_map_(&heat_map) {}
 
   void advance(const std::shared_ptr<const Image>& source);
   [[nodiscard]] bool busy() const { return latest_.busy(); }
 
   struct Order {
-    [[nodiscard]] bool empty() const { return !errors && !floats && !cloud && !settings.bc1; }
+    [[nodiscard]] bool empty() const {
+      return !errors && !floats && !cloud && !settings.steps.end_in_codec();
+    }
     /// The next frame of an animation does not, or slow work would never show anything.
     [[nodiscard]] bool overtakes(const Order& older) const {
       return settings != older.settings || errors != older.errors;
@@ -34,7 +37,7 @@ class ErrorAnalysis {
   [[nodiscard]] Background::Work analyse(const Order& order,
                                          const std::shared_ptr<const Image>& source);
 
-  ui::State* state_;
+  ViewerState* state_;
   ui::CanvasImage* heat_map_;
   u64 floats_revision_ = 0;  ///< The last for which the floats were asked for.
   Latest<Order> latest_;

@@ -16,7 +16,7 @@ namespace gridlens {
 namespace {
 
 namespace fs = std::filesystem;
-using ui::Document;
+using ui::FileKind;
 
 void save_recording(const Sweep& sweep, const std::string& path) { save_sweep(sweep, path); }
 void save_recording(const Replay& replay, const std::string& path) {
@@ -55,12 +55,12 @@ std::string render_line(const Picture& picture, std::optional<Size> size,
 }
 
 void Exports::follow(const Picture& shown) {
-  if (state_->dialog.is_open() || state_->requests.save) return;
-  sweep_ = state_->sweep.data;
-  replay_ = state_->replay.data;
+  if (state_->dialog.is_open() || state_->commands.waiting<command::Save>() != nullptr) return;
+  sweep_ = state_->results.sweep.data;
+  replay_ = state_->results.replay.data;
   if (shown.image == subject_.image) return;
   subject_ = shown;
-  subject_resized_ = state_->resized;
+  subject_resized_ = state_->results.resized;
   state_->dialog.follow({naming_path(shown.name), ending_for(shown), kSavedEndings,
                          std::bind_front(&Exports::foresee, this)});
 }
@@ -68,16 +68,18 @@ void Exports::follow(const Picture& shown) {
 ui::SaveOutlook Exports::foresee(const fs::path& path, bool keeps_location) const {
   const SavedFormat* const format = saved_format(extension_of(path));
   if (format == nullptr) return {};
-  SaveOptions options = save_options(subject_, state_->settings, path);
+  SaveOptions options = save_options(subject_, state_->document.settings, path);
   ui::SaveOutlook outlook;
   outlook.offers_location = format->has(SavedFormat::kTags) &&
                             options.metadata != KeptMetadata::kAll && options.traits.has_location();
   if (keeps_location) options.metadata = KeptMetadata::kAll;
-  std::vector<std::string> names = left_out(*format, !state_->plan.source().opaque, options);
+  std::vector<std::string> names =
+      left_out(*format, !state_->results.plan.source().opaque, options);
   if (subject_.layers > 1) {
     names.insert(names.begin(), fmt::format("all but layer {}", subject_.layer));
   }
-  if (state_->settings.exposure != 0) names.emplace_back("the exposure, which is only for viewing");
+  if (state_->document.settings.exposure != 0)
+    names.emplace_back("the exposure, which is only for viewing");
   if (!names.empty()) outlook.left_out = fmt::format("This file will leave out {}.", listed(names));
   if (format->has(SavedFormat::kQuality)) outlook.usual_quality = options.quality_in(*format);
   if (const std::string why = why_irreplaceable(subject_, path); !why.empty()) {
@@ -87,28 +89,28 @@ ui::SaveOutlook Exports::foresee(const fs::path& path, bool keeps_location) cons
   return outlook;
 }
 
-void Exports::advance(const Session& session, const Opener& documents) {
-  ui::Requests& requests = state_->requests;
-  if (const auto request = std::exchange(requests.save, {})) {
-    queue_save(*request, session, documents);
+void Exports::advance(const Session& session, const Opener& opener) {
+  ui::Commands& commands = state_->commands;
+  if (const auto request = commands.take<command::Save>()) {
+    queue_save(*request, session, opener);
   }
-  if (std::exchange(requests.copy_result, false)) {
+  if (commands.take<command::CopyResult>()) {
     const Picture& shown = session.shown();
-    auto result = session.result(shown, state_->settings);
+    auto result = session.result(shown, state_->document.settings);
     SaveOptions options{.metadata = KeptMetadata::kNone};
     options.traits.colour_space = shown.traits->colour_space;
-    options.traits.pixel_height = state_->view.pixel_height;
+    options.traits.pixel_height = state_->view.transform.pixel_height;
     copy_image("filtered picture", [result] { return result().image; }, options);
   }
-  if (std::exchange(requests.copy_command, false)) copy_command(session.shown());
+  if (commands.take<command::CopyCommandLine>()) copy_command(session.shown());
 
-  const std::optional<ui::Task> running = std::exchange(state_->saving, {});
+  const std::optional<ui::Task> running = std::exchange(state_->results.saving, {});
   background_.collect();
   if (background_.busy()) {
-    state_->saving = running;
+    state_->results.saving = running;
   } else if (!queue_.empty()) {
     progress_.fraction = 0;
-    state_->saving = ui::Task{queue_.front().first, &progress_.fraction, {}};
+    state_->results.saving = ui::Task{queue_.front().first, &progress_.fraction, {}};
     background_.start(
         [work = std::move(queue_.front().second)](const std::stop_token&) { return work(); });
     queue_.pop_front();
@@ -120,18 +122,18 @@ Background::Finish Exports::remark(const std::string& text) const {
 }
 
 void Exports::queue_save(const ui::SaveRequest& request, const Session& session,
-                         const Opener& documents) {
+                         const Opener& opener) {
   const std::string& path = request.path;
   const auto add = [&](Work work) {
     state_->notices.dismiss_error();
     queue_.emplace_back("Saving " + fs::path(path).filename().string(), std::move(work));
   };
   switch (request.document) {
-    case Document::kPicture: add(save_picture(request, session)); break;
-    case Document::kScene: add(save_scene(path, documents.current_scene())); break;
-    case Document::kSweep: add(save(state_->sweep, sweep_, path)); break;
-    case Document::kReplay: add(save(state_->replay, replay_, path)); break;
-    case Document::kKernel: state_->lab.requests.save_as = path; break;
+    case FileKind::kPicture: add(save_picture(request, session)); break;
+    case FileKind::kScene: add(save_scene(path, opener.current_scene())); break;
+    case FileKind::kSweep: add(save(state_->results.sweep, sweep_, path)); break;
+    case FileKind::kReplay: add(save(state_->results.replay, replay_, path)); break;
+    case FileKind::kKernel: state_->commands.push(command::SaveKernel{path}); break;
   }
 }
 
@@ -142,15 +144,16 @@ Exports::Work Exports::save_picture(const ui::SaveRequest& request, const Sessio
   if (subject_resized_) {
     notes = fmt::format(" It is of the picture as scaled to {}.", ui::by(subject_.image->size()));
   }
-  if (state_->settings.filters() && is_same_file(session.shown().name, path)) {
+  if (state_->document.settings.filters() && is_same_file(session.shown().name, path)) {
     notes += " It is the open picture, so the filters now act on their own result: R resets them.";
   }
-  const Settings settings = for_saving(state_->settings, format);
-  if (state_->settings.exposure != 0) {
+  const Settings settings = for_saving(state_->document.settings, format);
+  if (state_->document.settings.exposure != 0) {
     notes += " The exposure is only for viewing, and is not in the file.";
   }
   if (subject_.layers > 1) notes += fmt::format(" It holds only layer {}.", subject_.layer);
-  if (settings.bc1 && !state_->plan.source().opaque) notes += fmt::format(" {}.", kBc1DropsAlpha);
+  if (settings.steps.end_in_codec() && !state_->results.plan.source().opaque)
+    notes += fmt::format(" {}.", kBc1DropsAlpha);
   SaveOptions options = save_options(subject_, settings, path);
   options.quality = request.quality;
   if (request.keeps_location) options.metadata = KeptMetadata::kAll;
@@ -166,7 +169,7 @@ Exports::Work Exports::save_picture(const ui::SaveRequest& request, const Sessio
 }
 
 Exports::Work Exports::save_scene(const std::string& path, const Scene& scene) const {
-  const bool unsaved = state_->sweep.unsaved() || state_->replay.unsaved();
+  const bool unsaved = state_->results.sweep.unsaved() || state_->results.replay.unsaved();
   return [this, path, unsaved, scene] {
     gridlens::save_scene(scene, path);
     return remark(
@@ -228,9 +231,10 @@ void Exports::copy_command(const Picture& picture) {
         "a pasted or piped picture has no file for a command to name: save it first");
     return;
   }
-  const std::optional<Size> size = state_->resized ? std::optional(state_->source) : std::nullopt;
-  std::string line = render_line(picture, size, state_->settings);
-  if (state_->settings.own) line += " --source " + shell_word(state_->lab.file);
+  const std::optional<Size> size =
+      state_->results.resized ? std::optional(state_->results.source) : std::nullopt;
+  std::string line = render_line(picture, size, state_->document.settings);
+  if (state_->document.settings.own) line += " --source " + shell_word(state_->results.lab.file);
   queue_.emplace_back("Copying the command", [this, line] {
     copy_text(line);
     return remark("Copied: " + line);

@@ -4,6 +4,7 @@
 
 #include "app/viewer/opening/opener.hpp"
 #include "app/viewer/session.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace gridlens {
 
@@ -11,13 +12,13 @@ namespace gridlens {
 /// window as it was at that moment.
 class Exports {
  public:
-  explicit Exports(ui::State& state) : state_(&state) {}
+  explicit Exports(ViewerState& state) : state_(&state) {}
 
   /// The picture on the screen. A dialog stays with the picture, sweep and replay that it was
   /// opened for.
   void follow(const Picture& shown);
-  /// Takes up the state's requests. Throws what failed.
-  void advance(const Session& session, const Opener& documents);
+  /// Serves its commands. Throws what failed.
+  void advance(const Session& session, const Opener& opener);
   [[nodiscard]] bool busy() const { return background_.busy() || !queue_.empty(); }
 
   /// Into the current folder, under a name that is not taken.
@@ -35,12 +36,12 @@ class Exports {
   template <class Data>
   [[nodiscard]] Work save(ui::Kept<Data>& kept, std::shared_ptr<const Data> data,
                           const std::string& path);
-  void queue_save(const ui::SaveRequest& request, const Session& session, const Opener& documents);
+  void queue_save(const ui::SaveRequest& request, const Session& session, const Opener& opener);
   void copy_image(const char* what, std::function<std::shared_ptr<const Image>()> image,
                   SaveOptions options);
   void copy_command(const Picture& picture);
 
-  ui::State* state_;
+  ViewerState* state_;
   Picture subject_;
   bool subject_resized_ = false;
   std::shared_ptr<const Sweep> sweep_;

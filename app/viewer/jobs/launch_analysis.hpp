@@ -3,14 +3,14 @@
 #include <tuple>
 
 #include "app/viewer/background.hpp"
-#include "ui/state/state.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace gridlens {
 
 /// Works out what the tab in sight shows of the launch on the screen, when either changes.
 class LaunchAnalysis {
  public:
-  explicit LaunchAnalysis(ui::State& state) : state_(&state) {}
+  explicit LaunchAnalysis(ViewerState& state) : state_(&state) {}
 
   void advance();
   [[nodiscard]] bool busy() const { return warp_.busy() || launch_.busy() || contenders_.busy(); }
@@ -26,7 +26,7 @@ class LaunchAnalysis {
   void trace();
   void compare();
 
-  ui::State* state_;
+  ViewerState* state_;
   Sweeps builtin_;
   // What each finding was made for.
   std::tuple<u64, std::size_t, std::optional<std::size_t>, int> residency_for_;

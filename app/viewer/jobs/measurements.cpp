@@ -2,7 +2,7 @@
 
 #include "app/backends.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 namespace {
@@ -10,32 +10,33 @@ namespace {
 using ui::Measuring;
 
 std::string teaching_pass_of(const ui::State& state) {
-  return state.studied().kernel == Kernel::kTuned ? "" : state.studied().name();
+  return !state.studied().teaching() ? "" : state.studied().name();
 }
 
 }  // namespace
 
 void Measurements::advance(const std::shared_ptr<const Image>& picture,
                            const std::shared_ptr<const UserKernel>& kernel, bool session_busy) {
-  ui::State& state = *state_;
-  take_requests();
+  ViewerState& state = *state_;
+  serve_commands();
   if (std::exchange(picture_, picture) != picture) background_.stop();
   // The device may have changed while the measurement waited.
-  if (!(wanted_ == Measuring::kSweep ? state.device.teaches() : state.device.gpu.has_value())) {
+  if (!(wanted_ == Measuring::kSweep ? state.results.device.teaches()
+                                     : state.results.device.gpu.has_value())) {
     wanted_ = Measuring::kNothing;
   }
   show_progress();
-  state.device_taken = false;
+  state.results.device_taken = false;
   if (background_.collect()) show_progress();
 
   if (wanted_ != Measuring::kNothing && !background_.busy() && !session_busy) {
     running_ = std::exchange(wanted_, Measuring::kNothing);
     Work work = contest();
     if (running_ != Measuring::kContest) work = running_ == Measuring::kSweep ? sweep() : record();
-    const bool own = running_ == Measuring::kSweep && state.settings.own;
+    const bool own = running_ == Measuring::kSweep && state.document.settings.own;
     if (own && !kernel) throw Error("your kernel has not compiled, so there is nothing to time");
-    if (own) state.lab.swept_edition = state.lab.edition;
-    background_.start([work = std::move(work), picture, choice = state.backend,
+    if (own) state.results.lab.swept_edition = state.results.lab.edition;
+    background_.start([work = std::move(work), picture, choice = state.view.backend,
                        kernel = own ? kernel : nullptr,
                        limit = state.lab.time_limit](const std::stop_token& stop) {
       const std::unique_ptr<Backend> backend =
@@ -45,87 +46,94 @@ void Measurements::advance(const std::shared_ptr<const Image>& picture,
       return work(*backend, stop);
     });
   }
-  state.measuring = doing();
+  state.results.measuring = doing();
   // New settings cancel a comparison, and wait for the others.
-  state.device_taken = background_.busy() && running_ != Measuring::kContest;
+  state.results.device_taken = background_.busy() && running_ != Measuring::kContest;
 }
 
 Measuring Measurements::doing() const {
   return wanted_ == Measuring::kNothing && background_.busy() ? running_ : wanted_;
 }
 
-void Measurements::take_requests() {
-  ui::State& state = *state_;
+void Measurements::serve_commands() {
+  ViewerState& state = *state_;
   const auto ask = [&](Measuring what) {
     wanted_ = what;
     background_.stop();
   };
-  if (std::exchange(state.requests.cancel, false)) ask(Measuring::kNothing);
-  if (std::exchange(state.requests.record, false)) ask(Measuring::kLaunch);
-  if (std::exchange(state.requests.sweep, false)) {
-    ask(Measuring::kSweep);
-    state.cells_swept = 0;
+  using namespace command;
+  while (state.commands.serve_next<StopMeasuring, RecordLaunch, SweepBlocks>(
+      [&](StopMeasuring) { ask(Measuring::kNothing); },
+      [&](RecordLaunch) { ask(Measuring::kLaunch); },
+      [&](SweepBlocks) {
+        ask(Measuring::kSweep);
+        state.results.cells_swept = 0;
+      })) {
   }
 
-  const bool compared =
-      state.shows(Tab::kCompare) && state.pinned && state.device.gpu && !state.shown.own;
-  const auto key =
-      compared ? std::optional(std::tuple(state.revision, *state.pinned)) : std::nullopt;
+  const bool compared = state.shows(Tab::kCompare) && state.document.pinned &&
+                        state.results.device.gpu && !state.results.shown.own;
+  const auto key = compared
+                       ? std::optional(std::tuple(state.results.revision, *state.document.pinned))
+                       : std::nullopt;
   if (key == contest_for_) return;
-  state.findings.contest.reset();
+  state.results.findings.contest.reset();
   if (doing() == Measuring::kSweep || doing() == Measuring::kLaunch) return;
   contest_for_ = key;
   ask(compared ? Measuring::kContest : Measuring::kNothing);
 }
 
 void Measurements::show_progress() {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   const std::scoped_lock lock(mutex_);
   std::optional<Sweep> sweep = std::exchange(progress_, {});
   if (!sweep) return;
-  if (state.sweep.data != shown_sweep_) {
+  if (state.results.sweep.data != shown_sweep_) {
     background_.stop();
     return;
   }
-  state.cells_swept = static_cast<int>(sweep->cells.size());
-  state.sweep = ui::keep(*std::move(sweep), {});
-  shown_sweep_ = state.sweep.data;
+  state.results.cells_swept = static_cast<int>(sweep->cells.size());
+  state.results.sweep = ui::keep(*std::move(sweep), {});
+  shown_sweep_ = state.results.sweep.data;
 }
 
 Measurements::Work Measurements::sweep() {
-  shown_sweep_ = state_->sweep.data;
-  return [this, settings = for_study(state_->settings, state_->plan.source().samples),
-          pass = teaching_pass_of(*state_)](Backend& backend, const std::stop_token& stop) {
-    run_sweep(backend, backend.device().gpu || settings.own ? settings : settings.untuned(), pass,
-              stop, [this](const Sweep& so_far) {
-                const std::scoped_lock lock(mutex_);
-                progress_ = so_far;
-              });
-    return [] {};
-  };
+  shown_sweep_ = state_->results.sweep.data;
+  return
+      [this, settings = for_study(state_->document.settings, state_->results.plan.source().samples),
+       pass = teaching_pass_of(*state_)](Backend& backend, const std::stop_token& stop) {
+        run_sweep(backend, backend.device().gpu || settings.own ? settings : settings.untuned(),
+                  pass, stop, [this](const Sweep& so_far) {
+                    const std::scoped_lock lock(mutex_);
+                    progress_ = so_far;
+                  });
+        return [] {};
+      };
 }
 
 Measurements::Work Measurements::record() {
-  return [this, settings = state_->settings, pass = teaching_pass_of(*state_)](
+  return [this, settings = state_->document.settings, pass = teaching_pass_of(*state_)](
              Backend& backend, const std::stop_token& stop) {
     return [this, replay = record_launch(backend, settings, pass, stop)]() mutable {
       if (!replay) return;
-      state_->replay = ui::keep(*std::move(replay), {});
-      state_->look.model_sms = 0;
-      state_->playback = {0, true};
+      state_->results.replay = ui::keep(*std::move(replay), {});
+      state_->view.look.model_sms = 0;
+      state_->view.playback = {0, true};
     };
   };
 }
 
 Measurements::Work Measurements::contest() {
-  const Settings pinned = launchable(state_->pinned.value_or(Settings{}),
-                                     state_->plan.source().samples, state_->device.model());
-  return [this, pinned, current = state_->shown](Backend& backend, const std::stop_token& stop) {
+  const Settings pinned =
+      launchable(state_->document.pinned.value_or(Settings{}),
+                 state_->results.plan.source().samples, state_->results.device.model());
+  return [this, pinned, current = state_->results.shown](Backend& backend,
+                                                         const std::stop_token& stop) {
     const auto time = [&](const Settings& settings) {
       return time_plan(backend, backend.plan(settings), std::nullopt, stop);
     };
     return [this, first = time(pinned), second = time(current)] {
-      if (first && second) state_->findings.contest = {*first, *second};
+      if (first && second) state_->results.findings.contest = {*first, *second};
     };
   };
 }

@@ -5,7 +5,7 @@
 
 #include "app/lab/user_kernel.hpp"
 #include "app/viewer/background.hpp"
-#include "ui/state/state.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace gridlens {
 
@@ -13,7 +13,7 @@ namespace gridlens {
 /// session leaves the device alone.
 class Measurements {
  public:
-  explicit Measurements(ui::State& state) : state_(&state) {}
+  explicit Measurements(ViewerState& state) : state_(&state) {}
 
   /// A new measurement waits while the session is busy. Throws what a measurement threw.
   void advance(const std::shared_ptr<const Image>& picture,
@@ -23,13 +23,13 @@ class Measurements {
   using Work = std::function<Background::Finish(Backend&, const std::stop_token&)>;
 
   [[nodiscard]] ui::Measuring doing() const;
-  void take_requests();
+  void serve_commands();
   void show_progress();
   [[nodiscard]] Work sweep();
   [[nodiscard]] Work record();
   [[nodiscard]] Work contest();
 
-  ui::State* state_;
+  ViewerState* state_;
   ui::Measuring wanted_ = ui::Measuring::kNothing;
   ui::Measuring running_ = ui::Measuring::kNothing;
   std::shared_ptr<const Image> picture_;

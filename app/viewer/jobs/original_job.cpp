@@ -6,14 +6,15 @@
 namespace gridlens {
 
 void OriginalJob::advance(const std::shared_ptr<const Image>& source) {
-  if (state_->revision == 0) return;
+  if (state_->results.revision == 0) return;
   if (std::exchange(source_, source) != source) {
     original_->show(nullptr, true);
     latest_.forget();
   }
-  const float exposure = state_->shown.exposure;
+  const float exposure = state_->results.shown.exposure;
   const auto prepare = [&] {
-    return [this, source, exposure, opaque = state_->plan.source().opaque](const std::stop_token&) {
+    return [this, source, exposure,
+            opaque = state_->results.plan.source().opaque](const std::stop_token&) {
       const auto pyramid = std::make_shared<Pyramid>();
       if (exposure == 0) {
         pyramid->lent = source;
@@ -26,10 +27,10 @@ void OriginalJob::advance(const std::shared_ptr<const Image>& source) {
     };
   };
   try {
-    latest_.follow(state_->comparison != Comparison::kOff || state_->holding_original, exposure,
-                   prepare, std::chrono::milliseconds(8));
+    latest_.follow(state_->view.comparison != Comparison::kOff || state_->view.holding_original,
+                   exposure, prepare, std::chrono::milliseconds(8));
   } catch (const Error&) {
-    state_->comparison = Comparison::kOff;
+    state_->view.comparison = Comparison::kOff;
     latest_.forget();
     throw;
   }

@@ -5,6 +5,7 @@
 #include "app/backends.hpp"
 #include "app/io/saving/fitting.hpp"
 #include "app/viewer/opening/preloader.hpp"
+#include "gpu/filters/pool/pool.hpp"
 
 namespace gridlens {
 namespace {
@@ -27,9 +28,11 @@ Thumbnailer::Made Thumbnailer::make(const std::string& path) {
   try {
     const Picture picture = load_picture(path, progress_);
     const std::shared_ptr<const Image>& image = picture.image;
-    const int cell = std::clamp(std::max(image->width(), image->height()) / kSide, 1, kMaxPool);
-    Image small =
-        Filterer(BackendChoice::kCpu).filter(image, {.pool = true, .cell = cell}).product.image;
+    const int cell =
+        std::clamp(std::max(image->width(), image->height()) / kSide, 1, filters::pool::kMaxCell);
+    Image small = Filterer(BackendChoice::kCpu)
+                      .filter(image, Settings::of(filters::pool::Values{cell}))
+                      .product.image;
     if (const ColourSpace* const own = picture.traits->own_colours()) small = own->in_srgb(small);
     made.image =
         std::make_shared<const Image>(with_square_pixels(small, picture.traits->pixel_height));

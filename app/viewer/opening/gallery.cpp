@@ -5,7 +5,7 @@
 namespace gridlens {
 
 void Gallery::choose(std::vector<std::string> paths, const std::filesystem::path& folder) {
-  state_->folder = {std::move(paths)};
+  state_->view.folder = {std::move(paths)};
   folder_ = folder;
   list_is_stale_ = !folder.empty();
   watcher_.watch({}, {});
@@ -16,11 +16,12 @@ void Gallery::follow(const Picture& picture) {
   if (open_.stamp && !folder_.empty() && !stamp_of(open_.name)) list_is_stale_ = true;
   open_ = picture;
   neighbours_are_stale_ = true;
-  if (picture.has_source() && std::ranges::count(state_->folder.paths, picture.name) == 0) {
+  if (picture.has_source() && std::ranges::count(state_->view.folder.paths, picture.name) == 0) {
     picture.stamp ? choose({picture.name}, folder_of(picture.name)) : choose({}, {});
   }
-  state_->folder.away = !picture.has_source();
-  if (!state_->requests.browse) state_->folder.point_at(picture.name);
+  state_->view.folder.away = !picture.has_source();
+  if (state_->commands.waiting<command::Browse>() == nullptr)
+    state_->view.folder.point_at(picture.name);
 }
 
 void Gallery::advance(bool idle) {
@@ -32,12 +33,12 @@ void Gallery::advance(bool idle) {
 
 // The picture that is pointed at stays in the list even if its file has gone, to keep the place.
 void Gallery::relist() {
-  const ui::Folder& list = state_->folder;
+  const ui::Folder& list = state_->view.folder;
   if (list.paths.empty()) return;
   listing_.start([this, folder = folder_, anchor = list.paths[list.index]](const std::stop_token&) {
     const std::optional<Stamp> stamp = stamp_of(folder);
     return [this, folder, anchor, stamp, paths = pictures_beside(anchor)] {
-      ui::Folder& now = state_->folder;
+      ui::Folder& now = state_->view.folder;
       if (folder != folder_) return;
       const std::string pointed = now.paths[now.index];
       list_is_stale_ = std::ranges::count(paths, pointed) == 0;
@@ -51,7 +52,7 @@ void Gallery::relist() {
 }
 
 void Gallery::preload() {
-  const auto& [paths, index, away] = state_->folder;
+  const auto& [paths, index, away] = state_->view.folder;
   std::vector<std::string> neighbours;
   if (index + 1 < paths.size()) neighbours.push_back(paths[index + 1]);
   if (index > 0) neighbours.push_back(paths[index - 1]);

@@ -3,7 +3,7 @@
 #include "app/viewer/background.hpp"
 #include "app/viewer/opening/preloader.hpp"
 #include "app/viewer/opening/watcher.hpp"
-#include "ui/state/state.hpp"
+#include "app/viewer/viewer_state.hpp"
 
 namespace gridlens {
 
@@ -11,7 +11,7 @@ namespace gridlens {
 /// files that were opened together.
 class Gallery {
  public:
-  explicit Gallery(ui::State& state) : state_(&state) {}
+  explicit Gallery(ViewerState& state) : state_(&state) {}
 
   /// With a folder, the list follows what is in it.
   void choose(std::vector<std::string> paths, const std::filesystem::path& folder);
@@ -31,7 +31,7 @@ class Gallery {
   void relist();
   void preload();
 
-  ui::State* state_;
+  ViewerState* state_;
   Picture open_;
   std::filesystem::path folder_;
   bool list_is_stale_ = false;

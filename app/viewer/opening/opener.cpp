@@ -13,7 +13,7 @@ namespace gridlens {
 namespace {
 
 namespace fs = std::filesystem;
-using ui::Document;
+using ui::FileKind;
 
 /// A folder stands for its pictures.
 enum class Kind : u8 { kPicture, kScene, kRecording, kKernel };
@@ -34,12 +34,12 @@ Kind kind_of(const std::string& name) {
   return ending == ".toml" ? Kind::kScene : Kind::kRecording;
 }
 
-bool can_save(Document document, const fs::path& path) {
+bool can_save(FileKind document, const fs::path& path) {
   const std::string ending = extension_of(path);
-  if (document == Document::kPicture) return can_save_as(path);
-  if (document == Document::kScene) return ending == ".toml";
-  if (document == Document::kKernel) return names_a_kernel(path);
-  return ending == ".json" || (document == Document::kSweep && ending == ".csv");
+  if (document == FileKind::kPicture) return can_save_as(path);
+  if (document == FileKind::kScene) return ending == ".toml";
+  if (document == FileKind::kKernel) return names_a_kernel(path);
+  return ending == ".json" || (document == FileKind::kSweep && ending == ".csv");
 }
 
 bool looks_openable(const fs::path& path) {
@@ -51,27 +51,28 @@ bool looks_openable(const fs::path& path) {
 Settings with_flags(const Settings& scene, const std::vector<Assignment>& flags) {
   Settings settings = scene;
   bool kernels_named = false;
-  for (const auto& [given, value] : flags) {
-    given->parse(settings, value);
-    kernels_named = kernels_named || given == &parameter("kernel");
+  for (const Assignment& flag : flags) {
+    flag.apply(settings);
+    kernels_named = kernels_named || flag.parameter == &parameter("kernel");
   }
   if (scene.teaches() && !kernels_named) settings.kernels = scene.kernels;
   return settings;
 }
 
-void apply_flags(ui::State& state, const Job& job, const ViewOptions& options, bool from_scene) {
-  state.adopt(with_flags(state.settings, job.flags));
-  state.look.overlays = options.overlays.value_or(state.look.overlays);
-  state.look.tab = options.tab.value_or(state.look.tab);
-  if (options.overlays == Overlays{false, false}) state.look.inspector = false;
-  if (options.errors) state.look.errors = options.errors;
-  const bool numbers =
-      options.errors || (!from_scene && (state.settings.bc1 || state.settings.principal()));
-  if (numbers && !options.tab) state.look.tab = Tab::kNumbers;
-  if (options.tab) state.look.inspector = true;
-  state.settings.exposure = options.exposure.value_or(state.settings.exposure);
-  if (job.layer) state.layers.cue = {job.layer, false};
-  if (options.screenshot) state.layers.cue.playing = false;
+void apply_flags(ViewerState& state, const Job& job, const ViewOptions& options, bool from_scene) {
+  state.adopt(with_flags(state.document.settings, job.flags));
+  state.view.look.overlays = options.overlays.value_or(state.view.look.overlays);
+  state.view.look.tab = options.tab.value_or(state.view.look.tab);
+  if (options.overlays == Overlays{false, false}) state.view.look.inspector = false;
+  if (options.errors) state.view.look.errors = options.errors;
+  const bool numbers = options.errors ||
+                       (!from_scene && (state.document.settings.steps.end_in_codec() ||
+                                        state.document.settings.steps.last_measuring() != nullptr));
+  if (numbers && !options.tab) state.view.look.tab = Tab::kNumbers;
+  if (options.tab) state.view.look.inspector = true;
+  state.document.settings.exposure = options.exposure.value_or(state.document.settings.exposure);
+  if (job.layer) state.view.layers.cue = {job.layer, false};
+  if (options.screenshot) state.view.layers.cue.playing = false;
 }
 
 void remark_on_hidden(const Picture& picture, ui::Notices& notices) {
@@ -94,17 +95,19 @@ std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
 
 }  // namespace
 
-Opener::Opener(ui::State& state) : state_(&state), gallery_(state) {
+Opener::Opener(ViewerState& state) : state_(&state), gallery_(state) {
   progress_.accepts_part = true;
   state.dialog.judge_names_with(looks_openable, can_save);
-  for (const Sample& sample : kSamples) state.samples.push_back({sample.name, sample.title});
-  for (const Scene& lesson : builtin_lessons()) state.lesson_titles.push_back(lesson.words.title);
-  state.builtin_recordings = builtin_names(kRecordingsFolder);
+  for (const Sample& sample : kSamples)
+    state.results.samples.push_back({sample.name, sample.title});
+  for (const Scene& lesson : builtin_lessons())
+    state.results.lesson_titles.push_back(lesson.words.title);
+  state.results.builtin_recordings = builtin_names(kRecordingsFolder);
 }
 
 void Opener::open_first(const Job& job, const ViewOptions& options, const std::stop_token& stop,
                         const std::function<void(const Error&)>& complain) {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   progress_.stop = stop;
   const auto now = [&](const Work& work) {
     try {
@@ -120,7 +123,7 @@ void Opener::open_first(const Job& job, const ViewOptions& options, const std::s
   if (!pictures.empty()) now(open_pictures(pictures, job.size));
   const bool own_picture = held_.shown.image != nullptr;
   // A screenshot of one file does not give its neighbours away.
-  if (options.screenshot && (one_file || pictures.empty())) state.strip = false;
+  if (options.screenshot && (one_file || pictures.empty())) state.view.strip = false;
 
   std::vector<std::string> scenes = those_of(Kind::kScene, job.inputs);
   scenes.insert(scenes.end(), options.scenes.begin(), options.scenes.end());
@@ -140,32 +143,36 @@ void Opener::open_first(const Job& job, const ViewOptions& options, const std::s
   if (!held_.shown.image) take(load({}, {}, std::nullopt));
   if (one_file && !own_picture) {
     gallery_.choose(pictures_beside(pictures.front()), folder_of(pictures.front()));
-    state.folder.point_at(pictures.front());
+    state.view.folder.point_at(pictures.front());
     await(pictures.front(), stamp);
   }
 
-  state.aimed_size = held_.shown.image->size();
+  state.results.aimed_size = held_.shown.image->size();
   apply_flags(state, job, options, !scenes.empty() || options.lesson);
-  state.requests.size.reset();  // A replay has brought its size, and --size wins over that.
+  state.commands
+      .take<command::ScalePicture>();  // A replay has brought its size, and --size wins over that.
 }
 
 void Opener::advance() {
   constexpr float kPatienceMs = 300;
-  ui::State& state = *state_;
-  ui::Requests& requests = state.requests;
+  ViewerState& state = *state_;
+  ui::Commands& commands = state.commands;
+  if (commands.waiting<command::Open>() != nullptr) commands.take<command::Browse>();
+  const bool browsing = commands.waiting<command::Browse>() != nullptr;
   // A short load is left to finish, or a held key would never show anything.
-  const bool overtaken = (requests.browse || !requests.open.empty()) && state.opening &&
-                         state.opening->since.milliseconds() > kPatienceMs;
-  if (std::exchange(requests.stop_opening, false) || overtaken) {
+  const bool overtaken = (browsing || commands.waiting<command::Open>() != nullptr) &&
+                         state.results.opening && background_.milliseconds() > kPatienceMs;
+  if (commands.take<command::StopOpening>() || overtaken) {
     background_.stop();
-    if (!requests.browse) state.folder.point_at(held_.original.name);
+    if (!browsing) state.view.folder.point_at(held_.original.name);
   }
-  const std::optional<ui::Task> running = std::exchange(state.opening, {});
+  const std::optional<ui::Task> running = std::exchange(state.results.opening, {});
   background_.collect();
-  if (background_.busy()) {  // A request waits for its turn.
-    state.opening = running;
+  if (background_.busy()) {  // A command waits for its turn.
+    state.results.opening = running;
   } else {
-    if (!requests.size) state.aimed_size = held_.shown.image->size();
+    if (commands.waiting<command::ScalePicture>() == nullptr)
+      state.results.aimed_size = held_.shown.image->size();
     progress_.fraction = 0;
     progress_.accepts_part = true;
     if (Work work = next_work()) {
@@ -175,40 +182,47 @@ void Opener::advance() {
       });
     }
   }
-  gallery_.advance(!background_.busy() && state.up_to_date);
+  gallery_.advance(!background_.busy() && state.results.up_to_date);
 }
 
 Opener::Work Opener::next_work() {
-  ui::State& state = *state_;
-  ui::Requests& requests = state.requests;
+  ViewerState& state = *state_;
   const auto announce = [&](const fs::path& path) {
-    state.opening = ui::Task{"Opening " + path.filename().string(), &progress_.fraction, {}};
+    state.results.opening =
+        ui::Task{"Opening " + path.filename().string(), &progress_.fraction, {}};
   };
-  if (const auto names = std::exchange(requests.open, {}); !names.empty()) {
-    requests.browse.reset();
-    announce(names.front());
-    return open(names);
-  }
-  if (const auto name = std::exchange(requests.browse, {})) {
-    announce(*name);
-    return browse(*name);
-  }
-  if (std::exchange(requests.paste, false)) {
-    announce("the clipboard");
-    return paste();
-  }
-  if (const auto size = std::exchange(requests.size, {})) {
-    return resize(size->area() > 0 ? size : std::nullopt);
-  }
-  if (const auto index = std::exchange(requests.lesson, {})) {
-    return open_deck(builtin_lessons, *index);
-  }
-  if (const auto index = std::exchange(requests.scene, {});
-      index && *index < state.lesson.deck.size()) {
-    return open_deck([deck = state.lesson.deck] { return deck; }, *index);
-  }
-  if (std::exchange(requests.end_lesson, false)) end_lesson();
-  if (!std::exchange(requests.reload, false) && !watcher_.take_change()) return {};
+  using namespace command;
+  Work work;
+  bool reloads = false;
+  const auto serve_next = [&] {
+    return state.commands
+        .serve_next<Open, Browse, Paste, ScalePicture, StartLesson, ShowScene, EndLesson, Reload>(
+            [&](const Open& wanted) {
+              announce(wanted.names.front());
+              work = open(wanted.names);
+            },
+            [&](const Browse& wanted) {
+              announce(wanted.path);
+              work = browse(wanted.path);
+            },
+            [&](Paste) {
+              announce("the clipboard");
+              work = paste();
+            },
+            [&](ScalePicture wanted) {
+              if (wanted.size.area() > 0) state.results.aimed_size = wanted.size;
+              work = resize(wanted.size.area() > 0 ? std::optional(wanted.size) : std::nullopt);
+            },
+            [&](StartLesson wanted) { work = open_deck(builtin_lessons, wanted.index); },
+            [&](ShowScene wanted) {
+              const Deck& deck = state.view.lesson.deck;
+              if (wanted.index < deck.size())
+                work = open_deck([deck] { return deck; }, wanted.index);
+            },
+            [&](EndLesson) { end_lesson(); }, [&](Reload) { reloads = true; });
+  };
+  while (!work && !reloads && serve_next()) continue;
+  if (work || (!reloads && !watcher_.take_change())) return work;
   if (awaited_.empty() && !held_.original.stamp) return {};
   state.thumbnails.recheck = true;
   announce(awaited_.empty() ? held_.original.name : awaited_);
@@ -232,36 +246,36 @@ void Opener::take(const Held& held) {
 
   if (!std::exchange(awaited_, {}).empty() || picture.image != held_.original.image) {
     watcher_.watch(picture.stamp ? name : "", picture.stamp);
-    state_->kept_back =
+    state_->results.kept_back =
         picture.traits->cut_short ? "The file is cut short: this is what it has." : "";
     if (name != held_.original.name) remark_on_hidden(picture, state_->notices);
     gallery_.follow(picture);
   }
   if (held.shown.image != held_.shown.image) keeps_view_ = false;
   held_ = held;
-  state_->resized = held_.shown.image != held_.original.image;
+  state_->results.resized = held_.shown.image != held_.original.image;
 }
 
 /// One that the user has chosen, which also outlasts a lesson.
 void Opener::take_chosen(const Held& held) {
   take(held);
-  keeps_view_ = state_->keep_view;
+  keeps_view_ = state_->view.keep_view;
   if (before_) before_->second.held = {};
   put_aside_.reset();
-  if (state_->revision > 0) state_->notices.outdate_error();
+  if (state_->results.revision > 0) state_->notices.outdate_error();
 }
 
 void Opener::await(const std::string& name, std::optional<Stamp> stamp) {
   awaited_ = name;
   watcher_.watch(name, stamp);
-  state_->folder.away = true;
-  state_->kept_back = fmt::format("This is not {}, which cannot be opened as it is.",
-                                  fs::path(name).filename().string());
+  state_->view.folder.away = true;
+  state_->results.kept_back = fmt::format("This is not {}, which cannot be opened as it is.",
+                                          fs::path(name).filename().string());
 }
 
 /// A lesson's words are about its size.
 std::optional<Size> Opener::size_for_a_new_picture() const {
-  return state_->lesson.deck.empty() ? std::nullopt : held_.size;
+  return state_->view.lesson.deck.empty() ? std::nullopt : held_.size;
 }
 
 /// Of several names, the pictures count or, with none, the first.
@@ -271,7 +285,8 @@ Opener::Work Opener::open(const std::vector<std::string>& names) {
   const std::string& name = names.front();
   if (kind_of(name) == Kind::kRecording) return open_recording(name);
   if (kind_of(name) == Kind::kKernel) {
-    return [this, name] { return [this, name] { state_->lab.requests.open = {name}; }; };
+    return
+        [this, name] { return [this, name] { state_->commands.push(command::OpenKernel{name}); }; };
   }
   return open_deck([name] { return load_scenes(name); }, 0);
 }
@@ -339,7 +354,7 @@ Opener::Work Opener::reload() {
       };
     } catch (const Error& error) {
       return [this, cause = std::string(error.what())] {
-        state_->kept_back = "The last good picture stays: " + cause;
+        state_->results.kept_back = "The last good picture stays: " + cause;
       };
     }
   };
@@ -349,7 +364,7 @@ Opener::Work Opener::paste() {
   return [this, size = size_for_a_new_picture()]() -> Background::Finish {
     const Pasted pasted = gridlens::paste();
     if (!pasted.files.empty()) {
-      return [this, files = pasted.files] { state_->requests.open = files; };
+      return [this, files = pasted.files] { state_->commands.push(command::Open{files}); };
     }
     const Picture picture = decode_picture("pasted picture", pasted.picture, progress_);
     return [this, held = Held{picture, size, resized(picture, size)}] { take_chosen(held); };

@@ -3,8 +3,8 @@
 #include "app/commands/commands.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/opening/gallery.hpp"
+#include "app/viewer/viewer_state.hpp"
 #include "gpu/core/support/error.hpp"
-#include "ui/state/state.hpp"
 
 namespace gridlens {
 
@@ -12,13 +12,13 @@ namespace gridlens {
 /// changes until all that a file needs has been loaded.
 class Opener {
  public:
-  explicit Opener(ui::State& state);
+  explicit Opener(ViewerState& state);
 
   /// What the command line names. A file that cannot be opened goes to `complain`, which may throw.
   void open_first(const Job& job, const ViewOptions& options, const std::stop_token& stop,
                   const std::function<void(const Error&)>& complain);
 
-  /// Takes up the state's requests, and changes of the picture's file. Throws what failed.
+  /// Serves its commands, and follows changes of the picture's file. Throws what failed.
   void advance();
   [[nodiscard]] bool busy() const { return background_.busy() || gallery_.busy(); }
 
@@ -75,7 +75,7 @@ class Opener {
   [[nodiscard]] Work open_recording(const std::string& name);
   [[nodiscard]] Work open_deck(std::function<Deck()> load_deck, std::size_t index);
 
-  ui::State* state_;
+  ViewerState* state_;
   Held held_;
   /// What was in the window before the lesson. It has no picture if the lesson's is to stay.
   std::optional<std::pair<Scene, Material>> before_;

@@ -2,7 +2,8 @@
 #include "app/documents/fields.hpp"
 #include "app/documents/recordings.hpp"
 #include "app/viewer/opening/opener.hpp"
-#include "gpu/core/ladders.hpp"
+#include "app/viewer/viewer_state.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 
@@ -42,25 +43,25 @@ void Opener::offer(ui::Kept<Data>& kept, ui::Kept<Data> Material::* part,
 }
 
 void Opener::take(const Scene& scene, const Material& material) {
-  ui::State& state = *state_;
+  ViewerState& state = *state_;
   take(material.held);
-  if (state.revision > 0) state.notices.outdate_error();
-  offer(state.sweep, &Material::sweep, material);
-  offer(state.replay, &Material::replay, material);
-  state.requests.cancel = state.device_taken;
+  if (state.results.revision > 0) state.notices.outdate_error();
+  offer(state.results.sweep, &Material::sweep, material);
+  offer(state.results.replay, &Material::replay, material);
+  if (state.results.device_taken) state.commands.push(command::StopMeasuring{});
   state.adopt(scene.settings);
   // Its teaching kernels need bytes, whatever the picture.
   if (scene.settings.teaches()) {
-    state.settings = for_study(scene.settings, held_.shown.image->samples());
+    state.document.settings = for_study(scene.settings, held_.shown.image->samples());
   }
-  state.layers.cue = scene.cue;
-  state.pinned = scene.pinned;
-  state.look = scene.look;
-  if (!scene.source.empty()) state.lab.requests.open = ui::KernelToOpen{scene.source, true};
-  state.wanted_view = ui::WantedView{scene.zoom, scene.centre};
-  state.trace_step = 0;
-  state.source_file = {};
-  state.playback = {};
+  state.view.layers.cue = scene.cue;
+  state.document.pinned = scene.pinned;
+  state.view.look = scene.look;
+  if (!scene.source.empty()) state.commands.push(command::OpenKernel{scene.source, true});
+  state.view.wanted_view = ui::WantedView{scene.zoom, scene.centre};
+  state.view.trace_step = 0;
+  state.view.source_file = {};
+  state.view.playback = {};
 }
 
 Scene Opener::current_scene() const {
@@ -69,23 +70,25 @@ Scene Opener::current_scene() const {
               held_.original.name,
               held_.size,
               {},
-              state.settings,
-              state.pinned,
-              state.look,
+              state.document.settings,
+              state.document.pinned,
+              state.view.look,
               {},
               {},
               {},
               {},
-              state.settings.own ? state.lab.file : ""};
-  if (state.layers.count > 1) scene.cue = {state.layers.wanted, state.layers.playing};
+              state.document.settings.own ? state.results.lab.file : ""};
+  if (state.view.layers.count > 1)
+    scene.cue = {state.view.layers.wanted, state.view.layers.playing};
   if (!held_.original.has_source()) scene.picture.clear();
-  if (!state.lesson.deck.empty()) scene.words = state.lesson.deck[state.lesson.index].words;
-  for (const std::string& file : {state.sweep.file, state.replay.file}) {
+  if (!state.view.lesson.deck.empty())
+    scene.words = state.view.lesson.deck[state.view.lesson.index].words;
+  for (const std::string& file : {state.results.sweep.file, state.results.replay.file}) {
     if (!file.empty()) scene.recordings.push_back(file);
   }
-  if (!state.view.fitted) {
-    scene.zoom = state.view.zoom;
-    scene.centre = state.view.middle;
+  if (!state.view.transform.fitted) {
+    scene.zoom = state.view.transform.zoom;
+    scene.centre = state.view.transform.middle;
   }
   return scene;
 }
@@ -98,19 +101,19 @@ Opener::Work Opener::open_recording(const std::string& name) {
     const auto& replay = material.replay.data;
     material.held = load(from, {}, replay ? replay->origin.image.size : from.size);
     return [this, material] {
-      ui::State& state = *state_;
+      ViewerState& state = *state_;
       take(material.held);
-      if (state.revision > 0) state.notices.outdate_error();
-      state.look.inspector = true;
-      state.look.tab = material.sweep.data ? Tab::kSweep : Tab::kReplay;
+      if (state.results.revision > 0) state.notices.outdate_error();
+      state.view.look.inspector = true;
+      state.view.look.tab = material.sweep.data ? Tab::kSweep : Tab::kReplay;
       if (material.sweep.data) {
-        state.sweep = material.sweep;
+        state.results.sweep = material.sweep;
         return;
       }
-      state.replay = material.replay;
-      state.adopt(state.replay.data->origin);
-      state.look.model_sms = 0;
-      state.playback = {};
+      state.results.replay = material.replay;
+      state.adopt(state.results.replay.data->origin);
+      state.view.look.model_sms = 0;
+      state.view.playback = {};
     };
   };
 }
@@ -121,22 +124,24 @@ Opener::Work Opener::open_deck(std::function<Deck()> load_deck, std::size_t inde
     const Scene& scene = deck.at(index);
     Material material = load(scene.picture.empty() ? aside.value_or(held) : held, scene);
     return [this, index, deck = std::move(deck), material = std::move(material)] {
-      ui::State& state = *state_;
+      ViewerState& state = *state_;
       const bool lesson = deck.size() > 1 || deck.front().words != SceneWords{};
       if (!lesson) before_.reset();
       if (lesson && !before_) {
-        before_.emplace(current_scene(), Material{held_, state.sweep, state.replay});
+        before_.emplace(current_scene(),
+                        Material{held_, state.results.sweep, state.results.replay});
       }
       const bool borrows = deck[index].file.starts_with(kBuiltin) && !deck[index].picture.empty();
       put_aside_ = borrows ? std::optional(put_aside_.value_or(held_)) : std::nullopt;
       take(deck[index], material);
-      state.lesson = {lesson ? deck : Deck{}, index, state.requests.scene.value_or(index)};
+      const auto* const next = state.commands.waiting<command::ShowScene>();
+      state.view.lesson = {lesson ? deck : Deck{}, index, next != nullptr ? next->index : index};
     };
   };
 }
 
 void Opener::end_lesson() {
-  state_->lesson = {};
+  state_->view.lesson = {};
   auto before = std::exchange(before_, {});
   if (!before) return;
   Held& held = before->second.held;

@@ -5,7 +5,6 @@
 
 #include "gpu/core/backend.hpp"
 #include "gpu/core/pixels/histogram.hpp"
-#include "gpu/core/pixels/pyramid.hpp"
 
 namespace gridlens {
 
@@ -13,9 +12,6 @@ namespace gridlens {
 std::unique_ptr<Backend> make_cpu_backend();
 
 int cpu_threads();
-
-/// Makes a pyramid's smaller levels from its picture.
-void halve(Pyramid& pyramid, bool opaque);
 
 /// As Backend::time_copy.
 float time_host_copy(const Image& source, Format format);

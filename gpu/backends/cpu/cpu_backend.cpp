@@ -85,15 +85,6 @@ class CpuBackend final : public Backend {
 
 std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
 
-void halve(Pyramid& pyramid, bool opaque) {
-  Runner runner;
-  for (int level = 0; level < Pyramid::kTop; ++level) {
-    const Image& from = pyramid.level(level);
-    runner.run(plan_for_cpu({.pool = true, .cell = 2}, {from.size(), opaque}), from,
-               pyramid.halves.at(static_cast<std::size_t>(level)));
-  }
-}
-
 float time_host_copy(const Image& source, Format format) {
   Image copy(source.size());
   return median_of_a_few([&] {

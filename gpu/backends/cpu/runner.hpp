@@ -24,12 +24,11 @@ class Runner {
  private:
   void run_tuned(const Pass& pass, const PassMemory& memory);
 
-  std::array<HostBuffer, 2> between_;
+  std::array<HostBuffer, kSlots> slots_;
   HostBuffer sums_;
   HostBuffer scratch_;
   const void* last_input_ = nullptr;
-  std::vector<Moments> moments_;  ///< Of each share.
-  Axis axis_{};
+  Statistics statistics_{};
 };
 
 /// A plain copy of the bytes or the floats, on every thread.

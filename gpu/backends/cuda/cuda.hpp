@@ -20,7 +20,7 @@ struct CudaDevice {
 
 struct CudaInventory {
   int driver = 0;   ///< 1000·major + 10·minor; 0 for none.
-  int runtime = 0;  ///< Likewise; 0 in a build without CUDA.
+  int runtime = 0;  ///< Numbered as the driver is; 0 in a build without CUDA.
   std::vector<CudaDevice> devices;
 };
 
@@ -36,7 +36,7 @@ inline std::string cuda_version_text(int version) {
 /// Runs on the first device. Throws a GpuError that says why, if it cannot.
 std::unique_ptr<Backend> make_cuda_backend();
 
-/// Likewise, for a user's kernel. It needs NVRTC too.
+/// Runs a user's kernel on the first device, through NVRTC. Throws a GpuError if it cannot.
 std::unique_ptr<KernelHost> make_cuda_host();
 
 /// What NVRTC makes of a user's kernel, if it is installed. It needs no GPU.

@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "gpu/backends/cuda/axis_memory.hpp"
 #include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
@@ -23,7 +22,7 @@ CudaBackend::CudaBackend(const CudaDevice& device)
       model_(device.model),
       stream_(make_stream()),
       faulty_run_(forced_fault()) {
-  std::ranges::generate(marks_, make_event);
+  std::generate_n(std::back_inserter(marks_), 2, make_event);
 }
 
 void CudaBackend::load(std::shared_ptr<const Image> source) {
@@ -49,52 +48,33 @@ Plan CudaBackend::plan(const Settings& settings) const {
   return plan_for_gpu(settings, info_, model_);
 }
 
-CudaBackend::Memory CudaBackend::allot(const Plan& plan, Workspace& workspace,
-                                       cudaSurfaceObject_t surface) const {
+std::span<const PassMemory> CudaBackend::allot(const Plan& plan, Workspace& workspace,
+                                               cudaSurfaceObject_t surface) const {
   const auto passes = plan.passes();
-  std::array<std::size_t, 2> bytes{};
-  std::array<std::size_t, Plan::kMaxPasses> stage_of{};
-  std::size_t stage = 0;
-  for (std::size_t i = passes.size(); i-- > 0;) {
-    const Pass& pass = passes[i];
-    workspace.sums.reserve(pass.operation == Operation::kBandSums
-                               ? padded_bytes(band_table_size(pass))
-                               : pass.sums_bytes(),
-                           stream());
-    if (pass.operation == Operation::kMoments) workspace.axis.reserve(sizeof(AxisMemory), stream());
-    if (pass.prepares()) continue;
-    if (surface == 0 || i + 1 < passes.size()) {
-      bytes[stage] =
-          std::max(bytes[stage], padded_bytes(pass.out, bytes_per_pixel(pass.out_format)));
-    }
-    stage_of[i] = stage;
-    stage = 1 - stage;
+  for (const Pass& pass : passes) {
+    workspace.sums.reserve(pass.sums_bytes, stream());
+    if (pass.measures) workspace.statistics.reserve(kStatisticsBytes, stream());
+    if (pass.prepares || (surface != 0 && &pass == &passes.back())) continue;
+    workspace.slots.at(static_cast<std::size_t>(pass.out_slot))
+        .reserve(padded_bytes(pass.out, bytes_per_pixel(pass.out_format)), stream());
   }
-  workspace.stages[0].reserve(bytes[0], stream());
-  workspace.stages[1].reserve(bytes[1], stream());
-
-  Memory memory;
-  const void* in = workspace.pixels(plan.source_format());
-  for (std::size_t i = 0; i < passes.size(); ++i) {
-    memory[i] = {in, workspace.stages[stage_of[i]].data(), workspace.sums.data()};
-    memory[i].axis = workspace.axis.data();
-    if (passes[i].textured()) memory[i].texture = workspace.texture.on(in, passes[i], stream());
-    if (!passes[i].prepares()) in = memory[i].out;
+  const auto buffer = [&](Slot slot) {
+    return workspace.slots.at(static_cast<std::size_t>(slot)).data();
+  };
+  const auto input = [&](Slot slot) {
+    return slot == kSourceSlot ? workspace.pixels(plan.source_format()) : buffer(slot);
+  };
+  workspace.textures.resize(std::max(workspace.textures.size(), passes.size()));
+  workspace.memory.resize(passes.size());
+  for (std::size_t i = 0; const Pass& pass : passes) {
+    PassMemory& memory = workspace.memory[i];
+    memory = {input(pass.in_slot), buffer(pass.out_slot), workspace.sums.data(),
+              workspace.statistics.data(), input(pass.held_slot)};
+    if (pass.textured) memory.texture = workspace.textures[i].on(memory.in, pass, stream());
+    ++i;
   }
-  memory[passes.size() - 1].surface = surface;
-  return memory;
-}
-
-void launch_whole(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
-  if (pass.kernel != Kernel::kTuned) {
-    launch_teaching(pass, memory, stream);
-  } else if (pass.general()) {
-    launch_general(pass, memory, stream);
-  } else if (pass.stage() == Stage::kBlur) {
-    launch_tuned_blur(pass, memory, stream);
-  } else {
-    launch_tuned(pass, memory, stream);
-  }
+  workspace.memory.back().surface = surface;
+  return workspace.memory;
 }
 
 bool CudaBackend::enqueue(const Pass& pass, const PassMemory& memory, const std::stop_token& stop,
@@ -105,14 +85,12 @@ bool CudaBackend::enqueue(const Pass& pass, const PassMemory& memory, const std:
       // Waiting between slices lets the display have the GPU, and lets newer settings win.
       if (x + y > 0) check(cudaStreamSynchronize(stream()), "running the filters");
       if (stop.stop_requested()) return false;
-      if (launch.slices() == 1 && stamps == nullptr) {
-        launch_whole(pass, memory, stream());
-      } else {
-        const Size blocks{std::min(launch.slice.width, launch.grid.width - x),
-                          std::min(launch.slice.height, launch.grid.height - y)};
-        launch_slice(pass, memory, {{x, y}, blocks, stamps}, stream());
-      }
-      check(cudaGetLastError(), "launching a kernel");
+      const Size blocks{std::min(launch.slice.width, launch.grid.width - x),
+                        std::min(launch.slice.height, launch.grid.height - y)};
+      const bool whole = launch.slices() == 1 && stamps == nullptr;
+      launch_blocks(
+          whole ? call_of(pass, memory) : slice_call(pass, memory, {{x, y}, blocks, stamps}),
+          blocks, launch, stream());
     }
   }
   return true;
@@ -120,7 +98,7 @@ bool CudaBackend::enqueue(const Pass& pass, const PassMemory& memory, const std:
 
 bool CudaBackend::stamp(const Plan& plan, std::size_t index, BlockStamp* stamps,
                         const std::stop_token& stop) {
-  const Memory memory = allot(plan, workspace_, 0);
+  const auto memory = allot(plan, workspace_, 0);
   for (std::size_t i = 0; i <= index; ++i) {
     if (!enqueue(plan.passes()[i], memory[i], stop, i == index ? stamps : nullptr)) return false;
   }
@@ -130,7 +108,8 @@ bool CudaBackend::stamp(const Plan& plan, std::size_t index, BlockStamp* stamps,
 bool CudaBackend::enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface,
                                 const std::stop_token& stop) {
   if (++runs_ == faulty_run_) launch_fault(stream());
-  const Memory memory = allot(plan, workspace_, surface);
+  const auto memory = allot(plan, workspace_, surface);
+  while (marks_.size() <= memory.size()) marks_.push_back(make_event());
   record(marks_[0], stream());
   for (std::size_t i = 0; i < plan.passes().size(); ++i) {
     if (!enqueue(plan.passes()[i], memory[i], stop)) return false;
@@ -146,11 +125,10 @@ void CudaBackend::start(const Plan& plan, cudaSurfaceObject_t surface) {
 Report CudaBackend::wait(const Plan& plan) {
   Report report;
   for (std::size_t i = 0; i < plan.passes().size(); ++i) {
-    report.pass_ms[i] = milliseconds_between(marks_[i], marks_[i + 1]);
-    report.total_ms += report.pass_ms[i];
+    report.add(milliseconds_between(marks_[i], marks_[i + 1]));
   }
-  if (plan.has(Operation::kMoments)) {
-    download(&report.axis.emplace(), workspace_.axis.data(), sizeof(Axis));
+  if (std::ranges::any_of(plan.passes(), &Pass::measures)) {
+    download(&report.statistics.emplace(), workspace_.statistics.data(), sizeof(Statistics));
   }
   return report;
 }
@@ -162,7 +140,7 @@ std::optional<Report> CudaBackend::run(const Plan& plan, const std::stop_token& 
 }
 
 View<const Rgba> CudaBackend::device_result() const {
-  return view_as<const Rgba>(workspace_.stages[0].data(), result_size_);
+  return view_as<const Rgba>(workspace_.slots[0].data(), result_size_);
 }
 
 void CudaBackend::download(void* to, const void* from, std::size_t bytes) const {
@@ -193,18 +171,18 @@ Product CudaBackend::produce(const Plan& plan) {
   Image& image = product.image;
   run_into(plan, {}, image);
   Pass last = plan.passes().back();
-  if (last.operation == Operation::kBc1) {
-    product.blocks.resize(last.sums_bytes() / sizeof(Bc1Block));
-    download(product.blocks.data(), workspace_.sums.data(), last.sums_bytes());
+  if (const std::size_t bytes = plan.block_bytes(); bytes > 0) {
+    product.blocks.resize(bytes / sizeof(Bc1Block));
+    download(product.blocks.data(), workspace_.sums.data(), bytes);
   }
   image.deepen(plan.result_samples());
   if (!image.deep()) return product;
 
   const std::size_t bytes = padded_bytes(image.size(), sizeof(Colour));
-  const void* floats = allot(plan, workspace_, 0)[plan.passes().size() - 1].in;
+  const void* floats = workspace_.memory.back().in;
   if (last.in_format == Format::kHalf) {
     last.out_format = Format::kFloat;
-    last.conversion = {};
+    last.arguments = Conversion{};
     std::ignore = enqueue(last, {floats, workspace_.sums.reserve(bytes, stream())}, {});
     floats = workspace_.sums.data();
   }
@@ -218,7 +196,7 @@ void CudaBackend::enqueue_copy(Workspace& workspace, Format format) const {
   const std::size_t bytes =
       ((static_cast<std::size_t>(info_.size.area()) * bytes_per_pixel(format)) + kLine - 1) /
       kLine * kLine;
-  check(cudaMemcpyAsync(workspace.stages[0].reserve(bytes, stream()), workspace.pixels(format),
+  check(cudaMemcpyAsync(workspace.slots[0].reserve(bytes, stream()), workspace.pixels(format),
                         bytes, cudaMemcpyDeviceToDevice, stream()),
         "copying the picture");
 }
@@ -238,7 +216,7 @@ std::vector<float> CudaBackend::measure_copy(Format format) {
 
 std::vector<float> CudaBackend::measure(const Plan& plan) {
   return measure_work([&](Workspace& workspace) {
-    const Memory memory = allot(plan, workspace, 0);
+    const auto memory = allot(plan, workspace, 0);
     for (std::size_t i = 0; i < plan.passes().size(); ++i) {
       std::ignore = enqueue(plan.passes()[i], memory[i], {});
     }
@@ -272,9 +250,10 @@ std::vector<float> CudaBackend::measure_work(const std::function<void(Workspace&
 }
 
 std::size_t CudaBackend::memory_bytes() const {
-  return workspace_.source.capacity() + workspace_.floats.capacity() +
-         workspace_.stages[0].capacity() + workspace_.stages[1].capacity() +
-         workspace_.sums.capacity();
+  std::size_t bytes =
+      workspace_.source.capacity() + workspace_.floats.capacity() + workspace_.sums.capacity();
+  for (const DeviceBuffer& slot : workspace_.slots) bytes += slot.capacity();
+  return bytes;
 }
 
 }  // namespace gridlens

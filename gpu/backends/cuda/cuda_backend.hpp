@@ -37,11 +37,12 @@ class CudaBackend final : public Backend {
     }
 
     DeviceBuffer source;
-    DeviceBuffer floats;                 ///< Of a deep source.
-    std::array<DeviceBuffer, 2> stages;  ///< Passes write them by turns; the last writes [0].
+    DeviceBuffer floats;  ///< Of a deep source.
+    std::array<DeviceBuffer, kSlots> slots;
     DeviceBuffer sums;
-    DeviceBuffer axis;
-    SourceTexture texture;
+    DeviceBuffer statistics;
+    std::vector<SourceTexture> textures;  ///< By the pass.
+    std::vector<PassMemory> memory;       ///< Of each pass of the plan that was last allotted.
   };
 
   /// Times any work as `measure` times a plan, for comparison with other libraries.
@@ -59,9 +60,9 @@ class CudaBackend final : public Backend {
   bool stamp(const Plan& plan, std::size_t index, BlockStamp* stamps, const std::stop_token& stop);
 
  private:
-  using Memory = std::array<PassMemory, Plan::kMaxPasses>;
-
-  Memory allot(const Plan& plan, Workspace& workspace, cudaSurfaceObject_t surface) const;
+  /// Makes room for a plan, and returns where each pass reads and writes.
+  std::span<const PassMemory> allot(const Plan& plan, Workspace& workspace,
+                                    cudaSurfaceObject_t surface) const;
   [[nodiscard]] bool enqueue(const Pass& pass, const PassMemory& memory,
                              const std::stop_token& stop, BlockStamp* stamps = nullptr) const;
   bool enqueue_timed(const Plan& plan, cudaSurfaceObject_t surface, const std::stop_token& stop);
@@ -73,7 +74,7 @@ class CudaBackend final : public Backend {
   Device device_;
   GpuModel model_;
   Stream stream_;
-  std::array<Event, Plan::kMaxPasses + 1> marks_;
+  std::vector<Event> marks_;  ///< Before the first pass, and after each.
   ImageInfo info_;
   Workspace workspace_;
   Size result_size_;

@@ -43,7 +43,7 @@ CudaDevice first_cuda_device() {
 
 std::unique_ptr<Backend> make_cuda_backend() {
   const CudaDevice device = first_cuda_device();
-  const cudaError_t prepared = prepare_tuned_blur(device.model);
+  const cudaError_t prepared = probe_kernels();
   if (prepared == cudaErrorNoKernelImageForDevice || prepared == cudaErrorInvalidDeviceFunction) {
     throw GpuError(fmt::format("this build has no code for the {} (compute capability {}.{})",
                                device.name, device.model.major, device.model.minor));

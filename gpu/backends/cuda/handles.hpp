@@ -5,22 +5,15 @@
 
 #include <memory>
 #include <string_view>
+#include "gpu/core/support/owned.hpp"
 
 namespace gridlens {
 
 /// Throws a GpuError that says what was being done: "uploading the picture".
 void check(cudaError_t status, std::string_view doing);
 
-template <auto Release>
-struct Releaser {
-  template <class Handle>
-  void operator()(Handle handle) const {
-    Release(handle);
-  }
-};
-
-using Stream = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
-using Event = std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>>;
+using Stream = Owned<CUstream_st, cudaStreamDestroy>;
+using Event = Owned<CUevent_st, cudaEventDestroy>;
 
 Stream make_stream();
 Event make_event();
@@ -36,7 +29,7 @@ class DeviceBuffer {
   [[nodiscard]] std::size_t capacity() const { return memory_ ? capacity_ : 0; }
 
  private:
-  std::unique_ptr<void, Releaser<cudaFree>> memory_;
+  Owned<void, cudaFree> memory_;
   std::size_t capacity_ = 0;
 };
 

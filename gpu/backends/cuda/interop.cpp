@@ -102,7 +102,7 @@ class RegisteredTexture final : public SharedTexture {
     array_ = nullptr;
   }
 
-  std::unique_ptr<cudaGraphicsResource, Releaser<cudaGraphicsUnregisterResource>> resource_;
+  Owned<cudaGraphicsResource, cudaGraphicsUnregisterResource> resource_;
   cudaArray_t array_ = nullptr;
   cudaSurfaceObject_t surface_ = 0;
   DeviceBuffer counts_;

@@ -2,13 +2,13 @@
 #include <algorithm>
 
 #include "gpu/backends/cuda/cuda_backend.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 namespace {
 
 struct Compiled {
-  std::string_view function;
+  std::string_view symbol;  ///< Mangled, so that a name in it follows its length.
   int architecture;
   int registers;
 };
@@ -17,34 +17,12 @@ constexpr std::array kCompiled{
 #include "registers.inc"
 };
 
-/// The launchers choose the kernel, so its launch is captured, and never run, to learn which.
-const void* function_of(const Pass& pass) {
-  constexpr const char* kDoing = "looking up a kernel";
-  const Stream stream = make_stream();
-  check(cudaStreamBeginCapture(stream.get(), cudaStreamCaptureModeRelaxed), kDoing);
-  launch_whole(pass, {}, stream.get());
-  cudaGraph_t captured = nullptr;
-  check(cudaStreamEndCapture(stream.get(), &captured), kDoing);
-  const std::unique_ptr<CUgraph_st, Releaser<cudaGraphDestroy>> graph(captured);
-  cudaGraphNode_t node = nullptr;
-  std::size_t nodes = 1;
-  check(cudaGraphGetNodes(graph.get(), &node, &nodes), kDoing);
-  cudaKernelNodeParams parameters{};
-  check(cudaGraphKernelNodeGetParams(node, &parameters), kDoing);
-  return parameters.func;
-}
-
 }  // namespace
 
-bool allow_all_shared_memory(const void* function) {
-  int bytes = 0;
-  cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
-  return cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes) ==
-         cudaSuccess;
-}
-
 KernelUse kernel_use(const Pass& pass) {
-  const void* const function = function_of(pass);
+  const CudaCall call = call_of(pass, {});
+  allow_shared_memory(call, pass.launch);
+  const void* const function = call.function();
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, function), "reading a kernel's attributes");
   KernelUse use{attributes.numRegs};
@@ -56,8 +34,10 @@ KernelUse kernel_use(const Pass& pass) {
 }
 
 std::optional<int> compiled_registers(const Pass& pass, const GpuModel& gpu) {
+  const std::string_view function = pass.source.function;
+  const std::string part = std::to_string(function.size()).append(function);
   const auto* const found = std::ranges::find_if(kCompiled, [&](const Compiled& entry) {
-    return entry.function == source_of(pass).function &&
+    return entry.symbol.find(part) != std::string_view::npos &&
            entry.architecture == (10 * gpu.major) + gpu.minor;
   });
   return found == kCompiled.end() ? std::nullopt : std::optional(found->registers);

@@ -1,11 +1,12 @@
 // The teaching kernels inside a wrapper, which runs a part of the grid and can record each block.
 #include "gpu/backends/cuda/teaching_memory.cuh"
-#include "gpu/kernels/tuned/register_limit.cuh"
+#include "gpu/filters/common/register_limit.cuh"
+#include "taught_headers.inc"
 
 namespace gridlens {
 namespace {
 
-#include "gpu/kernels/teaching.cuh"
+#include "gpu/filters/common/teaching_support.cuh"
 
 // Here each kernel is a member function, whose blockIdx is its place in the whole grid.
 #pragma push_macro("__global__")
@@ -13,11 +14,11 @@ namespace {
 #define __global__ __device__ __forceinline__  // NOLINT(bugprone-reserved-identifier)
 struct Kernels {
   uint2 blockIdx;
-#include "gpu/kernels/all.cuh"
+#include "teaching_kernels.inc"
 };
 #pragma pop_macro("__global__")
 
-#include "gpu/kernels/dispatch.cuh"
+#include "gpu/filters/common/teaching_dispatch.cuh"
 
 __device__ u64 nanoseconds() {
   u64 time = 0;
@@ -56,22 +57,23 @@ __global__ void GRIDLENS_REGISTER_LIMIT(kRegisters)
 }
 
 struct Launcher {
-  Launch shape;
+  PassMemory memory;
   Slice slice;
-  cudaStream_t stream;
+  int grid_width;
+  std::optional<CudaCall>* call;
 
   template <auto Function, class... Arguments>
   void run(Arguments... arguments) const {
-    launch_blocks<wrapped<Function, Arguments...>>(slice.blocks, shape, stream, slice,
-                                                   shape.grid.width, arguments...);
+    call->emplace(wrapped<Function, Arguments...>, slice, grid_width, arguments...);
   }
 };
 
 }  // namespace
 
-void launch_slice(const Pass& pass, const PassMemory& memory, const Slice& slice,
-                  cudaStream_t stream) {
-  dispatch(pass, memory, Launcher{pass.launch, slice, stream});
+CudaCall slice_call(const Pass& pass, const PassMemory& memory, const Slice& slice) {
+  std::optional<CudaCall> call;
+  dispatch(pass, Launcher{memory, slice, pass.launch.grid.width, &call});
+  return call.value();
 }
 
 }  // namespace gridlens

@@ -1,24 +1,25 @@
 // The teaching kernels just as they are written.
 #include "gpu/backends/cuda/teaching_memory.cuh"
+#include "taught_headers.inc"
 
 namespace gridlens {
 namespace {
 
-#include "gpu/kernels/teaching.cuh"
+#include "gpu/filters/common/teaching_support.cuh"
 
 namespace Kernels {
-#include "gpu/kernels/all.cuh"
+#include "teaching_kernels.inc"
 }  // namespace Kernels
 
-#include "gpu/kernels/dispatch.cuh"
+#include "gpu/filters/common/teaching_dispatch.cuh"
 
 struct Launcher {
-  Launch shape;
-  cudaStream_t stream;
+  PassMemory memory;
+  std::optional<CudaCall>* call;
 
   template <auto Function, class... Arguments>
   void run(Arguments... arguments) const {
-    launch_blocks<Function>(shape.grid, shape, stream, arguments...);
+    call->emplace(Function, arguments...);
   }
 };
 
@@ -26,8 +27,15 @@ __global__ void fault() { __trap(); }
 
 }  // namespace
 
-void launch_teaching(const Pass& pass, const PassMemory& memory, cudaStream_t stream) {
-  dispatch(pass, memory, Launcher{pass.launch, stream});
+CudaCall teaching_call(const Pass& pass, const PassMemory& memory) {
+  std::optional<CudaCall> call;
+  dispatch(pass, Launcher{memory, &call});
+  return call.value();
+}
+
+cudaError_t probe_kernels() {
+  cudaFuncAttributes attributes{};
+  return cudaFuncGetAttributes(&attributes, fault);
 }
 
 void launch_fault(cudaStream_t stream) { fault<<<1, 1, 0, stream>>>(); }

@@ -3,7 +3,9 @@
 
 #include <cuda_runtime_api.h>
 
+#include "gpu/core/gpus.hpp"
 #include "gpu/core/pass.hpp"
+#include "gpu/filters/common/cuda_call.hpp"
 
 namespace gridlens {
 
@@ -24,31 +26,19 @@ inline dim3 to_dim3(Size size) {
   return {static_cast<unsigned>(size.width), static_cast<unsigned>(size.height)};
 }
 
-/// The words that a band-sums pass writes: a row for each band.
-Size band_table_size(const Pass& band_sums);
+/// Any pass's kernel, for its whole grid.
+CudaCall call_of(const Pass& pass, const PassMemory& memory);
+CudaCall teaching_call(const Pass& pass, const PassMemory& memory);
+CudaCall slice_call(const Pass& pass, const PassMemory& memory, const Slice& slice);
 
-/// Any pass, in one launch.
-void launch_whole(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
+/// Lets the kernel have as much shared memory as the launch asks for.
+void allow_shared_memory(const CudaCall& call, const Launch& shape);
 
-void launch_teaching(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
-void launch_slice(const Pass& pass, const PassMemory& memory, const Slice& slice,
-                  cudaStream_t stream);
+/// Launches so many blocks of the shape's.
+void launch_blocks(CudaCall call, Size blocks, const Launch& shape, cudaStream_t stream);
 
-/// Lets a kernel have more than 48 KiB. Where this fails, so does a launch that needs it.
-bool allow_all_shared_memory(const void* function);
-
-/// Point, transpose and pool passes.
-void launch_tuned(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
-
-/// Those that Pass::general names.
-void launch_general(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
-
-/// Band-sums and blur passes.
-void launch_tuned_blur(const Pass& pass, const PassMemory& memory, cudaStream_t stream);
-
-/// Lets the blur use all of a block's shared memory. It fails if this build has no code that the
-/// GPU can run.
-cudaError_t prepare_tuned_blur(const GpuModel& gpu);
+/// It fails if this build has no code that the GPU can run.
+cudaError_t probe_kernels();
 
 /// Adds an RGBA8 surface's pixels to a Histogram on the device.
 void launch_histogram(cudaSurfaceObject_t surface, Size size, u32* counts, cudaStream_t stream);

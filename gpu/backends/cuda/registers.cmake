@@ -1,16 +1,15 @@
 # Compiles the teaching kernels for one GPU, and writes the registers that each takes as C++
-# initialisers. Run as a script, with NVCC, ARCHITECTURE, ROOT and OUTPUT.
+# initialisers. Run as a script, with NVCC, ARCHITECTURE, ROOT, GENERATED and OUTPUT.
 execute_process(
-  COMMAND ${NVCC} -std=c++20 --expt-relaxed-constexpr -I${ROOT} -arch=sm_${ARCHITECTURE}
+  COMMAND ${NVCC} -std=c++20 --expt-relaxed-constexpr -I${ROOT} -I${GENERATED} -arch=sm_${ARCHITECTURE}
           --cubin --resource-usage -o ${OUTPUT}.cubin ${ROOT}/gpu/backends/cuda/launch_teaching.cu
   ERROR_VARIABLE log OUTPUT_VARIABLE log COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "entry function '[^']*'|Used [0-9]+ registers" lines "${log}")
 foreach(line IN LISTS lines)
-  if(line MATCHES "Kernels[0-9]+([a-z_]+)")
-    set(function ${CMAKE_MATCH_1})
-  elseif(function AND line MATCHES "Used ([0-9]+)")
-    string(APPEND rows "Compiled{\"${function}\", ${ARCHITECTURE}, ${CMAKE_MATCH_1}},\n")
-    unset(function)
+  if(line MATCHES "'(.*)'")
+    set(symbol ${CMAKE_MATCH_1})
+  elseif(line MATCHES "Used ([0-9]+)")
+    string(APPEND rows "Compiled{\"${symbol}\", ${ARCHITECTURE}, ${CMAKE_MATCH_1}},\n")
   endif()
 endforeach()
 file(REMOVE ${OUTPUT}.cubin)

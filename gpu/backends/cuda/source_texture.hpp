@@ -7,7 +7,7 @@
 
 namespace gridlens {
 
-/// A texture on a sampling pass's input. It lasts until the input or the border changes.
+/// A texture on a textured pass's input. It lasts until the input or the border changes.
 class SourceTexture {
  public:
   cudaTextureObject_t on(const void* memory, const Pass& pass, cudaStream_t stream);

@@ -31,12 +31,4 @@ __device__ void store(T* array, int index, T value, Space /*space*/, int /*line*
 template <class T>
 __device__ void skip(const T* /*array*/, Space /*space*/, int /*line*/) {}
 
-/// Launches a kernel with the pass's block, and with as much shared memory as it asks for.
-template <auto Function, class... Arguments>
-void launch_blocks(Size blocks, const Launch& shape, cudaStream_t stream, Arguments... arguments) {
-  [[maybe_unused]] static const bool allowed =
-      allow_all_shared_memory(reinterpret_cast<const void*>(Function));
-  Function<<<to_dim3(blocks), to_dim3(shape.block), shape.shared_bytes, stream>>>(arguments...);
-}
-
 }  // namespace gridlens

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gpu/backends/sim/threads.hpp"
+#include "taught_headers.inc"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
 #define __global__
@@ -53,21 +54,22 @@ void skip(const T* /*array*/, Space space, int line) {
   if (traced != nullptr) note<T>(Access::kAbsent, Direction::kRead, space, line);
 }
 
-#include "gpu/kernels/teaching.cuh"
-
 }  // namespace
+
+#include "gpu/filters/common/teaching_support.cuh"
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): a kernel's `extern` array must be the `shared` above.
 struct Kernels {
   Index threadIdx, blockIdx, blockDim;
-#include "gpu/kernels/all.cuh"
+#include "teaching_kernels.inc"
 };
 
 namespace {
 
-#include "gpu/kernels/dispatch.cuh"
+#include "gpu/filters/common/teaching_dispatch.cuh"
 
 struct Binder {
+  PassMemory memory;
   Size block;
   ThreadFunction* bound;
 
@@ -83,7 +85,7 @@ struct Binder {
 
 ThreadFunction bind_kernel(const Pass& pass, const PassMemory& memory) {
   ThreadFunction bound;
-  dispatch(pass, memory, Binder{pass.launch.block, &bound});
+  dispatch(pass, Binder{memory, pass.launch.block, &bound});
   return bound;
 }
 

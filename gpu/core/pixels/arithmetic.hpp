@@ -8,12 +8,6 @@ namespace gridlens {
 enum class Rounding : u8 { kNearest, kZero, kUp, kDown };
 enum class Border : u8 { kShrink, kClamp, kZero, kRepeat, kMirror, kKeep };
 
-/// The hardware's is linear, with weights in 256ths.
-enum class Sampler : u8 { kNearest, kLinear, kHardware };
-
-constexpr int kMaxRadius = 255;
-constexpr int kMaxPool = 256;
-
 /// What border_index returns where there is no pixel to read.
 constexpr int kOutside = -1;
 
@@ -55,7 +49,8 @@ struct RoundingRule {
   [[nodiscard]] GRIDLENS_SHARED constexpr u32 ties(u32 n) const { return halves & ~n & 1U; }
 };
 
-/// The channel and grey stages together. Grey is R(((r·red + g·green) + b·blue) · scale), with
+/// A mask of channels, and then perhaps a weighted grey: what other kernels can apply as they load.
+/// Grey is R(((r·red + g·green) + b·blue) · scale), with
 /// each operation rounded to float32. The mean has weights of 1 and a scale of 1/3, which is
 /// exact for every sum of three bytes; otherwise the scale is 1.
 struct PointOp {
@@ -65,7 +60,6 @@ struct PointOp {
   float green = 0;
   float blue = 0;
   float scale = 1;
-  bool principal = false;  ///< The weights are those of the axis that the pass before has found.
 
   [[nodiscard]] GRIDLENS_SHARED constexpr bool changes_pixels() const {
     return grey || mask != ~0U;

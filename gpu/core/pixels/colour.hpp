@@ -84,7 +84,7 @@ GRIDLENS_SHARED inline Colour with_alpha_of(Colour c, Colour other) {
   return Colour{c[0], c[1], c[2], other[3]};
 }
 
-/// The windows of a float blur that are summed together.
+/// The sliding windows of floats whose sums are made together.
 constexpr int kChunk = 8;
 
 #include "gpu/core/pixels/colour_maths-inl.hpp"

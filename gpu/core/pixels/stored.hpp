@@ -77,14 +77,14 @@ GRIDLENS_SHARED To converted(From pixel, const Conversion& conversion, Rounding 
 
 /// Calls `use` with a pixel of a float format's type.
 template <class Use>
-void with_float_type(Format format, const Use& use) {
-  format == Format::kHalf ? use(Halves{}) : use(Colour{});
+auto with_float_type(Format format, const Use& use) {
+  return format == Format::kHalf ? use(Halves{}) : use(Colour{});
 }
 
-/// Likewise, for RGBA8 too.
+/// Calls `use` with a pixel of the type of RGBA8 or of a float format.
 template <class Use>
-void with_pixel_type(Format format, const Use& use) {
-  is_float(format) ? with_float_type(format, use) : use(Rgba{});
+auto with_pixel_type(Format format, const Use& use) {
+  return is_float(format) ? with_float_type(format, use) : use(Rgba{});
 }
 
 }  // namespace gridlens

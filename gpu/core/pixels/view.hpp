@@ -57,6 +57,11 @@ struct Point {
 struct Region {
   Index corner;
   Size size;
+
+  [[nodiscard]] GRIDLENS_SHARED constexpr bool contains(int x, int y) const {
+    return x >= corner.x && x - corner.x < size.width && y >= corner.y &&
+           y - corner.y < size.height;
+  }
   bool operator==(const Region&) const = default;
 };
 

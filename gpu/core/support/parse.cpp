@@ -131,6 +131,23 @@ Size parse_picture_size(std::string_view text) {
   }
 }
 
+Region parse_region(std::string_view text) {
+  const auto parts = split(normalised(text), "+");
+  if ((parts.size() != 1 && parts.size() != 3) || split(parts[0], "x*").size() != 2) {
+    throw UsageError(fmt::format(
+        "'{}' is not WxH+X+Y, such as 200x100+40+30: a size, and its top left corner", text));
+  }
+  const auto at = [&](std::size_t i) {
+    return i < parts.size() ? parse_integer(parts[i], 0, kMaxSide) : 0;
+  };
+  return {{at(1), at(2)}, parse_picture_size(parts[0])};
+}
+
+std::string region_text(const Region& region) {
+  return fmt::format("{}x{}+{}+{}", region.size.width, region.size.height, region.corner.x,
+                     region.corner.y);
+}
+
 Index parse_index(std::string_view text) {
   std::string plain = normalised(text);
   std::erase_if(plain, [](char c) { return c == '(' || c == ')'; });

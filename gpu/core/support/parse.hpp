@@ -36,8 +36,12 @@ int parse_layer(std::string_view text);
 /// "WxH" of whole numbers, of any value.
 Size parse_size(std::string_view text);
 
-/// Likewise, within the limits of a picture.
+/// "WxH" within the limits of a picture.
 Size parse_picture_size(std::string_view text);
+
+/// "WxH+X+Y", as region_text writes it. With no corner, it is at the top left.
+Region parse_region(std::string_view text);
+std::string region_text(const Region& region);
 
 /// "X,Y" of whole numbers from 0, with or without brackets.
 Index parse_index(std::string_view text);

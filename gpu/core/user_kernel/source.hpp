@@ -26,7 +26,7 @@ std::vector<Diagnostic> refusals(std::string_view text);
 /// For a source that does not compile: mistakes for which a compiler's own words would not help.
 std::vector<Diagnostic> screen_source(std::string_view text);
 
-/// Likewise, what the source uses of CUDA that the simulator does not have.
+/// Errors for what the source uses of CUDA that the simulator does not have.
 std::vector<Diagnostic> simulator_lacks(std::string_view text);
 
 inline constexpr int kMostSharedBytes = 48 << 10;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/lab/diagnosis/evidence.hpp"
+#include "gpu/core/pixels/drawn.hpp"
 
 namespace gridlens {
 namespace {

@@ -1,6 +1,7 @@
 // The command line, through the real program.
 #include "tests/support/commands.hpp"
 
+#include "app/bench/benchmark.hpp"
 #include "app/documents/json.hpp"
 
 namespace gridlens {
@@ -130,7 +131,11 @@ TEST_F(Commands, BenchReportsConsistentFigures) {
 }
 
 TEST_F(Commands, BenchTablesAndPlot) {
-  EXPECT_EQ(Json::parse(gridlens({"bench", "--size", "64x48", "--json"}).out)["rows"].size(), 45);
+  // The exact rows are timed with alpha too.
+  const std::size_t rows =
+      (2 * chains_of(Table::kStandard).size()) + chains_of(Table::kNumbers).size();
+  EXPECT_GE(rows, 45);
+  EXPECT_EQ(Json::parse(gridlens({"bench", "--size", "64x48", "--json"}).out)["rows"].size(), rows);
   const Finished radii =
       gridlens({"bench", "--size", "4x3", "--alpha", "--table", "radii", "--plot", "plot.svg"});
   EXPECT_THAT(radii.out, HasSubstr("--blur 255"));

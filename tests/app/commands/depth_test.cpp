@@ -269,7 +269,7 @@ TEST(Bc1, IsNoWorseThanStbDxt) {
     const auto image = load_picture(name).image;
     const auto cpu = make_cpu_backend();
     cpu->load(image);
-    EXPECT_GE(psnr(*image, cpu->filter({.bc1 = true})), stb_dxt_psnr(*image)) << name;
+    EXPECT_GE(psnr(*image, cpu->filter(settings_of("bc1"))), stb_dxt_psnr(*image)) << name;
   }
 }
 

@@ -95,8 +95,18 @@ TEST_F(Scenes, ASavedOneIsReadBackAndMovesWithItsFolder) {
   EXPECT_THAT(read_text(folder / "saved.toml"), HasSubstr("picture = \"photos/été.png\""));
 }
 
+TEST_F(Scenes, FurtherGroupsAreThenTables) {
+  EXPECT_EQ(read("version = 1\n[settings]\nblur = 3\n[[then]]\nblur = 3\nregion = "
+                 "'9x8+7+6'\n[[then]]\ngrey = 'mean'")
+                .settings,
+            settings_of("blur=3 then blur=3 region=9x8+7+6 then grey=mean"));
+}
+
 TEST_F(Scenes, AFaultIsNamedByLineAndKey) {
   const std::vector<std::pair<std::string, std::string>> faults{
+      {"version = 1\n[[then]]\nblur = 1\n[[then]]\nblur = 300", "line 5: then[1].blur"},
+      {"version = 1\n[[then]]\npool = 2\nregion = '9x9'", "line 4: then[0].region"},
+      {"version = 1\n[then]\nblur = 1", "two brackets"},
       {"title = 'x'", "version"},
       {"version = 2", "newer"},
       {"version = 1\ntitle = 'open", "line 2"},

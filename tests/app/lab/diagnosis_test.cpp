@@ -27,10 +27,12 @@ std::string cause_of(const Image& source, const Settings& settings, Image result
 class Diagnosis : public testing::TestWithParam<u32> {
  protected:
   void SetUp() override {
-    settings.grey = settings.blur = true;
-    settings.weights = kGreyPresets.at(static_cast<std::size_t>(pick(0, 2))).weights;
-    settings.radius = pick(1, 4);
-    settings.transpose = pick(0, 1) == 1;
+    weights = filters::grey::kPresets.at(static_cast<std::size_t>(pick(0, 2))).weights;
+    radius = pick(1, 4);
+    transposes = pick(0, 1) == 1;
+    put_step(settings, weights);
+    put_step(settings, BlurValues{radius});
+    put_step(settings, filters::transpose::Values{}, transposes);
     // Noise on slopes, so that a blur leaves something to tell mistakes by.
     const Image noise = random_image(
         {(16 * pick(4, 7)) + pick(2, 15), (16 * pick(2, 3)) + pick(2, 15)}, false, GetParam());
@@ -38,7 +40,7 @@ class Diagnosis : public testing::TestWithParam<u32> {
       const Rgba p = noise(x, y);
       return Rgba{static_cast<u8>((p.r / 2) + x), static_cast<u8>((p.g / 2) + (2 * y)), p.b, 255};
     });
-    right = Reference(source, settings).image();
+    right = exact_result(source, settings);
   }
 
   int pick(int least, int most) { return std::uniform_int_distribution(least, most)(random); }
@@ -49,7 +51,7 @@ class Diagnosis : public testing::TestWithParam<u32> {
     Settings other = settings;
     other.rounding = Rounding::kZero;
     change(other);
-    return cause_of(source, settings, Reference(source, other).image());
+    return cause_of(source, settings, exact_result(source, other));
   }
 
   template <class Pixel>
@@ -59,6 +61,9 @@ class Diagnosis : public testing::TestWithParam<u32> {
 
   std::minstd_rand random{GetParam()};
   Settings settings;
+  GreyWeights weights;
+  int radius = 0;
+  bool transposes = false;
   Image source, right;
 };
 INSTANTIATE_TEST_SUITE_P(, Diagnosis, testing::Range(1U, 13U));
@@ -67,17 +72,21 @@ TEST_P(Diagnosis, FindsEachMistakeInAChain) {
   SCOPED_TRACE(to_flags(settings));
   EXPECT_EQ(cause_of(source, settings, right.clone(), 0), "right");
   EXPECT_THAT(cause_with([](Settings&) {}), testing::AnyOf("right", "rounding"));
-  EXPECT_EQ(cause_with([&](Settings& s) { s.radius += pick(1, 30); }), "wrong_radius");
-  EXPECT_EQ(cause_with([&](Settings& s) { s.border = static_cast<Border>(pick(1, 5)); }),
-            "wrong_border");
+  EXPECT_EQ(cause_with([&](Settings& s) { put_step(s, BlurValues{radius + pick(1, 30)}); }),
+            "wrong_radius");
+  EXPECT_EQ(cause_with([&](Settings& s) { set_border(s, pick(1, 5)); }), "wrong_border");
   EXPECT_EQ(cause_with([&](Settings& s) {
-              s.weights = {{0.1F * static_cast<float>(pick(4, 6)), 0.25F, 0.1F}};
+              put_step(s, GreyWeights{{0.1F * static_cast<float>(pick(4, 6)), 0.25F, 0.1F}});
             }),
             "wrong_weights");
-  EXPECT_EQ(cause_with([](Settings& s) { std::ranges::reverse(s.weights.rgb); }),
+  EXPECT_EQ(cause_with([&](Settings& s) {
+              put_step(s, GreyWeights{{weights.rgb[2], weights.rgb[1], weights.rgb[0]}});
+            }),
             "swapped_channels");
-  EXPECT_EQ(cause_with([](Settings& s) { s.transpose = !s.transpose; }), "swapped_axes");
-  EXPECT_EQ(cause_with([](Settings& s) { s.pool = true; }), "wrong_size");
+  EXPECT_EQ(
+      cause_with([&](Settings& s) { put_step(s, filters::transpose::Values{}, !transposes); }),
+      "swapped_axes");
+  EXPECT_EQ(cause_with([](Settings& s) { put_step(s, PoolValues{}); }), "wrong_size");
   EXPECT_EQ(cause_of(source, settings, source.clone()), "unchanged");
   EXPECT_EQ(cause_drawn([&](int x, int y) { return right(right.width() - 1 - x, y); }), "flipped");
   for (const Rgba left : {Rgba{0, 0, 0, 255}, Rgba{205, 205, 205, 205}}) {
@@ -90,7 +99,7 @@ TEST_P(Diagnosis, FindsEachMistakeInAChain) {
 }
 
 TEST_P(Diagnosis, FindsTheWeightsOfAGreyThatWrapped) {
-  settings.blur = settings.transpose = false;
+  settings = Settings::of(weights);
   const std::array tenths{pick(7, 12), pick(7, 12), pick(-9, -3) * (pick(0, 1) == 0 ? 1 : -1)};
   const Verdict verdict = verdict_of(
       source, settings, drawn(source.size(), [&](int x, int y) {
@@ -141,8 +150,7 @@ TEST_P(Diagnosis, NamesNoWeightsOnATintedPicture) {
     return Rgba{level, static_cast<u8>(level * tint), static_cast<u8>(level * tint * tint), 255};
   });
   for (const char* const typed : {"grey=pmpp round=zero", "grey=0.299,0.578,0.114 round=zero"}) {
-    const Verdict verdict =
-        verdict_of(tinted, settings, Reference(tinted, settings_of(typed)).image());
+    const Verdict verdict = verdict_of(tinted, settings, exact_result(tinted, settings_of(typed)));
     EXPECT_EQ(verdict.cause, Cause::kWrongWeights) << verdict.sentence;
     EXPECT_THAT(verdict.sentence, HasSubstr("too few colours to tell"));
   }
@@ -155,7 +163,7 @@ TEST_P(Diagnosis, AResultThatIsALittleDarkIsBlamedOnNothing) {
                 static_cast<u8>(20 + ((x + y) / 9)), 255};
   });
   for (const std::string stage : {"grey=bt601", "blur=2", "pool=3"}) {
-    const Image truncated = Reference(source, settings_of(stage + " round=zero")).image();
+    const Image truncated = exact_result(source, settings_of(stage + " round=zero"));
     const Verdict verdict =
         verdict_of(source, settings_of(stage), drawn(truncated.size(), [&](int x, int y) {
                      const Rgba p = truncated(x, y);
@@ -195,14 +203,14 @@ TEST(DiagnosisOfAFile, ASquareIsNoFlooredGridOfLongBlocks) {
 
 TEST(DiagnosisOfAFile, WeightsThatAreNearlyRightAreNotGivenThePresetsName) {
   const Image source = random_image({106, 74}, false, 1);
-  Image result = Reference(source, settings_of("grey=0.2975,0.5855,0.1125 round=zero")).image();
+  Image result = exact_result(source, settings_of("grey=0.2975,0.5855,0.1125 round=zero"));
   EXPECT_THAT(verdict_of(source, settings_of("grey=bt601"), std::move(result)).sentence,
               HasSubstr("close to 0.299, 0.587, 0.114 (bt601), but not close enough"));
 }
 
 TEST_F(Lab, CheckTakesAnyProgramsFile) {
   for (const std::string name : {"out.bmp", "out.ppm", "out.pgm"}) {
-    save_image(Reference(source, settings_of("grey=pmpp round=zero")).image(), folder / name);
+    save_image(exact_result(source, settings_of("grey=pmpp round=zero")), folder / name);
     const Finished finished = gridlens({"check", "in.png", name, "--grey", "pmpp"});
     EXPECT_EQ(finished.status, 0);
     EXPECT_EQ(finished.out, name + ": right: every pixel is right, to within 1\n");
@@ -251,7 +259,7 @@ TEST_F(Commands, CheckKnowsOfTransparency) {
     }
     save_image(image, folder / name);
   };
-  save_without_alpha(Reference(source, settings_of("blur=1")).image().clone(), "out.ppm");
+  save_without_alpha(exact_result(source, settings_of("blur=1")), "out.ppm");
   EXPECT_THAT(gridlens({"check", "in.png", "out.ppm", "--blur", "1"}).out,
               HasSubstr("right in colour; the file has no transparency"));
   save_without_alpha(source.clone(), "opaque.ppm");

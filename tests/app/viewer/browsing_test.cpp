@@ -71,8 +71,8 @@ TEST_F(Browsing, KeysAndThumbnailsGoThroughAFolderWithTheFiltersOn) {
     EXPECT_EQ(shows(viewer, name)["pictures"], names.size());
     viewer.press({"Right"});
   }
-  EXPECT_TRUE(same_pixels(on_screen(viewer, {160, 120}),
-                          Reference(picture(5), settings_of("blur=2")).image()));
+  EXPECT_TRUE(
+      same_pixels(on_screen(viewer, {160, 120}), exact_result(picture(5), settings_of("blur=2"))));
   viewer.press({"Left"});
   shows(viewer, names[4]);
   viewer.press({"Home"});

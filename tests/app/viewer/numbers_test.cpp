@@ -47,7 +47,8 @@ TEST_P(NumbersOn, SamplingControlsMoveThePixels) {
   const Viewer viewer(folder, plain);
   viewer.click("border");
   viewer.click("mirror");
-  viewer.click("sampling");
+  viewer.click("Add a filter");
+  viewer.click("add resize");
   viewer.drag("shift x slider", 0.9);
   viewer.wait_for("flags", "--shift");
   viewer.type_into("Shift x", "-40,5");
@@ -63,6 +64,23 @@ TEST_P(NumbersOn, SamplingControlsMoveThePixels) {
   EXPECT_LE(largest_difference(on_screen(viewer, {301, 131}),
                                computed(settings_of("resize=301x131 shift=-40.5,0 border=mirror"))),
             2);
+}
+
+TEST_P(NumbersOn, StepsAreRepeatedAndRemovedAndTheirErrorIsMeasured) {
+  const Viewer viewer(folder, plain + Words{"--blur", "2", "--region", "90x60+20+10"});
+  viewer.click("transpose");
+  viewer.wait_for("error", "cannot have a region");
+  viewer.press({"Escape"});
+  viewer.click("Add a filter");
+  viewer.click("add blur");
+  viewer.wait_for_flags("--blur 2 --region 90x60+20+10 --then --blur 2");
+  expect_on_screen(viewer, settings_of("blur=2 region=90x60+20+10 then blur=2"));
+  viewer.press({"e"});
+  EXPECT_THAT(once(viewer, "errors")["largest"].get<double>(),
+              testing::AllOf(testing::Gt(0.4), testing::Le(1)));
+  viewer.click("remove blur");
+  viewer.click("remove region");
+  viewer.wait_for_flags("--blur 2");
 }
 
 TEST_P(NumbersOn, AFieldKeepsItsValueWhenThatIsTypedAgainOrTheTypingIsEscaped) {
@@ -159,9 +177,9 @@ TEST_P(NumbersOn, TheSlidersTakeThePrincipalAxis) {
 
 TEST_P(NumbersOn, Bc1IsPreviewedInspectedAndSaved) {
   const Viewer viewer(folder, plain);
-  viewer.click("precision");
-  viewer.click("bc1");
-  EXPECT_DOUBLE_EQ(once(viewer, "bc1")["psnr"], psnr(source, computed({.bc1 = true})));
+  viewer.click("Add a filter");
+  viewer.click("add bc1");
+  EXPECT_DOUBLE_EQ(once(viewer, "bc1")["psnr"], psnr(source, computed(settings_of("bc1"))));
   point_at_pixel(viewer, {202, 9});
   EXPECT_EQ(once(viewer, "bc1")["block"], (Json{50, 2}));
   viewer.answer_dialog("ctrl+s", "out.dds");
@@ -169,7 +187,7 @@ TEST_P(NumbersOn, Bc1IsPreviewedInspectedAndSaved) {
   ASSERT_EQ(run({program(), "render", folder / "in.png", "-o", folder / "same.dds"}).status, 0);
   EXPECT_TRUE(read_text(folder / "out.dds") == read_text(folder / "same.dds"));
   viewer.click("launch");
-  expect_on_screen(viewer, {.bc1 = true});
+  expect_on_screen(viewer, settings_of("bc1"));
 }
 
 TEST_P(NumbersOn, AnAnimationPlaysWithTheFiltersOnAndWaitsOutALongFrame) {

@@ -6,7 +6,9 @@
 
 #include "app/io/pictures.hpp"
 #include "app/io/saving/saving.hpp"
+#include "gpu/core/parameters.hpp"
 #include "gpu/core/reference.hpp"
+#include "gpu/filters/blur/blur.hpp"
 #include "tests/support/desktop.hpp"
 #include "tests/support/viewer.hpp"
 
@@ -15,11 +17,7 @@ namespace {
 
 using testing::HasSubstr;
 
-Settings settings_in(const Json& state) {
-  const std::string flags = state["flags"];
-  return settings_of(std::regex_replace(std::regex_replace(flags, std::regex(" (?!--)"), "="),
-                                        std::regex("--"), ""));
-}
+Settings settings_in(const Json& state) { return from_flags(state["flags"].get<std::string>()); }
 
 class Window : public testing::Test {
  protected:
@@ -31,7 +29,7 @@ class Window : public testing::Test {
     viewer.point_at(400, 8);
     const Json state =
         viewer.wait_for([](const Json& s) { return s["zoom"] == 1 && s["up_to_date"] == true; });
-    const Image expected = Reference(source, settings_in(state)).image();
+    const Image expected = exact_result(source, settings_in(state));
     EXPECT_TRUE(same_pixels(viewer.picture_on_screen(expected.size()), expected)) << state["flags"];
   }
 
@@ -78,8 +76,9 @@ TEST_P(WindowBy, SlidersChangeThePixels) {
   expect_result_on_screen(viewer);
 
   viewer.drag("radius slider", 0.25);
-  EXPECT_THAT(settings_in(viewer.wait_for("flags", "--blur")).radius,
-              testing::AllOf(testing::Gt(5), testing::Lt(21)));
+  EXPECT_THAT(
+      settings_in(viewer.wait_for("flags", "--blur")).steps.find<filters::blur::Values>()->radius,
+      testing::AllOf(testing::Gt(5), testing::Lt(21)));
   expect_result_on_screen(viewer);
   viewer.click("transpose");
   viewer.wait_for("flags", "--transpose");
@@ -122,7 +121,7 @@ TEST_P(WindowBy, SavesAtFullSizeAndAsksBeforeReplacing) {
   viewer.click("Replace");
   viewer.wait_for("remark", "Saved");
   EXPECT_TRUE(same_pixels(*load_picture(folder / "out.bmp").image,
-                          Reference(source, settings_of("blur=2 transpose")).image()));
+                          exact_result(source, settings_of("blur=2 transpose"))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, WindowBy, testing::Values("cpu", "interop", "copy", "host"),
@@ -146,7 +145,7 @@ TEST_F(Window, SavingCommitsAValueThatIsBeingTyped) {
   viewer.answer_dialog("ctrl+s", "typed");
   viewer.wait_for("remark", "typed.png");
   EXPECT_TRUE(same_pixels(*load_picture(folder / "typed.png").image,
-                          Reference(source, settings_of("blur=7")).image()));
+                          exact_result(source, settings_of("blur=7"))));
 }
 
 TEST_F(Window, AnIllegalBlockIsExplainedAndNotLaunched) {

@@ -7,8 +7,9 @@
 #include "gpu/analysis/occupancy.hpp"
 #include "gpu/analysis/replay.hpp"
 #include "gpu/analysis/warps.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/support/error.hpp"
+#include "gpu/core/teaching.hpp"
+#include "gpu/filters/blur/blur.hpp"
 #include "tests/support/support.hpp"
 
 namespace gridlens {
@@ -96,7 +97,7 @@ TEST(Occupancy, WorkedExamples) {
 TEST(Occupancy, TheCapGivesExactlySoManyBlocksOnEveryGpu) {
   for (const GpuModel& gpu : kGpus) {
     for (int cap = 1; cap < gpu.blocks_per_sm; ++cap) {
-      const int bytes = shared_bytes_to_cap(gpu, cap);
+      const int bytes = gpu.shared_bytes_to_cap(cap);
       EXPECT_LE(bytes, gpu.shared_per_block);
       EXPECT_EQ(hardware_occupancy(gpu, {32, 16, bytes}).blocks, cap) << gpu.sms;
     }
@@ -108,7 +109,8 @@ TEST(Ladders, ATileThatIsTooLargeIsExplained) {
   EXPECT_THAT(kernel_problem(settings, kT4).value_or(""), HasSubstr("at most 56"));
   EXPECT_EQ(kernel_problem(settings_of("blur=56 kernel=tiled"), kT4), std::nullopt);
   EXPECT_THROW(plan_for_gpu(settings, {{64, 64}}, kT4), UsageError);
-  EXPECT_EQ(launchable(settings, Samples::kBytes, kT4).kernel(Stage::kBlur), Kernel::kTuned);
+  EXPECT_EQ(launchable(settings, Samples::kBytes, kT4).kernel(filter_of<filters::blur::Values>()),
+            Kernel::kTuned);
   EXPECT_EQ(launchable(settings, Samples::kBytes, kH100), settings);
 }
 

@@ -5,8 +5,8 @@
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
 #include "gpu/backends/sim/sim.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/support/error.hpp"
+#include "gpu/core/teaching.hpp"
 #include "tests/support/support.hpp"
 
 namespace gridlens {
@@ -52,8 +52,8 @@ class OnCuda : public testing::Test {
       const KernelUse use = kernel_use(pass);
       const BlockNeeds needs{pass.launch.block_threads(), use.registers, pass.launch.shared_bytes};
       EXPECT_EQ(hardware_occupancy(gpu, needs).blocks, use.blocks_per_sm)
-          << source_of(pass).function << ' ' << pass.launch.block << ' ' << needs.shared_bytes;
-      if (pass.kernel == Kernel::kTuned) continue;
+          << pass.source.function << ' ' << pass.launch.block << ' ' << needs.shared_bytes;
+      if (!pass.teaching()) continue;
       EXPECT_EQ(compiled_registers(pass, gpu).value_or(use.registers), use.registers);
     }
   }

@@ -3,7 +3,7 @@
 
 #include "assets/embedded.hpp"
 #include "gpu/backends/sim/sim.hpp"
-#include "gpu/core/ladders.hpp"
+#include "gpu/core/teaching.hpp"
 #include "tests/support/support.hpp"
 
 namespace gridlens {
@@ -59,7 +59,7 @@ TEST(Trace, EveryAccessNamesTheLineThatMadeIt) {
         "transpose kernel=naive", "transpose kernel=padded"}) {
     const Plan plan = plan_for_gpu(settings_of(words), {{64, 64}}, kH100);
     for (const Pass& pass : plan.passes()) {
-      const std::string_view source = embedded(source_of(pass).file);
+      const std::string_view source = embedded(pass.source.file);
       const std::vector<Access> accesses = accesses_of(pass, {});
       EXPECT_GE(accesses.size(), 2) << words;
       for (const Access& access : accesses) {

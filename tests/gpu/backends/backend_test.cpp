@@ -7,9 +7,15 @@
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
 #include "gpu/backends/sim/sim.hpp"
-#include "gpu/core/ladders.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/reference.hpp"
+#include "gpu/core/teaching.hpp"
+#include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/channels/channels.hpp"
+#include "gpu/filters/grey/grey.hpp"
+#include "gpu/filters/pool/pool.hpp"
+#include "gpu/filters/transpose/transpose.hpp"
+#include "tests/support/random_steps.hpp"
 #include "tests/support/support.hpp"
 
 namespace gridlens {
@@ -66,46 +72,44 @@ class Chain : public testing::TestWithParam<Implementation> {
 
   Settings random_settings(int most_radius, int most_cell) {
     Settings s;
-    if (chance(4)) s.channels = {chance(2), chance(2), chance(2)};
-    s.grey = chance(2);
-    s.weights = kGreyPresets.at(static_cast<std::size_t>(pick(0, 3))).weights;
+    if (chance(4)) put_step(s, filters::channels::Values{{chance(2), chance(2), chance(2)}});
+    filters::grey::Values weights =
+        filters::grey::kPresets.at(static_cast<std::size_t>(pick(0, 3))).weights;
     if (chance(2)) {
-      s.weights = {};
-      for (float& w : s.weights.rgb) {
+      weights = {};
+      for (float& w : weights.rgb)
         w = static_cast<float>(pick(-50, 100)) / (chance(4) ? 50.F : 200.F);
-      }
     }
-    s.blur = !chance(4);
-    s.radius = pick(0, most_radius);
-    s.border = static_cast<Border>(pick(0, 5));
-    s.pool = chance(3);
-    s.cell = chance(3) ? 2 : pick(1, most_cell);
-    s.transpose = chance(2);
+    put_step(s, weights, chance(2));
+    if (!chance(4)) put_step(s, filters::blur::Values{pick(0, most_radius)});
+    set_border(s, pick(0, 5));
+    if (chance(3)) put_step(s, filters::pool::Values{chance(3) ? 2 : pick(1, most_cell)});
+    put_step(s, filters::transpose::Values{}, chance(2));
     s.rounding = static_cast<Rounding>(pick(0, 3));
     return s;
   }
 
-  Kernel random_kernel(Stage stage) {
+  Kernel random_kernel(const Filter& filter) {
     const Kernels kernels = GetParam().kernels;
-    if (kernels == Kernels::kTuned || (kernels == Kernels::kMixed && chance(2))) {
+    if (filter.ladder.empty() || kernels == Kernels::kTuned ||
+        (kernels == Kernels::kMixed && chance(2))) {
       return Kernel::kTuned;
     }
-    const auto rungs = ladder(stage);
-    return rungs[static_cast<std::size_t>(pick(0, static_cast<int>(rungs.size()) - 2))];
+    return static_cast<Kernel>(pick(1, static_cast<int>(filter.ladder.size())));
   }
 
   /// Runs the filters by this implementation's kernels, under a random launch.
   const Image& filter(Settings& settings) {
-    for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
-      settings.kernels[stage] = random_kernel(static_cast<Stage>(stage));
-    }
+    for (const Filter* const each : all_filters()) settings.kernel(*each) = random_kernel(*each);
     settings.mapping = chance(3) ? Mapping::kColumn : Mapping::kRow;
     settings.resident = chance(4) ? pick(1, kMaxBlocksPerSm) : 0;
     const int side = chance(2) ? 1 << pick(0, 10) : pick(1, 40);
     settings.block = {side, chance(2) ? kMaxBlockThreads / side : pick(1, kMaxBlockThreads / side)};
-    const bool slow = simulated() && source_->size().area() * settings.radius > 100'000;
+    const Step blur = settings.steps.get(filter_of<filters::blur::Values>());
+    const bool slow =
+        simulated() && source_->size().area() * blur.as<filters::blur::Values>().radius > 100'000;
     if (slow || kernel_problem(settings, backend_->device().model())) {
-      settings.kernel(Stage::kBlur) = Kernel::kSeparable;
+      settings.kernel(*blur.filter) = filters::blur::kSeparable;
     }
     const auto& gpu = GetParam().planned_for;
     backend_->run(gpu ? plan_for_gpu(settings, describe(*source_), *gpu) : backend_->plan(settings),
@@ -120,19 +124,7 @@ class Chain : public testing::TestWithParam<Implementation> {
 
   void expect_reference(Settings settings) {
     const Image& result = filter(settings);
-    EXPECT_TRUE(same_pixels(result, Reference(*source_, settings).image())) << context(settings);
-  }
-
-  /// For pictures too large for the whole reference: a sample of it, and every pixel against the
-  /// CPU's result by way of the transposed picture, which shares no tile or vector boundary.
-  void expect_sampled_reference(Settings settings) {
-    const Image& result = filter(settings);
-    EXPECT_TRUE(Reference(*source_, settings).agrees_with(result, 1'100'000)) << context(settings);
-    const auto cpu = make_cpu_backend();
-    cpu->load(std::make_shared<const Image>(Reference(*source_, settings_of("transpose")).image()));
-    Settings turned = settings;
-    turned.transpose = !settings.transpose;
-    EXPECT_TRUE(same_pixels(result, cpu->filter(turned))) << context(settings);
+    EXPECT_TRUE(same_pixels(result, exact_result(*source_, settings))) << context(settings);
   }
 
  private:
@@ -148,11 +140,21 @@ TEST_P(Chain, MatchesTheReferenceOnSmallPictures) {
   }
 }
 
+TEST_P(Chain, RandomListsOfExactStepsMatchTheReference) {
+  RandomSteps random(1);
+  for (u32 seed = 0; seed < 200 && !HasFailure(); ++seed) {
+    const Size size{pick(1, seed % 10 == 0 ? 300 : 50), pick(1, 40)};
+    load(random_image(size, chance(2), seed));
+    expect_reference(random.settings(size, Accuracy::kExact));
+  }
+}
+
 TEST_P(Chain, MatchesTheReferenceWhenTheWindowExceedsThePicture) {
   for (u32 seed = 0; seed < 60 && !HasFailure(); ++seed) {
     const bool huge = seed % 4 == 0;
     load(random_image({pick(1, huge ? 3 : 9), pick(1, huge ? 3 : 9)}, chance(2), seed));
-    expect_reference(random_settings(huge ? kMaxRadius : 25, kMaxPool));
+    expect_reference(
+        random_settings(huge ? filters::blur::kMaxRadius : 25, filters::pool::kMaxCell));
   }
 }
 
@@ -161,8 +163,8 @@ TEST_P(Chain, MatchesTheReferenceAcrossTileBoundaries) {
   for (u32 seed = 0; seed < 30 && !HasFailure(); ++seed) {
     const Size size{pick(400, 1500), pick(1, 400)};
     load(random_image(chance(3) ? size.transposed() : size, chance(2), seed));
-    const int most_radius = tuned && chance(2) ? kMaxRadius : 20;
-    expect_sampled_reference(random_settings(most_radius, chance(2) ? kMaxPool : 12));
+    const int most_radius = tuned && chance(2) ? filters::blur::kMaxRadius : 20;
+    expect_reference(random_settings(most_radius, chance(2) ? filters::pool::kMaxCell : 12));
   }
 }
 
@@ -181,8 +183,8 @@ TEST_P(Chain, SumsDoNotOverflowOnBrightPictures) {
     load(std::move(bright));
     for (const char* const stage : {"blur=90", "blur=91", "blur=127", "blur=128", "blur=255",
                                     "pool=181", "pool=182", "pool=256"}) {
-      expect_sampled_reference(settings_of(fmt::format("{} round=up", stage)));
-      expect_sampled_reference(settings_of(fmt::format("grey=1,0,0 {} round=zero", stage)));
+      expect_reference(settings_of(fmt::format("{} round=up", stage)));
+      expect_reference(settings_of(fmt::format("grey=1,0,0 {} round=zero", stage)));
     }
   }
 }

@@ -42,6 +42,7 @@ class Resources : public testing::TestWithParam<std::string> {
 TEST_P(Resources, ASteadyFrameAllocatesNothingAndAllStaysWithinFiveImages) {
   for (const char* const words :
        {"blur=5", "grey=bt601 blur=200 transpose", "blur=255 pool=1 transpose",
+        "blur=9 region=99x99+5+5 then grey=mean blur=2 then transpose",
         "channels=g grey=mean blur=1 pool=2 transpose kernel=naive"}) {
     const Settings settings = settings_of(words);
     backend->run(backend->plan(settings), {});
@@ -77,8 +78,8 @@ TEST_P(Resources, TheWorkerGivesTheResultAfterAnAbandonedRun) {
   const auto outcome = worker.finish(std::chrono::minutes(1)).value_or(Worker::Outcome{});
   ASSERT_TRUE(outcome.report);
   const Image& naive = pyramid.own;
-  EXPECT_TRUE(same_pixels(pyramid.level(1), Reference(naive, settings_of("pool=2")).image()));
-  EXPECT_TRUE(Reference(*source, settings).agrees_with(naive, 500'000));
+  EXPECT_TRUE(same_pixels(pyramid.level(1), exact_result(naive, settings_of("pool=2"))));
+  EXPECT_TRUE(same_pixels(naive, exact_result(*source, settings)));
   EXPECT_TRUE(same_pixels(naive, backend->filter(settings.tuned())));
 }
 

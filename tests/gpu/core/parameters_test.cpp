@@ -11,7 +11,7 @@ namespace {
 
 Settings parsed(const char* name, const char* text) {
   Settings settings;
-  parameter(name).parse(settings, text);
+  parameter(name).parse(settings, 0, text);
   return settings;
 }
 
@@ -28,6 +28,8 @@ TEST(Parameters, TypedFormsEqualCleanOnes) {
            {"blur", "+05\u00a0", "5"},
            {"channels", "B, G", "gb"},
            {"border", "Mirror", "mirror"},
+           {"region", " 20 × 10 + 4 + 3", "20x10+4+3"},
+           {"region", "20x10", "20x10+0+0"},
            {"kernel", "Gray = naive, blur=naive", "grey=naive,blur=naive"}}) {
     EXPECT_EQ(parsed(name, typed), parsed(name, clean)) << typed;
   }
@@ -54,6 +56,9 @@ TEST(Parameters, BadValuesNameTheCause) {
                                                      {"block", "65536x65536", "at most 1024"},
                                                      {"block", "16", "width x height"},
                                                      {"border", "wrap", "repeat"},
+                                                     {"region", "10,10,20,20", "WxH+X+Y"},
+                                                     {"region", "20x10-4+3", "WxH+X+Y"},
+                                                     {"region", "0x10+4+3", "no pixels"},
                                                      {"channels", "rgba", "r, g and b"},
                                                      {"kernel", "blur=fast", "tuned, naive"}}) {
     EXPECT_THAT([&] { parsed(bad.name, bad.typed); },

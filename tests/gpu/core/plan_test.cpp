@@ -2,8 +2,11 @@
 
 #include <random>
 
-#include "gpu/core/shapes.hpp"
 #include "gpu/core/support/error.hpp"
+#include "gpu/filters/blur/shapes.hpp"
+#include "gpu/filters/grey/grey.hpp"
+#include "gpu/filters/pool/pool.hpp"
+#include "gpu/filters/transpose/transpose.hpp"
 #include "tests/support/support.hpp"
 
 namespace gridlens {
@@ -41,6 +44,17 @@ TEST(Plan, GivesNaiveStagesALaunchEach) {
               ElementsAre("channels", "grey", "blur", "pool", "transpose"));
   EXPECT_THAT(names(plan_of("channels=r grey=bt601 blur=1 transpose kernel=blur=naive")),
               ElementsAre("channels + grey", "blur", "transpose"));
+}
+
+TEST(Plan, FusesAcrossGroupsButNotAcrossARegionsEdge) {
+  EXPECT_THAT(names(plan_of("grey=bt601 then blur=5 then transpose")),
+              ElementsAre("grey + blur + transpose"));
+  EXPECT_THAT(names(plan_of("blur=3 then blur=3 then grey=bt601")),
+              ElementsAre("blur", "blur 2", "grey"));
+  EXPECT_THAT(names(plan_of("grey=bt601 then channels=r")), ElementsAre("grey", "channels"));
+  EXPECT_THAT(names(plan_of("channels=r then grey=bt601 blur=5 region=9x9 then transpose")),
+              ElementsAre("channels", "grey + blur", "region", "transpose"));
+  EXPECT_THROW(plan_of("pool=2 region=9x9"), UsageError);
 }
 
 TEST(Plan, NaiveGridsRoundUp) {
@@ -82,9 +96,9 @@ void expect_legal(const Pass& pass, const GpuModel& gpu) {
   EXPECT_EQ(block_problem(launch.block), std::nullopt);
   EXPECT_LE(launch.grid.height, 65535);
   EXPECT_LE(launch.shared_bytes, gpu.shared_per_block);
-  if (pass.operation == Operation::kBandSums) return;
+  if (launch.top < 0) return;
   EXPECT_EQ(launch.grid, tiles_over(launch.domain, launch.tile));
-  if (launch.step_rows > 0) {
+  if (pass.source.function == std::string_view("blur_tuned")) {
     EXPECT_LE(launch.block.area() * blur_registers(sum_planes(pass.in_format, pass.opaque),
                                                    sum_words(pass), gpu.major),
               kRegistersPerSm);
@@ -98,12 +112,10 @@ TEST(Plan, EveryLaunchIsLegalOnSmallAndLargeCards) {
   };
   for (int trial = 0; trial < 4096 && !HasFailure(); ++trial) {
     Settings s;
-    s.blur = true;
-    s.radius = trial % 256;
-    s.grey = pick(0, 1) == 1;
-    s.pool = pick(0, 1) == 1;
-    s.cell = pick(1, kMaxPool);
-    s.transpose = pick(0, 1) == 1;
+    put_step(s, filters::blur::Values{trial % 256});
+    put_step(s, filters::grey::kPresets[0].weights, pick(0, 1) == 1);
+    if (pick(0, 1) == 1) put_step(s, filters::pool::Values{pick(1, filters::pool::kMaxCell)});
+    put_step(s, filters::transpose::Values{}, pick(0, 1) == 1);
     for (Kernel& kernel : s.kernels) kernel = pick(0, 3) == 0 ? Kernel::kNaive : Kernel::kTuned;
     const Size size{pick(1, 7000), pick(1, kMaxSide)};
     const GpuModel& gpu = pick(0, 1) == 1 ? kH100 : kT4;

@@ -7,7 +7,7 @@ namespace gridlens {
 namespace {
 
 Image filtered(const Image& source, const std::string& words) {
-  return Reference(source, settings_of(words)).image();
+  return exact_result(source, settings_of(words));
 }
 
 std::vector<int> reds(const Image& image) {
@@ -78,13 +78,12 @@ TEST(Reference, RoundingsAndEdgeCells) {
   EXPECT_EQ(filtered(row, "pool=2 transpose").size(), (Size{1, 3}));
 }
 
-TEST(Reference, NoticesAWrongCorner) {
-  const Image source = random_image({40, 30}, false, 1);
-  const Reference reference(source, settings_of("blur=2"));
-  Image result = reference.image();
-  EXPECT_TRUE(reference.agrees_with(result, 1000));
-  result(39, 29).g ^= 1U;
-  EXPECT_FALSE(reference.agrees_with(result, 1000));
+TEST(Reference, GroupsRoundInTurnAndARegionReadsPastItsEdge) {
+  const Image row = red_row({10, 20, 90, 240});
+  using Reds = std::vector<int>;
+  EXPECT_EQ(reds(filtered(row, "blur=1 then blur=1")), (Reds{28, 57, 107, 141}));
+  EXPECT_EQ(reds(filtered(row, "blur=1 region=2x1+1+0")), (Reds{10, 40, 117, 240}));
+  EXPECT_EQ(reds(filtered(row, "channels=none region=9x9+3+0 then pool=2")), (Reds{15, 45}));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ constexpr float kInfinity = std::numeric_limits<float>::infinity();
 TEST_P(FloatKernels, FloatsAreWithinTheirBoundOfFloat64) {
   for (int round = 0; round < 150 && !HasFailure(); ++round) {
     load(random_source({chance(8) ? 1 : pick(1, 70), chance(8) ? 1 : pick(1, 40)}));
-    expect_float64(random_floats(chance(6) ? kMaxRadius : 12));
+    expect_float64(random_floats(chance(6) ? filters::blur::kMaxRadius : 12));
   }
 }
 
@@ -21,9 +21,11 @@ TEST_P(FloatKernels, FloatsHoldAcrossTilesAndAreTheCpusOwnBits) {
     const Size size{pick(1100, 2500), pick(1, 60)};
     load(random_source(chance(2) ? size.transposed() : size));
     Settings settings = random_floats(0);
-    settings.blur = true;
-    settings.radius = radius;
-    settings.resize = settings.pool = false;
+    put_step(settings, filters::blur::Values{radius});
+    put_step(settings, filters::pool::Values{}, false);
+    Step sampling = settings.steps.get(filter_of<filters::resize::Values>());
+    sampling.as<filters::resize::Values>().size.reset();
+    settings.steps.put(sampling);
     expect_float64(settings);
     if (chance(2) && source->samples() != Samples::kLight) settings.precision = Precision::kF16;
     const Image own = produce(settings).image;

@@ -18,7 +18,7 @@ TEST_P(FloatKernels, AShiftShowsEachBorder) {
     return std::vector<int>{image(0, 0).r, image(1, 0).r, image(2, 0).r};
   };
   using Reds = std::vector<int>;
-  for (const char* const sampler : kSamplerNames) {
+  for (const char* const sampler : filters::resize::kSamplerNames) {
     const auto under = [&](const char* border) {
       return reds(fmt::format("shift=2,0 sample={} border={}", sampler, border));
     };
@@ -78,7 +78,7 @@ TEST_P(FloatKernels, LaterStagesTakeTheSampledBytesExactly) {
     const Image sampled = result(first);
     EXPECT_TRUE(same_pixels(
         result(fmt::format("{} {} kernel={}", first, rest, chance(2) ? "naive" : "tuned")),
-        Reference(sampled, settings_of(rest)).image()))
+        exact_result(sampled, settings_of(rest))))
         << first << ' ' << rest;
   }
 }

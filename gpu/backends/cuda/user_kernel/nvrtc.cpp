@@ -58,7 +58,7 @@ int registers_in(std::string_view log, const std::string& symbol) {
   return count;
 }
 
-/// Likewise: "80000 bytes smem".
+/// The shared memory that the assembler's log gives, as in "80000 bytes smem".
 int shared_bytes_in(std::string_view log) {
   const std::size_t end = log.find(" bytes smem");
   int bytes = 0;

@@ -1,0 +1,15 @@
+// From a pass to its filter's launch_NAME, which calls
+// launcher.run<kernel>(arguments...). CUDA and the simulator each
+// include this after teaching_kernels.inc, which CMake makes from the
+// list: it has every teaching.cuh, for a scope named Kernels.
+
+template <class Launcher>
+void dispatch(const Pass& pass, const Launcher& launcher) {
+  const Picture in = array_of(launcher.memory.in, pass.in);
+  const Picture out = array_of(launcher.memory.out, pass.out);
+#define GRIDLENS_FILTER(name)                  \
+  if (pass.filter == &filters::name::filter()) \
+    Kernels::launch_##name(pass, in, out, launcher);
+#include "taught_filters.inc"
+#undef GRIDLENS_FILTER
+}

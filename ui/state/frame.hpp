@@ -1,0 +1,52 @@
+// What the panels leave for each other, and for the next frame.
+#pragma once
+
+#include "app/documents/scene.hpp"
+#include "gpu/core/pixels/colour.hpp"
+#include "ui/canvas/transform.hpp"
+
+namespace gridlens::ui {
+
+struct Readout {
+  int x = 0;
+  int y = 0;
+  Rgba colour{};
+  u64 revision = 0;
+  bool original = false;
+  std::optional<Colour> floats;
+};
+
+/// Where a control was drawn in this frame.
+struct Landmark {
+  std::array<char, 64> name{};
+  Rect rect;
+};
+
+/// Which of the folded controls to open in the next frame.
+enum class Unfold : u8 { kNothing, kAlsoUsed, kOnlyUsed };
+
+struct Frame {
+  Rect canvas;                 ///< Side by side, the view has only half of it.
+  std::optional<Pane> before;  ///< Where the original is drawn in this frame,
+  std::optional<Pane> after;   ///< and where the result is.
+  double strip_start = 0;      ///< In thumbnails.
+  /// The open picture and the strip's room, in the last frame.
+  std::pair<std::size_t, double> strip_followed;
+  int values_drawn = 0;
+  std::optional<Readout> readout;
+  std::optional<Point> pointer;       ///< In the picture's plane, while it is over the canvas.
+  std::optional<Index> last_pointed;  ///< The result's pixel that was last under the pointer.
+  Size typed_block;                   ///< It becomes the settings' block once it is legal.
+  std::string block_problem;          ///< Why the typed block is not in use.
+  Unfold unfold = Unfold::kOnlyUsed;
+  Tab listed_tab = Tab::kLaunch;  ///< In a narrow window, in the last frame.
+  int seeking_frames = 0;         ///< A tab takes a frame or two to reach its full height.
+  bool closing_menus = false;
+  int vertices = 0;            ///< Drawn on the canvas in the last frame.
+  float headlines_height = 0;  ///< In the last frame.
+  std::array<char, 32> typing{};
+  unsigned typing_in = 0;  ///< The field that holds it.
+  std::vector<Landmark> landmarks;
+};
+
+}  // namespace gridlens::ui
