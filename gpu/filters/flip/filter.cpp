@@ -1,0 +1,59 @@
+#include "gpu/filters/common/description.hpp"
+#include "gpu/filters/flip/flip.hpp"
+
+namespace gridlens::filters::flip {
+namespace {
+
+constexpr std::array kAxisNames{"h", "v"};
+
+Geometry geometry(const Step& step, Size input) {
+  if (step.as<Values>().axis == Axis::kHorizontal)
+    return {input, {.shift = {-1. * input.width, 0}, .shrink = {-1, 1}}};
+  return {input, {.shift = {0, -1. * input.height}, .shrink = {1, -1}}};
+}
+
+void reference(const Step& step, Reference& r) {
+  const bool horizontal = step.as<Values>().axis == Axis::kHorizontal;
+  const Size size = r.image.size;
+  r.remake(size, [&](int x, int y) {
+    return horizontal ? r.image(size.width - 1 - x, y) : r.image(x, size.height - 1 - y);
+  });
+}
+
+void add_passes(const Step& step, Pass pass, Planner& planner) {
+  const bool floats = is_float(pass.in_format);
+  pass.arguments = step.values;
+  pass.gathers = true;
+  if (pass.teaching()) {
+    pass.source = {"flip_naive", "gpu/filters/flip/teaching.cuh"};
+  } else {
+    pass.source = {floats ? "flip_floats" : "flip_tuned", "gpu/filters/flip/tuned.cu"};
+    pass.launch = floats ? float_launch(pass.out) : quad_launch(pass.out);
+  }
+  planner.add(pass);
+}
+
+}  // namespace
+
+const Filter& filter() {
+  static const Filter kFilter{
+      .name = "flip",
+      .title = "Flip",
+      .kind = Filter::Kind::kGeometry,
+      .defaults = Values{},
+      .options = {controlled<Values, &Values::axis>(
+          {.name = "flip",
+           .value_name = "AXIS",
+           .help = "Swap left for right (h), or top for bottom (v)"},
+          {.title = "Axis", .choices = kAxisNames})},
+      .ladder = {kNaiveRung},
+      .benchmarks = {"--flip h", "--flip v", "--flip h --precision f32"},
+      .traits = [](const Step&) { return Traits{.rounds = false}; },
+      .geometry = geometry,
+      .reference = reference,
+      .add_passes = add_passes,
+  };
+  return kFilter;
+}
+
+}  // namespace gridlens::filters::flip
