@@ -58,7 +58,7 @@ std::vector<std::pair<std::string, fs::path>> find_places() {
   for (const auto& [kind, name] : {std::pair(G_USER_DIRECTORY_PICTURES, "Pictures"),
                                    {G_USER_DIRECTORY_DESKTOP, "Desktop"},
                                    {G_USER_DIRECTORY_DOWNLOAD, "Downloads"},
-                                   {G_USER_DIRECTORY_DOCUMENTS, "Opener"}}) {
+                                   {G_USER_DIRECTORY_DOCUMENTS, "Documents"}}) {
     const char* const chosen = g_get_user_special_dir(kind);
     const fs::path folder = chosen != nullptr ? chosen : home() / name;
     if (fs::is_directory(folder, error) && !fs::equivalent(folder, home(), error)) {
