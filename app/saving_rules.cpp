@@ -2,6 +2,7 @@
 
 #include "app/backends.hpp"
 #include "app/io/folders.hpp"
+#include "app/io/saving/animation.hpp"
 #include "gpu/filters/bc1/bc1.hpp"
 
 namespace gridlens {
@@ -78,9 +79,11 @@ void require_replaceable(const fs::path& path, const std::vector<std::string>& i
       if (const std::string why = why_irreplaceable(load_picture(*input), path); !why.empty()) {
         throw Error(why);
       }
-    } else if (!overwrite && Metadata(InputFile(path)).mark().empty()) {
+    } else if (!overwrite && Metadata(InputFile(path)).mark().empty() &&
+               !is_marked_gif(InputFile(path))) {
       throw Error(
-          "it is not marked as a screenshot or a map of gridlens's; --overwrite replaces it");
+          "it is not marked as a screenshot, a figure or a map of gridlens's; --overwrite replaces "
+          "it");
     }
   });
 }

@@ -24,7 +24,7 @@ void filter_matte(FileTraits& traits, const Settings& settings);
 /// is never replaced.
 std::string why_irreplaceable(const Picture& picture, const std::filesystem::path& path);
 
-/// For a screenshot or a map, which replaces only its own kind. Throws an Error.
+/// For a screenshot, a figure or a map, which replaces only its own kind. Throws an Error.
 void require_replaceable(const std::filesystem::path& path, const std::vector<std::string>& inputs,
                          bool overwrite);
 

@@ -4,7 +4,10 @@
 #include <csignal>
 
 #include "app/commands/flags.hpp"
+#include "app/commands/help.hpp"
 #include "app/commands/interrupts.hpp"
+#include "app/io/decoding/readers.hpp"
+#include "app/io/samples/samples.hpp"
 #include "app/lab/channel.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/support/glib_text.hpp"
@@ -16,30 +19,43 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
 
-constexpr const char* kExamples = R"(Examples:
-  gridlens photo.jpg --grey bt709 --blur 5
-  gridlens ~/Pictures --full-screen --overlays none
-  gridlens sample:chart --blur 2 --block 32x8
-  gridlens render photo.jpg -o small.png --pool 4
-  gridlens render holiday/ -o grey/ --grey bt709 --format jpg
-  gridlens render photo.jpg -o half.png --resize 960x540 --linear
-  gridlens render photo.jpg -o out.jpg --blur 20 --region 200x100+40+30 --then --pool 2
-  gridlens render photo.jpg -o texture.dds
-  gridlens sample:gradient --blur 9 --precision f16 --errors ulps
-  gridlens bench --blur 16 --size 3840x2160
-  gridlens photo.jpg --lesson 1 --present
-  gridlens launch --size 76x62 --block 16x16 --gpu t4
-  gridlens trace --transpose --kernel tiled --block 32x32
-  gridlens --exercise blur
-  gridlens photo.jpg --source mine.cu --blur 3
-  gridlens check in.bmp out.bmp --grey bt601
+/// Whether a word that follows an option is meant as its value, though it may be a wrong one.
+bool is_value(const std::string& word, const Filter& filter, const Option& option) {
+  try {
+    Step step = filter.step();
+    option.parse(step, word);
+    return true;
+  } catch (const UsageError&) {
+    std::error_code ignored;
+    const bool flag = word.starts_with('-') && word.find_first_of("0123456789") != 1;
+    return !flag && !is_sample(word) && !is_picture_ending(extension_of(word)) &&
+           !std::filesystem::exists(word, ignored);
+  }
+}
 
-Samples: sample:balloons, sample:chart, sample:4k, sample:8k, sample:gradient,
-  sample:specials, sample:checks, sample:orbit
-Opens: JPEG, PNG, HEIC, AVIF, WebP, JPEG XL, JPEG 2000, GIF, TIFF, cameras' raw files, PSD,
-  EXR, HDR, BMP, TGA, DDS, PNM, PFM; - is standard input
-Saves: PNG, JPEG, WebP, AVIF, TIFF, BMP, TGA, PPM, PGM, PFM, HDR, EXR, DDS
-In the window, ? lists the keys. Each command has a --help of its own.)";
+/// Gives a flag such as --grey its usual value where it has none.
+void fill_in_bare_values(std::vector<std::string>& words, const Filter& filter,
+                         const Option& option) {
+  for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+    const std::string_view name = word->starts_with("--") ? std::string_view(*word).substr(2) : "";
+    if (name != option.name && std::ranges::count(option.aliases, name) == 0) continue;
+    if (word + 1 == words.end() || !is_value(word[1], filter, option))
+      word = words.insert(word + 1, option.bare_value);
+  }
+}
+
+/// As CLI11 takes them: the last one first.
+std::vector<std::string> words_of(std::span<char* const> arguments) {
+  std::vector<std::string> words;
+  for (const char* const word : arguments) words.push_back(without_uri(word));  // A file manager's.
+  for (const Filter* const filter : all_filters()) {
+    for (const Option& option : filter->options) {
+      if (option.bare_value != nullptr) fill_in_bare_values(words, *filter, option);
+    }
+  }
+  std::ranges::reverse(words);
+  return words;
+}
 
 int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   if (argc == 3 && std::string_view(argv[1]) == kWorkerCommand) {
@@ -99,9 +115,11 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   add_window_flags(app, job, view_options);
   app.footer(kExamples);
 
-  // CLI11 takes them last first. File managers give file: URIs.
-  std::vector<std::string> words;
-  for (int i = argc - 1; i > 0; --i) words.push_back(without_uri(argv[i]));
+  app.set_help_flag("--help-all", "Print this");
+  bool asked_for_help = false;
+  app.add_flag("-h,--help", asked_for_help, "Print the filters and the most used flags");
+
+  std::vector<std::string> words = words_of({argv + 1, argv + argc});
   try {
     app.parse(words);
   } catch (const CLI::Success& request) {
@@ -112,6 +130,10 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
     throw UsageError(
         fmt::format("{} ({})", error.what(),
                     meant_render ? "to write a file: gridlens render IN -o OUT" : "see --help"));
+  }
+  if (asked_for_help) {
+    fmt::print("{}", short_help());
+    return 0;
   }
   if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
     throw UsageError(fmt::format("'{}' must come first, before its files and flags",

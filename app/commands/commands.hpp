@@ -36,19 +36,28 @@ struct Job {
 };
 
 struct ViewOptions {
+  /// Whether the window only makes a file, and then closes.
+  [[nodiscard]] bool unattended() const { return screenshot || figure; }
+
   std::optional<Size> window;
   std::optional<float> scale;
   std::optional<std::string> screenshot;
+  std::optional<std::string> figure;
+  std::optional<Size> figure_size;
+  bool diagram = false;  ///< The figure is of the tab's diagram, and not of the picture.
   bool overwrite = false;
   DisplayPath display = DisplayPath::kInterop;
   std::optional<bool> every_frame;
   std::optional<Overlays> overlays;
+  std::optional<Workspace> workspace;
   std::optional<Tab> tab;
   std::vector<std::string> scenes;
   std::optional<std::size_t> lesson;  ///< From 0.
   bool present = false;
   bool full_screen = false;
-  Comparison comparison = Comparison::kOff;
+  std::optional<Comparison> comparison;
+  std::string against;  ///< A file to compare with, in place of the original.
+  std::optional<SortOrder> order;
   bool histogram = false;
   std::optional<ErrorUnit> errors;
   std::optional<float> exposure;

@@ -37,6 +37,13 @@ Apply choose(Enum& choice, std::span<const char* const> names) {
   };
 }
 
+template <class Enum>
+Apply choose(std::optional<Enum>& choice, std::span<const char* const> names) {
+  return [&choice, names](const std::string& text) {
+    choice = static_cast<Enum>(parse_choice(text, names));
+  };
+}
+
 constexpr const char* kThen = "--then";
 constexpr const char* kFiltersHeading = "Filters, in the order in which a group runs them";
 
@@ -66,7 +73,7 @@ void add_job(CLI::App& command, Job& job) {
       ->group(kFiltersHeading);
   for (const Parameter& p : parameters()) {
     std::string flags = fmt::format("--{}", p.name);
-    if (p.alias != nullptr) flags += fmt::format(",--{}", p.alias);
+    for (const char* const alias : p.aliases) flags += fmt::format(",--{}", alias);
     const auto apply = [&command, &job, &p] {
       for (const auto& [group, value] : values_by_group(command, p)) {
         job.flags.emplace_back(Assignment{&p, value, group}).apply(job.settings);
@@ -126,12 +133,6 @@ void add_layer(CLI::App& command, Job& job) {
   add_value(command, "--layer", "NUMBER",
             "The frame of an animation or the page of a file, from 0; past the end, the last",
             [&](const std::string& text) { job.layer = parse_layer(text); });
-}
-
-Apply choose_unit(std::optional<ErrorUnit>& unit) {
-  return [&](const std::string& text) {
-    unit = static_cast<ErrorUnit>(parse_choice(text, kErrorUnitNames));
-  };
 }
 
 void add_json(CLI::App& command, Job& job) { command.add_flag("--json", job.json, "Print JSON"); }
@@ -226,17 +227,24 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
                 [&](const std::string& text) {
                   options.scale = parse_decimal(text, kLeastScale, kMostScale);
                 }),
-      add_value(app, "--screenshot", "FILE", "Save the window once the result is on it, then exit",
-                [&](const std::string& text) { options.screenshot = text; }),
-      add_overwrite(app, options.overwrite, "the screenshot"),
-      add_value(app, "--overlays", "NAMES", "timing, grid, both (timing,grid: the default) or none",
+      add_value(app, "--workspace", "NAME", "adjust, inspect or lab (default: the last one)",
+                choose(options.workspace, kWorkspaceNames)),
+      add_value(app, "--sort", "ORDER",
+                "Of a folder's pictures: name, or date (when taken, else when written)",
+                choose(options.order, kSortNames)),
+      add_value(app, "--overlays", "NAMES",
+                "timing, grid, timing,grid or none (default: timing, and the grid with the "
+                "inspector or a teaching kernel)",
                 [&](const std::string& text) { options.overlays = parse_overlays(text); }),
       add_value(app, "--compare", "HOW", "Show the original too: wipe, side-by-side or off",
                 choose(options.comparison, kComparisonNames)),
+      app.add_option("--against", options.against,
+                     "Compare with this picture in place of the original, and give the PSNR")
+          ->type_name("FILE"),
       app.add_flag("--histogram", options.histogram, "Show the result's histogram"),
       add_value(app, "--errors", "UNIT",
                 "Show the result's distance from float64, in codes or ulps",
-                choose_unit(options.errors)),
+                choose(options.errors, kErrorUnitNames)),
       add_value(app, "--exposure", "STOPS",
                 "Show it brighter or darker, from -20 to 20; this is never saved",
                 [&](const std::string& text) {
@@ -256,15 +264,39 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
   for (CLI::Option* const option : added) option->group("The window");
 }
 
+Size figure_size(const std::string& text) {
+  const Size size = window_size(text);
+  if (size.area() > kLargestFigure.area()) {
+    throw UsageError(fmt::format("'{}' has more pixels than {}x{}", text, kLargestFigure.width,
+                                 kLargestFigure.height));
+  }
+  return size;
+}
+
+void add_figure_options(CLI::App& app, ViewOptions& options) {
+  const std::array added{
+      add_value(app, "--screenshot", "FILE", "Save the window once the result is on it, then exit",
+                [&](const std::string& text) { options.screenshot = text; }),
+      add_value(app, "--figure", "FILE",
+                "Save the picture with its overlays and legend, then exit; with the Replay tab, a "
+                ".gif or .webp is animated",
+                [&](const std::string& text) { options.figure = text; }),
+      add_value(app, "--figure-size", "WxH",
+                "The box that the figure is fitted into (default: --window, or 1920x1080)",
+                [&](const std::string& text) { options.figure_size = figure_size(text); }),
+      app.add_flag("--diagram", options.diagram, "Make the figure of the tab's diagram alone")
+          ->needs("--figure"),
+      add_overwrite(app, options.overwrite, "the screenshot or the figure")};
+  for (CLI::Option* const option : added) option->group("Screenshots and figures");
+}
+
 void add_classroom_options(CLI::App& app, Job& job, ViewOptions& options) {
   const std::array added{
       add_size(app, job, "Scale and cut the picture to this size"),
       add_value(app, "--tab", "NAME",
                 "The inspector's tab: launch, warps, occupancy, memory, source, sweep, replay, "
                 "compare, numbers or lab",
-                [&](const std::string& text) {
-                  options.tab = static_cast<Tab>(parse_choice(text, kTabNames));
-                }),
+                choose(options.tab, kTabNames)),
       app.add_option("--scene", options.scenes,
                      "A scene file or a folder of them; repeat it to step through several")
           ->type_name("FILE")
@@ -299,7 +331,7 @@ void add_render_flags(CLI::App& command, Job& job, RenderOptions& options) {
   add_value(command, "--errors", "UNIT",
             "Write a heat map of the result's distance from float64 in its place, and print the "
             "figures: in codes or ulps",
-            choose_unit(options.errors));
+            choose(options.errors, kErrorUnitNames));
   add_saving(command, options);
   add_lab(command, job);
   add_job(command, job);
@@ -420,6 +452,7 @@ void add_window_flags(CLI::App& app, Job& job, ViewOptions& options) {
   add_tolerance(app, options.tolerance)->group("The lab");
   add_job(app, job);
   add_view_options(app, options);
+  add_figure_options(app, options);
   add_classroom_options(app, job, options);
 }
 

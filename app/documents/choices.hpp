@@ -14,6 +14,18 @@ inline constexpr Size kSmallestWindow{480, 320};
 enum class Comparison : u8 { kOff, kWipe, kSides };
 inline constexpr std::array kComparisonNames{"off", "wipe", "side-by-side"};
 
+/// The order of a folder's pictures.
+enum class SortOrder : u8 { kName, kDate };
+inline constexpr std::array kSortNames{"name", "date"};
+
+/// The box that a figure is fitted into.
+inline constexpr Size kFigureSize{1920, 1080};
+inline constexpr Size kLargestFigure{7680, 4320};
+
+/// Of the left panel, in font sizes.
+inline constexpr float kLeastPanelWidth = 17;
+inline constexpr float kMostPanelWidth = 60;
+
 inline constexpr double kMinZoom = 1. / 256;
 inline constexpr double kMaxZoom = 256;
 

@@ -116,8 +116,9 @@ Settings Field::settings(const std::optional<Field>& then) const {
   Settings settings;
   std::vector<std::string> keys;
   for (const Parameter& p : parameters()) {
-    for (const char* const key : {p.name, p.alias}) {
-      if (key == nullptr) continue;
+    std::vector<const char*> spellings{p.name};
+    spellings.insert(spellings.end(), p.aliases.begin(), p.aliases.end());
+    for (const char* const key : spellings) {
       keys.emplace_back(key);
       for (std::size_t group = 0; group < groups.size(); ++group) {
         groups[group].assign(key, p, group, settings);

@@ -35,6 +35,9 @@ Preferences read(const Json& json) {
     preferences.scale = static_cast<float>(field->number(kLeastScale, kMostScale));
   }
   if (const auto field = root.find("window")) preferences.window = field->size();
+  if (const auto field = root.find("panel_width")) {
+    preferences.panel_width = static_cast<float>(field->number(kLeastPanelWidth, kMostPanelWidth));
+  }
   if (const auto table = root.find("switches")) {
     for (const auto& member : json["switches"].items()) {
       preferences.switches[member.key()] = (*table)[member.key()].boolean();
@@ -82,6 +85,11 @@ void save_preferences(const fs::path& path, const Preferences& before, const Pre
     if (now.scale != before.scale) json.erase("scale");
     if (now.scale != before.scale && now.scale) json["scale"] = tidy(*now.scale);
     if (now.window != before.window && now.window) json["window"] = to_json(*now.window);
+    if (now.panel_width != before.panel_width) json["panel_width"] = tidy(now.panel_width);
+    for (const auto& [name, on] : before.switches) {
+      if (!now.switches.contains(name) && stored.switches.contains(name))
+        json["switches"].erase(name);
+    }
     for (const auto& [name, on] : now.switches) {
       if (!before.switches.contains(name) || before.switches.at(name) != on) {
         json["switches"][name] = on;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/pixels/view.hpp"
+#include "app/documents/choices.hpp"
 
 namespace gridlens {
 
@@ -14,6 +14,12 @@ namespace gridlens {
 /// alone.
 struct Preferences {
   static constexpr std::size_t kMostRecent = 12;
+
+  /// Nothing unless the user has set that switch.
+  [[nodiscard]] std::optional<bool> find(const std::string& name) const {
+    const auto found = switches.find(name);
+    return found == switches.end() ? std::nullopt : std::optional(found->second);
+  }
 
   void note_recent(const std::string& path) {
     std::erase(recent, path);
@@ -25,6 +31,7 @@ struct Preferences {
   std::optional<float> scale;            ///< Nothing for the monitor's.
   std::optional<Size> window;
   std::vector<std::string> recent;  ///< The newest is first.
+  float panel_width = kLeastPanelWidth;
   bool operator==(const Preferences&) const = default;
 };
 

@@ -26,14 +26,27 @@ enum class Tab : u8 {
 inline constexpr std::array kTabNames{"launch", "warps",  "occupancy", "memory",  "source",
                                       "sweep",  "replay", "compare",   "numbers", "lab"};
 
+/// The picture and its steps; those with the kernel's controls and a tab; or the editor.
+enum class Workspace : u8 { kAdjust, kInspect, kLab };
+inline constexpr std::array kWorkspaceNames{"adjust", "inspect", "lab"};
+
+/// What a scene's `controls` can name, beside the filters.
+inline constexpr std::array kControlNames{"kernel",    "block", "mapping",
+                                          "precision", "round", "linear"};
+
 struct Overlays {
   bool timing = true;
-  bool grid = true;
+  std::optional<bool> grid = true;  ///< Nothing to have it with the inspector or a teaching kernel.
   bool operator==(const Overlays&) const = default;
 };
 
 /// What is shown of a launch.
 struct Look {
+  [[nodiscard]] Workspace workspace() const {
+    if (!inspector) return Workspace::kAdjust;
+    return tab == Tab::kLab ? Workspace::kLab : Workspace::kInspect;
+  }
+
   Overlays overlays;
   bool inspector = true;
   Tab tab = Tab::kLaunch;
@@ -43,6 +56,8 @@ struct Look {
   int registers = 0;                ///< For the occupancy; 0 for the kernel's own.
   int model_sms = 0;                ///< Those of the replay's model; 0 for the recording.
   std::optional<ErrorUnit> errors;  ///< Where set, their heat map takes the result's place.
+  /// Where set, the left panel has only these: filters, and kControlNames.
+  std::optional<std::vector<std::string>> controls;
   bool operator==(const Look&) const = default;
 };
 

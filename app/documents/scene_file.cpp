@@ -68,9 +68,20 @@ std::string parse_pass(std::string_view text) {
   return normalised(text);
 }
 
+std::vector<std::string> parse_controls(std::string_view text) {
+  std::vector<const char*> known(kControlNames.begin(), kControlNames.end());
+  for (const Filter* const filter : all_filters()) known.push_back(filter->name);
+  std::vector<std::string> names;
+  for (const std::string& name : split(text, ",")) {
+    if (!name.empty()) names.emplace_back(known[parse_choice(name, known)]);
+  }
+  return names;
+}
+
 void read_view(const Field& view, Scene& scene) {
   view.allow_only({"zoom", "centre", "overlays", "inspector", "tab", "pass", "block_index", "warp",
-                   "gpu", "registers", "model_sms", "exposure", "errors", "layer", "playing"});
+                   "gpu", "registers", "model_sms", "exposure", "errors", "layer", "playing",
+                   "controls"});
   Look& look = scene.look;
   if (const auto zoom = view.find("zoom"); zoom && normalised(zoom->text()) != "fit") {
     scene.zoom = zoom->number(kMinZoom, kMaxZoom);
@@ -82,6 +93,7 @@ void read_view(const Field& view, Scene& scene) {
     scene.centre = {centre->item(0).number(-kFar, kFar), centre->item(1).number(-kFar, kFar)};
   }
   if (const auto field = view.find("overlays")) look.overlays = field->parsed(parse_overlays);
+  if (const auto field = view.find("controls")) look.controls = field->parsed(parse_controls);
   if (const auto field = view.find("inspector")) look.inspector = field->boolean();
   if (const auto field = view.find("tab")) {
     look.tab = static_cast<Tab>(field->choice(kTabNames));
@@ -187,7 +199,8 @@ Json view_of(const Scene& scene) {
   if (scene.centre) view["centre"] = {tidy(scene.centre->x), tidy(scene.centre->y)};
   view["overlays"] = Json::array();
   if (look.overlays.timing) view["overlays"].push_back("timing");
-  if (look.overlays.grid) view["overlays"].push_back("grid");
+  if (look.overlays.grid == true) view["overlays"].push_back("grid");
+  if (look.controls) view["controls"] = *look.controls;
   view["inspector"] = look.inspector;
   view["tab"] = name_of(look.tab, kTabNames);
   if (!look.pass.empty()) view["pass"] = look.pass;
@@ -264,7 +277,7 @@ Overlays parse_overlays(std::string_view text) {
   for (const std::string& name : split(text.empty() ? "none" : text, ",")) {
     const std::size_t index = parse_choice(name, kNames);
     overlays.timing = overlays.timing || index == 0;
-    overlays.grid = overlays.grid || index == 1;
+    if (index == 1) overlays.grid = true;
   }
   return overlays;
 }

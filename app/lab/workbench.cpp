@@ -65,7 +65,8 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
     state.commands.take<command::OpenKernel>();
     open(path, true);
   }
-  if (options.tab || options.overlays == Overlays{false, false}) state.view.look = look;
+  if (options.tab || options.workspace || options.overlays == Overlays{false, false})
+    state.view.look = look;
 }
 
 void Workbench::advance() {

@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "app/commands/commands.hpp"
+#include "app/io/facts.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/core/device_lease.hpp"
 #include "gpu/core/teaching.hpp"
+#include "ui/platform/fonts.hpp"
 
 namespace gridlens {
 namespace {
@@ -20,13 +22,13 @@ BackendChoice choice_of(const Device& device) {
   return device.teaches() ? BackendChoice::kSim : BackendChoice::kCpu;
 }
 
+}  // namespace
+
 std::shared_ptr<const ColourTable> colour_table_of(const Picture& picture) {
   const ColourSpace* const own = picture.traits->own_colours();
   if (own == nullptr) return nullptr;
   return {picture.traits->colour_space, &own->table()};
 }
-
-}  // namespace
 
 Session::Session(ViewerState& state, ui::CanvasImage& image, ChosenBackend backend)
     : state_(&state), canvas_image_(&image) {
@@ -129,7 +131,8 @@ bool Session::wants_run() const {
       return false;
     }
   }
-  return state_->view.every_frame || (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
+  return (state_->view.every_frame && state_->has_launch()) ||
+         (runs < kRuns && static_cast<float>(runs) * each < kBudgetMs);
 }
 
 bool Session::wants_copy_time() const {
@@ -310,6 +313,8 @@ void Session::land() {
     shown_ = loaded_;
     state.results.name = std::filesystem::path(shown_.name).filename();
     state.results.source = shown_.image->size();
+    state.results.facts = facts_of(shown_);
+    for (auto& [name, value] : state.results.facts) value = ui::legible(value);
     state.results.colours = colour_table_of(shown_);
     state.results.pixel_height = shown_.traits->pixel_height;
     state.view.layers.shown = shown_.layer;

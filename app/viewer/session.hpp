@@ -15,6 +15,9 @@
 
 namespace gridlens {
 
+/// From its codes to the screen's; null if it is sRGB.
+std::shared_ptr<const ColourTable> colour_table_of(const Picture& picture);
+
 /// The picture and the back end behind the window. It keeps the canvas image up with the settings,
 /// without ever holding the window up for long, and reports in the state what it did.
 class Session {

@@ -70,7 +70,12 @@ void add_viewing(const ui::State& state, Json& report) {
        {"after", pane(state.frame.after)},
        {"histogram", state.results.histogram ? Json(*state.results.histogram) : Json()},
        {"values", state.frame.values_drawn},
-       {"scale", state.results.scale}});
+       {"scale", state.results.scale},
+       {"workspace", name_of(state.view.look.workspace(), kWorkspaceNames)},
+       {"grid", state.shows_grid()},
+       {"facts", state.view.shows_facts ? Json(state.results.facts) : Json()},
+       {"headlines", Json::array()}});
+  for (const ui::Text& line : ui::headlines_of(state)) report["headlines"].push_back(line.c_str());
 }
 
 void add_numbers(const ui::State& state, Json& report) {

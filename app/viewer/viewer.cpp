@@ -11,6 +11,8 @@
 #include "app/saving_rules.hpp"
 #include "app/viewer/jobs/error_analysis.hpp"
 #include "app/viewer/jobs/exports.hpp"
+#include "app/viewer/jobs/figures.hpp"
+#include "app/viewer/jobs/file_comparison.hpp"
 #include "app/viewer/jobs/histogram_job.hpp"
 #include "app/viewer/jobs/launch_analysis.hpp"
 #include "app/viewer/jobs/measurements.hpp"
@@ -37,16 +39,18 @@ constexpr double kProgressSeconds = 0.1;
 class Viewer {
  public:
   Viewer(const Job& job, const ViewOptions& options)
-      : screenshot_(options.screenshot),
+      : options_(&options),
         first_preferences_(load_preferences()),
         window_({.size = options.window,
                  .last_size = first_preferences_.window,
-                 .scale = options.scale ? options.scale : first_preferences_.scale}),
+                 .scale = options.scale ? options.scale : first_preferences_.scale,
+                 .visible = options.screenshot || !options.figure}),
         remembers_size_(!options.window) {
     if (!preference_problem_.empty()) complain(Error(preference_problem_));
     state_.preferences = first_preferences_;
     ui::apply_preferences(state_);
     state_.view.chosen_scale = options.scale ? options.scale : first_preferences_.scale;
+    if (options.order) state_.view.sorts_by_date = options.order == SortOrder::kDate;
     session_ = std::make_unique<Session>(state_, images_.result, start(job, options));
     if (const std::string remedy = how_to_get_cuda();
         !remedy.empty() && job.backend == BackendChoice::kAuto) {
@@ -57,14 +61,16 @@ class Viewer {
     try {
       workbench_.open_first(job, options);
     } catch (const Error& error) {
-      if (screenshot_) throw;
+      if (unattended_) throw;
       complain(error);
     }
     state_.view.every_frame = options.every_frame.value_or(state_.view.every_frame);
     state_.view.presenting = options.present;
-    state_.view.comparison = options.comparison;
+    state_.view.compare_with(options.against);
+    state_.view.comparison = options.comparison.value_or(state_.view.comparison);
     state_.view.shows_histogram = state_.view.shows_histogram || options.histogram;
     if (options.full_screen) ui::toggle_full_screen(state_);
+    state_.view.look.overlays = options.overlays.value_or(state_.view.look.overlays);
     state_.document.undo.note(state_.document.settings);
   }
 
@@ -93,10 +99,11 @@ class Viewer {
   }
 
  private:
-  /// --screenshot neither reads nor writes them, so that a command always gives the same picture.
+  /// --screenshot and --figure neither read nor write them, so that a command always gives the same
+  /// picture.
   Preferences load_preferences() {
     try {
-      return screenshot_ ? Preferences{} : keeper_.load();
+      return unattended_ ? Preferences{} : keeper_.load();
     } catch (const Error& error) {
       preference_problem_ =
           fmt::format("{}. The file is left as it is, and the defaults are in use.", error.what());
@@ -111,7 +118,7 @@ class Viewer {
     Background opening;
     opening.start([&](const std::stop_token& stop) {
       opener_.open_first(job, options, stop, [&](const Error& error) {
-        if (screenshot_) throw Error(error.what());
+        if (unattended_) throw Error(error.what());
         complain(error);
       });
       return [] {};
@@ -123,7 +130,7 @@ class Viewer {
       if (window_.take_close()) throw Cancelled();
       window_.begin_frame();
       ui::draw_splash(opener_.fraction());
-      window_.clear();
+      ui::Window::clear(window_.size());
       ui::Window::draw_interface();
       window_.swap();
     }
@@ -139,12 +146,12 @@ class Viewer {
   /// Whether there is work in the background, which wakes the window when it is done.
   [[nodiscard]] bool working() const {
     return opener_.busy() || exports_.busy() || thumbnailer_.busy() || original_job_.busy() ||
-           histogram_job_.busy() || keeper_.busy() || player_.busy() || error_analysis_.busy() ||
-           workbench_.busy() || checker_.busy();
+           file_comparison_.busy() || histogram_job_.busy() || keeper_.busy() || player_.busy() ||
+           error_analysis_.busy() || workbench_.busy() || checker_.busy();
   }
 
   [[nodiscard]] bool animated() const {
-    return frames_owed_ > 0 || screenshot_ ||
+    return frames_owed_ > 0 || unattended_ ||
            state_.commands.waiting<command::Screenshot>() != nullptr || session_->active() ||
            state_.view.playback.playing;
   }
@@ -184,6 +191,8 @@ class Viewer {
     session_->advance();
     exports_.follow(session_->shown());
     guarded([&] { original_job_.advance(session_->shown().image); });
+    unattended_ ? file_comparison_.advance(*session_)
+                : guarded([&] { file_comparison_.advance(*session_); });
     guarded([&] { histogram_job_.advance(*session_); });
     guarded([&] {
       measurements_.advance(session_->picture().image, workbench_.kernel(),
@@ -197,27 +206,36 @@ class Viewer {
     guarded([&] { thumbnailer_.advance(!state_.results.opening && state_.results.revision > 0); });
     window_.set_title(ui::window_title(state_));
 
-    window_.clear();
-    guarded([&] {
-      ui::CanvasImage& after = images_.after();
-      const bool in_srgb = &after != &images_.pixels();
-      if (state_.frame.after) {
-        shader_.draw(after, *state_.frame.after, window_.size(),
-                     in_srgb ? nullptr : state_.results.colours);
-      }
-      if (state_.frame.before) {
-        shader_.draw(images_.original, *state_.frame.before, window_.size(),
-                     state_.results.colours);
-      }
-    });
+    ui::Window::clear(window_.size());
+    guarded([&] { shader_.draw(state_, images_, window_.size()); });
     ui::Window::draw_interface();
     if (shot && shot->where == ui::Shot::kFile) exports_.save_screenshot(window_.capture());
     if (shot && shot->where == ui::Shot::kClipboard) exports_.copy_screenshot(window_.capture());
-    if (screenshot_) finish_when_shown();
+    const bool finished = unattended_ && is_shown();
+    if (finished && options_->screenshot)
+      save_image(window_.capture(), *options_->screenshot, {.mark = kScreenshotMark});
     state_.results.timings.frame.add(watch.milliseconds());
     window_.swap();
-
     frames_owed_ = std::max(frames_owed_ - 1, 0);
+    if (finished && options_->figure) {
+      const std::string& path = *options_->figure;
+      save_figure(draw_figure({path, options_->diagram},
+                              options_->figure_size ? options_->figure_size : options_->window),
+                  path);
+    }
+    quitting_ = quitting_ || finished;
+    if (const auto wanted = state_.commands.take<command::Figure>()) {
+      guarded([&] {
+        exports_.export_figure(draw_figure(*wanted, state_.view.figure_size), wanted->path);
+      });
+      frames_owed_ = kSettleFrames;
+    }
+  }
+
+  std::vector<Image> draw_figure(const command::Figure& wanted, std::optional<Size> box) {
+    state_.results.posing = true;
+    return ui::draw_figure(state_, images_, shader_,
+                           figure_options(state_, wanted.path, box, wanted.diagram));
   }
 
   void serve_commands() {
@@ -282,8 +300,8 @@ class Viewer {
     state_.notices.error(error.what());
   }
 
-  /// --screenshot: waits for the result, and for enough runs that a median means something.
-  void finish_when_shown() {
+  /// Whether the result is on the screen, after enough runs that a median means something.
+  bool is_shown() {
     constexpr int kRuns = 30;
     if (!state_.results.up_to_date && !session_->active())
       throw Error(state_.notices.current_error());
@@ -292,12 +310,11 @@ class Viewer {
     }
     const bool gathering = session_->active() && state_.results.timings.total.count() < kRuns &&
                            since_start_.milliseconds() < 3000;
-    if (frames_owed_ > 1 || gathering || !screenshot_) return;
-    save_image(window_.capture(), *screenshot_, {.mark = kScreenshotMark});
-    quitting_ = true;
+    return frames_owed_ <= 1 && !gathering;
   }
 
-  std::optional<std::string> screenshot_;
+  const ViewOptions* options_;
+  bool unattended_ = options_->unattended();
 
   const char* state_file_ = std::getenv("GRIDLENS_STATE_FILE");
   PreferenceKeeper keeper_;
@@ -309,10 +326,11 @@ class Viewer {
   ui::PictureShader shader_;
   ViewerState state_;
   Opener opener_{state_};
-  Player player_{state_, !screenshot_};
+  Player player_{state_, !unattended_};
   std::unique_ptr<Session> session_;
   Exports exports_{state_};
   OriginalJob original_job_{state_, images_.original};
+  FileComparison file_comparison_{state_, images_};
   HistogramJob histogram_job_{state_, images_.result};
   ErrorAnalysis error_analysis_{state_, images_.heat_map};
   Thumbnailer thumbnailer_{state_.thumbnails};
@@ -329,11 +347,12 @@ class Viewer {
 }  // namespace
 
 int view(const Job& job, const ViewOptions& options) {
-  if (options.screenshot) {
-    require_save_format(*options.screenshot);
-    std::vector<std::string> inputs = job.inputs;
-    inputs.push_back(options.result);
-    require_replaceable(*options.screenshot, inputs, options.overwrite);
+  if (options.screenshot) require_save_format(*options.screenshot);
+  if (options.figure) require_figure_format(*options.figure);
+  std::vector<std::string> inputs = job.inputs;
+  inputs.insert(inputs.end(), {options.result, options.against});
+  for (const auto& file : {options.screenshot, options.figure}) {
+    if (file) require_replaceable(*file, inputs, options.overwrite);
   }
   // Left to itself, glibc would come to keep freed pictures in the heap of each thread.
   mallopt(M_MMAP_THRESHOLD, 1 << 20);

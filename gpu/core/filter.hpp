@@ -40,7 +40,15 @@ struct Step {
   bool operator==(const Step&) const = default;
 };
 
-/// How the window offers an option that is a whole number or a choice among names.
+/// The values of a number, and how they lie along a slider.
+struct Range {
+  double least = 0;
+  double most = 0;
+  int decimals = 0;  ///< Of a slider's steps. With none, only whole numbers can be typed.
+  double power = 1;  ///< Above 1, the values near zero get more of the slider.
+};
+
+/// How the window offers an option that is a number or a choice among names.
 struct Control {
   /// A key that changes a number.
   struct Nudge {
@@ -51,19 +59,19 @@ struct Control {
 
   const char* title = nullptr;
   const char* help = nullptr;
-  int least = 0;
-  int most = 0;
+  Range range{};
   std::span<const char* const> choices{};  ///< Empty for a number.
   std::vector<Nudge> nudges{};
-  int (*get)(const Step&) = nullptr;
-  void (*set)(Step&, int) = nullptr;
+  double (*get)(const Step&) = nullptr;
+  void (*set)(Step&, double) = nullptr;
 };
 
 /// A flag of a filter's, which is a key of scenes too. Giving it turns the step on.
 struct Option {
   const char* name = nullptr;
-  const char* alias = nullptr;       ///< Another spelling.
-  const char* value_name = nullptr;  ///< Null for a switch.
+  std::vector<const char*> aliases{};  ///< Other spellings.
+  const char* value_name = nullptr;    ///< Null for a switch.
+  const char* bare_value = nullptr;    ///< What the flag means with no value, if it may have none.
   const char* help = nullptr;
   const char* separator = ",";  ///< What joins a scene's list into the flag's text.
   std::function<void(Step&, std::string_view)> parse = [](Step&, std::string_view) {};
@@ -136,9 +144,10 @@ struct Filter {
 
   const char* name = nullptr;
   const char* title = nullptr;
+  const char* summary = nullptr;  ///< A few words, for the short help and for menus.
   Kind kind = Kind::kColour;
   AnyValue defaults;
-  std::vector<Option> options;  ///< The first one's help is the filter's.
+  std::vector<Option> options;  ///< The short help lists the first.
   bool uses_border = false;
   const char* key = nullptr;        ///< Turns it on and off in the window.
   bool shown_at_start = false;      ///< Its controls are in the window before it is used.

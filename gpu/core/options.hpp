@@ -1,31 +1,40 @@
 // Options whose parsing, printing and control all follow from a range or a list of names.
 #pragma once
 
+#include <fmt/format.h>
 #include "gpu/core/filter.hpp"
 #include "gpu/core/support/parse.hpp"
 
 namespace gridlens {
 
+/// Throws a UsageError.
+inline double parse_within(std::string_view text, const Range& range) {
+  if (range.decimals > 0) return parse_decimal(text, range.least, range.most) + 0.;
+  return parse_integer(text, static_cast<int>(range.least), static_cast<int>(range.most));
+}
+
 /// Makes `option` set the member of a step's values that `control` describes.
 template <class Values, auto Member>
 Option controlled(Option option, Control control) {
-  control.get = [](const Step& step) { return static_cast<int>(step.as<Values>().*Member); };
-  control.set = [](Step& step, int value) {
-    auto& member = step.as<Values>().*Member;
-    member = static_cast<std::remove_reference_t<decltype(member)>>(value);
+  using Value = std::remove_reference_t<decltype(Values().*Member)>;
+  control.get = [](const Step& step) { return static_cast<double>(step.as<Values>().*Member); };
+  control.set = [](Step& step, double value) {
+    using Number = std::conditional_t<std::is_enum_v<Value>, int, Value>;
+    step.as<Values>().*Member = static_cast<Value>(static_cast<Number>(value));
   };
   option.parse = [control](Step& step, std::string_view text) {
     control.set(step, control.choices.empty()
-                          ? parse_integer(text, control.least, control.most)
-                          : static_cast<int>(parse_choice(text, control.choices)));
+                          ? parse_within(text, control.range)
+                          : static_cast<double>(parse_choice(text, control.choices)));
   };
   option.print = [control](const Step& step) -> std::string {
-    const int value = control.get(step);
-    return control.choices.empty() ? std::to_string(value)
+    const double value = control.get(step);
+    return control.choices.empty() ? fmt::format("{}", value)
                                    : control.choices[static_cast<std::size_t>(value)];
   };
   if (control.help == nullptr) control.help = option.help;
-  if (!control.choices.empty()) control.most = static_cast<int>(control.choices.size()) - 1;
+  if (!control.choices.empty())
+    control.range.most = static_cast<double>(control.choices.size() - 1);
   option.control = std::move(control);
   return option;
 }

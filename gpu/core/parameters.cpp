@@ -34,8 +34,7 @@ const Filter& parse_taught_filter(std::string_view text) {
   const std::vector<const Filter*> taught = taught_filters();
   std::vector<const char*> names;
   for (const Filter* const filter : taught) {
-    const char* const alias = filter->options.front().alias;
-    if (alias != nullptr && text == alias) return *filter;
+    if (std::ranges::count(filter->options.front().aliases, text) > 0) return *filter;
     names.push_back(filter->name);
   }
   return *taught[parse_choice(text, names)];
@@ -91,7 +90,7 @@ std::string kernel_help() {
 
 Parameter parameter_of(const Filter& filter, const Option& option) {
   return {option.name,
-          option.alias,
+          option.aliases,
           option.value_name,
           option.help,
           Scope::kGroup,
@@ -148,7 +147,7 @@ Parameter setting(const char* name, const char* value_name, Scope scope, std::st
                   Parse parse, Print print) {
   if (scope == Scope::kLaunch) help += "; selects the naive kernels unless others are named";
   return {name,
-          nullptr,
+          {},
           value_name,
           std::move(help),
           scope,
@@ -171,7 +170,9 @@ Parameter choice(const char* name, const char* value_name, Scope scope, const ch
 }
 
 Size parse_block(std::string_view text) {
-  const Size block = parse_size(text);
+  std::string sides(text);  // As CUDA code has it: dim3(16, 16).
+  std::ranges::replace(sides, ',', 'x');
+  const Size block = parse_size(std::ranges::count(sides, 'x') == 1 ? sides : text);
   if (const auto problem = block_problem(block)) throw UsageError(*problem);
   return block;
 }
@@ -212,7 +213,13 @@ std::vector<Parameter> make_parameters() {
            "Let an SM hold at most this many blocks of a teaching kernel, 1 to 32, or 0 for no cap",
            [](std::string_view text) { return parse_integer(text, 0, kMaxBlocksPerSm); },
            [](int blocks) { return std::to_string(blocks); }),
-       {"kernel", nullptr, "KERNELS", kernel_help(), Scope::kLaunch, ",", parse_kernels,
+       {"kernel",
+        {},
+        "KERNELS",
+        kernel_help(),
+        Scope::kLaunch,
+        ",",
+        parse_kernels,
         print_kernels}});
   return all;
 }

@@ -19,8 +19,8 @@ struct Parameter {
   };
 
   const char* name = nullptr;
-  const char* alias = nullptr;       ///< Another spelling.
-  const char* value_name = nullptr;  ///< Null for a switch.
+  std::vector<const char*> aliases{};  ///< Other spellings.
+  const char* value_name = nullptr;    ///< Null for a switch.
   std::string help;
   Scope scope = Scope::kGroup;
   const char* separator = ",";  ///< What joins a scene's list into the flag's text.

@@ -56,7 +56,7 @@ struct Pass {
 
   /// Null for the planner's own passes: a copy, a Conversion, and the end of a Region.
   const Filter* filter = nullptr;
-  int step = -1;  ///< Counts the steps that run. All the passes of one have the same.
+  int step = -1;  ///< Counts the steps that are active. All the passes of one have the same.
   std::array<char, 64> label{};
   Kernel kernel = Kernel::kTuned;
   Size in;

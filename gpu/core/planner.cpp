@@ -71,21 +71,21 @@ Plan Planner::plan(const Settings& settings, const ImageInfo& image, const GpuMo
 Operations Planner::operations() const {
   Operations all;
   PlanContext context{image_.opaque, is_float(working_), gpu_ != nullptr};
-  int number = 0;
+  int number = -1;
   for (const Group& group : settings_->steps.groups()) {
     if (const auto problem = group.region_problem()) throw UsageError(*problem);
     const std::size_t first = all.size();
     for (const Step& step : group.steps) {
       const Filter& filter = *step.filter;
       const Kernel kernel = step.teachable() ? settings_->kernel(filter) : Kernel::kTuned;
-      if (!step.active() ||
-          (step.traits().idle_if_opaque && context.opaque && kernel == Kernel::kTuned))
-        continue;
+      if (!step.active()) continue;
+      ++number;
+      if (step.traits().idle_if_opaque && context.opaque && kernel == Kernel::kTuned) continue;
       const Fusion fusion = filter.fusion(step, context);
       const bool begins_region = group.region && all.size() == first;
       all.push_back({&step,
                      &group,
-                     number++,
+                     number,
                      kernel,
                      context.opaque,
                      begins_region,

@@ -13,14 +13,14 @@ class RandomSteps {
 
   int pick(int least, int most) { return std::uniform_int_distribution(least, most)(random_); }
 
-  /// An active one. Its numbers stay near their least, where the references are quick.
+  /// An active one. Its numbers stay near zero, where the references are quick.
   Step step(const Filter& filter) {
     Step made = filter.step();
     do {
       for (const Option& option : filter.options) {
         if (filter.options.size() > 1 && pick(0, 1) == 0) continue;
         if (const auto& control = option.control) {
-          control->set(made, pick(control->least, std::min(control->most, control->least + 5)));
+          control->set(made, near_zero(control->range));
         } else if (!option.examples.empty()) {
           option.parse(made, one_of(option.examples));
         }
@@ -41,9 +41,17 @@ class RandomSteps {
   }
 
  private:
-  template <class Range>
-  typename Range::value_type one_of(const Range& all) {
+  template <class List>
+  typename List::value_type one_of(const List& all) {
     return all[static_cast<std::size_t>(pick(0, static_cast<int>(all.size()) - 1))];
+  }
+
+  double near_zero(const Range& range) {
+    const double steps = range.decimals > 0 ? 8 : 1;
+    const double least = std::max(range.least, -3.);
+    return pick(static_cast<int>(std::ceil(least * steps)),
+                static_cast<int>(std::min(range.most, least + 5) * steps)) /
+           steps;
   }
 
   Group group(Size source, Accuracy worst) {

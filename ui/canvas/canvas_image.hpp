@@ -48,12 +48,18 @@ struct CanvasImages {
   CanvasImage stand_in;  ///< The Lab's: the right answer, or a result file.
   CanvasImage marks;     ///< The Lab's: a difference map, or stripes on unwritten pixels.
 
+  CanvasImage other;       ///< A file that the result is compared with.
+  CanvasImage difference;  ///< It has a pyramid only while the difference from that file is shown.
+
+  /// What the result is compared with.
+  CanvasImage& before() { return other.pyramid() ? other : original; }
   [[nodiscard]] bool shows_errors() const { return covers(heat_map); }
   /// Where the values under the pointer come from.
   CanvasImage& pixels() { return covers(stand_in) ? stand_in : result; }
   /// What is drawn in the result's place.
   CanvasImage& after() {
     if (shows_errors()) return heat_map;
+    if (covers(difference)) return difference;
     return covers(marks) ? marks : pixels();
   }
 

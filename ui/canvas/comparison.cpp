@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ui/panels/panels.hpp"
+#include "ui/platform/fonts.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -12,6 +13,15 @@ namespace {
 Transform original_view(const State& state, const Rect& canvas) {
   Transform view = state.view.transform;
   view.canvas = canvas;
+  if (const auto& other = state.results.other) {
+    // Another file is shown over as much of the screen as the result.
+    const double across = 1. * other->size.width / view.size.width;
+    const double down = 1. * other->size.height / view.size.height;
+    view.zoom /= std::max(across, down);
+    view.middle = {view.middle.x * across, view.middle.y * down};
+    view.size = other->size;
+    return view;
+  }
   view.size = state.results.source;
   view.pixel_height = state.results.pixel_height;
   // Only the scale follows, so that what a step has moved or flipped is seen to be.
@@ -32,8 +42,18 @@ double wipe_line(const State& state) {
   return std::round(std::lerp(state.frame.canvas.left, state.frame.canvas.right, state.view.wipe));
 }
 
+Text result_tag(const State& state) {
+  const Results& results = state.results;
+  if (results.numbers.errors) return Text("Error");
+  if (!results.other) return Text("Filtered");
+  if (state.view.shows_difference && results.other->difference) return Text("Difference");
+  return Text("{}{}", legible(results.name), state.has_launch() ? ", filtered" : "");
+}
+
 /// At the top of a pane's left or right end.
-void tag(const State& state, const Pane& pane, bool at_right, const char* text) {
+void tag(const State& state, const Pane& pane, bool at_right, const char* words) {
+  const Text text =
+      shortened(words, std::max(static_cast<float>(pane.clip.width()) - em(2), em(5)));
   const ImVec2 size = ImGui::CalcTextSize(text);
   const float width = size.x + em(1);
   if (pane.clip.width() < width + em(1)) return;
@@ -88,11 +108,28 @@ void place_panes(State& state, bool original_ready) {
   }
 }
 
+Text difference_headline(const State& state) {
+  const auto& other = state.results.other;
+  if (!other) return Text("");
+  const Size size = state.results.plan.result_size();
+  if (other->size != size)
+    return Text("No PSNR: the sizes differ, {} and {}", by(other->size), by(size));
+  if (!other->difference) return Text("PSNR …");
+  const auto& [psnr, pixels, largest] = *other->difference;
+  if (pixels == 0) return Text("The two are equal, in every pixel");
+  return Text("{} · {} of {} differ, by up to {}{}",
+              std::isinf(psnr) ? Text("Equal but for alpha") : Text("PSNR {:.2f} dB", psnr),
+              grouped(pixels), number_of(size.area(), "pixel"), number_of(largest, "code"),
+              state.view.shows_difference ? " (yellow)" : "");
+}
+
 void draw_comparison(const State& state) {
   if (!state.frame.before) return;
-  tag(state, *state.frame.before, state.frame.after.has_value(), "Original");
+  const auto& other = state.results.other;
+  tag(state, *state.frame.before, state.frame.after.has_value(),
+      other ? legible(other->name).c_str() : "Original");
   if (!state.frame.after) return;
-  tag(state, *state.frame.after, false, state.results.numbers.errors ? "Error" : "Filtered");
+  tag(state, *state.frame.after, false, result_tag(state));
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const Rect& clip = state.frame.after->clip;

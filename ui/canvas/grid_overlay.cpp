@@ -86,7 +86,7 @@ void for_each_warp(const GridView& grid, Visit visit) {
 void draw_warps(const GridView& grid) {
   for_each_warp(grid, [&](const WarpId& warp) {
     const WarpKind kind = kind_of(grid.launch(), warp);
-    const ImU32 alpha = (kind == WarpKind::kFull ? 25U : 130U) + (warp.warp % 2 == 0 ? 0U : 25U);
+    const ImU32 alpha = (kind == WarpKind::kFull ? 95U : 140U) + (warp.warp % 2 == 0 ? 0U : 25U);
     fill_warp(grid, warp, with_alpha(kWarpColours.at(static_cast<std::size_t>(kind)), alpha));
   });
   for_each_warp(grid, [&](const WarpId& warp) {
@@ -136,12 +136,32 @@ void draw_pointed_thread(const GridView& grid, const Thread& thread) {
   const Point corner = corner_of(grid, block, thread.id);
   const Rect cell{corner.x, corner.y, corner.x + 1, corner.y + 1};
   fill_warp(grid, thread.warp(), with_alpha(kHighlight, 90));
-  if (const auto halo = reach_of(grid.pass(), block)) grid.outline(*halo, kAccent);
+  if (const auto halo = reach_of(grid.pass(), block)) {
+    for (const Rect& side : {Rect{halo->left, halo->top, halo->right, block.top},
+                             Rect{halo->left, block.bottom, halo->right, halo->bottom},
+                             Rect{halo->left, block.top, block.left, block.bottom},
+                             Rect{block.right, block.top, halo->right, block.bottom}}) {
+      grid.fill(side, with_alpha(kAccent, 170));
+    }
+    grid.outline(*halo, kAccent);
+  }
   if (const auto window = reach_of(grid.pass(), cell); window && thread.active) {
     grid.fill(*window, with_alpha(kAccent, 90));
     grid.outline(*window, kAccent);
   }
   grid.outline(cell, kHighlight);
+}
+
+/// Near enough to see it, a block's halo is drawn even with no pointer.
+bool shows_example(const GridView& grid) {
+  return grid.detail() != Detail::kBlocks && grid.pass().reach != Size{};
+}
+
+void draw_example(const GridView& grid) {
+  const Rect block = grid.blocks(grid.block_at(grid.visible().centre()));
+  draw_pointed_thread(grid, thread_at(grid.launch(), {static_cast<int>(block.centre().x),
+                                                      static_cast<int>(block.centre().y)}));
+  grid.outline(block, kHighlight);
 }
 
 }  // namespace
@@ -152,7 +172,7 @@ Text grid_headline(const State& state) {
     return Text("your kernel · grid {} · block {}", by(pass.launch.grid), by(pass.launch.block));
   }
   return Text("{}{} {} · grid {} · block {}",
-              state.results.device.teaches() ? "" : "CUDA would launch: ",
+              state.results.device.teaches() ? "" : "CUDA would run ",
               pass.teaching() ? pass.filter->kernel_name(pass.kernel) : "tuned", pass.name(),
               by(pass.launch.grid), by(pass.launch.block));
 }
@@ -160,7 +180,7 @@ Text grid_headline(const State& state) {
 Rect grid_extent(const State& state) {
   const Size size = state.results.plan.result_size();
   Rect extent{0, 0, static_cast<double>(size.width), static_cast<double>(size.height)};
-  if (state.view.look.overlays.grid && state.studied().teaching()) {
+  if (state.shows_grid() && state.studied().teaching()) {
     const GridView grid(state);
     const Rect whole = grid.to_picture(grid.whole());
     extent = {std::min(extent.left, whole.left), std::min(extent.top, whole.top),
@@ -179,7 +199,11 @@ void draw_grid(const State& state) {
     fill_warp(grid, state.chosen_warp(), with_alpha(IM_COL32_WHITE, 170));
     grid.outline(grid.blocks(state.chosen_warp().block), IM_COL32_WHITE);
   }
-  if (const auto thread = grid.pointed_thread()) draw_pointed_thread(grid, *thread);
+  if (const auto thread = grid.pointed_thread()) {
+    draw_pointed_thread(grid, *thread);
+  } else if (shows_example(grid)) {
+    draw_example(grid);
+  }
   if (const auto place = grid.pointer()) {
     grid.outline(grid.blocks(grid.block_at(*place)), kHighlight);
   }
@@ -195,10 +219,10 @@ void draw_grid_legend(const State& state) {
       legend(kWarpColours[kind], Text("{} warp", kWarpKindNames[kind]));
     }
   }
-  legend(kHighlight, "pointer");
-  if (grid.pass().teaching() && reach_of(grid.pass(), {})) {
+  const bool marked = !state.results.posing || shows_example(grid);
+  if (marked) legend(kHighlight, shows_example(grid) ? "one block, warp and thread" : "pointer");
+  if (marked && grid.pass().teaching() && reach_of(grid.pass(), {}))
     legend(kAccent, "window and halo");
-  }
   if (grid.detail() == Detail::kThreads) {
     paragraph(kQuiet,
               "Each cell is a thread. A dot or a dark lane number marks one that fails the bounds "

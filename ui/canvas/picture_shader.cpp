@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "gpu/core/support/error.hpp"
+#include "ui/state/state.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -144,6 +145,17 @@ void PictureShader::bind_table(const std::shared_ptr<const ColourTable>& colours
                  colours->light.data());
   }
   glActiveTexture(GL_TEXTURE0);
+}
+
+void PictureShader::draw(const State& state, CanvasImages& images, Size window) {
+  const Results& results = state.results;
+  CanvasImage& after = images.after();
+  const bool in_srgb = &after != &images.pixels();
+  if (state.frame.after)
+    draw(after, *state.frame.after, window, in_srgb ? nullptr : results.colours);
+  if (state.frame.before)
+    draw(images.before(), *state.frame.before, window,
+         results.other ? results.other->colours : results.colours);
 }
 
 void PictureShader::draw(CanvasImage& image, const Pane& pane, Size window,

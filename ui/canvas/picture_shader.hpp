@@ -7,6 +7,8 @@
 
 namespace gridlens::ui {
 
+struct State;
+
 /// Draws a canvas image on the canvas: crisp pixels when zoomed in, averaged ones when zoomed out,
 /// and a checkerboard where it is transparent.
 class PictureShader {
@@ -15,6 +17,9 @@ class PictureShader {
   PictureShader(const PictureShader&) = delete;
   PictureShader& operator=(const PictureShader&) = delete;
   ~PictureShader();
+
+  /// The panes that the frame has placed.
+  void draw(const State& state, CanvasImages& images, Size window);
 
   /// With no table of colours, the canvas image is sRGB.
   void draw(CanvasImage& image, const Pane& pane, Size window,

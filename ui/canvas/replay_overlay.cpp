@@ -96,11 +96,12 @@ void draw_timeline(State& state) {
   if (!state.results.schedule) return;
   const Schedule& schedule = *state.results.schedule;
   Playback& playback = state.view.playback;
-  advance(playback);
-  if (button(state, playback.playing ? "Pause" : "Play", em(3.6F), "Space does the same.")) {
-    toggle_playing(state);
+  if (!state.results.posing) {
+    advance(playback);
+    if (button(state, playback.playing ? "Pause" : "Play", em(3.6F), "Space does the same."))
+      toggle_playing(state);
+    ImGui::SameLine();
   }
-  ImGui::SameLine();
   elided(clock_text(schedule, playback.time(schedule)), ImGui::GetContentRegionAvail().x,
          schedule.modelled() ? kWarning : kPlain);
 

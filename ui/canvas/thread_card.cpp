@@ -70,10 +70,31 @@ ThreadStory thread_story(const State& state) {
   return story;
 }
 
+float thread_drawer_height(const State& state) {
+  if (!state.shows(Tab::kWarps) || !state.shows_grid() || !state.studied().teaching() ||
+      narrow_window())
+    return 0;
+  const Pass& pass = state.studied();
+  const float lines =
+      6 + (pass.reads_per_thread() > 1 ? 1.F : 0) + (pass.reach != Size{} ? 1.F : 0);
+  return em(lines + 1.3F);
+}
+
+void draw_thread_drawer(const State& state) {
+  const ThreadStory story = thread_story(state);
+  if (story.empty()) paragraph(kQuiet, "Point at the picture for a thread's arithmetic.");
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::floor(em(0.125F))});
+  for (const Text& line : story) {
+    const FontScope font(Font::kCode);
+    elided(line, ImGui::GetContentRegionAvail().x, &line == story.data() ? kHighlight : kPlain);
+  }
+  ImGui::PopStyleVar();
+}
+
 void draw_thread_card(const State& state) {
   const ThreadStory story = thread_story(state);
-  if (story.empty()) return;
-  const CodeFont font;
+  if (story.empty() || thread_drawer_height(state) > 0) return;
+  const FontScope font(Font::kCode);
   const Rect& canvas = state.frame.canvas;
   const float padding = em(0.6F);
   const float wrap = static_cast<float>(canvas.width()) - (4 * padding);

@@ -64,9 +64,8 @@ void draw_plot(const History& history) {
 
 Text timing_headline(const State& state) {
   if (state.results.timings.total.count() == 0) return Text("{} …", state.results.device.kind());
-  return Text("{} {} ms · {} GB/s · {}× a copy", state.results.device.kind(),
-              figure(state.results.timings.total.summary().median), figure(rate(state)),
-              figure(copy_multiple(state)));
+  return Text("{} {} ms · {}× a copy", state.results.device.kind(),
+              figure(state.results.timings.total.summary().median), figure(copy_multiple(state)));
 }
 
 void draw_timing(const State& state) {

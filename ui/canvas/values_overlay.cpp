@@ -9,7 +9,7 @@ namespace {
 template <class LineOf>
 int write_in_pixels(const Pane& pane, CanvasImage& image, int lines, float width,
                     const LineOf& line_of) {
-  const CodeFont font;
+  const FontScope font(Font::kCode);
   const Transform& view = pane.view;
   const float height = em(static_cast<float>(lines));
   const Region region = view.seen(pane.clip);

@@ -1,8 +1,7 @@
 #include "ui/filters/filter_view.hpp"
 
-#include <cmath>
-
 #include "gpu/core/support/parse.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -20,16 +19,6 @@ constexpr std::array kViewNames{
 };
 #undef GRIDLENS_FILTER
 
-/// The slider is quadratic, because small numbers are the ones that people tell apart.
-bool draw_number(State& state, const Control& control, int& value) {
-  const auto range = static_cast<float>(control.most - control.least);
-  float position = std::sqrt(static_cast<float>(value - control.least) / range);
-  const bool moved = slider(state, control.title, Text("{} slider", normalised(control.title)),
-                            position, control.help);
-  if (moved) value = control.least + static_cast<int>(std::lround(position * position * range));
-  return integer_field(state, control.title, value, control.least, control.most) || moved;
-}
-
 }  // namespace
 
 std::span<const FilterView* const> filter_views() { return kViews; }
@@ -37,11 +26,18 @@ std::span<const FilterView* const> filter_views() { return kViews; }
 bool draw_control(State& state, const Option& option, Step& step) {
   if (!option.control) return false;
   const Control& control = *option.control;
-  int value = control.get(step);
-  if (!control.choices.empty()) label(control.title);
-  const bool changed = control.choices.empty() ? draw_number(state, control, value)
-                                               : combo(state, normalised(control.title).c_str(),
-                                                       value, control.choices, control.help);
+  double value = control.get(step);
+  bool changed = false;
+  if (control.choices.empty()) {
+    changed = draw_slider(
+        state, {control.title, control.help, control.range, control.get(step.filter->step())},
+        value);
+  } else {
+    label(control.title);
+    auto index = static_cast<std::size_t>(value);
+    changed = combo(state, normalised(control.title).c_str(), index, control.choices, control.help);
+    value = static_cast<double>(index);
+  }
   control.set(step, value);
   return changed;
 }

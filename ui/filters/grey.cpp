@@ -9,6 +9,7 @@
 #include "gpu/filters/grey/grey.hpp"
 #include "ui/filters/filter_view.hpp"
 #include "ui/widgets/colour_plot.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -18,15 +19,14 @@ using namespace filters::grey;
 
 bool weight_control(State& state, std::size_t channel, float& weight) {
   constexpr std::array kTitles{"Red", "Green", "Blue"};
-  constexpr std::array kSliders{"red slider", "green slider", "blue slider"};
   constexpr std::array kFields{"Red weight", "Green weight", "Blue weight"};
-
-  float position = std::clamp(weight, 0.F, 1.F);
-  const bool moved = slider(state, kTitles[channel], kSliders[channel], position,
-                            "How much this channel counts in the grey. The slider goes from 0 to "
-                            "1; any weight from −2 to 2 can be typed.");
-  if (moved) weight = std::round(position * 1000) / 1000;
-  return decimal_field(state, kFields[channel], weight, -kMaxWeight, kMaxWeight) || moved;
+  constexpr const char* kHelp =
+      "How much this channel counts in the grey. The slider goes from 0 to 1; any weight from −2 "
+      "to 2 can be typed.";
+  return draw_slider(
+      state,
+      {kTitles[channel], kHelp, {0, 1, 3}, Values{}.rgb[channel], kMaxWeight, kFields[channel]},
+      weight);
 }
 
 /// Shows the weights' sum, and returns whether it has normalised them.
@@ -40,8 +40,7 @@ bool sum_control(State& state, std::array<float, 3>& rgb, bool offset) {
 
   const bool possible =
       std::ranges::all_of(rgb, [&](float w) { return std::abs(w / sum) <= kMaxWeight; });
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - em(5.5F));
+  continue_at_right(em(5.5F));
   ImGui::BeginDisabled(unit || !possible);
   const bool pressed = ImGui::Button("Normalise", {em(5.5F), 0});
   ImGui::EndDisabled();
@@ -66,7 +65,7 @@ bool draw_presets(State& state, Values& weights) {
                       std::floor(ImGui::CalcTextSize(preset.title).x + padding))) {
       weights = preset.weights;
       chosen = true;
-      if (preset.weights.principal) state.view.show(Tab::kNumbers);
+      if (preset.weights.principal) state.view.suggest(Tab::kNumbers);
     }
     mark(state, preset.name);
     explain(preset.weights.principal

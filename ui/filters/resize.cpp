@@ -1,8 +1,8 @@
 #include <imgui.h>
-#include <cmath>
 
 #include "gpu/filters/resize/resize.hpp"
 #include "ui/filters/filter_view.hpp"
+#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -31,17 +31,14 @@ bool draw_size(State& state, std::optional<Size>& size, Size input) {
 
 /// The slider is cubic: parts of a pixel in the middle, and the whole picture at the ends.
 bool draw_shift(State& state, std::size_t axis, double& shift, Size input) {
-  const double before = shift;
   const double length = std::max(axis == 0 ? input.width : input.height, 1);
-  auto position = static_cast<float>(0.5 + (std::cbrt(std::clamp(shift / length, -1., 1.)) / 2));
-  if (slider(state, axis == 0 ? "Shift x" : "Shift y",
-             axis == 0 ? "shift x slider" : "shift y slider", position,
-             "In the input's pixels. The border says what comes in from outside.")) {
-    const double exact = std::pow((2 * position) - 1, 3) * length;
-    shift = (std::abs(exact) < 10 ? std::round(exact * 20) / 20 : std::round(exact)) + 0.;
-  }
-  decimal_field(state, axis == 0 ? "Shift x" : "Shift y", shift, -kMaxShift, kMaxShift);
-  return shift != before;
+  return draw_slider(state,
+                     {axis == 0 ? "Shift x" : "Shift y",
+                      "In the input's pixels. The border says what comes in from outside.",
+                      {-length, length, 1, 3},
+                      0,
+                      kMaxShift},
+                     shift);
 }
 
 bool draw_controls(State& state, Step& step, Size input) {

@@ -88,22 +88,24 @@ void draw_compare_tab(State& state) {
     paragraph(kQuiet, "Pin these settings, then change the kernel, the block or the mapping.");
     return;
   }
-  if (!state.results.findings.contenders) {
-    paragraph(kQuiet, "Tracing both…");
-    return;
-  }
+  if (!draw_compare_diagram(state)) paragraph(kQuiet, "Tracing both…");
+}
+
+bool draw_compare_diagram(State& state) {
+  if (!state.document.pinned || !state.results.findings.contenders) return false;
   const Sides<Contender>& sides = *state.results.findings.contenders;
   constexpr std::array kTitles{"Pinned", "Current"};
   for (std::size_t i = 0; i < sides.size(); ++i) {
     coloured(kQuiet, kTitles[i]);
     ImGui::SameLine(em(5));
-    const CodeFont font;
+    const FontScope font(Font::kCode);
     paragraph(kPlain, sides[i].flags.empty() ? "no filter" : sides[i].flags.c_str());
   }
   ImGui::Separator();
   columns("", kTitles[0], kTitles[1], "Both on this picture.", kQuiet);
   draw_counts(sides);
   draw_outcome(state, sides);
+  return true;
 }
 
 }  // namespace gridlens::ui

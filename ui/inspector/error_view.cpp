@@ -81,7 +81,10 @@ void draw_errors(State& state) {
               "nothing rounded.");
     return;
   }
-  const Errors& errors = *state.results.numbers.errors;
+  draw_error_figures(state, *state.results.numbers.errors);
+}
+
+void draw_error_figures(const State& state, const Errors& errors) {
   const auto amount = [&](double value) {
     return Text("{} {}", small_figure(value), unit_of(errors));
   };

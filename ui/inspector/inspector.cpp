@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "ui/inspector/tabs.hpp"
+#include "ui/panels/actions.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -11,32 +12,60 @@ struct TabEntry {
   const char* title;
   float width;  ///< In font sizes.
   void (*draw)(State&);
+  bool (*draw_diagram)(State&);
   const char* help;
   bool shows_user_kernel = true;  ///< Whether it can tell of the user's kernel.
 };
 
 /// In the order of Tab.
 constexpr std::array kTabs{
-    TabEntry{"Launch", 17.5F, draw_launch_tab, "The time of each pass, and its grid."},
-    TabEntry{"Warps", 19, draw_warps_tab, "Full, divergent and idle warps."},
-    TabEntry{"Occupancy", 21, draw_occupancy_tab, "How many blocks an SM holds, and why."},
-    TabEntry{"Memory", 29, draw_memory_tab, "The sectors and banks that a warp touches.", false},
-    TabEntry{"Source", 37, draw_source_tab, "The kernel that runs.", false},
-    TabEntry{"Sweep", 26, draw_sweep_tab, "The kernel's time for every block shape."},
-    TabEntry{"Replay", 19, draw_replay_tab, "When and on which SM each block ran.", false},
-    TabEntry{"Compare", 24, draw_compare_tab, "Pinned settings beside the current ones.", false},
-    TabEntry{"Numbers", 19, draw_numbers_tab,
+    TabEntry{"Launch", 17.5F, draw_launch_tab, draw_launch_diagram,
+             "The time of each pass, and its grid."},
+    TabEntry{"Warps", 19, draw_warps_tab, draw_warps_diagram, "Full, divergent and idle warps."},
+    TabEntry{"Occupancy", 21, draw_occupancy_tab, draw_occupancy_diagram,
+             "How many blocks an SM holds, and why."},
+    TabEntry{"Memory", 29, draw_memory_tab, draw_memory_diagram,
+             "The sectors and banks that a warp touches.", false},
+    TabEntry{"Source", 37, draw_source_tab, draw_source_diagram, "The kernel that runs.", false},
+    TabEntry{"Sweep", 26, draw_sweep_tab, draw_sweep_diagram,
+             "The kernel's time for every block shape."},
+    TabEntry{"Replay", 19, draw_replay_tab, draw_replay_diagram,
+             "When and on which SM each block ran.", false},
+    TabEntry{"Compare", 24, draw_compare_tab, draw_compare_diagram,
+             "Pinned settings beside the current ones.", false},
+    TabEntry{"Numbers", 19, draw_numbers_tab, draw_numbers_diagram,
              "The result's error, the principal axis, and BC1's blocks.", false},
-    TabEntry{"Lab", 33, draw_lab_tab, "Write a kernel of your own, and have it checked."},
+    TabEntry{"Lab", 33, draw_lab_tab, nullptr, "Write a kernel of your own, and have it checked."},
 };
 
 const TabEntry& entry_of(Tab tab) { return kTabs.at(static_cast<std::size_t>(tab)); }
 
-float tab_width(const TabEntry& entry) {
+/// Those of the Inspect workspace.
+constexpr auto kInspected = std::span(kTabs).first<kTabs.size() - 1>();
+
+bool tabs_fit_the_menu_bar() { return ImGui::GetIO().DisplaySize.x >= em(68); }
+
+float title_width(const char* title) {
   // They draw together as the window narrows.
   const float padding =
-      std::clamp((ImGui::GetIO().DisplaySize.x - em(51)) / kTabs.size(), em(0.4F), em(1.1F));
-  return std::round(ImGui::CalcTextSize(entry.title).x + padding);
+      std::clamp((ImGui::GetIO().DisplaySize.x - em(63)) / 12, em(0.4F), em(1.2F));
+  return std::round(ImGui::CalcTextSize(title).x + padding);
+}
+
+void draw_tab_bar(State& state, float right) {
+  float left = right;
+  for (const TabEntry& entry : kInspected) left -= title_width(entry.title) + 1;
+  ImGui::PushStyleColor(ImGuiCol_Button, 0U);
+  for (std::size_t i = 0; i < kInspected.size(); ++i) {
+    const auto tab = static_cast<Tab>(i);
+    ImGui::SetCursorPosX(std::round(left));
+    if (choice_button(kTabs[i].title, state.shows(tab), title_width(kTabs[i].title)))
+      state.view.show(tab);
+    mark(state, kTabNames[i]);
+    explain(kTabs[i].help);
+    left += title_width(kTabs[i].title) + 1;
+  }
+  ImGui::PopStyleColor();
 }
 
 void draw_tab_list(State& state) {
@@ -53,31 +82,45 @@ void draw_tab_list(State& state) {
 
 }  // namespace
 
-float inspector_width(Tab tab) { return em(entry_of(tab).width); }
+float inspector_ems(Tab tab) { return entry_of(tab).width; }
 
-void draw_tab_bar(State& state) {
-  float width = em(0.3F);
-  for (const TabEntry& entry : kTabs) width += tab_width(entry) + 1;
-  float left = ImGui::GetIO().DisplaySize.x - width;
-  ImGui::PushStyleColor(ImGuiCol_Button, 0U);
-  for (std::size_t i = 0; i < kTabs.size(); ++i) {
-    const auto tab = static_cast<Tab>(i);
-    const bool shown = state.shows(tab);
-    ImGui::SetCursorPosX(std::round(left));
-    if (choice_button(kTabs[i].title, shown, tab_width(kTabs[i]))) {
-      state.view.look.tab = tab;
-      state.view.look.inspector = !shown;
-    }
-    mark(state, kTabNames[i]);
-    explain(shown ? "Click again to hide the inspector." : kTabs[i].help);
-    left += tab_width(kTabs[i]) + 1;
+void draw_workspace_bar(State& state) {
+  constexpr std::array kTitles{"Adjust", "Inspect", "Lab"};
+  constexpr std::array kHelp{"F2: the picture and its steps.",
+                             "F3: the kernels, their grids and their times.",
+                             "F4: write a kernel of your own, and have it checked."};
+  const float width = std::round(em(3.7F));
+  const float left = ImGui::GetIO().DisplaySize.x - (kTitles.size() * (width + 1)) - em(0.3F);
+  if (left < ImGui::GetCursorPosX()) return;
+  if (state.view.look.workspace() == Workspace::kInspect && tabs_fit_the_menu_bar())
+    draw_tab_bar(state, left - em(1));
+  for (std::size_t i = 0; i < kTitles.size(); ++i) {
+    const auto workspace = static_cast<Workspace>(i);
+    ImGui::SetCursorPosX(std::round(left) + (static_cast<float>(i) * (width + 1)));
+    if (choice_button(kTitles[i], state.view.look.workspace() == workspace, width))
+      enter_workspace(state, workspace);
+    mark(state, kWorkspaceNames[i]);
+    explain(kHelp[i]);
   }
-  ImGui::PopStyleColor();
+}
+
+bool draw_diagram(State& state) {
+  const TabEntry& entry = entry_of(state.view.look.tab);
+  return state.shows(state.view.look.tab) && entry.draw_diagram != nullptr &&
+         (entry.shows_user_kernel || !state.results.shown.own) && entry.draw_diagram(state);
+}
+
+bool require_launch(const State& state) {
+  if (!state.has_launch())
+    paragraph(kQuiet, "No filter is on, so nothing is launched. Tick one at the left.");
+  return state.has_launch();
 }
 
 void draw_inspector(State& state) {
   if (!state.shows(state.view.look.tab)) return;
-  if (narrow_window()) draw_tab_list(state);
+  const bool inspecting = state.view.look.tab != Tab::kLab;
+  if (narrow_window() || (inspecting && !tabs_fit_the_menu_bar())) draw_tab_list(state);
+  if (inspecting) draw_diagram_menu(state);
   if (entry_of(state.view.look.tab).shows_user_kernel || !state.results.shown.own) {
     entry_of(state.view.look.tab).draw(state);
     return;

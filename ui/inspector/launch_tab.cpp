@@ -1,12 +1,11 @@
-// The numbers that go with the two overlays.
+// The time of each pass, and the numbers of its grid.
 #include "ui/canvas/grid_view.hpp"
 #include "ui/inspector/tabs.hpp"
 
 namespace gridlens::ui {
 namespace {
 
-void draw_numbers(const GridView& grid) {
-  const Launch& launch = grid.launch();
+void draw_numbers(const Launch& launch) {
   const Size overhang = launch.overhang();
   fact("Grid", Text("{} blocks", by(launch.grid)),
        "gridDim: the blocks along x and y, rounded up so that they cover every pixel.");
@@ -27,33 +26,38 @@ void draw_numbers(const GridView& grid) {
     fact("Sent in", Text("{} slices", grouped(launch.slices())),
          "One launch of this grid could hold the GPU for seconds, so it goes a part at a time.");
   }
-  const std::optional<Point> place = grid.pointer();
-  const Index block = grid.block_at(place.value_or(Point{}));
-  fact("blockIdx", place ? Text("({}, {})", block.x, block.y) : Text("point at the picture"),
-       "The block under the pointer.");
 }
 
 }  // namespace
 
 void draw_launch_tab(State& state) {
-  const Overlays& overlays = state.view.look.overlays;
-  if (overlays.timing) draw_timing(state);
-  if (overlays.grid) {
-    heading("LAUNCH");
-    if (!state.results.device.gpu) {
-      paragraph(kWarning, "No GPU is in use. This is the launch that CUDA would make on an H100.");
-    }
-    draw_pass_choice(state);
-    draw_numbers(GridView(state));
-    if (const auto& build = state.results.lab.build;
-        build && state.results.shown.own && build->shared_bytes > 0) {
-      fact("Shared memory", Text("{} bytes", grouped(build->shared_bytes)), "For each block.");
-    }
-    draw_grid_legend(state);
+  if (state.has_launch()) draw_timing(state);
+  heading("LAUNCH");
+  if (!require_launch(state)) return;
+  if (!state.results.device.gpu)
+    paragraph(kQuiet, "No GPU is in use. This is the launch that CUDA would make on an H100.");
+  draw_pass_choice(state);
+  const GridView grid(state);
+  draw_numbers(grid.launch());
+  if (const auto& build = state.results.lab.build;
+      build && state.results.shown.own && build->shared_bytes > 0) {
+    fact("Shared memory", Text("{} bytes", grouped(build->shared_bytes)), "For each block.");
   }
-  if (!overlays.timing && !overlays.grid) {
-    paragraph(kQuiet, "Both overlays are off. M turns the timing on, and G the grid.");
-  }
+  const std::optional<Point> place = grid.pointer();
+  const Index block = grid.block_at(place.value_or(Point{}));
+  fact("blockIdx", place ? Text("({}, {})", block.x, block.y) : Text("point at the picture"),
+       "The block under the pointer.");
+  state.shows_grid() ? draw_grid_legend(state)
+                     : paragraph(kQuiet, "The grid overlay is off. G turns it on.");
+}
+
+bool draw_launch_diagram(State& state) {
+  if (!state.has_launch()) return false;
+  draw_timing(state);
+  paragraph(kQuiet, Text("Timed on {}.", state.results.device.name));
+  heading("LAUNCH");
+  draw_numbers(state.studied().launch);
+  return true;
 }
 
 }  // namespace gridlens::ui

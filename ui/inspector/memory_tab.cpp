@@ -158,6 +158,17 @@ void draw_banks(const Access& access) {
   }
 }
 
+void draw_accesses(const Pass& pass, const WarpTrace& trace) {
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
+  for (const Access& access : trace.examples) {
+    ImGui::Dummy({0, em(0.2F)});
+    code_line(access.site.line, line_of(embedded(pass.source.file), access.site.line),
+              ImGui::GetContentRegionAvail().x);
+    access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
+  }
+  ImGui::PopStyleVar();
+}
+
 }  // namespace
 
 void draw_memory_tab(State& state) {
@@ -183,14 +194,17 @@ void draw_memory_tab(State& state) {
     return;
   }
   draw_step(state, trace.traffic);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
-  for (const Access& access : trace.examples) {
-    ImGui::Dummy({0, em(0.2F)});
-    code_line(access.site.line, line_of(embedded(pass.source.file), access.site.line),
-              ImGui::GetContentRegionAvail().x);
-    access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
-  }
-  ImGui::PopStyleVar();
+  draw_accesses(pass, trace);
+}
+
+bool draw_memory_diagram(State& state) {
+  const Findings& findings = state.results.findings;
+  if (!state.studied().teaching() || !findings.warp || findings.warp->trace.examples.empty())
+    return false;
+  heading("ONE WARP'S ACCESSES, BY THE SIMULATOR");
+  paragraph(kQuiet, "Above, the 32 lanes. Below, the sectors or banks that they touch.");
+  draw_accesses(findings.warp->pass, findings.warp->trace);
+  return true;
 }
 
 }  // namespace gridlens::ui

@@ -22,4 +22,14 @@ void draw_numbers_tab(State& state) {
   }
 }
 
+bool draw_numbers_diagram(State& state) {
+  bool any = false;
+  for (const FilterView* const view : filter_views()) any = view->draw_numbers(state) || any;
+  const Errors* const errors = state.results.numbers.errors.get();
+  if (errors == nullptr) return any;
+  heading("ERROR, FROM FLOAT64");
+  draw_error_figures(state, *errors);
+  return true;
+}
+
 }  // namespace gridlens::ui

@@ -85,6 +85,14 @@ void draw_figures(const Residency& residency) {
   }
 }
 
+void explain_cap(const State& state, const Residency& residency) {
+  const int unused = residency.needs.shared_bytes - state.studied().tile_bytes;
+  if (state.results.shown.resident == 0 || !state.studied().teaching() || unused <= 0) return;
+  paragraph(kQuiet, Text("{} of those bytes go unused. Asking for them is what caps the blocks: "
+                         "the SM then has room for no more.",
+                         grouped(unused)));
+}
+
 void draw_recorded_caps(const State& state) {
   const auto& times = state.results.findings.recorded;
   const std::string* origin = nullptr;
@@ -125,13 +133,14 @@ void draw_cap(State& state, int uncapped) {
 
 void draw_occupancy_tab(State& state) {
   heading("OCCUPANCY");
-  if (!state.results.findings.residency) return;
+  if (!state.results.findings.residency || !require_launch(state)) return;
   const Residency& residency = *state.results.findings.residency;
   draw_pass_choice(state);
   draw_gpu_choice(state);
   if (residency.problem.empty()) {
     draw_registers(state, residency);
     draw_figures(residency);
+    explain_cap(state, residency);
   } else {
     paragraph(kWarning, Text("On this GPU, {}.", residency.problem));
   }
@@ -140,6 +149,18 @@ void draw_occupancy_tab(State& state) {
   if (require_teaching_kernel(state, "The resident blocks of a teaching kernel can be capped.")) {
     draw_cap(state, residency.uncapped);
   }
+}
+
+bool draw_occupancy_diagram(State& state) {
+  const auto& residency = state.results.findings.residency;
+  if (!state.has_launch() || !residency || !residency->problem.empty()) return false;
+  const Device& device = state.results.device;
+  const char* const in_use = device.gpu ? device.name.c_str() : "H100";
+  fact("GPU", state.view.look.gpu ? kGpuTitles.at(*state.view.look.gpu) : in_use, "");
+  fact("Registers", Text("{} a thread", residency->needs.registers), "");
+  draw_figures(*residency);
+  explain_cap(state, *residency);
+  return true;
 }
 
 }  // namespace gridlens::ui

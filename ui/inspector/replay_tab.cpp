@@ -89,4 +89,17 @@ void draw_replay_tab(State& state) {
   }
 }
 
+bool draw_replay_diagram(State& state) {
+  const auto& schedule = state.results.schedule;
+  if (!schedule) return false;
+  ImGui::BeginChild("timeline", {0, em(9)});
+  draw_timeline(state);
+  ImGui::EndChild();
+  paragraph(kQuiet,
+            schedule->modelled()
+                ? "A model, not a measurement: blocks take equal times and are dealt out in order."
+                : state.results.replay.caption.c_str());
+  return true;
+}
+
 }  // namespace gridlens::ui

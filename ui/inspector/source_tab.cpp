@@ -17,6 +17,18 @@ std::string_view kernel_in(std::string_view file, const char* function) {
   return file.substr(first, file.find("\n}\n", name) + 3 - first);
 }
 
+/// A part of a file, with its lines' numbers.
+void draw_lines(std::string_view file, std::string_view text) {
+  int number = 1 + static_cast<int>(std::count(file.begin(), text.begin(), '\n'));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
+  while (!text.empty()) {
+    const std::size_t length = std::min(text.find('\n'), text.size() - 1);
+    code_line(number++, text.substr(0, length));
+    text.remove_prefix(length + 1);
+  }
+  ImGui::PopStyleVar();
+}
+
 void draw_file_choice(State& state, const KernelSource& source) {
   const Text own("{}, in {}", source.function, source.file);
   label("Show");
@@ -45,6 +57,7 @@ void draw_source_tab(State& state) {
   const Pass& pass = state.studied();
   const KernelSource source = pass.source;
   heading("SOURCE");
+  if (!require_launch(state)) return;
   draw_pass_choice(state);
   draw_file_choice(state, source);
   if (!state.results.device.teaches()) {
@@ -53,21 +66,22 @@ void draw_source_tab(State& state) {
 
   const bool own = state.view.source_file.empty();
   const std::string_view file = embedded(own ? source.file : state.view.source_file);
-  std::string_view text = own && pass.teaching() ? kernel_in(file, source.function) : file;
-  int number = 1 + static_cast<int>(std::count(file.begin(), text.begin(), '\n'));
+  const std::string_view text = own && pass.teaching() ? kernel_in(file, source.function) : file;
 
   ImGui::PushID(static_cast<const void*>(&text.front()));  // Each text has its own scroll.
   ImGui::BeginChild("code", {0, narrow_window() ? em(20) : 0}, {},
                     ImGuiWindowFlags_HorizontalScrollbar);
-  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
-  while (!text.empty()) {
-    const std::size_t length = std::min(text.find('\n'), text.size() - 1);
-    code_line(number++, text.substr(0, length));
-    text.remove_prefix(length + 1);
-  }
-  ImGui::PopStyleVar();
+  draw_lines(file, text);
   ImGui::EndChild();
   ImGui::PopID();
+}
+
+bool draw_source_diagram(State& state) {
+  const Pass& pass = state.studied();
+  if (!pass.teaching()) return false;
+  const std::string_view file = embedded(pass.source.file);
+  draw_lines(file, kernel_in(file, pass.source.function));
+  return true;
 }
 
 }  // namespace gridlens::ui

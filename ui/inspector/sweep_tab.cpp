@@ -59,7 +59,7 @@ void draw_cell(State& state, const Sweep& sweep, Size block, ImVec2 at, ImVec2 s
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(at, last, timed ? heat_of(multiple) : kCanvas);
   if (timed) {
-    const CodeFont font;
+    const FontScope font(Font::kCode);
     centred_text(centre, multiple < 1.5F ? IM_COL32_WHITE : IM_COL32_BLACK,
                  Text("{:.{}f}", std::min(multiple, 999.F), multiple < 9.95F ? 1 : 0));
   } else if (cell != nullptr) {
@@ -105,7 +105,7 @@ void draw_map(State& state, const Sweep& sweep) {
                   corner.y + (cell.y * static_cast<float>(row + 1))};
   };
   for (int i = 0; i < kSides; ++i) {
-    const CodeFont font;
+    const FontScope font(Font::kCode);
     for (const ImVec2 at : {place(i, -1), ImVec2{corner.x - em(0.3F), place(0, i).y}}) {
       centred_text({at.x + (cell.x / 2), at.y + (cell.y / 2)}, kQuiet, Text("{}", 1 << i));
     }
@@ -141,6 +141,13 @@ void draw_sweep_tab(State& state) {
   show("Fastest block", sweep.fastest());
   show("Current block", sweep.find(state.document.settings.block));
   draw_origin(state, sweep.origin, state.results.sweep.caption, state.results.sweep.current);
+}
+
+bool draw_sweep_diagram(State& state) {
+  if (!state.results.sweep.data) return false;
+  draw_map(state, *state.results.sweep.data);
+  paragraph(kQuiet, state.results.sweep.caption.c_str());
+  return true;
 }
 
 }  // namespace gridlens::ui

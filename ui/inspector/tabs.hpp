@@ -16,10 +16,27 @@ void draw_replay_tab(State& state);
 void draw_compare_tab(State& state);
 void draw_numbers_tab(State& state);
 void draw_errors(State& state);
+void draw_error_figures(const State& state, const Errors& errors);
+
+// Each tab's diagram, without its controls. They return whether there is one now.
+bool draw_launch_diagram(State& state);
+bool draw_warps_diagram(State& state);
+bool draw_occupancy_diagram(State& state);
+bool draw_memory_diagram(State& state);
+bool draw_source_diagram(State& state);
+bool draw_sweep_diagram(State& state);
+bool draw_replay_diagram(State& state);
+bool draw_compare_diagram(State& state);
+bool draw_numbers_diagram(State& state);
+/// That of the tab that is shown.
+bool draw_diagram(State& state);
+
 void draw_lab_tab(State& state);
 void draw_editor(State& state, float height);
 void draw_lab_findings(State& state);
 
+/// Whether a filter is on. If none is, it says so.
+bool require_launch(const State& state);
 /// Nothing where there is one pass.
 void draw_pass_choice(State& state);
 

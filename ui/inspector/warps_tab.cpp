@@ -66,7 +66,7 @@ void draw_zooms(State& state) {
   for (std::size_t i = 0; i < kTitles.size(); ++i) {
     if (i > 0) ImGui::SameLine();
     if (!button(state, kTitles[i], width, "The wheel zooms too, about the pointer.")) continue;
-    state.view.look.overlays.grid = true;
+    if (!state.wants_grid()) state.view.look.overlays.grid = true;
     const auto detail = static_cast<Detail>(i);
     state.view.wanted_view = detail == Detail::kBlocks
                                  ? WantedView{}
@@ -87,12 +87,19 @@ void draw_warps_tab(State& state) {
   draw_counts(state.studied().launch);
   heading("ON THE PICTURE");
   draw_zooms(state);
-  if (!state.view.look.overlays.grid) {
+  if (!state.wants_grid()) {
     paragraph(kWarning, "The grid overlay is off. G turns it on.");
     return;
   }
   draw_grid_legend(state);
-  paragraph(kQuiet, "Point at the picture for a thread's arithmetic.");
+  if (thread_drawer_height(state) == 0)
+    paragraph(kQuiet, "Point at the picture for a thread's arithmetic.");
+}
+
+bool draw_warps_diagram(State& state) {
+  if (!state.studied().teaching()) return false;
+  draw_counts(state.studied().launch);
+  return true;
 }
 
 }  // namespace gridlens::ui

@@ -125,7 +125,7 @@ bool edit(Lab& lab, ImVec2 size) {
 
 void draw_editor(State& state, float height) {
   Lab& lab = state.lab;
-  const CodeFont font;
+  const FontScope font(Font::kCode);
   ImGui::PushStyleColor(ImGuiCol_ChildBg, kCanvas);
   ImGui::BeginChild("editor", {0, height}, {}, ImGuiWindowFlags_HorizontalScrollbar);
   ImGui::PopStyleColor();

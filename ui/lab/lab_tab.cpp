@@ -43,7 +43,7 @@ void draw_file_menu(State& state, float width) {
     state.commands.push(command::StartOver{});
   }
   ImGui::Separator();
-  if (item("Check a result file…")) state.dialog.ask_for_result();
+  if (item("Check a result file…")) state.dialog.ask_to_open(Opening::kLabResult);
   if (item("Stop checking the file", lab.watches_result())) {
     lab.result_file.clear();
     if (!state.results.lab.unagreed) state.commands.push(command::RunKernel{});

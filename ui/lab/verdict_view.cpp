@@ -182,7 +182,7 @@ void draw_lab_findings(State& state) {
       state.results.lab.fault ? state.results.lab.fault->printed : state.results.lab.notes.printed;
   if (kernel && state.document.settings.own && !printed.empty()) {
     heading("PRINTED");
-    const CodeFont font;
+    const FontScope font(Font::kCode);
     paragraph(kPlain, printed.c_str());
   }
   draw_limits(state);

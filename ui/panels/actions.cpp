@@ -1,8 +1,5 @@
 #include "ui/panels/actions.hpp"
 
-#include <imgui.h>
-#include <imgui_internal.h>
-
 #include <algorithm>
 
 #include "ui/panels/panels.hpp"
@@ -12,18 +9,16 @@ namespace {
 
 using enum Menu;
 
-constexpr Key ctrl(char letter) { return {.letter = letter, .control = true}; }
-constexpr Key ctrl_shift(char letter) { return {.letter = letter, .control = true, .shift = true}; }
 Action line(Menu menu) { return {menu, nullptr, nullptr, {}}; }
 
 /// `Path` is the members that lead from the state to a switch.
 template <auto... Path>
-Action toggle(Menu menu, const char* title, const char* shortcut, char letter,
+Action toggle(Menu menu, const char* title, const char* shortcut, Key key,
               const char* preference = nullptr) {
   return {menu,
           title,
           shortcut,
-          {letter},
+          key,
           [](State& s) { (s.*....*Path) = !(s.*....*Path); },
           [](const State& s) { return (s.*....*Path); },
           nullptr,
@@ -85,8 +80,8 @@ void add_filter_actions(std::vector<Action>& all, const Filter& filter) {
     for (const Control::Nudge& nudge : option.control->nudges) {
       all.push_back(step_action(
           filter, nudge.title, nudge.key, [&control = *option.control, &nudge](Step& step) {
-            control.set(step,
-                        std::clamp(control.get(step) + nudge.by, control.least, control.most));
+            control.set(step, std::clamp(control.get(step) + nudge.by, control.range.least,
+                                         control.range.most));
             step.on = true;
           }));
     }
@@ -148,9 +143,55 @@ void run_kernel(State& state) {
   if (state.results.lab.file.empty() || state.results.lab.unagreed) state.view.show(Tab::kLab);
 }
 
+/// What a lesson or the full screen has arranged is not the user's habit.
+bool remembers(const State& state) {
+  return state.view.lesson.deck.empty() && !state.view.full_screen;
+}
+
+template <Workspace Which>
+Action workspace(const char* title, const char* shortcut, char letter) {
+  return {kView,
+          title,
+          shortcut,
+          {letter},
+          [](State& s) { enter_workspace(s, Which); },
+          [](const State& s) { return s.view.look.workspace() == Which; }};
+}
+
+void toggle_inspector(State& state) {
+  enter_workspace(state, state.view.look.inspector ? Workspace::kAdjust : Workspace::kInspect);
+}
+
+/// Switched back to what is usual, the grid comes and goes by itself again.
+void toggle_grid(State& state) {
+  const bool wanted = !state.wants_grid();
+  const bool usual = wanted == state.grid_is_usual();
+  state.view.look.overlays.grid = usual ? std::nullopt : std::optional(wanted);
+  if (wanted && !state.has_launch())
+    state.notices.remark("No filter is on, so there is no grid to draw.");
+  if (!remembers(state)) return;
+  state.preferences.switches["grid"] = wanted;
+  if (usual) state.preferences.switches.erase("grid");
+}
+
+/// In a lesson, it first brings back the controls that are left out.
+void toggle_controls(State& state) {
+  state.view.controls = std::exchange(state.view.look.controls, {}) || !state.view.controls;
+}
+
+void open_add_menu(State& state) {
+  state.view.look.controls.reset();
+  state.view.controls = state.frame.opens_add_menu = true;
+}
+
+bool has_diagram(const State& state) { return state.view.look.workspace() == Workspace::kInspect; }
+bool has_other_file(const State& state) { return !state.view.other_file.empty(); }
+
 std::vector<Action> make_actions() {
   std::vector<Action> all{
       Action{kFile, "Open…", "Ctrl+O", ctrl('o'), [](State& s) { s.dialog.ask_to_open(); }},
+      Action{kFile, "Compare with a file…", "Ctrl+B", ctrl('b'),
+             [](State& s) { s.dialog.ask_to_open(Opening::kOtherFile); }},
       Action{kFile, "Reload", "Ctrl+R", ctrl('r'), send<command::Reload>},
       line(kFile),
       Action{kFile, "Next picture", "→", {Key::kForward}, step_picture<1>, nullptr, has_next},
@@ -169,12 +210,17 @@ std::vector<Action> make_actions() {
              [](State& s) { go_to_picture(s, std::ssize(s.view.folder.paths)); },
              nullptr,
              has_next},
+      toggle<&State::view, &ViewState::sorts_by_date>(kFile, "Sort by date", "J", {'j'},
+                                                      "sort_by_date"),
       Action{kFile, "Next layer", ".", {'.'}, step_layer<1>, nullptr, has_layers},
       Action{kFile, "Previous layer", ",", {','}, step_layer<-1>, nullptr, has_layers},
       line(kFile),
       Action{kFile, "Save filtered picture…", "Ctrl+S", ctrl('s'), ask_to_save<FileKind::kPicture>},
       Action{kFile, "Save scene…", "Ctrl+E", ctrl('e'), ask_to_save<FileKind::kScene>},
       Action{kFile, "Save a screenshot", "S", {'s'}, shoot<Shot::kFile>},
+      Action{kFile, "Save a figure…", "Ctrl+F", ctrl('f'), ask_to_save<FileKind::kFigure>},
+      Action{kFile, "Save the diagram…", "Ctrl+D", ctrl('d'), ask_to_save<FileKind::kDiagram>,
+             nullptr, has_diagram},
       line(kFile),
       Action{kFile, "Quit", "Ctrl+Q", ctrl('q'), send<command::Quit>},
 
@@ -188,6 +234,9 @@ std::vector<Action> make_actions() {
       line(kEdit),
       Action{kEdit, "Copy filtered picture", "Ctrl+C", ctrl('c'), send<command::CopyResult>},
       Action{kEdit, "Copy a screenshot", "Ctrl+Shift+C", ctrl_shift('c'), shoot<Shot::kClipboard>},
+      Action{kEdit, "Copy a figure", "Ctrl+Shift+F", ctrl_shift('f'), send<command::Figure>},
+      Action{kEdit, "Copy the diagram", "Ctrl+Shift+D", ctrl_shift('d'),
+             [](State& s) { s.commands.push(command::Figure{"", true}); }, nullptr, has_diagram},
       Action{kEdit, "Copy render command", "Ctrl+L", ctrl('l'), send<command::CopyCommandLine>},
       Action{kEdit, "Paste a picture", "Ctrl+V", ctrl('v'), send<command::Paste>},
       line(kEdit),
@@ -196,17 +245,32 @@ std::vector<Action> make_actions() {
       Action{kEdit, "Monitor's text size", "Ctrl+0", ctrl('0'), rescale<0>,
              [](const State& s) { return !s.view.chosen_scale; }},
 
+      workspace<Workspace::kAdjust>("Adjust", "F2", Key::kF2),
+      workspace<Workspace::kInspect>("Inspect", "F3", Key::kF3),
+      workspace<Workspace::kLab>("Lab", "F4", Key::kF4),
+      line(kView),
       Action{kView, "Fit", "F", {'f'}, [](State& s) { s.view.transform.fitted = true; }},
       Action{kView, "100%", "1", {'1'}, [](State& s) { zoom_to(s, 1); }},
       Action{kView, "Zoom in", "+", {'+'}, [](State& s) { zoom_to(s, s.view.transform.zoom * 2); }},
       Action{
           kView, "Zoom out", "−", {'-'}, [](State& s) { zoom_to(s, s.view.transform.zoom / 2); }},
-      toggle<&State::view, &ViewState::keep_view>(kView, "Keep zoom between pictures", "K", 'k',
+      toggle<&State::view, &ViewState::keep_view>(kView, "Keep zoom between pictures", "K", {'k'},
                                                   "keep_view"),
       line(kView),
       comparison<Comparison::kWipe>("Before and after: wipe", "W", 'w'),
       comparison<Comparison::kSides>("Before and after: side by side", "D", 'd'),
-      toggle<&State::view, &ViewState::shows_histogram>(kView, "Histogram", "H", 'h', "histogram"),
+      Action{
+          kView,
+          "Difference from the other file",
+          "X",
+          {'x'},
+          [](State& s) { s.view.shows_difference = !s.view.shows_difference && has_other_file(s); },
+          [](const State& s) { return s.view.shows_difference; },
+          has_other_file},
+      toggle<&State::view, &ViewState::shows_facts>(kView, "The file's facts", "Ctrl+I", ctrl('i'),
+                                                    "facts"),
+      toggle<&State::view, &ViewState::shows_histogram>(kView, "Histogram", "H", {'h'},
+                                                        "histogram"),
       Action{kView,
              "Error heat map",
              "E",
@@ -214,30 +278,41 @@ std::vector<Action> make_actions() {
              toggle_errors,
              [](const State& s) { return s.view.look.errors.has_value(); }},
       toggle<&State::view, &ViewState::shows_values>(kView, "Pixel values, when zoomed in", "V",
-                                                     'v', "pixel_values"),
+                                                     {'v'}, "pixel_values"),
       toggle<&State::view, &ViewState::look, &Look::overlays, &Overlays::timing>(
-          kView, "Timing overlay", "M", 'm', "timing"),
-      toggle<&State::view, &ViewState::look, &Look::overlays, &Overlays::grid>(
-          kView, "Grid overlay", "G", 'g', "grid"),
+          kView, "Timing overlay", "M", {'m'}, "timing"),
+      Action{kView, "Grid overlay", "G", {'g'}, toggle_grid, &State::wants_grid},
       line(kView),
-      toggle<&State::view, &ViewState::strip>(kView, "Thumbnails", "N", 'n', "thumbnails"),
-      toggle<&State::view, &ViewState::look, &Look::inspector>(kView, "Inspector", "I", 'i',
-                                                               "inspector"),
-      toggle<&State::view, &ViewState::controls>(kView, "Controls", "C", 'c', "controls"),
+      toggle<&State::view, &ViewState::strip>(kView, "Thumbnails", "N", {'n'}, "thumbnails"),
+      Action{kView,
+             "Inspector",
+             "I",
+             {'i'},
+             toggle_inspector,
+             [](const State& s) { return s.view.look.inspector; }},
+      Action{kView,
+             "Controls",
+             "C",
+             {'c'},
+             toggle_controls,
+             [](const State& s) { return s.view.controls; },
+             nullptr,
+             "controls"},
       Action{kView, "Full screen", "F11", {Key::kF11}, toggle_full_screen},
-      toggle<&State::view, &ViewState::presenting>(kView, "Presenter mode", "F5", Key::kF5),
+      toggle<&State::view, &ViewState::presenting>(kView, "Presenter mode", "F5", {Key::kF5}),
 
   };
+  all.push_back({kFilters, "Add a filter…", "A", {'a'}, open_add_menu});
   for (const Filter* const filter : all_filters()) add_filter_actions(all, *filter);
   all.insert(
       all.end(),
       {
           toggle<&State::document, &Document::settings, &Settings::linear>(kFilters, "Linear light",
-                                                                           "L", 'l'),
+                                                                           "L", {'l'}),
           line(kFilters),
           Action{kFilters, "Run your kernel", "Ctrl+Enter", ctrl('\r'), run_kernel},
 
-          toggle<&State::view, &ViewState::shows_keys>(kHelp, "Keys", "?", '?'),
+          toggle<&State::view, &ViewState::shows_keys>(kHelp, "Keys", "?", {'?'}),
 
           // These have their buttons beside what they act on.
           Action{kNone, "", "", {Key::kDown}, [](State& s) { s.view.lesson.revealed = true; }},
@@ -247,90 +322,6 @@ std::vector<Action> make_actions() {
   return all;
 }
 
-/// Other programs' keys for the same things.
-Key usual(Key key, const State& state) {
-  constexpr std::array<std::pair<Key, Key>, 6> kTwins{{{{'='}, {'+'}},
-                                                       {{'0'}, {'f'}},
-                                                       {ctrl('='), ctrl('+')},
-                                                       {ctrl_shift('z'), ctrl('y')},
-                                                       {ctrl_shift('s'), ctrl('s')},
-                                                       {ctrl('w'), ctrl('q')}}};
-  const bool coding = state.lab.editing || (state.results.lab.unrun && state.shows(Tab::kLab));
-  if (key == ctrl('s') && coding && !state.dialog.is_open()) return ctrl('\r');
-  if (key == Key{' '} && !state.results.schedule && !has_layers(state)) return {Key::kForward};
-  if (std::isalpha(static_cast<u8>(key.letter)) == 0) key.shift = false;
-  const auto* const twin = std::ranges::find(kTwins, key, &std::pair<Key, Key>::first);
-  return twin != kTwins.end() ? twin->second : key;
-}
-
-/// It ends one thing at a time.
-void escape(State& state) {
-  const bool in_use =
-      ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  if (state.lab.editing) ImGui::ClearActiveID();
-  if (state.dialog.is_open()) {
-    state.dialog.cancel();
-  } else if (state.view.shows_keys) {
-    state.view.shows_keys = false;
-  } else if (state.results.opening) {
-    state.commands.push(command::StopOpening{});
-  } else if (!state.notices.current_error().empty()) {
-    state.notices.dismiss_error();
-  } else if (!in_use && state.view.full_screen) {
-    toggle_full_screen(state);
-  } else if (!in_use) {
-    state.view.presenting = false;
-  }
-  state.frame.closing_menus = true;
-}
-
-/// Whether a field that is being typed in, or a dialog, takes the key for itself.
-bool taken(const Key& key, const State& state) {
-  if (key == ctrl('q')) return false;
-  const bool edits =
-      !key.control || std::string_view("cvyz").find(key.letter) != std::string_view::npos;
-  return state.dialog.is_open() || (edits && ImGui::GetIO().WantTextInput);
-}
-
-bool repeats(const Key& key, const State& state) {
-  if (key.letter == Key::kForward || key.letter == Key::kBack)
-    return state.view.lesson.deck.empty();
-  return key == ctrl('z') || key == ctrl('y') ||
-         (!key.control && std::string_view("+-[],.").find(key.letter) != std::string_view::npos);
-}
-
-/// Returns whether the key was for that.
-bool undo_in_editor(Lab& lab, Key key) {
-  if (!lab.editing || (key != ctrl('z') && key != ctrl('y'))) return false;
-  lab.undos_owed += key == ctrl('z') ? 1 : -1;
-  return true;
-}
-
-void handle_key(State& state, const Keystroke& stroke) {
-  const Key key = usual(stroke.key, state);
-  if (key.letter == Key::kEscape && !stroke.repeated) escape(state);
-  if (key.letter == Key::kUp || key.letter == Key::kDown) {
-    state.dialog.move(key.letter == Key::kUp ? -1 : 1);
-  }
-  if (key == ctrl('\r') && state.dialog.is_open()) {
-    if (!stroke.repeated) state.dialog.agree(state);
-    return;
-  }
-  if (undo_in_editor(state.lab, key)) return;
-  if (taken(key, state) || (stroke.repeated && !repeats(key, state))) return;
-  if (!state.view.lesson.deck.empty() &&
-      (key.letter == Key::kForward || key.letter == Key::kBack)) {
-    step_lesson(state, key.letter == Key::kForward ? 1 : -1);
-    return;
-  }
-  const auto action = std::ranges::find(actions(), key, &Action::key);
-  if (action == actions().end() || action->run == nullptr) return;
-  if (action->menu != kHelp) state.view.shows_keys = false;
-  perform(*action, state);
-  // Commits a value that is being typed. The editor keeps the keys, unless a dialog needs them.
-  if (key.control && (!state.lab.editing || state.dialog.is_open())) ImGui::ClearActiveID();
-}
-
 }  // namespace
 
 std::span<const Action> actions() {
@@ -338,35 +329,45 @@ std::span<const Action> actions() {
   return kActions;
 }
 
+const Action* action_for(Key key) {
+  const auto found = std::ranges::find(actions(), key, &Action::key);
+  return found == actions().end() || found->run == nullptr ? nullptr : &*found;
+}
+
 void perform(const Action& action, State& state) {
   action.run(state);
-  if (action.preference != nullptr && state.view.lesson.deck.empty() && !state.view.full_screen) {
+  if (action.preference != nullptr && remembers(state)) {
     state.preferences.switches[action.preference] = action.checked(state);
   }
 }
 
+void enter_workspace(State& state, Workspace workspace) {
+  state.view.enter(workspace);
+  if (!remembers(state)) return;
+  state.preferences.switches["inspector"] = workspace != Workspace::kAdjust;
+  state.preferences.switches["lab"] = workspace == Workspace::kLab;
+}
+
 void apply_preferences(State& state) {
+  if (state.preferences.find("inspector").value_or(false)) {
+    state.view.enter(state.preferences.find("lab").value_or(false) ? Workspace::kLab
+                                                                   : Workspace::kInspect);
+  }
+  state.view.look.overlays.grid = state.preferences.find("grid");
   for (const Action& action : actions()) {
     if (action.preference == nullptr) continue;
-    const auto stored = state.preferences.switches.find(action.preference);
-    if (stored != state.preferences.switches.end() && stored->second != action.checked(state)) {
-      action.run(state);
-    }
+    if (state.preferences.find(action.preference) == !action.checked(state)) action.run(state);
   }
 }
 
 void toggle_full_screen(State& state) {
   state.view.full_screen = !state.view.full_screen;
-  if (state.view.full_screen) state.view.put_by = {};
-  std::swap(state.view.controls, state.view.put_by[0]);
-  std::swap(state.view.look.inspector, state.view.put_by[1]);
-  std::swap(state.view.strip, state.view.put_by[2]);
-}
-
-void handle_keys(State& state, std::span<const Keystroke> keys, char held) {
-  state.frame.closing_menus = false;
-  for (const Keystroke& stroke : keys) handle_key(state, stroke);
-  state.view.holding_original = (held == 'o' || held == '\\') && !taken({held}, state);
+  Surroundings& away = state.view.put_away;
+  if (state.view.full_screen) away = {};
+  std::swap(state.view.controls, away.controls);
+  std::swap(state.view.look.inspector, away.inspector);
+  std::swap(state.view.strip, away.strip);
+  std::swap(state.view.look.overlays, away.overlays);
 }
 
 }  // namespace gridlens::ui

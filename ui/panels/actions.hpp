@@ -24,12 +24,16 @@ struct Action {
 };
 
 std::span<const Action> actions();
+/// Null if no action has that key.
+const Action* action_for(Key key);
 void perform(const Action& action, State& state);
 
 /// `held` is the letter whose key is down, if any.
 void handle_keys(State& state, std::span<const Keystroke> keys, char held);
 /// Sets the switches that are remembered.
 void apply_preferences(State& state);
+/// The next start opens in it too.
+void enter_workspace(State& state, Workspace workspace);
 void toggle_full_screen(State& state);
 
 }  // namespace gridlens::ui

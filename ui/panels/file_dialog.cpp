@@ -33,7 +33,17 @@ constexpr std::array kSavings{
     Saving{"Save the sweep", "-sweep", ".json",
            "The name must end in .json, which opens here, or .csv."},
     Saving{"Save the replay", "-replay", ".json", "The name must end in .json."},
-    Saving{"Save the kernel", "-kernel", ".cu", "The name must end in .cu."}};
+    Saving{"Save the kernel", "-kernel", ".cu", "The name must end in .cu."},
+    Saving{"Save a figure", "-figure", ".png",
+           "Any picture's ending will do; .gif and .webp animate a replay."},
+    Saving{"Save the diagram", "-diagram", ".png",
+           "Any picture's ending will do; .gif and .webp animate a replay."}};
+
+/// In the order of Opening.
+constexpr std::array kOpeningHints{
+    "With nothing chosen, Open takes the whole folder.",
+    "It is checked against the open picture, again whenever it changes.",
+    "It is shown beside the open picture, with their PSNR."};
 
 const Saving& saving(FileKind document) { return kSavings.at(static_cast<std::size_t>(document)); }
 
@@ -95,11 +105,9 @@ std::string FileDialog::suggestion() const {
              : "";
 }
 
-void FileDialog::ask_to_open() { start(Mode::kOpen); }
-
-void FileDialog::ask_for_result() {
+void FileDialog::ask_to_open(Opening purpose) {
+  purpose_ = purpose;
   start(Mode::kOpen);
-  for_result_ = true;
 }
 
 void FileDialog::ask_to_save(FileKind document) {
@@ -114,7 +122,7 @@ void FileDialog::choose_in(const fs::path& folder) {
 
 void FileDialog::start(Mode mode) {
   mode_ = mode;
-  for_result_ = false;
+
   foreseen_.clear();
   outlook_ = {};
   quality_.reset();
@@ -191,9 +199,10 @@ void FileDialog::accept(State& state, bool may_replace) {
     focus_ = true;
     if (confirming_ || !problem_.empty()) return;
     state.commands.push(SaveRequest{document_, path, quality_, keeps_location_});
-  } else if (for_result_) {
+  } else if (purpose_ != Opening::kDocument) {
     if (whole_folder) return;
-    state.lab.result_file = path;
+    purpose_ == Opening::kOtherFile ? state.view.compare_with(path)
+                                    : void(state.lab.result_file = path);
   } else {
     state.commands.push(command::Open{{whole_folder ? folder_ : path}});
   }
@@ -289,6 +298,23 @@ void FileDialog::draw_quality(State& state) {
       "Higher keeps more detail, in a larger file. A JPEG starts at about its source's quality.");
 }
 
+void FileDialog::draw_figure_size(State& state) {
+  constexpr std::array kSizes{Size{960, 540}, Size{1280, 720}, kFigureSize, Size{2560, 1440},
+                              Size{3840, 2160}};
+  label("At most");
+  const float width = share_of_line(kSizes.size());
+  for (const Size& size : kSizes) {
+    if (&size != kSizes.data()) ImGui::SameLine();
+    if (choice_button(by(size), state.view.figure_size == size, width)) {
+      state.view.figure_size = size;
+      focus_ = true;
+    }
+    mark(state, Text("{}x{}", size.width, size.height));
+    explain(
+        "The box that the figure is fitted into, in pixels. Figures that are copied take it too.");
+  }
+}
+
 void FileDialog::draw_buttons(State& state) {
   const ImVec2 size{em(5.5F), 0};
   const float room =
@@ -304,9 +330,7 @@ void FileDialog::draw_buttons(State& state) {
       focus_ = true;
     }
   } else if (mode_ == Mode::kOpen) {
-    elided(for_result_ ? "It is checked against the open picture, again whenever it changes."
-                       : "With nothing chosen, Open takes the whole folder.",
-           room, kQuiet);
+    elided(kOpeningHints.at(static_cast<std::size_t>(purpose_)), room, kQuiet);
   } else {
     elided(saves_picture() ? "" : saving(document_).rule, room, kQuiet);
   }
@@ -331,7 +355,8 @@ void FileDialog::draw(State& state) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const std::string note =
       warning.empty() ? outlook_.left_out : shortened(warning.c_str(), 2 * room.x).c_str();
-  const float rows = (saves_picture() ? 4.F : 2.F) * ImGui::GetFrameHeightWithSpacing();
+  const float rows = (2 + (saves_picture() ? 2.F : 0) + (saves_figure() ? 1.F : 0)) *
+                     ImGui::GetFrameHeightWithSpacing();
   // A picture's note keeps its line when it is empty, so that the formats' buttons stay put.
   const bool noted = saves_picture() || !note.empty();
   const float note_height =
@@ -352,6 +377,7 @@ void FileDialog::draw(State& state) {
     draw_formats(state);
     draw_quality(state);
   }
+  if (saves_figure()) draw_figure_size(state);
   if (noted) paragraph(kWarning, note.c_str());
   draw_buttons(state);
 

@@ -13,7 +13,17 @@ namespace gridlens::ui {
 
 struct State;
 
-enum class FileKind : unsigned char { kPicture, kScene, kSweep, kReplay, kKernel };
+enum class FileKind : unsigned char {
+  kPicture,
+  kScene,
+  kSweep,
+  kReplay,
+  kKernel,
+  kFigure,
+  kDiagram
+};
+/// What a file is opened for: to be shown, to be checked by the Lab, or to be compared with.
+enum class Opening : unsigned char { kDocument, kLabResult, kOtherFile };
 
 struct SaveRequest {
   FileKind document;
@@ -49,9 +59,7 @@ class FileDialog {
     can_save_ = can_save;
   }
 
-  void ask_to_open();
-  /// For a picture that the Lab is to check.
-  void ask_for_result();
+  void ask_to_open(Opening purpose = Opening::kDocument);
   void ask_to_save(FileKind document);
   void choose_in(const std::filesystem::path& folder);
   void cancel() { mode_ = Mode::kClosed; }
@@ -82,6 +90,10 @@ class FileDialog {
   [[nodiscard]] bool saves_picture() const {
     return mode_ == Mode::kSave && document_ == FileKind::kPicture;
   }
+  [[nodiscard]] bool saves_figure() const {
+    return mode_ == Mode::kSave &&
+           (document_ == FileKind::kFigure || document_ == FileKind::kDiagram);
+  }
   void foresee();
   void start(Mode mode);
   void enter(const std::filesystem::path& folder);
@@ -92,6 +104,7 @@ class FileDialog {
   void draw_name(State& state);
   void draw_formats(State& state);
   void draw_quality(State& state);
+  void draw_figure_size(State& state);
   void draw_buttons(State& state);
 
   NameCheck can_save_ = nullptr;
@@ -108,7 +121,7 @@ class FileDialog {
   Mode mode_ = Mode::kClosed;
   FileKind document_ = FileKind::kPicture;
   bool keeps_location_ = false;
-  bool for_result_ = false;
+  Opening purpose_ = Opening::kDocument;
   bool all_files_ = false;
   bool confirming_ = false;  ///< The named file exists, and the user is asked about it.
   bool focus_ = false;

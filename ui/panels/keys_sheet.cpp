@@ -27,7 +27,11 @@ void draw_columns() {
   row("Space", "Play, or next picture");
   row("PgDn", "Next picture too");
   row("Backspace", "Previous picture too");
-  draw_group(Menu::kFilters, "FILTERS");
+  heading("MOUSE");
+  row("Wheel", "Zoom about the pointer");
+  row("Drag", "Pan");
+  row("Double click", "Fit or 100%");
+  row("Right click", "A menu");
 
   ImGui::TableNextColumn();
   draw_group(Menu::kView, "VIEW");
@@ -36,10 +40,7 @@ void draw_columns() {
 
   ImGui::TableNextColumn();
   draw_group(Menu::kEdit, "EDIT");
-  heading("MOUSE");
-  row("Wheel", "Zoom about the pointer");
-  row("Drag", "Pan");
-  row("Double click", "Fit or 100%");
+  draw_group(Menu::kFilters, "FILTERS");
   heading("IN A LESSON");
   row("→  ←", "Next and previous scene");
   row("↓  ↑", "Show and hide the answer");
@@ -54,7 +55,7 @@ void draw_keys_sheet(State& state) {
   if (!ImGui::IsPopupOpen(kTitle)) return;
   const float room = ImGui::GetIO().DisplaySize.x - em(3);
   const int count = std::clamp(static_cast<int>(room / em(21)), 1, 3);
-  if (!begin_dialog(kTitle, {em((21.F * static_cast<float>(count)) + 2), em(39)},
+  if (!begin_dialog(kTitle, {em((21.F * static_cast<float>(count)) + 2), em(42)},
                     &state.view.shows_keys)) {
     return;
   }

@@ -1,4 +1,4 @@
-// A scene's words: the caption at the left, the question and its answer at the right.
+// A scene's words: the question in large type, and under it the caption and the answer.
 #include <algorithm>
 #include <cmath>
 
@@ -8,10 +8,8 @@
 namespace gridlens::ui {
 namespace {
 
-bool asks(const SceneWords& words) { return !words.question.empty() || !words.answer.empty(); }
-
 float column_width(const SceneWords& words, float width) {
-  if (!asks(words) || words.caption.empty()) return width;
+  if (words.answer.empty() || words.caption.empty()) return width;
   return std::floor((width - em(1.5F)) / 2);
 }
 
@@ -26,6 +24,12 @@ void draw_wrapped(const std::string& text, ImU32 colour, float width) {
   ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
   coloured(colour, text.c_str());
   ImGui::PopTextWrapPos();
+}
+
+float question_height(const SceneWords& words, float width) {
+  if (words.question.empty()) return 0;
+  const FontScope font(Font::kLarge);
+  return height_of(words.question, width);
 }
 
 void draw_title(State& state, const SceneWords& words) {
@@ -68,34 +72,36 @@ float lesson_height(const State& state, float width) {
   if (state.view.lesson.deck.empty()) return 0;
   const SceneWords& words = state.view.lesson.deck[state.view.lesson.index].words;
   const ImGuiStyle& style = ImGui::GetStyle();
-  const float column = column_width(words, width - (2 * style.WindowPadding.x));
+  const float line = width - (2 * style.WindowPadding.x);
+  const float column = column_width(words, line);
   // The answer's room is kept, so that the picture stays put when it is shown.
   const float answer = words.answer.empty() ? 0
                                             : std::max(height_of(words.answer, column),
                                                        ImGui::GetFrameHeightWithSpacing());
-  return (2 * style.WindowPadding.y) + ImGui::GetFrameHeight() +
-         std::max(height_of(words.caption, column), height_of(words.question, column) + answer);
+  return (2 * style.WindowPadding.y) + ImGui::GetFrameHeight() + question_height(words, line) +
+         std::max(height_of(words.caption, column), answer);
 }
 
 void draw_lesson(State& state) {
   if (state.view.lesson.deck.empty()) return;
   const SceneWords& words = state.view.lesson.deck[state.view.lesson.index].words;
   draw_title(state, words);
+  if (!words.question.empty()) {
+    const FontScope font(Font::kLarge);
+    paragraph(kHighlight, words.question.c_str());
+  }
   const float column = column_width(words, ImGui::GetContentRegionAvail().x);
   draw_wrapped(words.caption, kPlain, column);
-  if (!asks(words)) return;
+  if (words.answer.empty()) return;
   if (!words.caption.empty()) {
     ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column + em(1.5F));
   }
-  ImGui::BeginGroup();
-  draw_wrapped(words.question, kHighlight, column);
+
   if (state.view.lesson.revealed) {
-    draw_wrapped(words.answer, kPlain, column);
-  } else if (!words.answer.empty() &&
-             button(state, "Show the answer", em(9), "The down arrow key does the same.")) {
+    draw_wrapped(words.answer, kAccent, column);
+  } else if (button(state, "Show the answer", em(9), "The down arrow key does the same.")) {
     state.view.lesson.revealed = true;
   }
-  ImGui::EndGroup();
 }
 
 }  // namespace gridlens::ui

@@ -45,6 +45,27 @@ void draw_recent(State& state) {
   ImGui::EndMenu();
 }
 
+void draw_item(State& state, const Action& action) {
+  if (ImGui::MenuItem(action.title, action.shortcut,
+                      action.checked != nullptr && action.checked(state),
+                      action.enabled == nullptr || action.enabled(state))) {
+    perform(action, state);
+  }
+  mark(state, action.title);
+}
+
+/// The actions that have these keys. A key that none has gives a line.
+void draw_context_menu(State& state, bool clicked, std::initializer_list<Key> keys) {
+  if (clicked && ImGui::IsMouseReleased(ImGuiMouseButton_Right)) ImGui::OpenPopup("context");
+  if (!ImGui::BeginPopup("context")) return;
+  for (const Key key : keys) {
+    const Action* const action = action_for(key);
+    action != nullptr ? draw_item(state, *action) : ImGui::Separator();
+  }
+  if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
 void draw_items(State& state, Menu menu) {
   for (const Action& action : actions()) {
     if (action.menu != menu) continue;
@@ -52,12 +73,7 @@ void draw_items(State& state, Menu menu) {
       ImGui::Separator();
       continue;
     }
-    if (ImGui::MenuItem(action.title, action.shortcut,
-                        action.checked != nullptr && action.checked(state),
-                        action.enabled == nullptr || action.enabled(state))) {
-      perform(action, state);
-    }
-    mark(state, action.title);
+    draw_item(state, action);
     if (&action != actions().data()) continue;
     draw_recent(state);
     draw_samples(state);
@@ -66,6 +82,20 @@ void draw_items(State& state, Menu menu) {
 }
 
 }  // namespace
+
+void draw_picture_menu(State& state) {
+  constexpr Key kLine;
+  draw_context_menu(
+      state, ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenBlockedByPopup),
+      {{Key::kForward}, {Key::kBack}, {'j'},     kLine,     {'f'}, {'1'},           {Key::kF11},
+       kLine,           ctrl('c'),    ctrl('v'), ctrl('s'), kLine, ctrl_shift('f'), ctrl('f'),
+       kLine,           {'w'},        ctrl('b'), {'x'},     {'h'}, ctrl('i')});
+}
+
+void draw_diagram_menu(State& state) {
+  draw_context_menu(state, ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows),
+                    {ctrl_shift('d'), ctrl('d')});
+}
 
 void draw_menu(State& state) {
   if (state.view.full_screen || !ImGui::BeginMainMenuBar()) return;
@@ -78,7 +108,7 @@ void draw_menu(State& state) {
     if (state.frame.closing_menus) ImGui::CloseCurrentPopup();
     ImGui::EndMenu();
   }
-  if (!narrow_window()) draw_tab_bar(state);
+  draw_workspace_bar(state);
   ImGui::EndMainMenuBar();
 }
 

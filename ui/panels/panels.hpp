@@ -24,10 +24,27 @@ Text path_text(const State& state);
 
 // The parts, each drawn into the current window.
 void draw_menu(State& state);
+/// At a right click on the last item.
+void draw_picture_menu(State& state);
+/// At a right click in the current window.
+void draw_diagram_menu(State& state);
+void draw_facts(State& state);
 void draw_steps(State& state);
+void draw_add_menu(State& state);
+/// The last item is the picture.
+void drag_region(State& state);
 void draw_precision_controls(State& state);
 void draw_kernel_controls(State& state);
 void draw_canvas(State& state, CanvasImages& images);
+/// All that lies on the panes: the grid, the pixels' values and the marks.
+void draw_overlays(State& state, CanvasImages& images);
+
+/// What is said of the picture on the screen, a line each. The label of a launch is first.
+using Headlines = boost::container::static_vector<Text, 8>;
+Headlines headlines_of(const State& state);
+/// It takes clicks, and so comes before the picture.
+void offer_launch_label(State& state);
+void draw_headlines(State& state);
 void draw_status(const State& state);
 void draw_notices(State& state);
 void draw_keys_sheet(State& state);
@@ -44,6 +61,8 @@ void drag_wipe(State& state);
 /// Sets the state's `before` and `after`.
 void place_panes(State& state, bool original_ready);
 void draw_comparison(const State& state);
+/// How the result differs from the other file; empty if there is none.
+Text difference_headline(const State& state);
 
 void draw_histogram(State& state);
 /// These return in how many pixels they have written. `deep` is the canvas image's picture, or
@@ -62,8 +81,10 @@ void draw_layer_bar(State& state);
 
 /// Whether the window is too narrow for the inspector to stand beside the picture.
 bool narrow_window();
-float inspector_width(Tab tab);
-void draw_tab_bar(State& state);
+/// Its width, in font sizes.
+float inspector_ems(Tab tab);
+/// The workspaces and, in Inspect, the tabs, as far as the menu bar has room.
+void draw_workspace_bar(State& state);
 void draw_inspector(State& state);
 
 /// 0 if there is no lesson.
@@ -85,7 +106,15 @@ void draw_grid_legend(const State& state);
 /// What the thread under the pointer computes, in lines; empty if there is none to tell of.
 using ThreadStory = boost::container::static_vector<Text, 8>;
 ThreadStory thread_story(const State& state);
+/// On the picture, unless the story has a drawer under it.
 void draw_thread_card(const State& state);
+/// 0 if it is not shown.
+float thread_drawer_height(const State& state);
+void draw_thread_drawer(const State& state);
+
+/// 0 if it is not shown.
+float latency_sketch_height(const State& state);
+void draw_latency_sketch(const State& state);
 
 /// The blocks that the schedule has not begun, is running and has finished, on the picture.
 void draw_progress(const State& state);

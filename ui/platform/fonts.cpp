@@ -43,6 +43,8 @@ struct Face {
 
 /// Like Dear ImGui's atlas, there is one.
 struct Letters {
+  bool large_is_needed = false;
+  bool large_is_loaded = false;
   std::set<gunichar> asked;
   std::vector<gunichar> lacking;
   std::map<std::pair<std::string, int>, Face> faces;
@@ -122,21 +124,27 @@ void add_font(std::string_view bytes, float size, const ImWchar* ranges,
                                              &font, ranges);
 }
 
+void add_text_font(float size) {
+  add_font(embedded("font"), size, kGlyphs.data());
+  const float em_size = size / height_in_ems(embedded("font"), 0);
+  for (const auto& [key, face] : letters().faces) {
+    if (!face.ranges.empty())
+      add_font(face.bytes(), em_size * face.height, face.ranges.data(), &face);
+  }
+}
+
 }  // namespace
 
 void load_fonts(float scale) {
-  constexpr float kSize = 16;
   find_faces();
   ImGui::GetIO().Fonts->Clear();
-  add_font(embedded("font"), kSize * scale, kGlyphs.data());
-  const float em_size = kSize * scale / height_in_ems(embedded("font"), 0);
-  for (const auto& [key, face] : letters().faces) {
-    if (!face.ranges.empty()) {
-      add_font(face.bytes(), em_size * face.height, face.ranges.data(), &face);
-    }
-  }
+  add_text_font(16 * scale);
   add_font(embedded("mono-font"), 14 * scale, kGlyphs.data());
+  letters().large_is_loaded = letters().large_is_needed;
+  if (letters().large_is_needed) add_text_font(24 * scale);
 }
+
+void need_large_font() { letters().large_is_needed = true; }
 
 void need_letters(std::string_view text) {
   if (plain(text)) return;
@@ -159,7 +167,9 @@ void need_letters(std::string_view text) {
   }
 }
 
-bool fonts_lack_letters() { return !letters().lacking.empty(); }
+bool fonts_lack_letters() {
+  return !letters().lacking.empty() || letters().large_is_needed != letters().large_is_loaded;
+}
 
 std::string legible(std::string_view name) {
   std::string shown(name);

@@ -11,6 +11,8 @@ void load_fonts(float scale);
 
 /// Notes the letters of a text that is about to be drawn.
 void need_letters(std::string_view text);
+/// The large font is loaded only from then on, since that takes time.
+void need_large_font();
 /// Whether `load_fonts` would now add any.
 bool fonts_lack_letters();
 

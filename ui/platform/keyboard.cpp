@@ -7,20 +7,45 @@
 
 #include <cctype>
 #include <optional>
+#include <string_view>
 
 namespace gridlens::ui {
 namespace {
 
+/// What the user's layout has on a key, without shift; 0 if that is not ASCII.
+char label_of(int key, int scancode) {
+  const char* const name = glfwGetKeyName(key, scancode);
+  return name != nullptr && static_cast<unsigned char>(*name) < 128 ? *name : '\0';
+}
+
+/// AZERTY and others have the digits on the top row too, but only with shift. Such a key stands for
+/// its digit, unless what it gives is a shortcut itself.
+bool stands_for_digit(int key, unsigned letter) {
+  return key >= GLFW_KEY_0 && key <= GLFW_KEY_9 && std::isdigit(label_of(key, 0)) == 0 &&
+         (letter >= 128 ||
+          std::string_view("+-=?[]\\,.").find(static_cast<char>(letter)) == std::string_view::npos);
+}
+
+/// GLFW names a key by its place on a US keyboard. This is the US key with the user's letter.
+int by_layout(int key, int scancode) {
+  const char label = label_of(key, scancode);
+  if (label >= 'a' && label <= 'z') return GLFW_KEY_A + (label - 'a');
+  return label != 0 && key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? GLFW_KEY_WORLD_1 : key;
+}
+
 std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   switch (key) {
     case GLFW_KEY_ESCAPE: return Key{Key::kEscape};
-    case GLFW_KEY_LEFT:
+    case GLFW_KEY_LEFT: return Key{Key::kLeft};
     case GLFW_KEY_BACKSPACE:
     case GLFW_KEY_PAGE_UP: return Key{Key::kBack};
-    case GLFW_KEY_RIGHT:
+    case GLFW_KEY_RIGHT: return Key{Key::kRight};
     case GLFW_KEY_PAGE_DOWN: return Key{Key::kForward};
     case GLFW_KEY_UP: return Key{Key::kUp};
     case GLFW_KEY_DOWN: return Key{Key::kDown};
+    case GLFW_KEY_F2: return Key{Key::kF2};
+    case GLFW_KEY_F3: return Key{Key::kF3};
+    case GLFW_KEY_F4: return Key{Key::kF4};
     case GLFW_KEY_F5: return Key{Key::kF5};
     case GLFW_KEY_F11: return Key{Key::kF11};
     case GLFW_KEY_HOME: return Key{Key::kHome};
@@ -31,8 +56,10 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;  // Those come as characters.
   if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Key{'\r', true};
   const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
-  const char* const name = glfwGetKeyName(key, scancode);
-  if (name != nullptr && static_cast<unsigned char>(*name) < 128) return Key{*name, true, shift};
+  const char label = label_of(key, scancode);
+  if (stands_for_digit(key, static_cast<unsigned>(label)))
+    return Key{static_cast<char>(key), true, shift};
+  if (label != 0) return Key{label, true, shift};
   // On a layout with no Latin letters, the key's place decides.
   if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) {
     return Key{static_cast<char>(key - GLFW_KEY_A + 'a'), true, shift};
@@ -98,7 +125,8 @@ void Keyboard::feed_letter(GLFWwindow* window, unsigned letter) {
   ImGui_ImplGlfw_CharCallback(window, letter);
   // On a layout with no Latin letters, the key's place decides. GLFW numbers places as ASCII does.
   const bool other_script = letter >= 0x370 && letter < 0x1E00;
-  if (other_script && last_pressed_ > 0) letter = static_cast<unsigned>(last_pressed_);
+  if ((other_script && last_pressed_ > 0) || stands_for_digit(last_pressed_, letter))
+    letter = static_cast<unsigned>(last_pressed_);
   if (letter >= 128) return;
   held_ = static_cast<char>(std::tolower(static_cast<int>(letter)));
   held_key_ = last_pressed_;
@@ -112,7 +140,8 @@ void Keyboard::feed_key(GLFWwindow* window, const Event& event, bool command) {
   // A letter's key matters to Dear ImGui only with control, and would cost it frames. Ctrl+Enter
   // would take it out of the editor.
   if ((command && key.value_or(Key{}).letter != '\r') || released) {
-    send_key(window, event);
+    send_key(window,
+             {by_layout(event.key, event.scancode), event.scancode, event.action, event.modifiers});
   }
   if (released) {
     if (event.key == held_key_) held_ = 0;

@@ -12,10 +12,15 @@ namespace gridlens::ui {
 struct Key {
   static constexpr char kEscape = '\x1B';
   static constexpr char kBack =
-      '\x11';  ///< Left, Backspace, or Page Up, which a presenter's remote sends.
-  static constexpr char kForward = '\x12';  ///< Right or Page Down.
+      '\x11';  ///< Backspace, or Page Up, which a presenter's remote sends.
+  static constexpr char kForward = '\x12';  ///< Page Down.
   static constexpr char kUp = '\x13';
   static constexpr char kDown = '\x14';
+  static constexpr char kLeft = '\x01';
+  static constexpr char kRight = '\x02';
+  static constexpr char kF2 = '\x03';
+  static constexpr char kF3 = '\x04';
+  static constexpr char kF4 = '\x05';
   static constexpr char kF5 = '\x15';
   static constexpr char kF11 = '\x16';
   static constexpr char kHome = '\x17';
@@ -25,6 +30,9 @@ struct Key {
   bool shift = false;  ///< Only ever with control.
   bool operator==(const Key&) const = default;
 };
+
+constexpr Key ctrl(char letter) { return {.letter = letter, .control = true}; }
+constexpr Key ctrl_shift(char letter) { return {.letter = letter, .control = true, .shift = true}; }
 
 struct Keystroke {
   Key key;

@@ -288,8 +288,7 @@ const char* Window::opengl_vendor() {
   return reinterpret_cast<const char*>(glGetString(GL_VENDOR));
 }
 
-void Window::clear() const {
-  const Size pixels = size();
+void Window::clear(Size pixels) {
   const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(kCanvas);
   glViewport(0, 0, pixels.width, pixels.height);
   glClearColor(colour.x, colour.y, colour.z, 1);
@@ -301,10 +300,11 @@ void Window::draw_interface() {
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-Image Window::capture() const {
-  Image image(size());
+Image Window::capture(Size framebuffer, Size part) {
+  Image image(part);
   glPixelStorei(GL_PACK_ROW_LENGTH, image.view().pitch);
-  glReadPixels(0, 0, image.width(), image.height(), GL_RGBA, GL_UNSIGNED_BYTE, image.view().data);
+  glReadPixels(0, framebuffer.height - part.height, image.width(), image.height(), GL_RGBA,
+               GL_UNSIGNED_BYTE, image.view().data);
   glPixelStorei(GL_PACK_ROW_LENGTH, 0);
   for (int y = 0; y < image.height(); ++y) {
     if (y < image.height() / 2) {

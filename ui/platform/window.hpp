@@ -62,10 +62,13 @@ class Window {
 
   static const char* opengl_vendor();
 
-  void clear() const;
+  /// The whole of the window, or of another framebuffer that is bound.
+  static void clear(Size pixels);
   static void draw_interface();
   /// What has been drawn and not yet swapped, top row first.
-  [[nodiscard]] Image capture() const;
+  [[nodiscard]] Image capture() const { return capture(size(), size()); }
+  /// The top left part of the framebuffer that is bound.
+  static Image capture(Size framebuffer, Size part);
   void swap();
 
  private:

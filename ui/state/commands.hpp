@@ -65,13 +65,17 @@ struct RunKernel {};
 struct Screenshot {
   Shot where;
 };
+struct Figure {
+  std::string path;      ///< Empty for the clipboard.
+  bool diagram = false;  ///< Of the inspector's tab, and not of the picture.
+};
 struct SwitchBackend {};
 struct Quit {};
 
 using Any = std::variant<Open, Browse, Paste, Reload, StopOpening, ScalePicture, StartLesson,
                          ShowScene, EndLesson, Save, CopyResult, CopyCommandLine, SweepBlocks,
                          RecordLaunch, StopMeasuring, OpenKernel, OpenExercise, SaveKernel,
-                         StartOver, RunKernel, Screenshot, SwitchBackend, Quit>;
+                         StartOver, RunKernel, Screenshot, Figure, SwitchBackend, Quit>;
 
 }  // namespace command
 

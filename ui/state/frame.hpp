@@ -25,6 +25,14 @@ struct Landmark {
 /// Which of the folded controls to open in the next frame.
 enum class Unfold : u8 { kNothing, kAlsoUsed, kOnlyUsed };
 
+/// The slider that takes the wheel and the arrow keys.
+struct SliderFocus {
+  unsigned id = 0;
+  int arrows = 0;  ///< Presses in this frame: positive to the right.
+  bool drawn = false;
+  bool hovered = false;
+};
+
 struct Frame {
   Rect canvas;                 ///< Side by side, the view has only half of it.
   std::optional<Pane> before;  ///< Where the original is drawn in this frame,
@@ -44,6 +52,11 @@ struct Frame {
   bool closing_menus = false;
   int vertices = 0;            ///< Drawn on the canvas in the last frame.
   float headlines_height = 0;  ///< In the last frame.
+  Rect label;                  ///< That of the time and the launch, in the last frame.
+  SliderFocus slider;
+  bool opens_add_menu = false;
+  std::array<char, 64> filter_search{};
+  int chosen_match = 0;  ///< In the menu of filters; the arrow keys move it.
   std::array<char, 32> typing{};
   unsigned typing_in = 0;  ///< The field that holds it.
   std::vector<Landmark> landmarks;

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "app/documents/choices.hpp"
+#include "gpu/analysis/difference.hpp"
 #include "gpu/core/backend.hpp"
 #include "gpu/core/pixels/colour_table.hpp"
 #include "gpu/core/pixels/histogram.hpp"
@@ -26,6 +27,14 @@ struct SampleEntry {
   const char* title;
 };
 
+/// A file that the result is compared with.
+struct OtherFile {
+  std::string name;
+  Size size;
+  std::shared_ptr<const ColourTable> colours;  ///< Null if it is sRGB.
+  std::optional<Difference> difference;  ///< Nothing while it is measured, or if the sizes differ.
+};
+
 enum class Measuring : u8 { kNothing, kSweep, kLaunch, kContest };
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered for its reader.
@@ -42,6 +51,9 @@ struct Results {
   std::shared_ptr<const ColourTable> colours;  ///< Null if the source is sRGB.
   Size aimed_size;       ///< The source's, or the size that it is being scaled to.
   bool resized = false;  ///< Whether the source has been scaled.
+
+  std::vector<std::pair<const char*, std::string>> facts;
+  std::optional<OtherFile> other;
 
   // What is built in.
   std::vector<SampleEntry> samples;
@@ -83,7 +95,7 @@ struct Results {
 
   // The window.
   float scale = 1;
-  bool posing = false;  ///< This frame becomes a screenshot.
+  bool posing = false;  ///< This frame becomes a screenshot or a figure.
 };
 
 }  // namespace gridlens::ui

@@ -50,6 +50,12 @@ void State::use_teaching_kernel() {
   if (for_study(wanted) != document.settings) adopt(for_study(wanted));
 }
 
+bool State::shows_launch() const {
+  const bool theirs =
+      (document.settings.own && !results.shown.own) || (lab.watches_result() && shows(Tab::kLab));
+  return has_launch() && !theirs;
+}
+
 WarpId State::chosen_warp() const {
   const Launch& launch = studied().launch;
   return {{std::min(view.look.warp.block.x, launch.grid.width - 1),

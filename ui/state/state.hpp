@@ -44,6 +44,23 @@ struct State {
     return results.revision > 0 && view.look.inspector && view.look.tab == tab;
   }
 
+  /// With no filter on, nothing is launched that would be worth a grid or a time.
+  [[nodiscard]] bool has_launch() const {
+    return results.revision > 0 && (results.shown.own || results.shown.filters());
+  }
+  /// Whether a launch gets its grid drawn, if the user has not said.
+  [[nodiscard]] bool grid_is_usual() const {
+    return view.look.inspector || document.settings.teaches();
+  }
+  [[nodiscard]] bool wants_grid() const {
+    return view.look.overlays.grid.value_or(grid_is_usual());
+  }
+  [[nodiscard]] bool shows_grid() const { return shows_launch() && wants_grid(); }
+  [[nodiscard]] bool shows_timing() const { return shows_launch() && view.look.overlays.timing; }
+  /// Not where ours would be taken for the user's: while the original stands in for their kernel's
+  /// picture, or their program's is shown.
+  [[nodiscard]] bool shows_launch() const;
+
   Document document;
   ViewState view;
   const Results& results;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <bitset>
 #include "app/documents/choices.hpp"
 #include "app/documents/scene.hpp"
 #include "gpu/analysis/replay.hpp"
@@ -63,15 +64,53 @@ struct WantedView {
   std::optional<Point> centre;  ///< Nothing for the picture's own.
 };
 
+/// What the full screen puts away. The values here are those that it starts with.
+struct Surroundings {
+  bool controls = false;
+  bool inspector = false;
+  bool strip = false;
+  Overlays overlays{false, false};
+};
+
 struct ViewState {
+  ViewState() {
+    look.overlays.grid.reset();
+    look.inspector = false;
+  }
+
   void show(Tab tab) {
+    if (look.tab != Tab::kLab) last_inspected = look.tab;
     look.tab = tab;
     look.inspector = true;
+  }
+
+  /// The tab for now or, outside Inspect, for when that is next entered.
+  void suggest(Tab tab) { (look.tab == Tab::kLab ? last_inspected : look.tab) = tab; }
+
+  void enter(Workspace workspace) {
+    if (look.tab != Tab::kLab) last_inspected = look.tab;
+    if (workspace != Workspace::kAdjust)
+      show(workspace == Workspace::kLab ? Tab::kLab : last_inspected);
+    look.inspector = workspace != Workspace::kAdjust;
+  }
+
+  /// An empty name ends the comparison.
+  void compare_with(const std::string& file) {
+    other_file = file;
+    shows_difference = false;
+    if (file.empty() || comparison == Comparison::kOff)
+      comparison = file.empty() ? Comparison::kOff : Comparison::kSides;
+  }
+
+  /// Whether the left panel has a control of this name. A lesson may leave it out.
+  [[nodiscard]] bool offers(std::string_view control) const {
+    return !look.controls || std::ranges::count(*look.controls, control) > 0;
   }
 
   Transform transform;
   std::optional<WantedView> wanted_view;  ///< For when the picture is up to date.
   Look look;
+  Tab last_inspected = Tab::kLaunch;  ///< Where Inspect opens after the Lab.
   bool controls = true;
   bool presenting = false;
   bool full_screen = false;
@@ -80,11 +119,20 @@ struct ViewState {
   bool shows_histogram = false;
   bool shows_values = true;
   bool shows_keys = false;
+  bool shows_facts = false;
+  bool sorts_by_date = false;
   Comparison comparison = Comparison::kOff;
   double wipe = 0.5;  ///< Across the canvas.
   bool holding_original = false;
+  std::string other_file;         ///< What the result is compared with; empty for the original.
+  bool shows_difference = false;  ///< From the other file, in the result's place.
+  std::optional<std::size_t>
+      region_row;  ///< The step whose region is being dragged on the picture.
+  std::bitset<kMaxFilters>
+      dismissed;  ///< Filters that were in the list at the start, and are removed.
+  Size figure_size = kFigureSize;
   std::optional<float> chosen_scale;
-  std::array<bool, 3> put_by{};  ///< The panels' switches from before the full screen.
+  Surroundings put_away;         ///< As they were before the full screen.
   int trace_step = 0;            ///< Which execution of each line is drawn.
   std::string_view source_file;  ///< Empty for the studied kernel.
   Playback playback;

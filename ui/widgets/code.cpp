@@ -63,7 +63,7 @@ void code_text(ImVec2 at, std::string_view line) {
 }
 
 void code_line(int number, std::string_view line, float width) {
-  const CodeFont font;
+  const FontScope font(Font::kCode);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImVec2 at = corner;
   const auto put = [&](std::string_view text, ImU32 colour) {

@@ -18,8 +18,11 @@ void paint(ImU32 colour, std::initializer_list<ImGuiCol> parts) {
 
 }  // namespace
 
-CodeFont::CodeFont() {
-  ImFont* const font = ImGui::GetIO().Fonts->Fonts[1];
+FontScope::FontScope(Font wanted) {
+  if (wanted == Font::kLarge) need_large_font();
+  const ImVector<ImFont*>& fonts = ImGui::GetIO().Fonts->Fonts;
+  const int index = static_cast<int>(wanted);
+  ImFont* const font = fonts[index < fonts.Size ? index : 0];
 #if IMGUI_VERSION_NUM < 19200
   ImGui::PushFont(font);
 #else

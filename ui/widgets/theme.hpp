@@ -25,12 +25,15 @@ ImU32 ramp(float position);
 /// Loads the fonts and sets colours and sizes. It must not be called within a frame.
 void apply_theme(float scale);
 
-/// Text is in the fixed-width font while this lives.
-struct CodeFont {
-  CodeFont();
-  CodeFont(const CodeFont&) = delete;
-  CodeFont& operator=(const CodeFont&) = delete;
-  ~CodeFont() { ImGui::PopFont(); }
+/// In the order in which they are loaded.
+enum class Font : unsigned char { kText, kCode, kLarge };
+
+/// Text is in another font while this lives.
+struct FontScope {
+  explicit FontScope(Font wanted);
+  FontScope(const FontScope&) = delete;
+  FontScope& operator=(const FontScope&) = delete;
+  ~FontScope() { ImGui::PopFont(); }
 };
 
 /// Lengths are in font sizes, so that they follow the scale.

@@ -42,6 +42,19 @@ bool field(State& state, const char* name, std::string_view shown, Commit commit
   }
 }
 
+/// A side panel's tooltips stand beside it, so that they cover none of its values.
+void place_tooltip() {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float left = ImGui::GetWindowPos().x;
+  const float right = left + ImGui::GetWindowWidth();
+  if (ImGui::GetWindowHeight() < screen.y / 2 || right - left > screen.x - em(24)) return;
+  const float y = std::clamp(ImGui::GetIO().MousePos.y, 0.F, screen.y);
+  if (left <= 0)
+    ImGui::SetNextWindowPos({right + em(0.3F), y}, ImGuiCond_Always, {0, y / screen.y});
+  if (right >= screen.x)
+    ImGui::SetNextWindowPos({left - em(0.3F), y}, ImGuiCond_Always, {1, y / screen.y});
+}
+
 }  // namespace
 
 void heading(const char* title) {
@@ -122,6 +135,7 @@ void explain(const char* text) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) {
     return;
   }
+  place_tooltip();
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));
   coloured(kPlain, text);
@@ -224,6 +238,11 @@ float share_of_line(int count) {
   return std::floor((ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count));
 }
 
+void continue_at_right(float width) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
+}
+
 float field_width() { return em(3.9F); }
 
 bool integer_field(State& state, const char* name, int& value, int least, int most) {
@@ -238,18 +257,6 @@ bool decimal_field(State& state, const char* name, Real& value, Real least, Real
 }
 template bool decimal_field(State&, const char*, float&, float, float);
 template bool decimal_field(State&, const char*, double&, double, double);
-
-bool slider(State& state, const char* title, const char* name, float& position, const char* help) {
-  label(title, field_width() + ImGui::GetStyle().ItemSpacing.x);
-  ImGui::PushID(name);
-  const bool moved = ImGui::SliderFloat(
-      "##slider", &position, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-  ImGui::PopID();
-  mark(state, name);
-  explain(help);
-  ImGui::SameLine();
-  return moved;
-}
 
 bool switch_control(State& state, const char* title, const char* name, bool& on, const char* help) {
   const bool clicked = ImGui::Checkbox(title, &on);

@@ -70,6 +70,8 @@ void label(const char* name, float spare = 0);
 bool choice_button(const char* title, bool chosen, float width);
 /// Marked by its title. Returns whether it was pressed.
 bool button(State& state, const char* title, float width, const char* help, bool enabled = true);
+/// Puts the next item, of this width, at the right end of the last one's line.
+void continue_at_right(float width);
 /// The width at which so many buttons fill the line.
 float share_of_line(int count);
 
@@ -80,8 +82,6 @@ template <class Real>
 bool decimal_field(State& state, const char* name, Real& value, Real least, Real most);
 float field_width();
 
-/// A labelled slider from 0 to 1, with room after it for a field. Returns whether it was moved.
-bool slider(State& state, const char* title, const char* name, float& position, const char* help);
 /// A checkbox. Returns whether it was clicked.
 bool switch_control(State& state, const char* title, const char* name, bool& on, const char* help);
 

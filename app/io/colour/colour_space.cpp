@@ -123,6 +123,13 @@ std::shared_ptr<const ColourSpace> ColourSpace::of(std::string_view profile, boo
   return last->to_light_ && last->to_bytes_ ? last : nullptr;
 }
 
+std::string ColourSpace::name() const {
+  std::array<char, 100> words{};
+  cmsGetProfileInfoASCII(open_profile(profile(!grey_.empty())).get(), cmsInfoDescription, "en",
+                         "US", words.data(), words.size());
+  return words.data();
+}
+
 void ColourSpace::convert_to_light(Image& image) const {
   if (!linear_srgb_) {
     const UnboundedTransform transform(to_light_);

@@ -19,6 +19,8 @@ class ColourSpace {
 
   /// For a file of one channel, or of three. A grey space has both.
   [[nodiscard]] const std::string& profile(bool grey) const { return grey ? grey_ : rgb_; }
+  /// As the profile describes itself.
+  [[nodiscard]] std::string name() const;
   /// Whether it moves no colour by more than one code.
   [[nodiscard]] bool is_srgb() const { return srgb_; }
 

@@ -27,6 +27,14 @@ struct SavedPicture {
   bool regions_moved = false;
 };
 
+/// What a photograph's tags say of how it was taken. A text is empty where they say nothing.
+struct Capture {
+  std::string camera;
+  std::string lens;
+  std::string exposure;  ///< "1/250 s · f/2.8 · ISO 100 · 35 mm"
+  std::string date;      ///< "2024-07-31 18:05:09", by the camera's clock.
+};
+
 /// It never changes, so copies are cheap. Broken tags are no reason to refuse a picture.
 class Metadata {
  public:
@@ -55,6 +63,7 @@ class Metadata {
   /// Whether it holds or tells of a phone's video, depth map or unblurred original.
   [[nodiscard]] bool has_attachments() const;
   [[nodiscard]] bool has_comment() const;
+  [[nodiscard]] Capture capture() const;
   /// What could not be read and, after for_saved, what was taken out that a user might miss.
   [[nodiscard]] std::vector<std::string> losses() const;
 

@@ -26,6 +26,58 @@ double number(const Exiv2::ExifData& exif, const char* key, u16 index = 0) {
   return denominator == 0 ? 0 : 1. * numerator / denominator;
 }
 
+/// Empty if there is none.
+std::string text(const Exiv2::ExifData& exif, const char* key) {
+  const Exiv2::Exifdatum* const tag = find(exif, key);
+  const std::string stated = tag == nullptr ? "" : tag->toString();
+  return std::string(trimmed(std::string_view(stated).substr(0, stated.find('\0'))));
+}
+
+/// Many models repeat their maker's name.
+std::string camera_of(const Exiv2::ExifData& exif) {
+  const std::string maker = text(exif, "Exif.Image.Make");
+  std::string model = text(exif, "Exif.Image.Model");
+  if (normalised(model).starts_with(split(normalised(maker), " ").front())) return model;
+  return std::string(trimmed(maker + ' ' + model));
+}
+
+std::string exposure_of(const Exiv2::ExifData& exif) {
+  std::vector<std::string> parts;
+  if (const double time = number(exif, "Exif.Photo.ExposureTime"); time > 0) {
+    parts.push_back(time < 0.3 ? fmt::format("1/{:.0f} s", 1 / time)
+                               : fmt::format("{:.3g} s", time));
+  }
+  for (const auto& [key, before, after] : {std::tuple("Exif.Photo.FNumber", "f/", ""),
+                                           {"Exif.Photo.ISOSpeedRatings", "ISO ", ""},
+                                           {"Exif.Photo.FocalLength", "", " mm"}}) {
+    const double value = std::round(10 * number(exif, key)) / 10;
+    if (value > 0) parts.push_back(fmt::format("{}{}{}", before, value, after));
+  }
+  return fmt::format("{}", fmt::join(parts, " · "));
+}
+
+/// From EXIF's form or XMP's. A camera whose clock was never set writes zeros or spaces.
+std::string tidy_date(std::string stated) {
+  if (stated.size() < 10 || stated[0] < '1' || stated[0] > '9') return {};
+  stated.resize(std::min<std::size_t>(stated.size(), 19));
+  stated[4] = stated[7] = '-';
+  std::ranges::replace(stated, 'T', ' ');
+  return stated;
+}
+
+std::string date_of(const Metadata::Tags& tags) {
+  std::string date;
+  for (const char* const key : {"Exif.Photo.DateTimeOriginal", "Exif.Image.DateTimeOriginal",
+                                "Exif.Photo.DateTimeDigitized"}) {
+    if (date.empty()) date = tidy_date(text(tags.exif, key));
+  }
+  for (const char* const key : {"Xmp.exif.DateTimeOriginal", "Xmp.photoshop.DateCreated"}) {
+    const auto found = tags.xmp.findKey(Exiv2::XmpKey(key));
+    if (date.empty() && found != tags.xmp.end()) date = tidy_date(found->toString());
+  }
+  return date;
+}
+
 std::string profile_in(Exiv2::Image& image) {
   if (!image.iccProfileDefined()) return {};
 #if EXIV2_TEST_VERSION(0, 28, 0)
@@ -192,6 +244,12 @@ bool Metadata::has_attachments() const {
            return is_among(tag.groupName(), {"GImage", "GDepth", "GAudio"}) ||
                   (is_among(tag.tagName(), {"MotionPhoto", "MicroVideo"}) && tag.toString() == "1");
          });
+}
+
+Capture Metadata::capture() const {
+  if (!tags_) return {};
+  return {camera_of(tags_->exif), text(tags_->exif, "Exif.Photo.LensModel"),
+          exposure_of(tags_->exif), date_of(*tags_)};
 }
 
 bool Metadata::has_comment() const { return tags_ && !tags_->comment.empty(); }

@@ -43,6 +43,9 @@ inline constexpr std::array kSamples{
     Sample{"sample:orbit", "Orbit, animated", {480, 360}, nullptr, paint_orbit},
 };
 
+/// What the default sample opens with, when nothing else is asked for.
+inline constexpr const char* kDemonstration = "--blur 5";
+
 inline bool is_sample(std::string_view name) { return name.starts_with("sample:"); }
 
 /// What a picture's results are named after: its path, a sample's name without "sample:", or

@@ -9,6 +9,7 @@
 #include "app/io/clipboard.hpp"
 #include "app/io/samples/samples.hpp"
 #include "app/saving_rules.hpp"
+#include "app/viewer/jobs/figures.hpp"
 #include "gpu/core/support/glib_text.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -133,6 +134,14 @@ void Exports::queue_save(const ui::SaveRequest& request, const Session& session,
     case FileKind::kScene: add(save_scene(path, opener.current_scene())); break;
     case FileKind::kSweep: add(save(state_->results.sweep, sweep_, path)); break;
     case FileKind::kReplay: add(save(state_->results.replay, replay_, path)); break;
+    case FileKind::kFigure:
+    case FileKind::kDiagram:
+      if (is_same_file(session.shown().name, path) || is_same_file(state_->view.other_file, path)) {
+        throw Error(
+            fmt::format("cannot save '{}': a figure never replaces a picture that is open", path));
+      }
+      state_->commands.push(command::Figure{path, request.document == FileKind::kDiagram});
+      break;
     case FileKind::kKernel: state_->commands.push(command::SaveKernel{path}); break;
   }
 }
@@ -212,6 +221,18 @@ void Exports::save_screenshot(Image window) {
 void Exports::copy_screenshot(Image window) {
   copy_image("screenshot",
              [image = std::make_shared<const Image>(std::move(window))] { return image; }, {});
+}
+
+void Exports::export_figure(std::vector<Image> frames, const std::string& path) {
+  const auto kept = std::make_shared<const std::vector<Image>>(std::move(frames));
+  if (path.empty()) {
+    copy_image("figure", [kept] { return std::shared_ptr<const Image>(kept, kept->data()); }, {});
+    return;
+  }
+  queue_.emplace_back("Saving " + fs::path(path).filename().string(), [this, kept, path] {
+    save_figure(*kept, path);
+    return remark("Saved " + path);
+  });
 }
 
 void Exports::copy_image(const char* what, std::function<std::shared_ptr<const Image>()> image,

@@ -24,6 +24,8 @@ class Exports {
   /// Into the current folder, under a name that is not taken.
   void save_screenshot(Image window);
   void copy_screenshot(Image window);
+  /// With no path, it goes to the clipboard.
+  void export_figure(std::vector<Image> frames, const std::string& path);
 
  private:
   using Work = std::function<Background::Finish()>;

@@ -27,8 +27,10 @@ void OriginalJob::advance(const std::shared_ptr<const Image>& source) {
     };
   };
   try {
-    latest_.follow(state_->view.comparison != Comparison::kOff || state_->view.holding_original,
-                   exposure, prepare, std::chrono::milliseconds(8));
+    latest_.follow(
+        state_->view.other_file.empty() &&
+            (state_->view.comparison != Comparison::kOff || state_->view.holding_original),
+        exposure, prepare, std::chrono::milliseconds(8));
   } catch (const Error&) {
     state_->view.comparison = Comparison::kOff;
     latest_.forget();

@@ -1,13 +1,15 @@
 #include "app/viewer/opening/gallery.hpp"
 
+#include "app/io/facts.hpp"
 #include "app/io/folders.hpp"
 
 namespace gridlens {
 
 void Gallery::choose(std::vector<std::string> paths, const std::filesystem::path& folder) {
+  given_ = folder.empty() ? paths : std::vector<std::string>();
   state_->view.folder = {std::move(paths)};
   folder_ = folder;
-  list_is_stale_ = !folder.empty();
+  list_is_stale_ = !folder.empty() || state_->view.sorts_by_date;
   watcher_.watch({}, {});
 }
 
@@ -27,6 +29,10 @@ void Gallery::follow(const Picture& picture) {
 void Gallery::advance(bool idle) {
   listing_.collect();
   list_is_stale_ = watcher_.take_change() || list_is_stale_;
+  if (std::exchange(by_date_, state_->view.sorts_by_date) != state_->view.sorts_by_date) {
+    listing_.stop();
+    list_is_stale_ = true;
+  }
   if (!listing_.busy() && std::exchange(list_is_stale_, false)) relist();
   if (idle && std::exchange(neighbours_are_stale_, false)) preload();
 }
@@ -35,11 +41,14 @@ void Gallery::advance(bool idle) {
 void Gallery::relist() {
   const ui::Folder& list = state_->view.folder;
   if (list.paths.empty()) return;
-  listing_.start([this, folder = folder_, anchor = list.paths[list.index]](const std::stop_token&) {
+  listing_.start([this, folder = folder_, given = given_, by_date = by_date_,
+                  anchor = list.paths[list.index]](const std::stop_token& stop) {
     const std::optional<Stamp> stamp = stamp_of(folder);
-    return [this, folder, anchor, stamp, paths = pictures_beside(anchor)] {
+    std::vector<std::string> paths = folder.empty() ? given : pictures_beside(anchor);
+    if (by_date) sort_by_date(paths, stop);
+    return [this, folder, given, stamp, paths] {
       ui::Folder& now = state_->view.folder;
-      if (folder != folder_) return;
+      if (folder != folder_ || given != given_) return;
       const std::string pointed = now.paths[now.index];
       list_is_stale_ = std::ranges::count(paths, pointed) == 0;
       if (list_is_stale_) return;

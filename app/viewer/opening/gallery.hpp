@@ -34,6 +34,8 @@ class Gallery {
   ViewerState* state_;
   Picture open_;
   std::filesystem::path folder_;
+  std::vector<std::string> given_;  ///< With no folder, the list in the order in which it came.
+  bool by_date_ = false;
   bool list_is_stale_ = false;
   bool neighbours_are_stale_ = false;
   Watcher watcher_;

@@ -4,10 +4,13 @@
 #include "app/documents/recordings.hpp"
 #include "app/documents/scene_file.hpp"
 #include "app/io/clipboard.hpp"
+#include "app/io/facts.hpp"
 #include "app/io/folders.hpp"
 #include "app/io/kernel_file.hpp"
 #include "app/io/samples/samples.hpp"
+#include "app/io/saving/animation.hpp"
 #include "app/io/saving/saving.hpp"
+#include "gpu/core/parameters.hpp"
 
 namespace gridlens {
 namespace {
@@ -37,6 +40,8 @@ Kind kind_of(const std::string& name) {
 bool can_save(FileKind document, const fs::path& path) {
   const std::string ending = extension_of(path);
   if (document == FileKind::kPicture) return can_save_as(path);
+  if (document == FileKind::kFigure || document == FileKind::kDiagram)
+    return can_save_as(path) || can_animate(path);
   if (document == FileKind::kScene) return ending == ".toml";
   if (document == FileKind::kKernel) return names_a_kernel(path);
   return ending == ".json" || (document == FileKind::kSweep && ending == ".csv");
@@ -68,11 +73,20 @@ void apply_flags(ViewerState& state, const Job& job, const ViewOptions& options,
   const bool numbers = options.errors ||
                        (!from_scene && (state.document.settings.steps.end_in_codec() ||
                                         state.document.settings.steps.last_measuring() != nullptr));
-  if (numbers && !options.tab) state.view.look.tab = Tab::kNumbers;
-  if (options.tab) state.view.look.inspector = true;
+  if (numbers && !options.tab) state.view.suggest(Tab::kNumbers);
+  if (options.tab || (options.errors && options.overlays != Overlays{false, false}) ||
+      options.diagram)
+    state.view.enter(options.tab == Tab::kLab ? Workspace::kLab : Workspace::kInspect);
+  if (options.workspace) state.view.enter(*options.workspace);
   state.document.settings.exposure = options.exposure.value_or(state.document.settings.exposure);
   if (job.layer) state.view.layers.cue = {job.layer, false};
-  if (options.screenshot) state.view.layers.cue.playing = false;
+  if (options.unattended()) state.view.layers.cue.playing = false;
+}
+
+bool asks_for_nothing(const Job& job, const ViewOptions& options) {
+  return job.inputs.empty() && job.flags.empty() && job.source.empty() && job.exercise == nullptr &&
+         options.scenes.empty() && !options.lesson && !options.tab && options.result.empty() &&
+         options.against.empty();
 }
 
 void remark_on_hidden(const Picture& picture, ui::Notices& notices) {
@@ -149,8 +163,27 @@ void Opener::open_first(const Job& job, const ViewOptions& options, const std::s
 
   state.results.aimed_size = held_.shown.image->size();
   apply_flags(state, job, options, !scenes.empty() || options.lesson);
+  if (asks_for_nothing(job, options)) start_demonstration();
   state.commands
       .take<command::ScalePicture>();  // A replay has brought its size, and --size wins over that.
+}
+
+/// With no file, the first screen shows what the program is.
+void Opener::start_demonstration() {
+  ViewerState& state = *state_;
+  Settings settings = from_flags(kDemonstration);
+  settings.exposure = state.document.settings.exposure;
+  state.adopt(settings);
+  std::optional<bool>& grid = state.view.look.overlays.grid;
+  demonstration_.emplace(settings, std::exchange(grid, grid.value_or(true)));
+}
+
+/// The user's first picture comes up clean, unless they have taken the settings over.
+void Opener::end_demonstration() {
+  const auto ended = std::exchange(demonstration_, {});
+  if (!ended) return;
+  if (state_->document.settings == ended->first) state_->adopt(Settings{});
+  if (state_->view.look.overlays.grid == true) state_->view.look.overlays.grid = ended->second;
 }
 
 void Opener::advance() {
@@ -259,6 +292,7 @@ void Opener::take(const Held& held) {
 /// One that the user has chosen, which also outlasts a lesson.
 void Opener::take_chosen(const Held& held) {
   take(held);
+  if (!is_sample(held.original.name) && state_->view.lesson.deck.empty()) end_demonstration();
   keeps_view_ = state_->view.keep_view;
   if (before_) before_->second.held = {};
   put_aside_.reset();
@@ -294,8 +328,10 @@ Opener::Work Opener::open(const std::vector<std::string>& names) {
 /// The first that can be opened is. A folder with no pictures goes to the dialog.
 Opener::Work Opener::open_pictures(const std::vector<std::string>& names,
                                    std::optional<Size> size) {
-  return [this, names, size]() -> Background::Finish {
-    const std::vector<std::string> paths = with_folders_opened(names);
+  return [this, names, size, by_date = state_->view.sorts_by_date]() -> Background::Finish {
+    const std::vector<std::string> given = with_folders_opened(names);
+    std::vector<std::string> paths = given;
+    if (by_date) sort_by_date(paths, progress_.stop);
     if (paths.empty()) return [this, names] { state_->dialog.choose_in(names.front()); };
     Held held;
     std::string first_failure;
@@ -309,7 +345,7 @@ Opener::Work Opener::open_pictures(const std::vector<std::string>& names,
     if (!held.shown.image) throw Error(first_failure);
     const bool one_file = paths.size() == 1 && paths == names;
     const std::vector list =
-        one_file && held.original.stamp ? pictures_beside(names.front()) : paths;
+        one_file && held.original.stamp ? pictures_beside(names.front()) : given;
     return [this, names, list, held, first_failure] {
       take_opened(names, list, held);
       if (!first_failure.empty()) throw Error(first_failure);

@@ -61,6 +61,8 @@ class Opener {
   void offer(ui::Kept<Data>& kept, ui::Kept<Data> Material::* part, const Material& material);
   void await(const std::string& name, std::optional<Stamp> stamp);
   void end_lesson();
+  void start_demonstration();
+  void end_demonstration();
   [[nodiscard]] std::optional<Size> size_for_a_new_picture() const;
 
   [[nodiscard]] Work next_work();
@@ -80,6 +82,8 @@ class Opener {
   /// What was in the window before the lesson. It has no picture if the lesson's is to stay.
   std::optional<std::pair<Scene, Material>> before_;
   std::optional<Held> put_aside_;  ///< The user's picture, while a built-in lesson shows a sample.
+  /// The first screen's settings, and the choice of grid that it has replaced.
+  std::optional<std::pair<Settings, std::optional<bool>>> demonstration_;
   bool keeps_view_ = false;
   std::string awaited_;  ///< The folder's picture that was asked for, and could not be opened yet.
   Gallery gallery_;

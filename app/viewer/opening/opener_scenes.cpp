@@ -78,6 +78,7 @@ Scene Opener::current_scene() const {
               {},
               {},
               state.document.settings.own ? state.results.lab.file : ""};
+  scene.look.overlays.grid = state.wants_grid();
   if (state.view.layers.count > 1)
     scene.cue = {state.view.layers.wanted, state.view.layers.playing};
   if (!held_.original.has_source()) scene.picture.clear();
@@ -104,8 +105,7 @@ Opener::Work Opener::open_recording(const std::string& name) {
       ViewerState& state = *state_;
       take(material.held);
       if (state.results.revision > 0) state.notices.outdate_error();
-      state.view.look.inspector = true;
-      state.view.look.tab = material.sweep.data ? Tab::kSweep : Tab::kReplay;
+      state.view.show(material.sweep.data ? Tab::kSweep : Tab::kReplay);
       if (material.sweep.data) {
         state.results.sweep = material.sweep;
         return;
@@ -130,6 +130,7 @@ Opener::Work Opener::open_deck(std::function<Deck()> load_deck, std::size_t inde
       if (lesson && !before_) {
         before_.emplace(current_scene(),
                         Material{held_, state.results.sweep, state.results.replay});
+        before_->first.look = state.view.look;
       }
       const bool borrows = deck[index].file.starts_with(kBuiltin) && !deck[index].picture.empty();
       put_aside_ = borrows ? std::optional(put_aside_.value_or(held_)) : std::nullopt;
@@ -142,6 +143,7 @@ Opener::Work Opener::open_deck(std::function<Deck()> load_deck, std::size_t inde
 
 void Opener::end_lesson() {
   state_->view.lesson = {};
+  state_->view.look.controls.reset();
   auto before = std::exchange(before_, {});
   if (!before) return;
   Held& held = before->second.held;

@@ -76,7 +76,13 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 int parse_integer(std::string_view text, int least, int most) {
-  const auto value = number_from<int>(normalised(text));
+  const std::string typed = normalised(text);
+  std::string_view plain = typed;
+  // 5.0 is 5. With three zeros, the mark may be one of thousands.
+  for (const std::string_view zeros : {".0", ",0", ".00", ",00"}) {
+    if (plain.ends_with(zeros)) plain.remove_suffix(zeros.size());
+  }
+  const auto value = number_from<int>(plain);
   if (!value || *value < least || *value > most) {
     throw UsageError(fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
   }

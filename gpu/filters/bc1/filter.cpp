@@ -29,6 +29,7 @@ const Filter& filter() {
   static const Filter kFilter{
       .name = "bc1",
       .title = "BC1",
+      .summary = "Compress as a texture, and decode again",
       .kind = Filter::Kind::kCodec,
       .defaults = Values{},
       .options =

@@ -150,6 +150,7 @@ const Filter& filter() {
   static const Filter kFilter{
       .name = "blur",
       .title = "Blur",
+      .summary = "Average a square around each pixel",
       .kind = Filter::Kind::kStencil,
       .defaults = Values{},
       .options = {controlled<Values, &Values::radius>(
@@ -159,7 +160,7 @@ const Filter& filter() {
                "Average the square of 2 × radius + 1 pixels a side around each pixel; 0 to 255"},
           {.title = "Radius",
            .help = "In pixels. The window is 2 × radius + 1 pixels a side.",
-           .most = kMaxRadius,
+           .range = {0, kMaxRadius, 0, 2},
            .nudges = {{"]", "Wider blur", 1}, {"[", "Narrower blur", -1}}})},
       .uses_border = true,
       .key = "B",

@@ -55,6 +55,7 @@ const Filter& filter() {
   static const Filter kFilter{
       .name = "channels",
       .title = "Channels",
+      .summary = "Keep only some of red, green and blue",
       .defaults = Values{},
       .options = {{.name = "channels",
                    .value_name = "LETTERS",

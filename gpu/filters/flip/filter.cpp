@@ -39,6 +39,7 @@ const Filter& filter() {
   static const Filter kFilter{
       .name = "flip",
       .title = "Flip",
+      .summary = "Mirror left for right, or top for bottom",
       .kind = Filter::Kind::kGeometry,
       .defaults = Values{},
       .options = {controlled<Values, &Values::axis>(

@@ -58,6 +58,7 @@ const Filter& filter() {
   static const Filter kFilter{
       .name = "pool",
       .title = "Pool",
+      .summary = "Shrink by averaging square cells",
       .kind = Filter::Kind::kGeometry,
       .defaults = Values{},
       .options = {controlled<Values, &Values::cell>(
@@ -67,8 +68,7 @@ const Filter& filter() {
                    "mean; 1 to 256"},
           {.title = "Cell",
            .help = "The side of a cell, in pixels.",
-           .least = 1,
-           .most = kMaxCell})},
+           .range = {1, kMaxCell, 0, 2}})},
       .key = "P",
       .ladder = {kNaiveRung},
       .benchmarks = {"--pool 2", "--pool 2 --precision f32"},

@@ -121,6 +121,7 @@ const Filter& filter() {
   static const Filter kFilter{
       .name = "resize",
       .title = "Resize",
+      .summary = "Scale to another size, or shift",
       .kind = Filter::Kind::kGeometry,
       .defaults = Values{},
       .options = options(),

@@ -34,6 +34,7 @@ const Filter& filter() {
   static const Filter kFilter{
       .name = "transpose",
       .title = "Transpose",
+      .summary = "Swap rows and columns",
       .kind = Filter::Kind::kGeometry,
       .defaults = Values{},
       .options = {{.name = "transpose", .help = "Swap rows and columns"}},

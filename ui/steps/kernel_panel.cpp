@@ -146,16 +146,25 @@ void draw_more(State& state) {
 }  // namespace
 
 void draw_kernel_controls(State& state) {
+  const ViewState& view = state.view;
+  const bool all = !view.look.controls;
+  const bool wanted = all ? view.look.inspector || state.document.settings.teaches()
+                          : view.offers("kernel") || view.offers("block") || view.offers("mapping");
+  if (!wanted) return;
   heading("KERNEL");
-  draw_kernel_choice(state);
+  if (all) draw_kernel_choice(state);
   const bool own = state.document.settings.own;
   for (const Filter* const filter : all_filters()) {
-    if (!own && filter->ladder.size() > 1) draw_ladder(state, *filter);
+    const bool listed = all ? filter->ladder.size() > 1
+                            : !filter->ladder.empty() && view.offers("kernel") &&
+                                  state.document.settings.steps.get(*filter).on;
+    if (listed && !own) draw_ladder(state, *filter);
   }
-  draw_block(state);
-  if (!own) draw_mapping(state);
+  if (view.offers("block")) draw_block(state);
+  if (view.offers("mapping") && !own) draw_mapping(state);
   if (!state.results.kernel_problem.empty())
     paragraph(kWarning, state.results.kernel_problem.c_str());
+  if (!all) return;
   if (state.document.settings.resident > 0 && !own) {
     paragraph(kWarning, Text("The Occupancy tab caps an SM's blocks at {}.",
                              state.document.settings.resident));
