@@ -62,6 +62,11 @@ void draw_plot(const History& history) {
                Text("latest runs, 0 to {} ms", figure(most)));
 }
 
+Text timing_device(const State& state) {
+  const Device& device = state.results.device;
+  return device.gpu ? Text("{}", device.name) : Text("the {} ({})", device.kind(), device.name);
+}
+
 Text timing_headline(const State& state) {
   if (state.results.timings.total.count() == 0) return Text("{} …", state.results.device.kind());
   return Text("{} {} ms · {}× a copy", state.results.device.kind(),

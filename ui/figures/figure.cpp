@@ -118,8 +118,7 @@ class Figure {
       draw_grid_legend(state);
     }
     if (timed)
-      paragraph(kQuiet,
-                Text("Timed at {} on {}.", by(state.results.source), state.results.device.name));
+      paragraph(kQuiet, Text("Timed at {} on {}.", by(state.results.source), timing_device(state)));
   }
 
   /// Draws one frame, and returns the height of what is in it.

@@ -54,7 +54,7 @@ void draw_launch_tab(State& state) {
 bool draw_launch_diagram(State& state) {
   if (!state.has_launch()) return false;
   draw_timing(state);
-  paragraph(kQuiet, Text("Timed on {}.", state.results.device.name));
+  paragraph(kQuiet, Text("Timed on {}.", timing_device(state)));
   heading("LAUNCH");
   draw_numbers(state.studied().launch);
   return true;

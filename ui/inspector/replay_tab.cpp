@@ -92,7 +92,7 @@ void draw_replay_tab(State& state) {
 bool draw_replay_diagram(State& state) {
   const auto& schedule = state.results.schedule;
   if (!schedule) return false;
-  ImGui::BeginChild("timeline", {0, em(9)});
+  ImGui::BeginChild("timeline", {0, em(6)});
   draw_timeline(state);
   ImGui::EndChild();
   paragraph(kQuiet,

@@ -92,6 +92,8 @@ float lesson_height(const State& state, float width);
 void draw_lesson(State& state);
 void step_lesson(State& state, int by);
 
+/// What the times are from: "NVIDIA H100", or "the CPU (2 threads, AVX2)".
+Text timing_device(const State& state);
 Text timing_headline(const State& state);
 void draw_timing(const State& state);
 /// The latest runs as bars from zero, the newest at the right.

@@ -94,6 +94,7 @@ void draw_block(State& state) {
       typed = shape;
       changed = true;
     }
+    mark(state, Text("{}×{}", shape.width, shape.height));
     explain("Run the teaching kernels with this block.");
   }
 
@@ -111,7 +112,9 @@ void draw_block(State& state) {
 void draw_more(State& state) {
   const bool open = ImGui::CollapsingHeader("Device, other filters' kernels");
   mark(state, "device");
+  if (ImGui::IsItemToggledOpen()) state.frame.seeking_frames = 3;
   if (!open) return;
+  if (state.frame.seeking_frames > 0 && !narrow_window()) ImGui::SetScrollHereY(0);
 
   constexpr std::array kChoices{std::pair{BackendChoice::kCuda, "CUDA"},
                                 std::pair{BackendChoice::kCpu, "CPU"},
@@ -171,7 +174,7 @@ void draw_kernel_controls(State& state) {
   }
   if (!state.results.device.teaches() && !own &&
       state.document.settings != state.document.settings.tuned()) {
-    paragraph(kQuiet, "On the CPU these change the grid that is drawn, and not the time.");
+    paragraph(kQuiet, "The CPU only draws these grids.");
   }
   ImGui::Checkbox("Run every frame", &state.view.every_frame);
   mark(state, "every frame");

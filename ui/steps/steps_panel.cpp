@@ -111,7 +111,7 @@ class StepList {
     mark(*state_, Text("{} time", filter().name));
     explain(
         ms > 0 ? Text("The median of the latest runs on {}, with any steps that are fused into it.",
-                      results.device.name)
+                      timing_device(*state_))
                : Text("A neighbour's kernel does this step too, and has its time."));
   }
 

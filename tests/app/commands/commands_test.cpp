@@ -197,5 +197,23 @@ TEST_F(Commands, SweepWritesCsvAndARecordingThatItCanShowAgain) {
   expect_failure({"record", "--backend", "cpu", "-o", "r.json"}, 2, "CUDA");
 }
 
+TEST_F(Commands, FlagsMeanWhatPeopleIntend) {
+  for (const Words& flags : {Words{"--grey", "in.png", "--blur", "5.0"},
+                             Words{"in.png", "--grayscale", "--blur", "5,0", "--block", "16,16"},
+                             Words{"in.png", "--blur", "5", "--gray"}}) {
+    ASSERT_EQ(gridlens(Words{"render", "-o", "out.png"} + flags).status, 0) << flags[1];
+    expect_result("out.png", "grey=bt601 blur=5");
+  }
+  expect_failure({"render", "in.png", "-o", "out.png", "--blur", "5.5"}, 2, "whole number");
+  expect_failure({"render", "in.png", "-o", "out.png", "--grey", "bt602"}, 2, "bt602");
+}
+
+TEST_F(Commands, TheHelpIsShortAndStartsWithTheFilters) {
+  const std::string help = gridlens({"--help"}).out;
+  EXPECT_LT(std::ranges::count(help, '\n'), 45);
+  EXPECT_LT(help.find("--blur"), help.find("--block"));
+  EXPECT_THAT(gridlens({"--help-all"}).out, testing::HasSubstr("--display"));
+}
+
 }  // namespace
 }  // namespace gridlens

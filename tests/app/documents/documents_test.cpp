@@ -63,7 +63,7 @@ class Scenes : public testing::Test {
 };
 
 TEST_F(Scenes, Version1OpensWhole) {
-  const Look look{{false, true}, false, Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40, {}};
+  const Look look{{false, true}, false, Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40, {}, {}};
   const Scene expected{{"Größe × 2 — Ядро", "One line.\nAnother.", "Why 100%s?", "Because."},
                        folder / "photos/été.png",
                        Size{76, 62},

@@ -26,7 +26,7 @@ class Classroom : public testing::Test {
   void SetUp() override { save_image(flat_image({76, 62}, {0, 0, 0, 255}), folder / "in.png"); }
 
   [[nodiscard]] static Words on_cpu(const Words& more) {
-    return Words{"in.png", "--backend", "cpu"} + more;
+    return Words{"in.png", "--backend", "cpu", "--workspace", "inspect"} + more;
   }
 
   /// Points at the middle of a pixel of the result, once the picture has come to rest.

@@ -158,6 +158,7 @@ TEST_P(LabWindow, TheControlsAndTheSweepWorkOnTheKernel) {
   viewer.wait_for("remark", "Saved");
   EXPECT_TRUE(same_pixels(*load_picture(folder / "mine.png").image, filtered("blur=2 round=zero")));
 
+  viewer.click("inspect");
   viewer.click("occupancy");
   viewer.wait_for(
       [](const Json& s) { return s.contains("blocks_per_sm") && s["blocks_per_sm"] > 0; });

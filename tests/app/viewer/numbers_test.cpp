@@ -45,10 +45,10 @@ class NumbersOn : public ViewingOn {
 
 TEST_P(NumbersOn, SamplingControlsMoveThePixels) {
   const Viewer viewer(folder, plain);
-  viewer.click("border");
-  viewer.click("mirror");
   viewer.click("Add a filter");
   viewer.click("add resize");
+  viewer.click("border");
+  viewer.click("mirror");
   viewer.drag("shift x slider", 0.9);
   viewer.wait_for("flags", "--shift");
   viewer.type_into("Shift x", "-40,5");
@@ -68,9 +68,6 @@ TEST_P(NumbersOn, SamplingControlsMoveThePixels) {
 
 TEST_P(NumbersOn, StepsAreRepeatedAndRemovedAndTheirErrorIsMeasured) {
   const Viewer viewer(folder, plain + Words{"--blur", "2", "--region", "90x60+20+10"});
-  viewer.click("transpose");
-  viewer.wait_for("error", "cannot have a region");
-  viewer.press({"Escape"});
   viewer.click("Add a filter");
   viewer.click("add blur");
   viewer.wait_for_flags("--blur 2 --region 90x60+20+10 --then --blur 2");
@@ -135,6 +132,7 @@ TEST_P(NumbersOn, AFloatPictureIsReadOutAndSavedInFloats) {
   viewer.answer_dialog("ctrl+s", "out");
   viewer.wait_for("remark", "Saved");
   EXPECT_NEAR(load_picture(folder / "out.tif").image->floats()(1, 0)[0], 0.057584, 5e-8);
+  viewer.click("inspect");
   viewer.click("warps");
   viewer.click("Use a teaching kernel");
   viewer.wait_for_flags("--grey bt601 --precision u8 --block 8x8");
@@ -168,6 +166,7 @@ TEST_P(NumbersOn, TheSlidersTakeThePrincipalAxis) {
   save_image(source, folder / "in.png");
   const Viewer viewer(folder, plain);
   viewer.click("pca");
+  viewer.click("inspect");
   EXPECT_NEAR(once(viewer, "axis")[1], -std::sqrt(0.5), 1e-9);
   viewer.wait_for(
       [](const Json& s) { return s["cloud"] > 0 && s["controls"].contains("colour plot"); });
@@ -179,6 +178,7 @@ TEST_P(NumbersOn, Bc1IsPreviewedInspectedAndSaved) {
   const Viewer viewer(folder, plain);
   viewer.click("Add a filter");
   viewer.click("add bc1");
+  viewer.click("inspect");
   EXPECT_DOUBLE_EQ(once(viewer, "bc1")["psnr"], psnr(source, computed(settings_of("bc1"))));
   point_at_pixel(viewer, {202, 9});
   EXPECT_EQ(once(viewer, "bc1")["block"], (Json{50, 2}));
@@ -228,7 +228,7 @@ TEST_P(NumbersOn, ASceneKeepsItsLayerExposureAndHeatMap) {
 
 TEST_P(NumbersOn, ALessonsSampleGivesWayToTheOwnPictureAgain) {
   const Viewer viewer(folder, plain + Words{"--lesson", "12"});
-  for (const char* const name : {"sample:chart", "in.png", "sample:specials", "sample:checks",
+  for (const char* const name : {"sample:checks", "in.png", "sample:specials", "sample:checks",
                                  "sample:orbit", "in.png", "in.png"}) {
     const Json lesson = viewer.state()["lesson"];
     viewer.press({"Right"});

@@ -51,6 +51,37 @@ TEST_F(Habits, ALetterKeyWorksByItsPlaceOnALayoutWithNoLatinLetters) {
   EXPECT_EQ(viewer.state()["flags"], "--blur 5");
 }
 
+TEST_F(Habits, ShortcutsFollowTheLayoutInTheEditorAndOnTheTopRow) {
+  if (std::getenv("GRIDLENS_TEST_DISPLAY") != nullptr) {
+    GTEST_SKIP() << "it would change that display's layout";
+  }
+  write_text(folder / "k.cu", "// old");
+  const Viewer viewer(folder, {"in.png", "k.cu", "--backend", "cpu"},
+                      {"XDG_DATA_HOME=" + folder / "data"});
+  const auto use_layout = [&](const Words& layout) {
+    viewer.press({"shift"});
+    ASSERT_EQ(run(Words{"setxkbmap", "-display", viewer.display()} + layout).status, 0);
+    viewer.press({"shift"});
+  };
+  const auto holds = [&](const char* text) {
+    viewer.wait_for([&](const Json& s) { return s["lab"]["text"] == text; });
+  };
+  // The numbers are X11's for the keys' places: 10 and 19 are 1 and 0, 24 is Q, and 60 the full
+  // stop.
+  viewer.press({"ctrl+minus"});
+  use_layout({"fr"});
+  viewer.press({"10", "ctrl+19"});
+  viewer.wait_for([](const Json& s) { return s["zoom"] == 1 && s["scale"] == 1; });
+  viewer.click("editor");
+  viewer.press({"ctrl+24", "Delete"});
+  holds("");
+  use_layout({"us", "-variant", "dvorak"});
+  write_text(folder / "copied", "// new");
+  viewer.xclip({folder / "copied"});
+  viewer.press({"ctrl+60"});
+  holds("// new");
+}
+
 TEST_F(Habits, FullScreenHasOnlyThePictureAndTheSheetListsTheKeys) {
   const Viewer viewer(folder, plain);
   const Json canvas = viewer.settled()["canvas"];
@@ -74,10 +105,11 @@ TEST_F(Habits, SwitchesAndRecentFilesLastAndNothingIsLeftInTheFolder) {
   EXPECT_EQ(Json::parse(read_text(path)),
             (Json{{"version", 1},
                   {"recent", {folder / "in.png"}},
-                  {"switches", {{"histogram", true}, {"inspector", false}}}}));
+                  {"switches", {{"histogram", true}, {"inspector", true}, {"lab", false}}}}));
   EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
   const Viewer second(folder, {}, variables);
-  EXPECT_EQ(second.wait_for([](const Json& s) { return !s["histogram"].is_null(); })["tab"], "");
+  EXPECT_EQ(second.wait_for([](const Json& s) { return !s["histogram"].is_null(); })["workspace"],
+            "inspect");
   for (const char* const control : {"File", "Open recent", "most recent"}) second.click(control);
   shows(second, "in.png");
 }

@@ -67,6 +67,7 @@ TEST_P(ViewingOn, TheHistogramCountsTheResult) {
   };
   viewer.wait_until("histogram", counts("channels=rg"));
   viewer.press({"b"});
+  viewer.click("inspect");
   viewer.click("naive");
   EXPECT_TRUE(viewer.wait_until("histogram", counts("channels=rg blur=5"))["controls"].contains(
       "histogram"));

@@ -90,6 +90,7 @@ TEST_P(WindowBy, SlidersChangeThePixels) {
   expect_result_on_screen(viewer);
   viewer.type_into("Radius", "23");
   viewer.wait_for("flags", "--blur 23");
+  viewer.click("inspect");
   viewer.click("naive");
   viewer.wait_for_flags("--grey 1,0,0.114 --blur 23 --transpose --kernel naive");
   expect_result_on_screen(viewer);
@@ -100,7 +101,7 @@ TEST_P(WindowBy, SlidersChangeThePixels) {
 }
 
 TEST_P(WindowBy, RunsEveryFrameOnlyWhenToldAndSeen) {
-  const Viewer viewer(folder, arguments());
+  const Viewer viewer(folder, arguments() + Words{"--transpose", "--workspace", "inspect"});
   if (cpu()) viewer.click("every frame");
   const int runs = viewer.state()["runs"];
   viewer.wait_for([&](const Json& s) { return s["runs"] > runs + 10; });
@@ -149,7 +150,7 @@ TEST_F(Window, SavingCommitsAValueThatIsBeingTyped) {
 }
 
 TEST_F(Window, AnIllegalBlockIsExplainedAndNotLaunched) {
-  const Viewer viewer(folder, {"in.png", "--blur", "1"});
+  const Viewer viewer(folder, {"in.png", "--blur", "1", "--workspace", "inspect"});
   viewer.type_into("Block height", "32");
   viewer.wait_for_flags("--blur 1 --block 16x32");
   viewer.type_into("Block width", "64");
@@ -258,7 +259,8 @@ TEST_F(CudaWindow, TheCpuTakesOverAfterAFault) {
 }
 
 TEST_F(CudaWindow, SwitchesBetweenCudaAndTheCpu) {
-  const Viewer viewer(folder, {"in.png", "--overlays", "none", "--blur", "4"});
+  const Viewer viewer(folder,
+                      {"in.png", "--overlays", "none", "--blur", "4", "--workspace", "inspect"});
   viewer.click("device");
   for (const char* const backend : {"CPU", "CUDA"}) {
     viewer.click(backend);
