@@ -10,8 +10,9 @@ namespace gridlens {
 namespace fs = std::filesystem;
 
 Settings for_saving(Settings settings, const SavedFormat& format) {
-  if (format.is(".dds") && !settings.steps.end_in_codec())
+  if (format.is(".dds") && !settings.steps.end_in_codec()) {
     settings.steps.append(filter_of<filters::bc1::Values>().step());
+  }
   return settings.unexposed();
 }
 
@@ -29,8 +30,9 @@ SaveOptions save_options(const Picture& picture, const Settings& settings, const
                       .traits = *picture.traits};
   const Placement placement = settings.steps.geometry(picture.image->size()).placement;
   if (placement.transposed) options.traits.transpose();
-  if (placement.transposed || placement.shift != Placement().shift)
+  if (placement.transposed || placement.shift != Placement().shift) {
     options.traits.regions_moved = true;
+  }
   if (settings.own) options.traits.integers.reset();
   if (is_same_file(picture.name, path)) options.metadata = KeptMetadata::kAll;
   return options;

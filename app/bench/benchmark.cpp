@@ -45,8 +45,9 @@ std::vector<Settings> described_chains(bool exact) {
 std::vector<Settings> mode_chains() {
   std::vector<Settings> chains;
   for (const Settings& base : {blur(5), blur(64), blur(5, true)}) {
-    for (const char* const border : kBorderNames)
+    for (const char* const border : kBorderNames) {
       Assignment{&parameter("border"), border}.apply(chains.emplace_back(base));
+    }
     for (std::size_t rounding = 1; rounding < kRoundingNames.size(); ++rounding) {
       chains.emplace_back(base).rounding = static_cast<Rounding>(rounding);
     }
@@ -73,8 +74,9 @@ bool times_floats(const Settings& settings) {
 }
 
 std::vector<Settings> chains_of(Table table) {
-  if (table == Table::kStandard || table == Table::kNumbers)
+  if (table == Table::kStandard || table == Table::kNumbers) {
     return described_chains(table == Table::kStandard);
+  }
   if (table == Table::kModes) return mode_chains();
   std::vector<Settings> chains;
   for (const bool grey_and_transpose : {false, true}) {
@@ -100,8 +102,9 @@ Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
 bool Benchmark::is_same(const Settings& settings) {
   const bool on_cpu = !backend_->device().teaches();
   const Image& result = backend_->filter(settings);
-  if (info_.size.area() <= (on_cpu ? 13'000'000 : 1'100'000))
+  if (info_.size.area() <= (on_cpu ? 13'000'000 : 1'100'000)) {
     return result == exact_result(*source_, settings);
+  }
   return on_cpu || result == cpu_->filter(settings);
 }
 

@@ -68,8 +68,9 @@ std::string plot_radii(std::span<const Measurement> rows, const Device& device) 
     for (const Measurement& row : rows) {
       const Steps& steps = row.settings.steps;
       if ((steps.find<filters::grey::Values>() != nullptr) != series.grey ||
-          row.image.opaque != series.opaque)
+          row.image.opaque != series.opaque) {
         continue;
+      }
       points += fmt::format("{:.1f},{:.1f} ", x_of(steps.find<filters::blur::Values>()->radius),
                             y_of(row.copy_multiple()));
     }

@@ -24,8 +24,9 @@ class Marking {
  public:
   Marking(const Job& job, const CheckOptions& options, std::string name)
       : job_(&job), options_(&options), name_(std::move(name)), source_(load_input(job).image) {
-    if (const auto problem = job.settings.steps.region_outside(source_->size()))
+    if (const auto problem = job.settings.steps.useless_region(source_->size())) {
       throw Error(*problem);
+    }
   }
 
   void mark_file() {

@@ -39,8 +39,9 @@ void fill_in_bare_values(std::vector<std::string>& words, const Filter& filter,
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
     const std::string_view name = word->starts_with("--") ? std::string_view(*word).substr(2) : "";
     if (name != option.name && std::ranges::count(option.aliases, name) == 0) continue;
-    if (word + 1 == words.end() || !is_value(word[1], filter, option))
+    if (word + 1 == words.end() || !is_value(word[1], filter, option)) {
       word = words.insert(word + 1, option.bare_value);
+    }
   }
 }
 

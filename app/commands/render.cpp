@@ -124,7 +124,7 @@ class Batch {
     Settings settings = for_saving(job_->settings, format);
     const std::shared_ptr<const Image> source = source_for(picture, format).image;
     auto [product, remark] = naming("filter", name, [&] {
-      if (const auto problem = settings.steps.region_outside(source->size())) throw Error(*problem);
+      if (const auto problem = settings.steps.useless_region(source->size())) throw Error(*problem);
       if (options_->errors) require_measurable(source->size(), settings);
       return filter(source, settings);
     });

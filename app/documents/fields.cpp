@@ -107,10 +107,12 @@ Settings Field::settings(const std::optional<Field>& then) const {
   const std::optional<Field> own = find("then");
   if (own && then) own->fail("the further groups are here and in [[then]]: keep them in one place");
   if (const std::optional<Field>& list = own ? own : then) {
-    if (!list->is_list())
+    if (!list->is_list()) {
       list->fail("it must be a list of tables: write [[then]], with two brackets");
-    if (list->length() >= kMaxGroups)
+    }
+    if (list->length() >= kMaxGroups) {
       list->fail(fmt::format("there may be at most {} groups", kMaxGroups));
+    }
     for (std::size_t i = 0; i < list->length(); ++i) groups.push_back(list->item(i));
   }
   Settings settings;

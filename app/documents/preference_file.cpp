@@ -87,8 +87,9 @@ void save_preferences(const fs::path& path, const Preferences& before, const Pre
     if (now.window != before.window && now.window) json["window"] = to_json(*now.window);
     if (now.panel_width != before.panel_width) json["panel_width"] = tidy(now.panel_width);
     for (const auto& [name, on] : before.switches) {
-      if (!now.switches.contains(name) && stored.switches.contains(name))
+      if (!now.switches.contains(name) && stored.switches.contains(name)) {
         json["switches"].erase(name);
+      }
     }
     for (const auto& [name, on] : now.switches) {
       if (!before.switches.contains(name) || before.switches.at(name) != on) {

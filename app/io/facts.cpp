@@ -44,8 +44,9 @@ std::string date_of(const std::string& path) {
   static std::map<std::string, std::pair<std::optional<Stamp>, std::string>> known;
   const std::scoped_lock lock(mutex);
   auto& [stamp, date] = known[path];
-  if (const auto now = stamp_of(path); std::exchange(stamp, now) != now)
+  if (const auto now = stamp_of(path); std::exchange(stamp, now) != now) {
     date = taken_or_written(path);
+  }
   return date;
 }
 

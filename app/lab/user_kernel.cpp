@@ -133,8 +133,9 @@ ui::Rivals time_rivals(const std::shared_ptr<const Image>& picture, const Settin
   const Settings tuned = for_user_kernel(settings).tuned();
   const Plan naive = plan_for_gpu(tuned.untuned(), {picture->size()}, kH100);
   double reads = 0;
-  for (const Pass& pass : naive.passes())
+  for (const Pass& pass : naive.passes()) {
     reads += static_cast<double>(pass.launch.domain.area() * pass.reads_per_thread());
+  }
   ui::Rivals rivals;
   rivals.tuned_ms = time(gpu ? BackendChoice::kCuda : BackendChoice::kCpu, tuned);
   if (reads <= most_reads) {

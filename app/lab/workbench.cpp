@@ -65,8 +65,9 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
     state.commands.take<command::OpenKernel>();
     open(path, true);
   }
-  if (options.tab || options.workspace || options.overlays == Overlays{false, false})
+  if (options.tab || options.workspace || options.overlays == Overlays{false, false}) {
     state.view.look = look;
+  }
 }
 
 void Workbench::advance() {
@@ -148,8 +149,9 @@ void Workbench::open(const std::string& path, bool agreed) {
 void Workbench::open_exercise(const Exercise& exercise) {
   ViewerState& state = *state_;
   const std::string path = lab_folder() / fmt::format("{}.cu", exercise.name);
-  if (const auto size = state.lab.way_back(state.results.source))
+  if (const auto size = state.lab.way_back(state.results.source)) {
     state.commands.push(command::ScalePicture{*size});
+  }
   if (!state.lab.watches_result()) {
     begin_with_starter(path, exercise);
     open(path, true);

@@ -69,8 +69,9 @@ void Session::adopt(ChosenBackend backend) {
       std::make_unique<Presenter>(canvas_image_->texture(), *chosen_.backend, state_->view.display);
 
   const Device& device = chosen_.backend->device();
-  if (device.backend != state_->results.device.backend)
+  if (device.backend != state_->results.device.backend) {
     state_->view.every_frame = device.gpu.has_value();
+  }
   state_->results.device = device;
   state_->view.backend = choice_of(device);
   state_->results.why = chosen_.why;
@@ -357,8 +358,9 @@ void Session::describe_plan() {
   const Samples samples = state.results.plan.source().samples;
   const bool floats = !pending_.ran.own && is_float(pending_.ran.format(samples));
   state.results.shown = launchable(pending_.ran, samples, gpu);
-  if (state.view.backend == BackendChoice::kSim && !floats)
+  if (state.view.backend == BackendChoice::kSim && !floats) {
     state.results.shown = state.results.shown.untuned();
+  }
   state.results.launches = plan_for_gpu(state.results.shown, state.results.plan.source(), gpu);
   state.results.kernel_problem.clear();
   if (floats) {
@@ -373,8 +375,9 @@ void Session::describe_plan() {
                     kernel_problem(pending_.ran, gpu).value_or(""),
                     filter.kernel_name(state.results.shown.kernel(filter)), filter.name);
   }
-  if (const auto problem = state.results.shown.steps.region_outside(state.results.source))
-    state.notices.remark(fmt::format("A group has no effect: {}.", *problem));
+  if (const auto problem = state.results.shown.steps.useless_region(state.results.source)) {
+    state.notices.remark(fmt::format("A region has no effect: {}.", *problem));
+  }
   ++state.results.revision;
 }
 

@@ -178,8 +178,9 @@ std::string report_state(const ui::State& state, const Activity& activity) {
   add_viewing(state, report);
   add_numbers(state, report);
   add_lab(state, report);
-  for (const auto& [name, rect] : state.frame.landmarks)
+  for (const auto& [name, rect] : state.frame.landmarks) {
     report["controls"][name.data()] = to_json(rect);
+  }
   return to_text(report);
 }
 

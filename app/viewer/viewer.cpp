@@ -212,8 +212,9 @@ class Viewer {
     if (shot && shot->where == ui::Shot::kFile) exports_.save_screenshot(window_.capture());
     if (shot && shot->where == ui::Shot::kClipboard) exports_.copy_screenshot(window_.capture());
     const bool finished = unattended_ && is_shown();
-    if (finished && options_->screenshot)
+    if (finished && options_->screenshot) {
       save_image(window_.capture(), *options_->screenshot, {.mark = kScreenshotMark});
+    }
     state_.results.timings.frame.add(watch.milliseconds());
     window_.swap();
     frames_owed_ = std::max(frames_owed_ - 1, 0);
@@ -240,15 +241,17 @@ class Viewer {
 
   void serve_commands() {
     if (state_.commands.take<command::Quit>()) quitting_ = true;
-    if (auto dropped = window_.take_dropped(); !dropped.empty())
+    if (auto dropped = window_.take_dropped(); !dropped.empty()) {
       state_.commands.push(command::Open{std::move(dropped)});
+    }
     serve_exports();
     guarded([&] { opener_.advance(); });
     follow_layers();
     guarded([&] { workbench_.advance(); });
     session_->use_kernel(workbench_.kernel());
-    if (state_.commands.take<command::SwitchBackend>())
+    if (state_.commands.take<command::SwitchBackend>()) {
       guarded([&] { session_->switch_backend(); });
+    }
     guarded([&] { keeper_.advance(state_.preferences); });
   }
 
@@ -303,8 +306,9 @@ class Viewer {
   /// Whether the result is on the screen, after enough runs that a median means something.
   bool is_shown() {
     constexpr int kRuns = 30;
-    if (!state_.results.up_to_date && !session_->active())
+    if (!state_.results.up_to_date && !session_->active()) {
       throw Error(state_.notices.current_error());
+    }
     if (!state_.results.up_to_date || working() || state_.results.timings.copy_ms == 0) {
       frames_owed_ = kSettleFrames;
     }

@@ -61,6 +61,8 @@ struct Control {
   const char* help = nullptr;
   Range range{};
   std::span<const char* const> choices{};  ///< Empty for a number.
+  std::span<const char* const>
+      long_choices{};  ///< The same in full, for the window. Flags take both.
   std::vector<Nudge> nudges{};
   double (*get)(const Step&) = nullptr;
   void (*set)(Step&, double) = nullptr;
@@ -118,7 +120,7 @@ struct Fusion {
   bool commutes_with_transpose = false;  ///< This holds for its teaching kernels too.
 };
 
-/// A teaching kernel, or a few that run one after another.
+/// One of a filter's teaching kernels. Its `ladder` lists them, from the plainest to the fastest.
 struct Rung {
   const char* name;
   const char* help;
@@ -132,7 +134,7 @@ struct Filter {
     kColour,    ///< Changes each pixel where it is.
     kStencil,   ///< Mixes each pixel with its neighbours.
     kGeometry,  ///< Moves pixels.
-    kCodec,     ///< Reads bytes, writes an opaque picture, and leaves its blocks in the sums.
+    kCodec,     ///< Reads bytes, writes an opaque picture, and keeps its compressed blocks.
   };
 
   /// A step with the default values.
@@ -149,10 +151,11 @@ struct Filter {
   AnyValue defaults;
   std::vector<Option> options;  ///< The short help lists the first.
   bool uses_border = false;
-  const char* key = nullptr;        ///< Turns it on and off in the window.
-  bool shown_at_start = false;      ///< Its controls are in the window before it is used.
-  bool studied_by_default = false;  ///< Where a teaching kernel is needed, and no step has one.
-  std::vector<Rung> ladder{};       ///< From Kernel::kNaive on.
+  const char* key = nullptr;    ///< Turns it on and off in the window.
+  bool shown_at_start = false;  ///< Its controls are in the window before it is used.
+  bool studied_by_default =
+      false;                   ///< It is turned on for a study, if no step has a teaching kernel.
+  std::vector<Rung> ladder{};  ///< From Kernel::kNaive on.
   std::vector<const char*> pass_names{};  ///< Those that are not the filter's own name.
   std::vector<const char*> benchmarks{};  ///< The flags of its rows in `gridlens bench`.
 
@@ -168,7 +171,7 @@ struct Filter {
   /// Why a teaching kernel cannot take the step's values with a block, if it cannot.
   std::optional<std::string> (*kernel_problem)(const Step&, Kernel, Size block,
                                                const GpuModel&) = nullptr;
-  /// Takes out what the user's kernel has no way to be told of.
+  /// Resets the values that a user's kernel gets no argument for, so that it is not marked on them.
   void (*for_user_kernel)(Step&) = [](Step&) {};
 };
 

@@ -23,6 +23,10 @@ Option controlled(Option option, Control control) {
     step.as<Values>().*Member = static_cast<Value>(static_cast<Number>(value));
   };
   option.parse = [control](Step& step, std::string_view text) {
+    const auto in_full = std::ranges::find(control.long_choices, normalised(text));
+    if (in_full != control.long_choices.end()) {
+      text = control.choices[static_cast<std::size_t>(in_full - control.long_choices.begin())];
+    }
     control.set(step, control.choices.empty()
                           ? parse_within(text, control.range)
                           : static_cast<double>(parse_choice(text, control.choices)));
@@ -33,8 +37,9 @@ Option controlled(Option option, Control control) {
                                    : control.choices[static_cast<std::size_t>(value)];
   };
   if (control.help == nullptr) control.help = option.help;
-  if (!control.choices.empty())
+  if (!control.choices.empty()) {
     control.range.most = static_cast<double>(control.choices.size() - 1);
+  }
   option.control = std::move(control);
   return option;
 }

@@ -81,9 +81,10 @@ std::string kernel_help() {
       "blur=tiled,transpose=padded";
   for (const Filter* const filter : all_filters()) {
     const std::vector<const char*> names = kernel_names(std::array{filter});
-    if (names.size() > 2)
+    if (names.size() > 2) {
       help += fmt::format("; {} also has {}", filter->name,
                           fmt::join(names.begin() + 2, names.end(), " and "));
+    }
   }
   return help + "; the result is the same";
 }

@@ -72,7 +72,8 @@ struct Pass {
   Placement placement;      ///< Of its input in its output.
   Slot in_slot = kSourceSlot;
   Slot out_slot = 0;
-  Slot held_slot = kSourceSlot;  ///< At the end of a region: what its group was given.
+  Slot held_slot =
+      kSourceSlot;  ///< For the pass that ends a region: the pixels to keep outside it.
 
   // What the filter fills in.
 

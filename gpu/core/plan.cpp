@@ -43,8 +43,9 @@ Samples Plan::result_samples() const {
 
 Plan Plan::unrounded() const {
   Plan plan = *this;
-  if (passes_.size() > 1 && is_float(source_format()) && result_samples() != Samples::kBytes)
+  if (passes_.size() > 1 && is_float(source_format()) && result_samples() != Samples::kBytes) {
     plan.passes_.pop_back();
+  }
   return plan;
 }
 

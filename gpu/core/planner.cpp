@@ -57,8 +57,9 @@ Plan Planner::plan(const Settings& settings, const ImageInfo& image, const GpuMo
   fuse(operations);
   planner.enter_working_format();
   for (const Operation& operation : operations) planner.lower(operation);
-  if (is_float(planner.format_) || settings.exposure != 0)
+  if (is_float(planner.format_) || settings.exposure != 0) {
     planner.round_to_bytes(settings.exposure);
+  }
   if (planner.passes_.empty()) {
     Pass copy = planner.begin_pass("copy");
     copy.opaque = image.opaque;
@@ -133,8 +134,9 @@ void Planner::lower(const Operation& operation) {
   if (step->filter->uses_border) pass.border = operation.group->border;
   pass.point = operation.point;
   pass.transposes = operation.transposes;
-  if (operation.writes_one_channel)
+  if (operation.writes_one_channel) {
     pass.out_format = pass.opaque ? Format::kGrey : Format::kGreyAlpha;
+  }
   const Geometry geometry = step->geometry(size_);
   const bool fused_transpose = operation.transposes && !operation.fusion.is_transpose;
   pass.out = fused_transpose ? geometry.size.transposed() : geometry.size;
@@ -218,8 +220,9 @@ void Planner::assign_slots() {
   Slot current = kSourceSlot;
   for (Pass& pass : passes_) {
     pass.in_slot = current;
-    if (pass.arguments.holds<Region>())
+    if (pass.arguments.holds<Region>()) {
       pass.held_slot = passes_[static_cast<std::size_t>(pass.held_slot)].in_slot;
+    }
     if (!pass.prepares) current = pass.out_slot;
   }
 }
@@ -257,8 +260,9 @@ void check_pass_name(std::string_view name) {
   const std::size_t last_word = name.rfind(' ') + 1;
   const bool numbered =
       last_word > 0 && name.find_first_not_of("0123456789", last_word) == std::string_view::npos;
-  for (const std::string& part : split(numbered ? name.substr(0, last_word) : name, "+"))
+  for (const std::string& part : split(numbered ? name.substr(0, last_word) : name, "+")) {
     parse_choice(part, parts);
+  }
 }
 
 }  // namespace gridlens

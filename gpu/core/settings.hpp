@@ -50,8 +50,9 @@ struct Settings {
   /// Gives each filter its kernel of that name or, if it has none, its naive one.
   void use_kernels(std::string_view name) {
     for (const Filter* const filter : all_filters()) {
-      if (!filter->ladder.empty())
+      if (!filter->ladder.empty()) {
         kernel(*filter) = filter->kernel_named(name).value_or(Kernel::kNaive);
+      }
     }
   }
 
@@ -95,8 +96,9 @@ struct Settings {
   [[nodiscard]] Settings untuned() const {
     Settings plain = *this;
     for (const Filter* const filter : all_filters()) {
-      if (!filter->ladder.empty())
+      if (!filter->ladder.empty()) {
         plain.kernel(*filter) = std::max(kernel(*filter), Kernel::kNaive);
+      }
     }
     return plain;
   }

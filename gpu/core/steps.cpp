@@ -31,9 +31,8 @@ std::optional<std::string> Group::region_problem() const {
   constexpr Size kAnySize{7919, 6007};
   for (const Step& step : steps) {
     if (!region || !step.active() || step.geometry(kAnySize).size == kAnySize) continue;
-    return fmt::format(
-        "{} changes the picture's size, so its group cannot have a region: part them with --then",
-        step.filter->name);
+    return fmt::format("{} changes the picture's size, so it cannot have a region",
+                       step.filter->name);
   }
   return std::nullopt;
 }
@@ -43,7 +42,7 @@ std::span<const Group> Steps::groups() const {
   return groups_ && !groups_->empty() ? std::span<const Group>(*groups_) : std::span(&kEmpty, 1);
 }
 
-const Step* Steps::usual_step(const Filter& filter) const {
+const Step* Steps::main_step(const Filter& filter) const {
   const Step* first = nullptr;
   for (const Group& group : groups()) {
     const Step* const step = group.find(filter);
@@ -54,16 +53,22 @@ const Step* Steps::usual_step(const Filter& filter) const {
 }
 
 Step Steps::get(const Filter& filter) const {
-  const Step* const step = usual_step(filter);
+  const Step* const step = main_step(filter);
   return step != nullptr ? *step : filter.step(false);
 }
 
+std::size_t Steps::after_regions() const {
+  std::size_t index = groups().size();
+  while (index > 0 && !groups()[index - 1].region) --index;
+  return index;
+}
+
 void Steps::put(const Step& step) {
-  const Step* const old = usual_step(*step.filter);
-  const auto home = std::ranges::find_if(groups(), [&](const Group& group) {
-    return old != nullptr ? &group == &group_of(*old) : !group.region;
-  });
-  edit([&, index = static_cast<std::size_t>(home - groups().begin())](std::vector<Group>& all) {
+  const Step* const old = main_step(*step.filter);
+  const std::size_t index = old != nullptr
+                                ? static_cast<std::size_t>(&group_of(*old) - groups().data())
+                                : after_regions();
+  edit([&](std::vector<Group>& all) {
     all.resize(std::max(all.size(), index + 1));
     all[index].put(step);
   });
@@ -131,7 +136,13 @@ i64 Steps::largest_area(Size source) const {
   return most;
 }
 
-std::optional<std::string> Steps::region_outside(Size source) const {
+std::optional<std::string> Steps::useless_region(Size source) const {
+  for (const Group& group : groups()) {
+    if (!group.region || !group.steps.empty()) continue;
+    return fmt::format(
+        "the region {} has no filter: put it on the same side of --then as its filter",
+        region_text(*group.region));
+  }
   const Step* const lost = find_if([&](const Step& step) {
     const std::optional<Region>& region = group_of(step).region;
     if (region && !Region{{}, source}.contains(region->corner.x, region->corner.y)) return true;

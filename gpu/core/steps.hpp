@@ -83,12 +83,15 @@ class Steps {
 
   /// The filter's first step that is on, else its first, else one with its defaults that is off.
   [[nodiscard]] Step get(const Filter& filter) const;
-  /// Replaces the step that `get` gives. A new one goes into the first group without a region.
+  /// Replaces the step that `get` gives. A new one goes into the group `after_regions`.
   void put(const Step& step);
   template <class Values>
   void set(const Values& values) {
     put({&filter_of<Values>(), true, values});
   }
+  /// The first group after all that have a region; it may be one past the last. A step that is put
+  /// there moves no region off its subject.
+  [[nodiscard]] std::size_t after_regions() const;
   /// Adds a step after all the others, in a new group if the last one cannot take it there.
   void append(const Step& step);
 
@@ -108,13 +111,13 @@ class Steps {
   [[nodiscard]] Geometry geometry(Size source) const;
   /// The most pixels that the picture has on its way.
   [[nodiscard]] i64 largest_area(Size source) const;
-  /// Says so if a group's region lies wholly outside the picture that the group is given.
-  [[nodiscard]] std::optional<std::string> region_outside(Size source) const;
+  /// Says so if a region has no step, or lies wholly outside the picture that its group is given.
+  [[nodiscard]] std::optional<std::string> useless_region(Size source) const;
 
   bool operator==(const Steps& other) const { return std::ranges::equal(groups(), other.groups()); }
 
  private:
-  [[nodiscard]] const Step* usual_step(const Filter& filter) const;
+  [[nodiscard]] const Step* main_step(const Filter& filter) const;
   [[nodiscard]] Steps side_of(const Step& step, bool later) const;
 
   std::shared_ptr<const std::vector<Group>> groups_;

@@ -91,8 +91,9 @@ Settings for_study(Settings settings, Samples source) {
     };
     // Those with a choice of teaching kernels are meant, if one has been chosen for them.
     for (const Filter* const filter : all_filters()) {
-      if (filter->ladder.size() > 1 && settings.kernel(*filter) > settings.kernel(usual))
+      if (filter->ladder.size() > 1 && settings.kernel(*filter) > settings.kernel(usual)) {
         study(*filter);
+      }
     }
     if (!settings.teachable()) study(usual);
   }

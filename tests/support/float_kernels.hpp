@@ -117,12 +117,14 @@ class FloatKernels : public testing::TestWithParam<std::string> {
     s.precision = Precision::kF32;
     s.linear = chance(3);
     if (chance(4)) put_step(s, filters::channels::Values{{chance(2), chance(2), chance(2)}});
-    if (chance(3))
+    if (chance(3)) {
       put_step(s, filters::grey::kPresets.at(static_cast<std::size_t>(pick(0, 3))).weights);
+    }
     if (!chance(4)) put_step(s, filters::blur::Values{pick(0, most_radius)});
     set_border(s, pick(0, 5));
-    if (chance(3))
+    if (chance(3)) {
       put_step(s, filters::pool::Values{pick(1, chance(3) ? filters::pool::kMaxCell : 9)});
+    }
     if (chance(2)) put_step(s, filters::transpose::Values{});
     return s;
   }

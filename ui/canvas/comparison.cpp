@@ -46,7 +46,9 @@ Text result_tag(const State& state) {
   const Results& results = state.results;
   if (results.numbers.errors) return Text("Error");
   if (!results.other) return Text("Filtered");
-  if (state.view.shows_difference && results.other->difference) return Text("Difference");
+  if (state.view.shows_difference && results.other->difference) {
+    return Text("Difference from {}", legible(results.name));
+  }
   return Text("{}{}", legible(results.name), state.has_launch() ? ", filtered" : "");
 }
 
@@ -112,15 +114,16 @@ Text difference_headline(const State& state) {
   const auto& other = state.results.other;
   if (!other) return Text("");
   const Size size = state.results.plan.result_size();
-  if (other->size != size)
+  if (other->size != size) {
     return Text("No PSNR: the sizes differ, {} and {}", by(other->size), by(size));
+  }
   if (!other->difference) return Text("PSNR …");
   const auto& [psnr, pixels, largest] = *other->difference;
   if (pixels == 0) return Text("The two are equal, in every pixel");
   return Text("{} · {} of {} differ, by up to {}{}",
               std::isinf(psnr) ? Text("Equal but for alpha") : Text("PSNR {:.2f} dB", psnr),
               grouped(pixels), number_of(size.area(), "pixel"), number_of(largest, "code"),
-              state.view.shows_difference ? " (yellow)" : "");
+              state.view.shows_difference ? " (yellow; black is equal)" : "");
 }
 
 void draw_comparison(const State& state) {

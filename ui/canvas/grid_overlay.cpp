@@ -221,8 +221,9 @@ void draw_grid_legend(const State& state) {
   }
   const bool marked = !state.results.posing || shows_example(grid);
   if (marked) legend(kHighlight, shows_example(grid) ? "one block, warp and thread" : "pointer");
-  if (marked && grid.pass().teaching() && reach_of(grid.pass(), {}))
+  if (marked && grid.pass().teaching() && reach_of(grid.pass(), {})) {
     legend(kAccent, "window and halo");
+  }
   if (grid.detail() == Detail::kThreads) {
     paragraph(kQuiet,
               "Each cell is a thread. A dot or a dark lane number marks one that fails the bounds "

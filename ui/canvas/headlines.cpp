@@ -58,6 +58,17 @@ void draw_waits(const State& state, float top) {
   }
 }
 
+/// Outside Inspect it is as short as can be.
+Text launch_label(const State& state) {
+  if (!state.shows_timing()) return grid_headline(state);
+  if (state.view.look.inspector || state.document.settings.teaches()) {
+    return Text("{} · {}", timing_headline(state), grid_headline(state));
+  }
+  const Launch& launch = state.studied().launch;
+  return Text("{} · {}grid {} · block {}", timing_headline(state),
+              state.results.device.teaches() ? "" : "CUDA's ", by(launch.grid), by(launch.block));
+}
+
 bool has_launch_label(const State& state) { return state.shows_timing() || state.shows_grid(); }
 
 }  // namespace
@@ -68,8 +79,7 @@ Headlines headlines_of(const State& state) {
     if (*line != 0) lines.push_back(line);
   };
   if (has_launch_label(state)) {
-    add(state.shows_timing() ? Text("{} · {}", timing_headline(state), grid_headline(state))
-                             : grid_headline(state));
+    add(launch_label(state));
   }
   for (const FilterView* const view : filter_views()) add(view->headline(state));
   if (state.results.lab.verdict && state.lab.view != LabView::kYours) {
@@ -84,8 +94,9 @@ void offer_launch_label(State& state) {
   const Rect& label = state.frame.label;
   if (label.width() < 1 || state.view.look.inspector || state.view.region_row) return;
   ImGui::SetCursorScreenPos(to_vec({label.left, label.top}));
-  if (ImGui::InvisibleButton("label", to_vec({label.width(), label.height()})))
+  if (ImGui::InvisibleButton("label", to_vec({label.width(), label.height()}))) {
     enter_workspace(state, Workspace::kInspect);
+  }
   mark(state, "launch label");
   if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   explain(
@@ -103,8 +114,9 @@ void draw_headlines(State& state) {
   }
   state.frame.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
   if (state.frame.before) top += em(1.6F);  // Under the panes' tags.
-  if (state.view.region_row)
+  if (state.view.region_row) {
     headline(canvas, top, "Drag the step's region on the picture. Esc cancels.", kAccent);
+  }
   draw_waits(state, top);
 }
 

@@ -151,11 +151,13 @@ void PictureShader::draw(const State& state, CanvasImages& images, Size window) 
   const Results& results = state.results;
   CanvasImage& after = images.after();
   const bool in_srgb = &after != &images.pixels();
-  if (state.frame.after)
+  if (state.frame.after) {
     draw(after, *state.frame.after, window, in_srgb ? nullptr : results.colours);
-  if (state.frame.before)
+  }
+  if (state.frame.before) {
     draw(images.before(), *state.frame.before, window,
          results.other ? results.other->colours : results.colours);
+  }
 }
 
 void PictureShader::draw(CanvasImage& image, const Pane& pane, Size window,

@@ -75,8 +75,9 @@ void toggle_playing(State& state) {
 
 void draw_progress(const State& state) {
   if (!state.results.schedule ||
-      !(state.results.schedule->modelled() || state.results.replay.current))
+      !(state.results.schedule->modelled() || state.results.replay.current)) {
     return;
+  }
   const Schedule& schedule = *state.results.schedule;
   const GridView grid(state);
   const double time = state.view.playback.time(schedule);
@@ -98,8 +99,9 @@ void draw_timeline(State& state) {
   Playback& playback = state.view.playback;
   if (!state.results.posing) {
     advance(playback);
-    if (button(state, playback.playing ? "Pause" : "Play", em(3.6F), "Space does the same."))
+    if (button(state, playback.playing ? "Pause" : "Play", em(3.6F), "Space does the same.")) {
       toggle_playing(state);
+    }
     ImGui::SameLine();
   }
   elided(clock_text(schedule, playback.time(schedule)), ImGui::GetContentRegionAvail().x,

@@ -72,8 +72,9 @@ ThreadStory thread_story(const State& state) {
 
 float thread_drawer_height(const State& state) {
   if (!state.shows(Tab::kWarps) || !state.shows_grid() || !state.studied().teaching() ||
-      narrow_window())
+      narrow_window()) {
     return 0;
+  }
   const Pass& pass = state.studied();
   const float lines =
       6 + (pass.reads_per_thread() > 1 ? 1.F : 0) + (pass.reach != Size{} ? 1.F : 0);
@@ -93,7 +94,9 @@ void draw_thread_drawer(const State& state) {
 
 void draw_thread_card(const State& state) {
   const ThreadStory story = thread_story(state);
-  if (story.empty() || thread_drawer_height(state) > 0) return;
+  const bool in_the_way =
+      state.view.look.controls && !state.shows(Tab::kWarps);  // Of a lesson's subject.
+  if (story.empty() || thread_drawer_height(state) > 0 || in_the_way) return;
   const FontScope font(Font::kCode);
   const Rect& canvas = state.frame.canvas;
   const float padding = em(0.6F);

@@ -69,18 +69,19 @@ class Figure {
       scale = std::max(std::floor(16 * scale), 1.F) / 16;
       const Offscreen target(box, scale);
       const int height = lay_out(target, width_at(scale), contents);
-      if (!drawn)
+      if (!drawn) {
         throw Error(state_->shows(view_.look.tab)
                         ? fmt::format("the {} tab has no diagram to show now",
                                       name_of(view_.look.tab, kTabNames))
-                        : "a diagram needs a tab of the inspector");
+                        : "a diagram is of a tab: choose one in Inspect (F3), or with --tab");
+      }
       if (height <= box.height || scale < 0.25F) return film(target, width_at(scale), contents);
       scale *= static_cast<float>(box.height) / static_cast<float>(height);
     }
   }
 
  private:
-  /// Of the picture's plane, in the window.
+  /// What the window shows of the picture and its grid, in the picture's pixels.
   [[nodiscard]] Rect visible_part() const {
     const Transform& view = view_.transform;
     const Rect all = grid_extent(*state_);
@@ -117,8 +118,9 @@ class Figure {
     } else if (state.shows_grid()) {
       draw_grid_legend(state);
     }
-    if (timed)
+    if (timed) {
       paragraph(kQuiet, Text("Timed at {} on {}.", by(state.results.source), timing_device(state)));
+    }
   }
 
   /// Draws one frame, and returns the height of what is in it.
@@ -145,9 +147,10 @@ class Figure {
     const Size size{width, std::clamp(lay_out(target, width, contents), 1, box.height)};
     std::vector<Image> frames;
     for (int frame = 0; frame < options_.frames; ++frame) {
-      if (options_.frames > 1)
+      if (options_.frames > 1) {
         state_->view.playback.position =
             static_cast<float>(frame) / static_cast<float>(options_.frames - 1);
+      }
       lay_out(target, width, contents);
       Window::clear(box);
       shader_->draw(*state_, *images_, box);

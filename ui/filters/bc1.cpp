@@ -122,8 +122,9 @@ bool is_known(const State& state) {
 }
 
 bool draw_controls(State& state, Step& step, Size /*input*/) {
-  if (step.on && !state.results.plan.source().opaque)
+  if (step.on && !state.results.plan.source().opaque) {
     paragraph(kWarning, "BC1 drops the picture's transparency.");
+  }
   return false;
 }
 
@@ -141,8 +142,9 @@ Text headline(const State& state) {
 
 std::optional<Index> pointed_block(const State& state) {
   const Size size = state.view.transform.size;
-  if (!is_known(state) || state.results.numbers.compression->before.size() != size)
+  if (!is_known(state) || state.results.numbers.compression->before.size() != size) {
     return std::nullopt;
+  }
   const auto [x, y] = state.frame.last_pointed.value_or(Index{size.width / 2, size.height / 2});
   return Index{std::min(x, size.width - 1) / kBc1Side, std::min(y, size.height - 1) / kBc1Side};
 }

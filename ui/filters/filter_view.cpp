@@ -35,7 +35,9 @@ bool draw_control(State& state, const Option& option, Step& step) {
   } else {
     label(control.title);
     auto index = static_cast<std::size_t>(value);
-    changed = combo(state, normalised(control.title).c_str(), index, control.choices, control.help);
+    changed =
+        combo(state, normalised(control.title).c_str(), index,
+              control.long_choices.empty() ? control.choices : control.long_choices, control.help);
     value = static_cast<double>(index);
   }
   control.set(step, value);
@@ -44,12 +46,14 @@ bool draw_control(State& state, const Option& option, Step& step) {
 
 bool draw_step_controls(State& state, Step& step, Size input) {
   for (std::size_t i = 0; i < kViews.size(); ++i) {
-    if (kViewNames[i] == step.filter->name && kViews[i]->draw_controls != nullptr)
+    if (kViewNames[i] == step.filter->name && kViews[i]->draw_controls != nullptr) {
       return kViews[i]->draw_controls(state, step, input);
+    }
   }
   bool changed = false;
-  for (const Option& option : step.filter->options)
+  for (const Option& option : step.filter->options) {
     changed = draw_control(state, option, step) || changed;
+  }
   return changed;
 }
 

@@ -137,8 +137,9 @@ bool draw_numbers(State& state) {
 
 std::optional<Axis> found_axis(const State& state) {
   const Step* const step = state.results.shown.steps.last_measuring();
-  if (step == nullptr || !step->values.holds<Values>() || !state.results.statistics)
+  if (step == nullptr || !step->values.holds<Values>() || !state.results.statistics) {
     return std::nullopt;
+  }
   return std::bit_cast<Axis>(*state.results.statistics);
 }
 

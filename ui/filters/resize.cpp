@@ -44,8 +44,9 @@ bool draw_shift(State& state, std::size_t axis, double& shift, Size input) {
 bool draw_controls(State& state, Step& step, Size input) {
   auto& values = step.as<Values>();
   bool changed = draw_size(state, values.size, input);
-  for (std::size_t axis = 0; axis < 2; ++axis)
+  for (std::size_t axis = 0; axis < 2; ++axis) {
     changed = draw_shift(state, axis, values.shift[axis], input) || changed;
+  }
   return draw_control(state, step.filter->options.back(), step) || changed;
 }
 

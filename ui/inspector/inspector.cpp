@@ -59,8 +59,9 @@ void draw_tab_bar(State& state, float right) {
   for (std::size_t i = 0; i < kInspected.size(); ++i) {
     const auto tab = static_cast<Tab>(i);
     ImGui::SetCursorPosX(std::round(left));
-    if (choice_button(kTabs[i].title, state.shows(tab), title_width(kTabs[i].title)))
+    if (choice_button(kTabs[i].title, state.shows(tab), title_width(kTabs[i].title))) {
       state.view.show(tab);
+    }
     mark(state, kTabNames[i]);
     explain(kTabs[i].help);
     left += title_width(kTabs[i].title) + 1;
@@ -73,8 +74,9 @@ void draw_tab_list(State& state) {
   std::ranges::transform(kTabs, titles.begin(), &TabEntry::title);
   heading("INSPECTOR");
   // Under the controls it may be out of sight.
-  if (std::exchange(state.frame.listed_tab, state.view.look.tab) != state.view.look.tab)
+  if (std::exchange(state.frame.listed_tab, state.view.look.tab) != state.view.look.tab) {
     state.frame.seeking_frames = 3;
+  }
   if (state.frame.seeking_frames > 0) ImGui::SetScrollHereY(0);
   label("Tab");
   combo(state, "tab", state.view.look.tab, titles, entry_of(state.view.look.tab).help);
@@ -92,13 +94,15 @@ void draw_workspace_bar(State& state) {
   const float width = std::round(em(3.7F));
   const float left = ImGui::GetIO().DisplaySize.x - (kTitles.size() * (width + 1)) - em(0.3F);
   if (left < ImGui::GetCursorPosX()) return;
-  if (state.view.look.workspace() == Workspace::kInspect && tabs_fit_the_menu_bar())
+  if (state.view.look.workspace() == Workspace::kInspect && tabs_fit_the_menu_bar()) {
     draw_tab_bar(state, left - em(1));
+  }
   for (std::size_t i = 0; i < kTitles.size(); ++i) {
     const auto workspace = static_cast<Workspace>(i);
     ImGui::SetCursorPosX(std::round(left) + (static_cast<float>(i) * (width + 1)));
-    if (choice_button(kTitles[i], state.view.look.workspace() == workspace, width))
+    if (choice_button(kTitles[i], state.view.look.workspace() == workspace, width)) {
       enter_workspace(state, workspace);
+    }
     mark(state, kWorkspaceNames[i]);
     explain(kHelp[i]);
   }
@@ -111,8 +115,9 @@ bool draw_diagram(State& state) {
 }
 
 bool require_launch(const State& state) {
-  if (!state.has_launch())
+  if (!state.has_launch()) {
     paragraph(kQuiet, "No filter is on, so nothing is launched. Tick one at the left.");
+  }
   return state.has_launch();
 }
 
@@ -165,8 +170,9 @@ void draw_step_time(const State& state) {
   if (state.results.device.gpu) {
     float ms = 0;
     for (std::size_t i = 0; i < state.results.plan.passes().size(); ++i) {
-      if (state.results.plan.passes()[i].step == step)
+      if (state.results.plan.passes()[i].step == step) {
         ms += state.results.timings.of_pass(i).summary().median;
+      }
     }
     fact("Measured time", Text("{} ms", figure(ms)),
          "This step's passes, by CUDA events: the median of the latest runs.");

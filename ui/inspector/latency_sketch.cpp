@@ -48,13 +48,15 @@ void draw_latency_sketch(const State& state) {
     for (int turn = warp; turn < kTurns; turn += kPeriod) {
       fill(turn, turn + 1, at.y, em(1), kGood);
       fill(turn, turn + 1, top, lane, kGood);
-      if (turn + 1 < kTurns)
+      if (turn + 1 < kTurns) {
         fill(turn + 1, std::min(turn + kPeriod, kTurns), top, lane, with_alpha(kWarning, 110));
+      }
     }
   }
-  if (2 * warps <= kPeriod)
+  if (2 * warps <= kPeriod) {
     centred_text({left + (step * static_cast<float>(warps + kPeriod) / 2), at.y + em(0.5F)}, kQuiet,
                  "idle");
+  }
 }
 
 }  // namespace gridlens::ui

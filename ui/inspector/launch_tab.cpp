@@ -34,8 +34,9 @@ void draw_launch_tab(State& state) {
   if (state.has_launch()) draw_timing(state);
   heading("LAUNCH");
   if (!require_launch(state)) return;
-  if (!state.results.device.gpu)
+  if (!state.results.device.gpu) {
     paragraph(kQuiet, "No GPU is in use. This is the launch that CUDA would make on an H100.");
+  }
   draw_pass_choice(state);
   const GridView grid(state);
   draw_numbers(grid.launch());

@@ -199,8 +199,9 @@ void draw_memory_tab(State& state) {
 
 bool draw_memory_diagram(State& state) {
   const Findings& findings = state.results.findings;
-  if (!state.studied().teaching() || !findings.warp || findings.warp->trace.examples.empty())
+  if (!state.studied().teaching() || !findings.warp || findings.warp->trace.examples.empty()) {
     return false;
+  }
   heading("ONE WARP'S ACCESSES, BY THE SIMULATOR");
   paragraph(kQuiet, "Above, the 32 lanes. Below, the sectors or banks that they touch.");
   draw_accesses(findings.warp->pass, findings.warp->trace);

@@ -8,8 +8,9 @@ namespace {
 void draw_buttons(State& state) {
   const float width = share_of_line(3);
   if (state.results.measuring == Measuring::kLaunch) {
-    if (button(state, "Cancel", width, "Stop recording."))
+    if (button(state, "Cancel", width, "Stop recording.")) {
       state.commands.push(command::StopMeasuring{});
+    }
   } else if (button(state, "Record", width,
                     state.results.device.gpu
                         ? "Run the kernel apart, with each block noting its SM, start and end."

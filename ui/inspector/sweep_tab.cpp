@@ -65,8 +65,9 @@ void draw_cell(State& state, const Sweep& sweep, Size block, ImVec2 at, ImVec2 s
   } else if (cell != nullptr) {
     centred_text(centre, kQuiet, "×");
   }
-  if (block == state.document.settings.block)
+  if (block == state.document.settings.block) {
     draw.AddRect(at, last, IM_COL32_WHITE, 0, 0, em(0.15F));
+  }
 
   ImGui::SetCursorScreenPos(at);
   if (ImGui::InvisibleButton(by(block), size)) adopt_block(state, block);

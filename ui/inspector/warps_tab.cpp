@@ -92,8 +92,9 @@ void draw_warps_tab(State& state) {
     return;
   }
   draw_grid_legend(state);
-  if (thread_drawer_height(state) == 0)
+  if (thread_drawer_height(state) == 0) {
     paragraph(kQuiet, "Point at the picture for a thread's arithmetic.");
+  }
 }
 
 bool draw_warps_diagram(State& state) {

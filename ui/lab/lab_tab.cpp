@@ -37,8 +37,9 @@ void draw_file_menu(State& state, float width) {
     return chosen;
   };
   if (item("Open a kernel…")) state.dialog.ask_to_open();
-  if (item("Save the kernel as…", !state.results.lab.file.empty()))
+  if (item("Save the kernel as…", !state.results.lab.file.empty())) {
     state.dialog.ask_to_save(FileKind::kKernel);
+  }
   if (item("Start the exercise over", lab.exercise != nullptr && !state.results.lab.file.empty())) {
     state.commands.push(command::StartOver{});
   }
@@ -61,8 +62,9 @@ void draw_top(State& state) {
   draw_file_menu(state, small);
   ImGui::SameLine();
   ImGui::BeginDisabled(state.results.lab.file.empty());
-  if (choice_button("Run", state.results.lab.unrun || !state.document.settings.own, small))
+  if (choice_button("Run", state.results.lab.unrun || !state.document.settings.own, small)) {
     state.commands.push(command::RunKernel{});
+  }
   ImGui::EndDisabled();
   mark(state, "Run");
   explain("Save, compile and run: Ctrl+Enter, or Ctrl+S in the editor.");
@@ -135,8 +137,9 @@ void draw_lab_tab(State& state) {
     return;
   }
   if (state.results.lab.unagreed) draw_question(state);
-  if (!state.results.lab.file_problem.empty())
+  if (!state.results.lab.file_problem.empty()) {
     paragraph(kWarning, state.results.lab.file_problem.c_str());
+  }
   if (!state.results.lab.editable) {
     paragraph(kQuiet, "This editor would change some of the file's characters, so use your own.");
   }

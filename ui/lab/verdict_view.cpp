@@ -44,8 +44,9 @@ void draw_problems(State& state) {
                           ? "The last good picture stays."
                           : "Until the kernel runs, the picture is the original.");
   } else if (state.results.shown.own) {
-    for (const Diagnostic& warning : state.results.lab.notes.warnings)
+    for (const Diagnostic& warning : state.results.lab.notes.warnings) {
       draw_diagnostic(state, warning);
+    }
     if (const Unwritten& unwritten = state.results.lab.notes.unwritten; unwritten.written) {
       paragraph(kOther, (stopped(unwritten.sentence()) + " They are striped.").c_str());
     }
@@ -168,8 +169,9 @@ void draw_lab_findings(State& state) {
   const bool current = !kernel || (state.results.shown.own && !state.results.lab.fault &&
                                    KernelBuild{state.results.lab.diagnostics}.ok() && !late);
   if (kernel && late) paragraph(kQuiet, "Running…");
-  if (!state.results.lab.result_problem.empty())
+  if (!state.results.lab.result_problem.empty()) {
     paragraph(kWarning, stopped(state.results.lab.result_problem).c_str());
+  }
   if (current && state.results.lab.verdict) draw_verdict(state, *state.results.lab.verdict);
   if (current && !state.results.shown.filters()) {
     paragraph(kQuiet, "The filters at the left say what the right answer is, and none is on.");

@@ -167,8 +167,9 @@ void toggle_grid(State& state) {
   const bool wanted = !state.wants_grid();
   const bool usual = wanted == state.grid_is_usual();
   state.view.look.overlays.grid = usual ? std::nullopt : std::optional(wanted);
-  if (wanted && !state.has_launch())
+  if (wanted && !state.has_launch()) {
     state.notices.remark("No filter is on, so there is no grid to draw.");
+  }
   if (!remembers(state)) return;
   state.preferences.switches["grid"] = wanted;
   if (usual) state.preferences.switches.erase("grid");
@@ -230,7 +231,14 @@ std::vector<Action> make_actions() {
       Action{kEdit, "Redo", "Ctrl+Y", ctrl('y'),
              [](State& s) { restore(s, s.document.undo.redo(s.document.settings)); }, nullptr,
              [](const State& s) { return s.document.undo.can_redo(); }},
-      Action{kEdit, "Reset the settings", "R", {'r'}, [](State& s) { restore(s, {}); }},
+      Action{kEdit,
+             "Reset the settings",
+             "R",
+             {'r'},
+             [](State& s) {
+               restore(s, {});
+               s.view.dismissed.reset();
+             }},
       line(kEdit),
       Action{kEdit, "Copy filtered picture", "Ctrl+C", ctrl('c'), send<command::CopyResult>},
       Action{kEdit, "Copy a screenshot", "Ctrl+Shift+C", ctrl_shift('c'), shoot<Shot::kClipboard>},

@@ -35,9 +35,9 @@ constexpr std::array kSavings{
     Saving{"Save the replay", "-replay", ".json", "The name must end in .json."},
     Saving{"Save the kernel", "-kernel", ".cu", "The name must end in .cu."},
     Saving{"Save a figure", "-figure", ".png",
-           "Any picture's ending will do; .gif and .webp animate a replay."},
+           "End the name in .png or .jpg; for a replay, .gif or .webp."},
     Saving{"Save the diagram", "-diagram", ".png",
-           "Any picture's ending will do; .gif and .webp animate a replay."}};
+           "End the name in .png or .jpg; for a replay, .gif or .webp."}};
 
 /// In the order of Opening.
 constexpr std::array kOpeningHints{

@@ -8,8 +8,8 @@
 namespace gridlens::ui {
 namespace {
 
-/// Other programs' keys for the same things.
-Key usual(Key key, const State& state) {
+/// The table's key, for one that other programs use for the same action.
+Key with_twin_replaced(Key key, const State& state) {
   constexpr std::array<std::pair<Key, Key>, 8> kTwins{{{{'='}, {'+'}},
                                                        {{Key::kLeft}, {Key::kBack}},
                                                        {{Key::kRight}, {Key::kForward}},
@@ -20,8 +20,9 @@ Key usual(Key key, const State& state) {
                                                        {ctrl('w'), ctrl('q')}}};
   const bool coding = state.lab.editing || (state.results.lab.unrun && state.shows(Tab::kLab));
   if (key == ctrl('s') && coding && !state.dialog.is_open()) return ctrl('\r');
-  if (key == Key{' '} && !state.results.schedule && state.view.layers.count < 2)
+  if (key == Key{' '} && !state.results.schedule && state.view.layers.count < 2) {
     return {Key::kForward};
+  }
   if (std::isalpha(static_cast<u8>(key.letter)) == 0) key.shift = false;
   const auto* const twin = std::ranges::find(kTwins, key, &std::pair<Key, Key>::first);
   return twin != kTwins.end() ? twin->second : key;
@@ -63,20 +64,21 @@ bool taken(const Key& key, const State& state) {
 }
 
 bool repeats(const Key& key, const State& state) {
-  if (key.letter == Key::kForward || key.letter == Key::kBack)
+  if (key.letter == Key::kForward || key.letter == Key::kBack) {
     return state.view.lesson.deck.empty();
+  }
   return key == ctrl('z') || key == ctrl('y') ||
          (!key.control && std::string_view("+-[],.").find(key.letter) != std::string_view::npos);
 }
 
-/// Returns whether the key was for that.
+/// Returns whether it has used the key.
 bool undo_in_editor(Lab& lab, Key key) {
   if (!lab.editing || (key != ctrl('z') && key != ctrl('y'))) return false;
   lab.undos_owed += key == ctrl('z') ? 1 : -1;
   return true;
 }
 
-/// Returns whether the key was for that.
+/// Returns whether it has used the key.
 bool step_slider(SliderFocus& slider, Key key) {
   const bool more = key.letter == Key::kRight || key.letter == Key::kUp;
   const bool less = key.letter == Key::kLeft || key.letter == Key::kDown;
@@ -87,7 +89,7 @@ bool step_slider(SliderFocus& slider, Key key) {
 
 void handle_key(State& state, const Keystroke& stroke) {
   if (!taken(stroke.key, state) && step_slider(state.frame.slider, stroke.key)) return;
-  const Key key = usual(stroke.key, state);
+  const Key key = with_twin_replaced(stroke.key, state);
   if (key.letter == Key::kEscape && !stroke.repeated) escape(state);
   if (key.letter == Key::kUp || key.letter == Key::kDown) {
     const int by = key.letter == Key::kUp ? -1 : 1;

@@ -96,8 +96,9 @@ void draw_left_panel(State& state, bool with_inspector) {
   if (state.view.look.controls) {
     ImGui::Spacing();
     if (button(state, "All controls", share_of_line(1),
-               "The lesson shows only those that it is about. C does the same."))
+               "The lesson shows only those that it is about. C does the same.")) {
       state.view.look.controls.reset();
+    }
   }
   if (with_inspector) draw_inspector(state);
 }
@@ -123,11 +124,13 @@ void draw_controls(State& state) {
   state.lab.editing = false;
   state.thumbnails.wanted.clear();
   state.frame.seeking_frames = std::max(state.frame.seeking_frames - 1, 0);
+  if (!state.view.look.inspector) state.frame.listed_tab.reset();
   draw_menu(state);
   const Layout layout = lay_out(state);
   SliderFocus& slider = state.frame.slider;
-  if (!std::exchange(slider.drawn, false) || ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+  if (!std::exchange(slider.drawn, false) || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     slider = {};
+  }
   panel("controls", layout.controls, slider.hovered ? ImGuiWindowFlags_NoScrollWithMouse : 0,
         [&] { draw_left_panel(state, layout.inspector.width() < 1); });
   // A whole drag is one step.

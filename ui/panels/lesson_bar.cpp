@@ -1,6 +1,5 @@
-// A scene's words: the question in large type, and under it the caption and the answer.
+// A scene's words: the question in large type, and under it the caption or the answer.
 #include <algorithm>
-#include <cmath>
 
 #include "ui/panels/panels.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -8,22 +7,10 @@
 namespace gridlens::ui {
 namespace {
 
-float column_width(const SceneWords& words, float width) {
-  if (words.answer.empty() || words.caption.empty()) return width;
-  return std::floor((width - em(1.5F)) / 2);
-}
-
 float height_of(const std::string& text, float width) {
   if (text.empty()) return 0;
   return ImGui::CalcTextSize(text.c_str(), nullptr, false, width).y +
          ImGui::GetStyle().ItemSpacing.y;
-}
-
-void draw_wrapped(const std::string& text, ImU32 colour, float width) {
-  if (text.empty()) return;
-  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
-  coloured(colour, text.c_str());
-  ImGui::PopTextWrapPos();
 }
 
 float question_height(const SceneWords& words, float width) {
@@ -36,7 +23,8 @@ void draw_title(State& state, const SceneWords& words) {
   const Lesson& lesson = state.view.lesson;
   const bool several = lesson.deck.size() > 1;
   const float width = em(4.5F);
-  const float buttons = (several ? 3.F : 1.F) * (width + ImGui::GetStyle().ItemSpacing.x);
+  const float buttons = (1 + (several ? 2.F : 0) + (words.answer.empty() ? 0 : 1.F)) *
+                        (width + ImGui::GetStyle().ItemSpacing.x);
   const float room = ImGui::GetContentRegionAvail().x - buttons;
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
@@ -44,6 +32,13 @@ void draw_title(State& state, const SceneWords& words) {
                  : Text("{}", words.title),
          room, kAccent);
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
+  if (!words.answer.empty()) {
+    if (choice_button("Answer", lesson.revealed, width)) {
+      state.view.lesson.revealed = !lesson.revealed;
+    }
+    explain("The down arrow key shows it, and the up arrow key hides it.");
+    ImGui::SameLine();
+  }
   if (several) {
     if (button(state, "← Back", width, "The left arrow key does the same.", lesson.aimed > 0)) {
       step_lesson(state, -1);
@@ -73,13 +68,9 @@ float lesson_height(const State& state, float width) {
   const SceneWords& words = state.view.lesson.deck[state.view.lesson.index].words;
   const ImGuiStyle& style = ImGui::GetStyle();
   const float line = width - (2 * style.WindowPadding.x);
-  const float column = column_width(words, line);
   // The answer's room is kept, so that the picture stays put when it is shown.
-  const float answer = words.answer.empty() ? 0
-                                            : std::max(height_of(words.answer, column),
-                                                       ImGui::GetFrameHeightWithSpacing());
   return (2 * style.WindowPadding.y) + ImGui::GetFrameHeight() + question_height(words, line) +
-         std::max(height_of(words.caption, column), answer);
+         std::max(height_of(words.caption, line), height_of(words.answer, line));
 }
 
 void draw_lesson(State& state) {
@@ -90,18 +81,9 @@ void draw_lesson(State& state) {
     const FontScope font(Font::kLarge);
     paragraph(kHighlight, words.question.c_str());
   }
-  const float column = column_width(words, ImGui::GetContentRegionAvail().x);
-  draw_wrapped(words.caption, kPlain, column);
-  if (words.answer.empty()) return;
-  if (!words.caption.empty()) {
-    ImGui::SameLine(ImGui::GetStyle().WindowPadding.x + column + em(1.5F));
-  }
-
-  if (state.view.lesson.revealed) {
-    draw_wrapped(words.answer, kAccent, column);
-  } else if (button(state, "Show the answer", em(9), "The down arrow key does the same.")) {
-    state.view.lesson.revealed = true;
-  }
+  const bool answered = state.view.lesson.revealed && !words.answer.empty();
+  const std::string& text = answered ? words.answer : words.caption;
+  if (!text.empty()) paragraph(answered ? kAccent : kPlain, text.c_str());
 }
 
 }  // namespace gridlens::ui

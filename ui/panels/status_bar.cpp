@@ -24,8 +24,9 @@ Text picture_text(const State& state) {
                                     (*floats)[2], (*floats)[3])
                              : Text("{} {} {} {}", c.r, c.g, c.b, c.a);
   const Errors* const errors = state.results.numbers.errors.get();
+  const char* const before = state.results.other ? "the other file " : "original ";
   const bool measured = errors != nullptr && !original && errors->size == result;
-  return Text("{} · {}({}, {})  RGBA {}{}", view, original ? "original " : "", x, y, values,
+  return Text("{} · {}({}, {})  RGBA {}{}", view, original ? before : "", x, y, values,
               measured ? Text(" · error {}", small_figure(errors->at({x, y}))) : Text(""));
 }
 
@@ -46,10 +47,12 @@ std::string window_title(const State& state) {
 
 Text path_text(const State& state) {
   const std::string& name = state.results.device.name;
-  if (!state.results.device.gpu)
+  if (!state.results.device.gpu) {
     return Text("{} ({}): {}", state.results.device.kind(), name, state.results.why);
-  if (state.results.path == DisplayPath::kHost && state.results.why.empty())
+  }
+  if (state.results.path == DisplayPath::kHost && state.results.why.empty()) {
     return Text("CUDA on {}", name);
+  }
   if (state.results.path == DisplayPath::kHost) {
     return Text("CUDA on {}, through the host: {}", name, state.results.why);
   }

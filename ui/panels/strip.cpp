@@ -24,11 +24,13 @@ void draw_cell(State& state, std::size_t index, ImVec2 corner, float height) {
   if (open) mark(state, "open thumbnail");
   if (index == state.view.folder.index + 1) mark(state, "next thumbnail");
   const bool hovered = ImGui::IsItemHovered();
-  if (hovered)
+  if (hovered) {
     explain(Text("{}\nA right click compares it with the open picture.",
                  legible(std::filesystem::path(path).filename().native())));
-  if (ImGui::IsItemClicked(ImGuiMouseButton_Right))
+  }
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
     state.view.compare_with(path == state.view.other_file ? "" : path);
+  }
   const ImVec2 last = ImGui::GetItemRectMax();
   if (open || hovered) {
     ImGui::GetWindowDrawList()->AddRectFilled(

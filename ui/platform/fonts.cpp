@@ -128,8 +128,9 @@ void add_text_font(float size) {
   add_font(embedded("font"), size, kGlyphs.data());
   const float em_size = size / height_in_ems(embedded("font"), 0);
   for (const auto& [key, face] : letters().faces) {
-    if (!face.ranges.empty())
+    if (!face.ranges.empty()) {
       add_font(face.bytes(), em_size * face.height, face.ranges.data(), &face);
+    }
   }
 }
 

@@ -57,8 +57,9 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
   if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Key{'\r', true};
   const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
   const char label = label_of(key, scancode);
-  if (stands_for_digit(key, static_cast<unsigned>(label)))
+  if (stands_for_digit(key, static_cast<unsigned>(label))) {
     return Key{static_cast<char>(key), true, shift};
+  }
   if (label != 0) return Key{label, true, shift};
   // On a layout with no Latin letters, the key's place decides.
   if (key >= GLFW_KEY_A && key <= GLFW_KEY_Z) {
@@ -125,8 +126,9 @@ void Keyboard::feed_letter(GLFWwindow* window, unsigned letter) {
   ImGui_ImplGlfw_CharCallback(window, letter);
   // On a layout with no Latin letters, the key's place decides. GLFW numbers places as ASCII does.
   const bool other_script = letter >= 0x370 && letter < 0x1E00;
-  if ((other_script && last_pressed_ > 0) || stands_for_digit(last_pressed_, letter))
+  if ((other_script && last_pressed_ > 0) || stands_for_digit(last_pressed_, letter)) {
     letter = static_cast<unsigned>(last_pressed_);
+  }
   if (letter >= 128) return;
   held_ = static_cast<char>(std::tolower(static_cast<int>(letter)));
   held_key_ = last_pressed_;

@@ -47,7 +47,7 @@ struct Frame {
   Size typed_block;                   ///< It becomes the settings' block once it is legal.
   std::string block_problem;          ///< Why the typed block is not in use.
   Unfold unfold = Unfold::kOnlyUsed;
-  Tab listed_tab = Tab::kLaunch;  ///< In a narrow window, in the last frame.
+  std::optional<Tab> listed_tab;  ///< In a narrow window, in the last frame.
   int seeking_frames = 0;         ///< A tab takes a frame or two to reach its full height.
   bool closing_menus = false;
   int vertices = 0;            ///< Drawn on the canvas in the last frame.

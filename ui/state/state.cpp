@@ -29,8 +29,9 @@ void State::adopt(const Origin& origin) {
 
 void State::take_steps(const Steps& steps) {
   std::optional<std::string> problem;
-  if (steps.groups().size() > kMaxGroups)
+  if (steps.groups().size() > kMaxGroups) {
     problem = fmt::format("there may be at most {} groups of steps", kMaxGroups);
+  }
   for (const Group& group : steps.groups()) problem = problem ? problem : group.region_problem();
   if (problem) {
     notices.error(*problem);

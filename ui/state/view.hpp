@@ -89,8 +89,9 @@ struct ViewState {
 
   void enter(Workspace workspace) {
     if (look.tab != Tab::kLab) last_inspected = look.tab;
-    if (workspace != Workspace::kAdjust)
+    if (workspace != Workspace::kAdjust) {
       show(workspace == Workspace::kLab ? Tab::kLab : last_inspected);
+    }
     look.inspector = workspace != Workspace::kAdjust;
   }
 
@@ -98,8 +99,9 @@ struct ViewState {
   void compare_with(const std::string& file) {
     other_file = file;
     shows_difference = false;
-    if (file.empty() || comparison == Comparison::kOff)
+    if (file.empty() || comparison == Comparison::kOff) {
       comparison = file.empty() ? Comparison::kOff : Comparison::kSides;
+    }
   }
 
   /// Whether the left panel has a control of this name. A lesson may leave it out.

@@ -16,20 +16,22 @@ bool contains(const char* text, std::string_view part) {
          !std::ranges::search(std::string_view(text), part, {}, lower, lower).empty();
 }
 
+/// Whether one of its names begins so.
 bool is_called(const Filter& filter, std::string_view part) {
-  const auto has_part = [&](const char* name) { return contains(name, part); };
-  return has_part(filter.title) || std::ranges::any_of(filter.options, [&](const Option& option) {
+  const auto has_part = [&](std::string_view name) { return name.starts_with(part); };
+  return has_part(filter.name) || std::ranges::any_of(filter.options, [&](const Option& option) {
            return has_part(option.name) || std::ranges::any_of(option.aliases, has_part);
          });
 }
 
-/// Those of that name come before those whose summary has the word.
+/// First the filters whose names match, and then those whose summaries do.
 Matches matches_of(std::string_view search) {
   Matches matches;
   for (const bool by_name : {true, false}) {
     for (const Filter* const filter : all_filters()) {
-      if (is_called(*filter, search) == by_name && (by_name || contains(filter->summary, search)))
+      if (is_called(*filter, search) == by_name && (by_name || contains(filter->summary, search))) {
         matches.push_back(filter);
+      }
     }
   }
   return matches;
@@ -62,8 +64,9 @@ void draw_add_menu(State& state) {
   ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, down * ImGui::GetIO().DisplaySize.y},
                           ImGuiCond_Always, {0, down});
   if (!ImGui::BeginPopup("filters")) return;
-  if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left))
+  if (!ImGui::IsAnyItemActive() && !ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
     ImGui::SetKeyboardFocusHere();
+  }
   ImGui::SetNextItemWidth(em(26));
   const bool entered = ImGui::InputTextWithHint(
       "##search", "Type to search; ↑, ↓ and Enter choose", frame.filter_search.data(),

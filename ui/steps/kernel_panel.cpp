@@ -22,8 +22,9 @@ void draw_kernel_choice(State& state) {
     chosen.use_kernels(kNames[i]);
     chosen.own = false;
     if (i > 0) ImGui::SameLine();
-    if (choice_button(kTitles[i], chosen == state.document.settings, width))
+    if (choice_button(kTitles[i], chosen == state.document.settings, width)) {
       state.document.settings = chosen;
+    }
     mark(state, kNames[i]);
     explain(kHelp[i]);
   }
@@ -165,8 +166,9 @@ void draw_kernel_controls(State& state) {
   }
   if (view.offers("block")) draw_block(state);
   if (view.offers("mapping") && !own) draw_mapping(state);
-  if (!state.results.kernel_problem.empty())
+  if (!state.results.kernel_problem.empty()) {
     paragraph(kWarning, state.results.kernel_problem.c_str());
+  }
   if (!all) return;
   if (state.document.settings.resident > 0 && !own) {
     paragraph(kWarning, Text("The Occupancy tab caps an SM's blocks at {}.",

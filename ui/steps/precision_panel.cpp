@@ -38,8 +38,9 @@ bool draw_header(State& state, Samples samples) {
                       settings.exposure != 0 || settings.rounding != Rounding::kNearest ||
                       samples != Samples::kBytes;
   const Unfold unfold = std::exchange(state.frame.unfold, Unfold::kNothing);
-  if (unfold != Unfold::kNothing && (in_use || unfold == Unfold::kOnlyUsed))
+  if (unfold != Unfold::kNothing && (in_use || unfold == Unfold::kOnlyUsed)) {
     ImGui::SetNextItemOpen(in_use);
+  }
   const bool open = ImGui::CollapsingHeader("Precision, exposure, rounding");
   mark(state, "precision");
   return open;

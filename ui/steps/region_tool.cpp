@@ -42,8 +42,9 @@ void drag_region(State& state) {
       region_between(place(ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left]),
                      place(ImGui::GetIO().MousePos), input);
   if ((ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && dragged.size.area() > 0) {
-    if (!rows[index].region)
-      rows[index].group = kMaxGroups + 1;  // It shares none with its neighbours.
+    if (!rows[index].region) {
+      rows[index].group = Row::kOwnGroup;
+    }
     edit_with_region(rows, index, [&](Row& row) { row.region = dragged; });
     rows[index].step.on = true;
     state.take_steps(steps_of(rows));

@@ -27,13 +27,13 @@ Rows rows_of(const Steps& steps, std::bitset<kMaxFilters> dismissed) {
     for (const Filter* const filter : all_filters()) {
       const bool unused = with_unused && filter->shown_at_start && !dismissed[filter->index()] &&
                           !has_step(steps, *filter);
-      if (unused || group.find(*filter) != nullptr)
+      if (unused || group.find(*filter) != nullptr) {
         rows.push_back({group.get(*filter), group.border, group.region, index});
+      }
     }
   };
   const std::span<const Group> groups = steps.groups();
-  const auto plain = std::ranges::find(groups, std::optional<Region>(), &Group::region);
-  const auto home = static_cast<std::size_t>(plain - groups.begin());
+  const std::size_t home = steps.after_regions();
   for (std::size_t i = 0; i < groups.size(); ++i) add_group(groups[i], i, i == home);
   if (home == groups.size()) add_group({}, home, true);
   return rows;

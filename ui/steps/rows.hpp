@@ -10,10 +10,13 @@
 namespace gridlens::ui {
 
 struct Row {
+  static constexpr std::size_t kOwnGroup = SIZE_MAX;
+
   Step step;
   Border border = Border::kShrink;
   std::optional<Region> region;
-  std::size_t group = 0;  ///< Neighbours with a region share it only if they share this too.
+  std::size_t group =
+      0;  ///< The group that it came from. One region may hold for several rows of a group.
 
   bool operator==(const Row&) const = default;
 };
@@ -33,8 +36,9 @@ template <class Change>
 void edit_with_region(Rows& rows, std::size_t index, const Change& change) {
   const Row edited = rows.at(index);
   for (Row& row : rows) {
-    if (&row == &rows[index] || (edited.region && row.region && row.group == edited.group))
+    if (&row == &rows[index] || (edited.region && row.region && row.group == edited.group)) {
       change(row);
+    }
   }
 }
 

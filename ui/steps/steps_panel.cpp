@@ -1,6 +1,5 @@
 // The list of steps, each with the controls that its filter's description gives.
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include "gpu/core/parameters.hpp"
 #include "ui/filters/filter_view.hpp"
@@ -74,9 +73,10 @@ class StepList {
     const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
     if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
     for (const float x : {0.2F, 0.5F}) {
-      for (const float y : {0.4F, 0.7F, 1.F})
+      for (const float y : {0.4F, 0.7F, 1.F}) {
         ImGui::GetWindowDrawList()->AddCircleFilled({at.x + em(x), at.y + em(y)}, em(0.08F),
                                                     lit ? kPlain : kQuiet);
+      }
     }
     ImGui::SameLine(0, em(0.1F));
   }
@@ -89,21 +89,23 @@ class StepList {
     ImGui::GetWindowDrawList()->AddRectFilled(
         {left, *gap - em(0.45F)}, {left + ImGui::GetContentRegionAvail().x, *gap - em(0.25F)},
         kAccent);
-    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left))
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
       move_row(edited_, from, static_cast<std::size_t>(gap - tops_.begin()));
+    }
   }
 
   void draw_time(float room_after) {
     const Results& results = state_->results;
     if (!listed_[index_].step.active() || !state_->shows_timing() || results.shown.own) return;
     float ms = 0;
-    bool fused = false;
+
     for (std::size_t i = 0; const Pass& pass : results.plan.passes()) {
       if (pass.step == active_steps_) ms += results.timings.of_pass(i).summary().median;
-      fused = fused || (pass.step != active_steps_ && std::strchr(pass.name(), '+') != nullptr &&
-                        std::strstr(pass.name(), filter().name) != nullptr);
       ++i;
     }
+    const bool skipped = listed_[index_].step.traits().idle_if_opaque;
+    const bool fused = results.up_to_date && !skipped &&
+                       std::ranges::count(results.plan.passes(), active_steps_, &Pass::step) == 0;
     if (ms == 0 && !fused) return;
     const Text time = ms > 0 ? Text("{} ms", figure(ms)) : Text("fused");
     continue_at_right(ImGui::CalcTextSize(time).x + room_after);
@@ -150,14 +152,17 @@ class StepList {
         rows.insert(rows.begin() + static_cast<std::ptrdiff_t>(index), Row(rows[index]));
       };
     }
-    if (item("Reset"))
+    if (item("Reset")) {
       row() = {filter().step(row().step.on), Border::kShrink, std::nullopt, row().group};
+    }
     const Group trial{{Step{&filter(), true, row().step.values}}, row().border, Region{}};
     if (item("Only in a region…", !trial.region_problem())) state_->view.region_row = index;
-    if (item("Move up", index > 0))
+    if (item("Move up", index > 0)) {
       rearrange_ = [index](Rows& rows) { move_row(rows, index, index - 1); };
-    if (item("Move down", index + 1 < listed_.size()))
+    }
+    if (item("Move down", index + 1 < listed_.size())) {
       rearrange_ = [index](Rows& rows) { move_row(rows, index, index + 2); };
+    }
   }
 
   void draw_region() {
@@ -174,8 +179,9 @@ class StepList {
     mark(*state_, "region");
     explain("Click, and then drag another region on the picture.");
     ImGui::SameLine(0, 1);
-    if (choice_button("×###whole", false, side))
+    if (choice_button("×###whole", false, side)) {
       edit_with_region(edited_, index_, [](Row& edited) { edited.region.reset(); });
+    }
     mark(*state_, "remove region");
     explain("Filter the whole picture.");
   }

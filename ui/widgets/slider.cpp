@@ -34,8 +34,9 @@ double stepped(double value, const Range& range, double further = 0) {
 
 bool draw_field(State& state, const Slider& slider, double& value) {
   const Range& range = slider.range;
-  if (slider.largest_typed > 0)
+  if (slider.largest_typed > 0) {
     return decimal_field(state, slider.field, value, -slider.largest_typed, slider.largest_typed);
+  }
   if (range.decimals > 0) return decimal_field(state, slider.field, value, range.least, range.most);
   auto whole = static_cast<int>(value);
   const bool typed = integer_field(state, slider.field, whole, static_cast<int>(range.least),
@@ -58,6 +59,13 @@ void draw_track(const Rect& track, const Range& range, double value, bool focuse
                      to_vec({std::max(x_of(0), x_of(value)), y + half}), kAccent);
   draw.AddCircleFilled(to_vec({x_of(value), y}), em(0.36F), focused ? kPlain : kAccent);
   if (focused) draw.AddCircle(to_vec({x_of(value), y}), em(0.45F), kAccent, 0, em(0.12F));
+}
+
+/// A click on the knob takes the focus, and leaves the value alone.
+bool rests_on_knob(const Rect& track, double position) {
+  const ImGuiIO& io = ImGui::GetIO();
+  return io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] < 1 &&
+         std::abs(io.MousePos.x - std::lerp(track.left, track.right, position)) < em(0.5F);
 }
 
 /// For the last item. Returns whether it has the focus.
@@ -97,9 +105,9 @@ bool draw_slider(State& state, const Slider& slider, double& value) {
       focused ? wheel + static_cast<float>(std::exchange(state.frame.slider.arrows, 0)) : 0;
   const double before = value;
   if (ImGui::IsItemActive() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    value = slider.usual;
+    value = slider.initial;
     ImGui::ClearActiveID();
-  } else if (ImGui::IsItemActive()) {
+  } else if (ImGui::IsItemActive() && !rests_on_knob(track, position_of(value, range))) {
     value = stepped(
         value_at(std::clamp((io.MousePos.x - track.left) / track.width(), 0., 1.), range), range);
     set = true;

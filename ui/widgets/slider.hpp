@@ -9,7 +9,7 @@ struct Slider {
   const char* title;
   const char* help;
   Range range;
-  double usual = 0;           ///< What a double click gives.
+  double initial = 0;         ///< What a double click gives.
   double largest_typed = 0;   ///< Where set, any value up to this magnitude can be typed.
   const char* field = title;  ///< Its name in messages.
 };

@@ -49,10 +49,12 @@ void place_tooltip() {
   const float right = left + ImGui::GetWindowWidth();
   if (ImGui::GetWindowHeight() < screen.y / 2 || right - left > screen.x - em(24)) return;
   const float y = std::clamp(ImGui::GetIO().MousePos.y, 0.F, screen.y);
-  if (left <= 0)
+  if (left <= 0) {
     ImGui::SetNextWindowPos({right + em(0.3F), y}, ImGuiCond_Always, {0, y / screen.y});
-  if (right >= screen.x)
+  }
+  if (right >= screen.x) {
     ImGui::SetNextWindowPos({left - em(0.3F), y}, ImGuiCond_Always, {1, y / screen.y});
+  }
 }
 
 }  // namespace
@@ -135,6 +137,10 @@ void explain(const char* text) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) {
     return;
   }
+  // What the user has just worked needs no words, which would cover its effect on the picture.
+  const Rect item =
+      Rect::between(to_point(ImGui::GetItemRectMin()), to_point(ImGui::GetItemRectMax()));
+  if (item.contains(to_point(ImGui::GetIO().MouseClickedPos[ImGuiMouseButton_Left]))) return;
   place_tooltip();
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(em(22));

@@ -60,8 +60,9 @@ class Route {
       now = box(
           now, chain_.grey || chain_.transpose ? plane(between_[1], size_, now.channels) : result_);
     }
-    if (chain_.transpose)
+    if (chain_.transpose) {
       now = transpose(now, chain_.grey ? plane(between_[2], result_.size, 1) : result_);
+    }
     if (chain_.grey) {
       succeed(nppiDup_8u_C1C4R_Ctx(now.data, now.step(), result_.data, result_.step(), now.roi(),
                                    context_));

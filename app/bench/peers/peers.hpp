@@ -54,8 +54,10 @@ struct PeerChain {
 
 /// Nothing unless the chain is one for the peers, in bytes, on a picture that has whole cells.
 inline std::optional<PeerChain> byte_chain(const Settings& settings, const Image& source) {
-  if (is_float(settings.format(source.samples())) || std::min(source.width(), source.height()) < 2)
+  if (is_float(settings.format(source.samples())) ||
+      std::min(source.width(), source.height()) < 2) {
     return std::nullopt;
+  }
   return PeerChain::of(settings);
 }
 

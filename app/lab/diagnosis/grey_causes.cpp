@@ -155,8 +155,9 @@ std::string difference(const GreyWeights& weights, const GreyWeights& given) {
 
 Sentence explain_by_truncated_terms(const Evidence& evidence) {
   if (!evidence.has<GreyWeights>() ||
-      !Greys(evidence).fit_truncated_terms(evidence.values<GreyWeights>()))
+      !Greys(evidence).fit_truncated_terms(evidence.values<GreyWeights>())) {
     return {};
+  }
   return "each colour's share of the grey was truncated before it was added: add up first, and "
          "convert once";
 }

@@ -93,8 +93,9 @@ bool wrote_with_stride(const Evidence& evidence, Size part, int stride) {
 
 Sentence explain_by_floored_cells(const Evidence& evidence) {
   if (!evidence.has<PoolValues>() || evidence.transposed() ||
-      evidence.has<filters::resize::Values>())
+      evidence.has<filters::resize::Values>()) {
     return {};
+  }
   const int cell = evidence.values<PoolValues>().cell;
   const Size part{evidence.source().width() / cell, evidence.source().height() / cell};
   const Size size = evidence.result().size();

@@ -79,8 +79,9 @@ ui::SaveOutlook Exports::foresee(const fs::path& path, bool keeps_location) cons
   if (subject_.layers > 1) {
     names.insert(names.begin(), fmt::format("all but layer {}", subject_.layer));
   }
-  if (state_->document.settings.exposure != 0)
+  if (state_->document.settings.exposure != 0) {
     names.emplace_back("the exposure, which is only for viewing");
+  }
   if (!names.empty()) outlook.left_out = fmt::format("This file will leave out {}.", listed(names));
   if (format->has(SavedFormat::kQuality)) outlook.usual_quality = options.quality_in(*format);
   if (const std::string why = why_irreplaceable(subject_, path); !why.empty()) {
@@ -161,8 +162,9 @@ Exports::Work Exports::save_picture(const ui::SaveRequest& request, const Sessio
     notes += " The exposure is only for viewing, and is not in the file.";
   }
   if (subject_.layers > 1) notes += fmt::format(" It holds only layer {}.", subject_.layer);
-  if (settings.steps.end_in_codec() && !state_->results.plan.source().opaque)
+  if (settings.steps.end_in_codec() && !state_->results.plan.source().opaque) {
     notes += fmt::format(" {}.", kBc1DropsAlpha);
+  }
   SaveOptions options = save_options(subject_, settings, path);
   options.quality = request.quality;
   if (request.keeps_location) options.metadata = KeptMetadata::kAll;

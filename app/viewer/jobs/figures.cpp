@@ -17,11 +17,17 @@ constexpr Size kLargestAnimation{2560, 1440};  ///< All its frames are in memory
 }  // namespace
 
 void require_figure_format(const std::filesystem::path& path) {
-  if (!can_animate(path)) require_save_format(path);
+  if (can_animate(path) || can_save_as(path)) return;
+  throw UsageError(
+      fmt::format("cannot save '{}': a figure is a picture, such as a .png, .jpg, .webp or .gif",
+                  path.string()));
 }
 
 ui::FigureOptions figure_options(const ui::State& state, const std::filesystem::path& path,
                                  std::optional<Size> box, bool diagram) {
+  if (can_animate(path) && state.shows(Tab::kReplay) && !state.results.schedule) {
+    throw Error("there is no replay to animate: record or open one, such as builtin:replay-blur");
+  }
   if (!can_animate(path) || !state.results.schedule) return {box.value_or(kFigureSize), diagram};
   if (box && box->area() > kLargestAnimation.area()) {
     throw Error(fmt::format("an animation may have at most {}x{} pixels", kLargestAnimation.width,

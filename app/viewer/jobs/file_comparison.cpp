@@ -17,8 +17,9 @@ std::shared_ptr<const Pyramid> pyramid_of(std::shared_ptr<const Image> image, bo
 /// Codes of two colour spaces cannot be compared, so both then become sRGB's.
 std::shared_ptr<const Image> comparable(const std::shared_ptr<const Image>& image,
                                         const ColourSpace* own, const ColourSpace* others) {
-  if (own == nullptr || (others != nullptr && own->profile(false) == others->profile(false)))
+  if (own == nullptr || (others != nullptr && own->profile(false) == others->profile(false))) {
     return image;
+  }
   return std::make_shared<const Image>(own->in_srgb(*image));
 }
 

@@ -22,8 +22,9 @@ void Gallery::follow(const Picture& picture) {
     picture.stamp ? choose({picture.name}, folder_of(picture.name)) : choose({}, {});
   }
   state_->view.folder.away = !picture.has_source();
-  if (state_->commands.waiting<command::Browse>() == nullptr)
+  if (state_->commands.waiting<command::Browse>() == nullptr) {
     state_->view.folder.point_at(picture.name);
+  }
 }
 
 void Gallery::advance(bool idle) {

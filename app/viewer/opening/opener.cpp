@@ -40,8 +40,9 @@ Kind kind_of(const std::string& name) {
 bool can_save(FileKind document, const fs::path& path) {
   const std::string ending = extension_of(path);
   if (document == FileKind::kPicture) return can_save_as(path);
-  if (document == FileKind::kFigure || document == FileKind::kDiagram)
+  if (document == FileKind::kFigure || document == FileKind::kDiagram) {
     return can_save_as(path) || can_animate(path);
+  }
   if (document == FileKind::kScene) return ending == ".toml";
   if (document == FileKind::kKernel) return names_a_kernel(path);
   return ending == ".json" || (document == FileKind::kSweep && ending == ".csv");
@@ -75,8 +76,9 @@ void apply_flags(ViewerState& state, const Job& job, const ViewOptions& options,
                                         state.document.settings.steps.last_measuring() != nullptr));
   if (numbers && !options.tab) state.view.suggest(Tab::kNumbers);
   if (options.tab || (options.errors && options.overlays != Overlays{false, false}) ||
-      options.diagram)
+      options.diagram) {
     state.view.enter(options.tab == Tab::kLab ? Workspace::kLab : Workspace::kInspect);
+  }
   if (options.workspace) state.view.enter(*options.workspace);
   state.document.settings.exposure = options.exposure.value_or(state.document.settings.exposure);
   if (job.layer) state.view.layers.cue = {job.layer, false};
@@ -112,10 +114,12 @@ std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
 Opener::Opener(ViewerState& state) : state_(&state), gallery_(state) {
   progress_.accepts_part = true;
   state.dialog.judge_names_with(looks_openable, can_save);
-  for (const Sample& sample : kSamples)
+  for (const Sample& sample : kSamples) {
     state.results.samples.push_back({sample.name, sample.title});
-  for (const Scene& lesson : builtin_lessons())
+  }
+  for (const Scene& lesson : builtin_lessons()) {
     state.results.lesson_titles.push_back(lesson.words.title);
+  }
   state.results.builtin_recordings = builtin_names(kRecordingsFolder);
 }
 
@@ -204,8 +208,9 @@ void Opener::advance() {
   if (background_.busy()) {  // A command waits for its turn.
     state.results.opening = running;
   } else {
-    if (commands.waiting<command::ScalePicture>() == nullptr)
+    if (commands.waiting<command::ScalePicture>() == nullptr) {
       state.results.aimed_size = held_.shown.image->size();
+    }
     progress_.fraction = 0;
     progress_.accepts_part = true;
     if (Work work = next_work()) {
@@ -249,8 +254,9 @@ Opener::Work Opener::next_work() {
             [&](StartLesson wanted) { work = open_deck(builtin_lessons, wanted.index); },
             [&](ShowScene wanted) {
               const Deck& deck = state.view.lesson.deck;
-              if (wanted.index < deck.size())
+              if (wanted.index < deck.size()) {
                 work = open_deck([deck] { return deck; }, wanted.index);
+              }
             },
             [&](EndLesson) { end_lesson(); }, [&](Reload) { reloads = true; });
   };

@@ -79,11 +79,13 @@ Scene Opener::current_scene() const {
               {},
               state.document.settings.own ? state.results.lab.file : ""};
   scene.look.overlays.grid = state.wants_grid();
-  if (state.view.layers.count > 1)
+  if (state.view.layers.count > 1) {
     scene.cue = {state.view.layers.wanted, state.view.layers.playing};
+  }
   if (!held_.original.has_source()) scene.picture.clear();
-  if (!state.view.lesson.deck.empty())
+  if (!state.view.lesson.deck.empty()) {
     scene.words = state.view.lesson.deck[state.view.lesson.index].words;
+  }
   for (const std::string& file : {state.results.sweep.file, state.results.replay.file}) {
     if (!file.empty()) scene.recordings.push_back(file);
   }

@@ -16,8 +16,9 @@ void run_grid(const Pass& pass, const PassMemory& memory, const std::stop_token&
   const sim::ThreadFunction kernel = sim::bind_kernel(pass, memory);
   const Size grid = pass.launch.grid;
   tbb::parallel_for(0, grid.width * grid.height, [&](int block) {
-    if (!stop.stop_requested())
+    if (!stop.stop_requested()) {
       sim::run_block(kernel, pass.launch, {block % grid.width, block / grid.width});
+    }
   });
 }
 

@@ -139,7 +139,8 @@ Size parse_picture_size(std::string_view text) {
 
 Region parse_region(std::string_view text) {
   const auto parts = split(normalised(text), "+");
-  if ((parts.size() != 1 && parts.size() != 3) || split(parts[0], "x*").size() != 2) {
+  if ((parts.size() != 1 && parts.size() != 3) || split(parts[0], "x*").size() != 2 ||
+      parts[0].find('-') != std::string::npos) {
     throw UsageError(fmt::format(
         "'{}' is not WxH+X+Y, such as 200x100+40+30: a size, and its top left corner", text));
   }

@@ -24,9 +24,10 @@ CudaCall running_sums_call(const Pass& pass, const PassMemory& memory) {
   const int tile_height = pass.launch.tile.height;
   const auto in = view_as<typename Sums::Pixel>(memory.in, pass.in);
   const Size table = band_table_size(pass);
-  if (pass.prepares)
+  if (pass.prepares) {
     return CudaCall(band_sums_tuned<Sums>, in, view_as<u32>(memory.sums, table), tile_height,
                     radius, pass.border);
+  }
   auto kernel = blur_tuned<Sums, u32>;
   if constexpr (!Sums::kOpaque) {
     if (radius > kMaxNarrowRadius) kernel = blur_tuned<Sums, u64>;
@@ -45,8 +46,9 @@ CudaCall float_call(const Pass& pass, const PassMemory& memory) {
                         {pass.opaque, pass.gain},
                         pass.prepares ? tile.width : tile.height};
   const auto in = view_as<Pixel>(memory.in, pass.in);
-  if (pass.prepares)
+  if (pass.prepares) {
     return CudaCall(sum_rows<Pixel, Lines>, in, view_as<Colour>(memory.sums, pass.in), windows);
+  }
   return CudaCall(blur_columns_of_sums<Pixel, Lines>, in,
                   view_as<const Colour>(memory.sums, pass.in), view_as<Pixel>(memory.out, pass.out),
                   windows);
@@ -67,9 +69,10 @@ CudaCall filters::blur::cuda_kernel(const Pass& pass, const PassMemory& memory) 
                     {PointFunction(pass.point, pass.rounding), radius_of(pass), pass.border,
                      pass.transposes, RoundingRule(pass.rounding), by_area(pass)});
   }
-  if (pass.in_format != Format::kRgba)
+  if (pass.in_format != Format::kRgba) {
     return (pass.opaque ? running_sums_call<GreySums> : running_sums_call<GreyAlphaSums>)(pass,
                                                                                           memory);
+  }
   if (!pass.opaque) return running_sums_call<AlphaSums>(pass, memory);
   return (sum_words(pass) == 2 ? running_sums_call<PairedSums>
                                : running_sums_call<ColourSums>)(pass, memory);

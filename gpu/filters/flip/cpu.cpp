@@ -18,12 +18,14 @@ void flip_bytes(const Pass& pass, const Share& share) {
   for (int y = share.first_row; y < share.end_row; ++y) {
     if (horizontal) {
       int x = 0;
-      for (; x + lanes() <= in.width; x += lanes())
+      for (; x + lanes() <= in.width; x += lanes()) {
         store(hn::Reverse(IntTag(), load(&in(in.width - lanes() - x, y))), &out(x, y));
+      }
       std::reverse_copy(in.row(y), &in(in.width - x, y), &out(x, y));
     } else {
-      for (int x = 0; x < in.width; x += lanes())
+      for (int x = 0; x < in.width; x += lanes()) {
         store(load(&in(x, in.height - 1 - y)), &out(x, y));
+      }
     }
   }
   hwy::FlushStream();

@@ -5,10 +5,13 @@ namespace gridlens::filters::flip {
 namespace {
 
 constexpr std::array kAxisNames{"h", "v"};
+constexpr std::array kLongAxisNames{"horizontal", "vertical"};
 
+/// For the overlays: x becomes (x − width) / −1, or y likewise.
 Geometry geometry(const Step& step, Size input) {
-  if (step.as<Values>().axis == Axis::kHorizontal)
+  if (step.as<Values>().axis == Axis::kHorizontal) {
     return {input, {.shift = {-1. * input.width, 0}, .shrink = {-1, 1}}};
+  }
   return {input, {.shift = {0, -1. * input.height}, .shrink = {1, -1}}};
 }
 
@@ -46,7 +49,7 @@ const Filter& filter() {
           {.name = "flip",
            .value_name = "AXIS",
            .help = "Swap left for right (h), or top for bottom (v)"},
-          {.title = "Axis", .choices = kAxisNames})},
+          {.title = "Axis", .choices = kAxisNames, .long_choices = kLongAxisNames})},
       .ladder = {kNaiveRung},
       .benchmarks = {"--flip h", "--flip v", "--flip h --precision f32"},
       .traits = [](const Step&) { return Traits{.rounds = false}; },

@@ -186,8 +186,9 @@ template <class Pixel>
 HWY_EXPORT(pool_bytes);
 
 CpuKernel filters::pool::cpu_kernel(const Pass& pass) {
-  if (!is_float(pass.in_format))
+  if (!is_float(pass.in_format)) {
     return {HWY_DYNAMIC_DISPATCH(pool_bytes), 1, sums_scratch_words(pass)};
+  }
   return {pass.in_format == Format::kHalf ? pool_floats<Halves> : pool_floats<Colour>};
 }
 

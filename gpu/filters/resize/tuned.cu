@@ -66,8 +66,9 @@ CudaCall filters::resize::cuda_kernel(const Pass& pass, const PassMemory& memory
   const std::array axes = sampled_axes(pass);
   return with_pixel_type(pass.in_format, [&]<class Pixel>(Pixel) {
     const Target<Pixel> out = target_of<Pixel>(pass, memory);
-    if (pass.textured)
+    if (pass.textured) {
       return CudaCall(sample_texture<Pixel>, memory.texture, out, axes[0], axes[1], pass.rounding);
+    }
     const std::array kernels{sample<Pixel, Sampler::kNearest>, sample<Pixel, Sampler::kLinear>,
                              sample<Pixel, Sampler::kHardware>};
     return CudaCall(kernels.at(static_cast<std::size_t>(axes[0].sampler)),

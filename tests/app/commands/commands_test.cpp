@@ -206,6 +206,9 @@ TEST_F(Commands, FlagsMeanWhatPeopleIntend) {
   }
   expect_failure({"render", "in.png", "-o", "out.png", "--blur", "5.5"}, 2, "whole number");
   expect_failure({"render", "in.png", "-o", "out.png", "--grey", "bt602"}, 2, "bt602");
+  expect_failure({"render", "in.png", "-o", "out.png", "--blur", "1", "--then", "--region", "9x9"},
+                 1, "has no filter");
+  EXPECT_EQ(settings_of("flip=Vertical"), settings_of("flip=v"));
 }
 
 TEST_F(Commands, TheHelpIsShortAndStartsWithTheFilters) {

@@ -37,8 +37,9 @@ TEST_F(Figures, ItHasALabelAboveALegendBelowAndNoBarsBeside) {
   EXPECT_NEAR(image->height(), 1080, 2);
   EXPECT_LT(image->width(), 1000);
   int rows = 0;
-  for (int y = 0; y < image->height(); ++y)
+  for (int y = 0; y < image->height(); ++y) {
     rows += (*image)(3, y).b >= 70 && (*image)(image->width() - 4, y).b >= 70 ? 1 : 0;
+  }
   EXPECT_NEAR(rows, image->width(), 12);
 }
 
@@ -66,6 +67,7 @@ TEST_F(Figures, AReplayIsAnimatedAndReplacesOnlyItsOwnKind) {
     EXPECT_GT((*load_layer(film, film.layers - 1, progress).image)(middle.x, middle.y).g,
               (*film.image)(middle.x, middle.y).g + 40);
   }
+  EXPECT_THAT(gridlens({"--tab", "replay", "--figure", "b.gif"}).err, HasSubstr("no replay"));
   const std::string before = read_text(folder / "in.png");
   EXPECT_THAT(gridlens({"--figure", "in.png"}).err, HasSubstr("--overwrite"));
   EXPECT_EQ(read_text(folder / "in.png"), before);

@@ -60,7 +60,10 @@ TEST_F(StepsPanel, ARegionIsDraggedOnThePictureThroughLaterSteps) {
   viewer.wait_for_flags("--blur 3 --region 50x121+20+10 --then --transpose");
   const Image expected = filtered("blur=3 region=50x121+20+10 then transpose");
   EXPECT_TRUE(same_pixels(on_screen(viewer, expected.size()), expected));
-  viewer.press({"ctrl+z"});
+  viewer.click("Add a filter");
+  viewer.click("add flip");
+  viewer.wait_for_flags("--blur 3 --region 50x121+20+10 --then --flip h --transpose");
+  viewer.press({"ctrl+z", "ctrl+z"});
   viewer.wait_for_flags("--blur 3 --transpose");
 }
 

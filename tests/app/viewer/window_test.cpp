@@ -85,7 +85,7 @@ TEST_P(WindowBy, SlidersChangeThePixels) {
   expect_result_on_screen(viewer);
 
   viewer.drag("red slider", 1.1);
-  viewer.drag("green slider", -0.1);
+  viewer.drag("green slider", -0.02);
   viewer.wait_for("flags", "--grey 1,0,0.114");
   expect_result_on_screen(viewer);
   viewer.type_into("Radius", "23");

@@ -29,8 +29,9 @@ TEST_F(Workspaces, APhotographOpensCleanAndLargeAndTheLabelLeadsToItsGrid) {
   EXPECT_EQ(clean["headlines"], Json::array());
   const Image screen = viewer.screenshot();
   i64 untouched = 0;
-  for (int y = 0; y < screen.height(); ++y)
+  for (int y = 0; y < screen.height(); ++y) {
     untouched += std::ranges::count(screen.row(y), Rgba{0, 0, 100, 255});
+  }
   EXPECT_GE(100 * untouched / screen.size().area(), 55);
 
   viewer.press({"b"});

@@ -77,8 +77,9 @@ class Chain : public testing::TestWithParam<Implementation> {
         filters::grey::kPresets.at(static_cast<std::size_t>(pick(0, 3))).weights;
     if (chance(2)) {
       weights = {};
-      for (float& w : weights.rgb)
+      for (float& w : weights.rgb) {
         w = static_cast<float>(pick(-50, 100)) / (chance(4) ? 50.F : 200.F);
+      }
     }
     put_step(s, weights, chance(2));
     if (!chance(4)) put_step(s, filters::blur::Values{pick(0, most_radius)});

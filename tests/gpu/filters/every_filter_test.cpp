@@ -86,8 +86,9 @@ TEST(EveryFilter, IsWhollyDescribedAndDocumented) {
   const std::string manual = read_text(GRIDLENS_SOURCE "/docs/filters.md");
   for (const Filter* const filter : all_filters()) {
     EXPECT_FALSE(filter->benchmarks.empty()) << filter->name;
-    for (const char* const flags : filter->benchmarks)
+    for (const char* const flags : filter->benchmarks) {
       EXPECT_TRUE(from_flags(flags).steps.get(*filter).active()) << flags;
+    }
     for (const Option& option : filter->options) {
       EXPECT_THAT(manual, testing::HasSubstr(fmt::format("`--{}", option.name)));
       EXPECT_TRUE(option.value_name == nullptr || option.control || !option.examples.empty())
