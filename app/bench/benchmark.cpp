@@ -32,13 +32,15 @@ Settings blur(int radius, bool grey_and_transpose = false) {
 /// The filters' own rows: the exact ones, or else the others. Those in floats come last.
 std::vector<Settings> described_chains(bool exact) {
   std::vector<Settings> chains;
+  std::vector<Settings> in_floats;
   for (const Filter* const filter : all_filters()) {
     for (const char* const flags : filter->benchmarks) {
       const Settings chain = from_flags(flags);
-      if (is_exact(chain, Samples::kBytes) == exact) chains.push_back(chain);
+      if (is_exact(chain, Samples::kBytes) != exact) continue;
+      (times_floats(chain) ? in_floats : chains).push_back(chain);
     }
   }
-  std::ranges::stable_partition(chains, std::not_fn(times_floats));
+  chains.insert(chains.end(), in_floats.begin(), in_floats.end());
   return chains;
 }
 

@@ -82,13 +82,12 @@ std::vector<std::pair<const char*, std::string>> facts_of(const Picture& picture
 }
 
 void sort_by_date(std::vector<std::string>& paths, const std::stop_token& stop) {
-  std::map<std::string, std::string> dates;
+  std::multimap<std::string, std::string> by_date;  // Those of one date keep their order.
   for (const std::string& path : paths) {
     if (stop.stop_requested()) return;
-    dates[path] = date_of(path);
+    by_date.emplace(date_of(path), path);
   }
-  std::ranges::stable_sort(
-      paths, {}, [&](const std::string& path) -> const std::string& { return dates.at(path); });
+  std::ranges::transform(by_date, paths.begin(), [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace gridlens

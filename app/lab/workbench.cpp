@@ -72,7 +72,7 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
 
 void Workbench::advance() {
   ViewerState& state = *state_;
-  ui::Lab& lab = state.lab;
+  const ui::Lab& lab = state.lab;
   if (lab.text != seen_) {
     seen_ = lab.text;
     holds_typing_ = true;
@@ -192,7 +192,7 @@ void Workbench::take(const std::string& path, KernelFile file) {
 }
 
 void Workbench::reload() {
-  ui::Lab& lab = state_->lab;
+  const ui::Lab& lab = state_->lab;
   KernelFile file;
   try {
     file = load_kernel(state_->results.lab.file);

@@ -10,6 +10,7 @@
 
 namespace gridlens {
 
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector never allocates.
 class Plan {
  public:
   /// More than the longest list of steps makes.

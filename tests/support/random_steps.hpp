@@ -42,7 +42,7 @@ class RandomSteps {
 
  private:
   template <class List>
-  typename List::value_type one_of(const List& all) {
+  List::value_type one_of(const List& all) {
     return all[static_cast<std::size_t>(pick(0, static_cast<int>(all.size()) - 1))];
   }
 

@@ -61,7 +61,7 @@ void draw_histogram(State& state) {
   draw.AddRectFilled(to_vec({plot.left - padding, plot.top - padding}),
                      to_vec({plot.right + padding, canvas.bottom - padding}), kCard, em(0.25F));
   draw_counts(histogram, plot);
-  state.frame.landmarks.push_back({"histogram", plot});
+  state.frame.landmarks.push_back({{"histogram"}, plot});
 
   const double line = plot.bottom + em(0.25F);
   draw.AddText(to_vec({plot.left, line}), kQuiet, "0");

@@ -72,12 +72,17 @@ void draw_tab_bar(State& state, float right) {
 void draw_tab_list(State& state) {
   std::array<const char*, kTabs.size()> titles{};
   std::ranges::transform(kTabs, titles.begin(), &TabEntry::title);
-  heading("INSPECTOR");
+
   // Under the controls it may be out of sight.
   if (std::exchange(state.frame.listed_tab, state.view.look.tab) != state.view.look.tab) {
     state.frame.seeking_frames = 3;
   }
-  if (state.frame.seeking_frames > 0) ImGui::SetScrollHereY(0);
+  if (narrow_window()) {
+    if (state.frame.seeking_frames > 0) {
+      ImGui::SetScrollFromPosY(ImGui::GetCursorScreenPos().y - ImGui::GetWindowPos().y, 0);
+    }
+    heading("INSPECTOR");
+  }
   label("Tab");
   combo(state, "tab", state.view.look.tab, titles, entry_of(state.view.look.tab).help);
 }

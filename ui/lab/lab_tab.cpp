@@ -7,7 +7,7 @@ namespace gridlens::ui {
 namespace {
 
 void draw_exercise_choice(State& state, float width) {
-  Lab& lab = state.lab;
+  const Lab& lab = state.lab;
   const char* const none = state.results.lab.file.empty() ? "Choose an exercise" : "No exercise";
   ImGui::SetNextItemWidth(width);
   if (!ImGui::BeginCombo("##exercise", lab.exercise != nullptr ? lab.exercise->title : none)) {
@@ -54,7 +54,7 @@ void draw_file_menu(State& state, float width) {
 }
 
 void draw_top(State& state) {
-  Lab& lab = state.lab;
+  const Lab& lab = state.lab;
   const float small = std::min(em(5.5F), share_of_line(4));
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   draw_exercise_choice(state, ImGui::GetContentRegionAvail().x - (2 * (small + gap)));

@@ -77,13 +77,13 @@ void add_filter_actions(std::vector<Action>& all, const Filter& filter) {
   }
   for (const Option& option : filter.options) {
     if (!option.control) continue;
-    for (const Control::Nudge& nudge : option.control->nudges) {
-      all.push_back(step_action(
-          filter, nudge.title, nudge.key, [&control = *option.control, &nudge](Step& step) {
-            control.set(step, std::clamp(control.get(step) + nudge.by, control.range.least,
-                                         control.range.most));
-            step.on = true;
-          }));
+    const Control& control = *option.control;
+    for (const Control::Nudge& nudge : control.nudges) {
+      all.push_back(step_action(filter, nudge.title, nudge.key, [&control, &nudge](Step& step) {
+        control.set(step, std::clamp(control.get(step) + nudge.by, control.range.least,
+                                     control.range.most));
+        step.on = true;
+      }));
     }
   }
 }

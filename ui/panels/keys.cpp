@@ -87,15 +87,19 @@ bool step_slider(SliderFocus& slider, Key key) {
   return true;
 }
 
+/// In the dialog's files and in the menu of filters, whichever is open.
+void move_in_lists(State& state, Key key) {
+  if (key.letter != Key::kUp && key.letter != Key::kDown) return;
+  const int by = key.letter == Key::kUp ? -1 : 1;
+  state.dialog.move(by);
+  state.frame.chosen_match += by;
+}
+
 void handle_key(State& state, const Keystroke& stroke) {
   if (!taken(stroke.key, state) && step_slider(state.frame.slider, stroke.key)) return;
   const Key key = with_twin_replaced(stroke.key, state);
   if (key.letter == Key::kEscape && !stroke.repeated) escape(state);
-  if (key.letter == Key::kUp || key.letter == Key::kDown) {
-    const int by = key.letter == Key::kUp ? -1 : 1;
-    state.dialog.move(by);
-    state.frame.chosen_match += by;
-  }
+  move_in_lists(state, key);
   if (key == ctrl('\r') && state.dialog.is_open()) {
     if (!stroke.repeated) state.dialog.agree(state);
     return;

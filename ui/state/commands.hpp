@@ -109,8 +109,9 @@ class Commands {
   bool serve_next(Handlers... handlers) {
     const auto found = first_of<Kinds...>();
     if (found == queue_.end()) return false;
-    const command::Any taken = *found;
-    queue_.erase(found);
+    const auto place = queue_.begin() + (found - queue_.cbegin());
+    const command::Any taken = std::move(*place);
+    queue_.erase(place);
     const Overloads<Handlers...> handle{handlers...};
     ((std::holds_alternative<Kinds>(taken) ? void(handle(std::get<Kinds>(taken))) : void()), ...);
     return true;

@@ -11,7 +11,6 @@
 
 namespace gridlens {
 
-// NOLINTBEGIN(readability-redundant-member-init): so that the last members may be left out.
 struct Decoded {
   /// Applies one of EXIF's orientations to the picture and to its resolution.
   void turn(int orientation);
@@ -28,7 +27,6 @@ struct Decoded {
   FileTraits traits = {};
   bool premultiplied = false;  ///< How the file stores its colours.
 };
-// NOLINTEND(readability-redundant-member-init)
 
 using Decoder = Decoded(const InputFile&, Progress&);
 

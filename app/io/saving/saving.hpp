@@ -18,7 +18,6 @@ const SavedFormat& require_save_format(const std::filesystem::path& path,
 
 enum class KeptMetadata : u8 { kAll, kNone, kAllButLocation };
 
-// NOLINTBEGIN(readability-redundant-member-init): so that members may be left out.
 struct SaveOptions {
   /// From 1 to 100, or 0 for lossless.
   [[nodiscard]] int quality_in(const SavedFormat& format) const;
@@ -33,7 +32,6 @@ struct SaveOptions {
   bool srgb = false;
   std::string_view mark = {};  ///< See Metadata::marked.
 };
-// NOLINTEND(readability-redundant-member-init)
 
 inline constexpr const char* kLocation = "the location";
 

@@ -34,12 +34,13 @@ ui::Residency residency_of(const ui::State& state) {
     const Pass& pass = plan.passes()[plan.main_pass(state.studied().name())];
     found.needs = {pass.launch.block_threads(), 0, pass.launch.shared_bytes};
     std::tie(found.needs.registers, found.registers_from) = registers_of(pass, found.gpu);
-    const bool own = state.results.shown.own && state.results.lab.build;
-    if (own) found.needs.shared_bytes = state.results.lab.build->shared_bytes;
+    const auto& build = state.results.lab.build;
+    const auto* const own = state.results.shown.own && build ? &*build : nullptr;
+    if (own != nullptr) found.needs.shared_bytes = own->shared_bytes;
     if (look.registers > 0) {
       found.needs.registers = look.registers;
-    } else if (own && state.results.lab.build->registers > 0) {
-      found.needs.registers = state.results.lab.build->registers;
+    } else if (own != nullptr && own->registers > 0) {
+      found.needs.registers = own->registers;
       found.registers_from =
           state.results.device.gpu ? "as compiled for this GPU" : "as compiled for an H100";
     } else if (state.results.device.gpu && !look.gpu) {
@@ -216,6 +217,7 @@ void LaunchAnalysis::compare() {
             known = sweeps()](const std::stop_token&) {
       const ui::Sides<ui::Contender> sides{contender_of(pinned, image, gpu, known),
                                            contender_of(current, image, gpu, known)};
+      // NOLINTNEXTLINE(bugprone-exception-escape): it is about moving a Plan; see there.
       return [findings, sides] { findings->contenders = sides; };
     };
   });

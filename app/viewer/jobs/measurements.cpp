@@ -73,9 +73,9 @@ void Measurements::serve_commands() {
 
   const bool compared = state.shows(Tab::kCompare) && state.document.pinned &&
                         state.results.device.gpu && !state.results.shown.own;
-  const auto key = compared
-                       ? std::optional(std::tuple(state.results.revision, *state.document.pinned))
-                       : std::nullopt;
+  const auto key = compared ? std::optional(std::tuple(state.results.revision,
+                                                       state.document.pinned.value_or(Settings{})))
+                            : std::nullopt;
   if (key == contest_for_) return;
   state.results.findings.contest.reset();
   if (doing() == Measuring::kSweep || doing() == Measuring::kLaunch) return;

@@ -84,7 +84,7 @@ TEST_P(Resources, TheWorkerGivesTheResultAfterAnAbandonedRun) {
 }
 
 TEST_P(Resources, ACancelledRunGivesNoReport) {
-  std::stop_source stopped;
+  const std::stop_source stopped;
   stopped.request_stop();
   EXPECT_FALSE(
       backend->run(backend->plan(settings_of("blur=255 kernel=naive")), stopped.get_token()));
