@@ -18,6 +18,7 @@ struct Kernels {
 };
 #pragma pop_macro("__global__")
 
+#include <stdexcept>
 #include "gpu/filters/common/teaching_dispatch.cuh"
 
 __device__ u64 nanoseconds() {
@@ -73,7 +74,8 @@ struct Launcher {
 CudaCall slice_call(const Pass& pass, const PassMemory& memory, const Slice& slice) {
   std::optional<CudaCall> call;
   dispatch(pass, Launcher{memory, slice, pass.launch.grid.width, &call});
-  return call.value();
+  if (!call) throw std::logic_error("a teaching pass has no kernel");
+  return *call;
 }
 
 }  // namespace gridlens

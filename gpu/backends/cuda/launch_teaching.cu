@@ -11,6 +11,7 @@ namespace Kernels {
 #include "teaching_kernels.inc"
 }  // namespace Kernels
 
+#include <stdexcept>
 #include "gpu/filters/common/teaching_dispatch.cuh"
 
 struct Launcher {
@@ -30,7 +31,8 @@ __global__ void fault() { __trap(); }
 CudaCall teaching_call(const Pass& pass, const PassMemory& memory) {
   std::optional<CudaCall> call;
   dispatch(pass, Launcher{memory, &call});
-  return call.value();
+  if (!call) throw std::logic_error("a teaching pass has no kernel");
+  return *call;
 }
 
 cudaError_t probe_kernels() {

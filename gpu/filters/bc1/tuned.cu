@@ -13,7 +13,9 @@ using Real = float;
 #include "gpu/filters/bc1/fit-inl.hpp"
 }  // namespace bc1
 
-static __global__ void __launch_bounds__(filters::bc1::kThreads.area())
+namespace {
+
+__global__ void __launch_bounds__(filters::bc1::kThreads.area())
     encode_bc1(View<const u32> in, Output<u32> out, Bc1Block* blocks) {
   const int column = blockIdx.x * blockDim.x + threadIdx.x;
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
@@ -48,6 +50,8 @@ static __global__ void __launch_bounds__(filters::bc1::kThreads.area())
     out.store(left, top + y, quad);
   }
 }
+
+}  // namespace
 
 CudaCall filters::bc1::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   return CudaCall(encode_bc1, view_as<u32>(memory.in, pass.in), output_of<u32>(pass, memory),

@@ -17,7 +17,8 @@ class CudaCall {
     static_assert(sizeof...(Parameters) <= kMostArguments &&
                   ((sizeof(Parameters) <= sizeof(Argument)) && ...));
     std::size_t index = 0;
-    (std::memcpy(&arguments_[index++], &arguments, sizeof arguments), ...);
+    (std::memcpy(&arguments_[index++], static_cast<const void*>(&arguments), sizeof(Parameters)),
+     ...);
   }
 
   [[nodiscard]] const void* function() const { return function_; }

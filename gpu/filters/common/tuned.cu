@@ -6,6 +6,7 @@
 #include "gpu/filters/common/point_function.cuh"
 
 namespace gridlens {
+namespace {
 
 // Each thread has several 16-byte loads in flight before it uses the first.
 template <class Pixel>
@@ -49,6 +50,8 @@ __global__ void keep_outside(View<const Pixel> filtered, View<const Pixel> given
     if (given.contains(x, y)) out.store(x, y, region.contains(x, y) ? filtered(x, y) : given(x, y));
   }
 }
+
+}  // namespace
 
 CudaCall filters::common::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   if (pass.arguments.holds<Conversion>()) {

@@ -2,6 +2,7 @@
 #include "gpu/filters/flip/flip.hpp"
 
 namespace gridlens {
+namespace {
 
 /// The quad that a horizontal flip puts at x. Unless the width is a multiple of four, it is not
 /// aligned.
@@ -41,6 +42,8 @@ __global__ void flip_floats(View<const Pixel> in, Target<Pixel> out, bool horizo
     out.store(x, y, horizontal ? in(in.width - 1 - x, y) : in(x, in.height - 1 - y));
   }
 }
+
+}  // namespace
 
 CudaCall filters::flip::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   if (is_float(pass.in_format)) {

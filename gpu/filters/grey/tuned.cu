@@ -8,6 +8,7 @@
 #include "gpu/filters/grey/principal_axis.hpp"
 
 namespace gridlens {
+namespace {
 
 using filters::grey::kMomentRows;
 
@@ -55,7 +56,7 @@ __device__ void reduce_moments(const std::array<Sum, kMoments>& own, AxisMemory*
 }
 
 // A quad is turned into a word for each channel, so that one dot product gives four pixels' sum.
-static __global__ void __launch_bounds__(kFloatThreads)
+__global__ void __launch_bounds__(kFloatThreads)
     byte_moments(View<const u32> in, u32 mask, AxisMemory* memory) {
   const int x = (blockIdx.x * blockDim.x + threadIdx.x) * kQuad;
   const int y = (blockIdx.y * blockDim.y + threadIdx.y) * kMomentRows;
@@ -103,7 +104,7 @@ __global__ void __launch_bounds__(kFloatThreads)
   reduce_moments(sums, memory);
 }
 
-static __global__ void __launch_bounds__(kFloatThreads)
+__global__ void __launch_bounds__(kFloatThreads)
     grey_on_axis(View<const u32> in, Output<u32> out, u32 mask, Rounding rounding,
                  const Axis* axis) {
   const int x = (blockIdx.x * blockDim.x + threadIdx.x) * kQuad;
@@ -135,6 +136,8 @@ __global__ void floats_on_axis(View<const Pixel> in, Target<Pixel> out, u32 mask
   map_pixels(in, out,
              [&](Pixel pixel) { return narrowed<Pixel>(grey_along(widened(pixel), mask, axis)); });
 }
+
+}  // namespace
 
 CudaCall filters::grey::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   if (!pass.arguments.holds<AlongAxis>()) return common::cuda_kernel(pass, memory);

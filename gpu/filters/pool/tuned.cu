@@ -7,6 +7,7 @@
 #include "gpu/filters/pool/pool.hpp"
 
 namespace gridlens {
+namespace {
 
 // Halving: a thread reads 8×2 pixels and writes four, all in its registers.
 template <bool Opaque>
@@ -123,6 +124,8 @@ __global__ void pool_floats(View<const Pixel> in, Target<Pixel> out, Weighting w
   if (lane != 0) return;
   out.store(x, y, narrowed<Pixel>(weighting.mean(sum.rounded(), all(width * height))));
 }
+
+}  // namespace
 
 CudaCall filters::pool::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   const int cell = pass.arguments.as<Values>().cell;

@@ -4,6 +4,7 @@
 #include "gpu/filters/resize/taps.hpp"
 
 namespace gridlens {
+namespace {
 
 /// Doubles are slow on most cards, so a block works out each of its columns and rows once. The
 /// table has the columns' first.
@@ -61,6 +62,8 @@ __global__ void sample_texture(cudaTextureObject_t texture, Target<Pixel> out, S
     out.store(tile_column(), tile_row(i), narrowed<Pixel>(colour * kFull<Pixel>, rounding));
   }
 }
+
+}  // namespace
 
 CudaCall filters::resize::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   const std::array axes = sampled_axes(pass);

@@ -5,6 +5,7 @@
 #include "gpu/filters/transpose/transpose.hpp"
 
 namespace gridlens {
+namespace {
 
 using filters::transpose::kTile;
 
@@ -56,6 +57,8 @@ __global__ void transpose_floats(View<const Pixel> in, Target<Pixel> out) {
               tile[threadIdx.x][row_in_tile(i)]);
   }
 }
+
+}  // namespace
 
 CudaCall filters::transpose::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   if (is_float(pass.in_format)) {
