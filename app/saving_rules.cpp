@@ -13,7 +13,7 @@ Settings for_saving(Settings settings, const SavedFormat& format) {
   if (format.is(".dds") && !settings.steps.end_in_codec()) {
     settings.steps.append(filter_of<filters::bc1::Values>().step());
   }
-  return settings.unexposed();
+  return settings;
 }
 
 Picture source_for(Picture picture, const SavedFormat& format) {
@@ -28,9 +28,12 @@ SaveOptions save_options(const Picture& picture, const Settings& settings, const
   SaveOptions options{.depth = settings.own ? 8 : picture.saved_depth(),
                       .rounding = settings.rounding,
                       .traits = *picture.traits};
-  const Placement placement = settings.steps.geometry(picture.image->size()).placement;
+  const auto [size, placement] = settings.steps.geometry(picture.image->size());
+  const Point end = placement.to_source({1. * size.width, 1. * size.height});
+  const bool cropped =
+      end.x + 0.5 < picture.image->width() || end.y + 0.5 < picture.image->height();
   if (placement.transposed) options.traits.transpose();
-  if (placement.transposed || placement.shift != Placement().shift) {
+  if (placement.transposed || cropped || placement.shift != Placement().shift) {
     options.traits.regions_moved = true;
   }
   if (settings.own) options.traits.integers.reset();
@@ -42,8 +45,8 @@ void filter_matte(FileTraits& traits, const Settings& settings) {
   if (!traits.matte) return;
   Settings geometry = settings.tuned();
   geometry.steps.edit_each([](Step& step) {
-    step.on =
-        step.filter->kind == Filter::Kind::kStencil || step.filter->kind == Filter::Kind::kGeometry;
+    step.on = (step.filter->kind == Filter::Kind::kStencil && !step.filter->keeps_alpha) ||
+              step.filter->kind == Filter::Kind::kGeometry;
   });
   geometry.precision = Precision::kAuto;
   traits.matte = std::make_shared<const Image>(

@@ -6,7 +6,7 @@
 
 namespace gridlens {
 
-/// The settings whose product a file is to hold: with no exposure, and for .dds with BC1.
+/// The settings whose product a file is to hold: for .dds, with BC1.
 Settings for_saving(Settings settings, const SavedFormat& format);
 
 /// The picture to filter. BC1 has no room for a colour space, and is made by the filters.

@@ -9,7 +9,6 @@
 #include "app/lab/console.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/support/error.hpp"
-#include "gpu/filters/resize/resize.hpp"
 
 namespace gridlens {
 namespace {
@@ -53,7 +52,11 @@ void print_heading(const Measurement& m, const Device& device) {
 }
 
 void print_row(const Measurement& m) {
-  const std::string flags = to_flags(m.settings);
+  std::string flags = to_flags(m.settings);
+  if (const std::size_t quote = flags.find('"'); quote != std::string::npos && flags.size() > 60) {
+    flags = fmt::format("{}{} rows of numbers", flags.substr(0, quote),
+                        std::ranges::count(flags, ';') + 1);
+  }
   std::string line = fmt::format("  {:10.4f} {:10.4f} {:7.1f} {:7.2f}  {:{}}", m.time.median,
                                  m.time.spread, m.rate(), m.copy_multiple(),
                                  flags.empty() ? "no filter" : flags, m.peers.empty() ? 1 : 36);
@@ -78,8 +81,8 @@ void check_usage(const Job& job, const BenchOptions& options) {
   if (!job.flags.empty() && options.table != Table::kStandard) {
     throw UsageError("--table chooses its own filters, and cannot go with filter flags");
   }
-  if (options.plot && options.table != Table::kRadii) {
-    throw UsageError("--plot needs --table radii");
+  if (options.plot && series_of(options.table).empty()) {
+    throw UsageError("--plot needs --table radii or --table cliffs");
   }
   const bool more = options.alpha || options.texture || options.opening;
   if (!job.source.empty() && (more || options.table != Table::kStandard)) {
@@ -123,12 +126,10 @@ std::vector<Settings> chains_for(const Job& job, Table table, const Image& image
     if (image.deep() && chain.precision == Precision::kAuto && !chain.linear) {
       chain.precision = Precision::kU8;
     }
-    if (const auto* const resize = chain.steps.find<filters::resize::Values>();
-        resize != nullptr && resize->size) {
-      chain.steps.set(
-          filters::resize::Values{tiles_over({2 * image.width(), 2 * image.height()}, {3, 3})});
-    }
   }
+  std::erase_if(chains, [&](const Settings& chain) {
+    return chain.steps.size_problem(image.size()).has_value();
+  });
   return chains;
 }
 
@@ -179,10 +180,10 @@ int bench(const Job& job, const BenchOptions& options, std::span<const Peer> pee
   if (!device.teaches() && job.settings.teaches()) {
     tell("the CPU has no teaching kernels: these are the times of its own");
   }
-  if (options.table == Table::kModes || options.table == Table::kRadii) peers = {};
+  if (options.table == Table::kModes || !series_of(options.table).empty()) peers = {};
   const std::vector<Measurement> rows = measure_all(*backend, job, options, peers);
   if (job.json) print_json(rows, device, !job.flags.empty());
-  if (options.plot) save_text(*options.plot, plot_radii(rows, device));
+  if (options.plot) save_text(*options.plot, plot_series(series_of(options.table), rows, device));
   return 0;
 }
 

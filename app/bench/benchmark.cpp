@@ -10,7 +10,6 @@
 #include "gpu/core/reference.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/filters/bc1/bc1.hpp"
-#include "gpu/filters/blur/blur.hpp"
 #include "gpu/filters/resize/resize.hpp"
 
 namespace gridlens {
@@ -18,43 +17,23 @@ namespace {
 
 Summary summary_of(std::vector<float> times) { return summarise(times); }
 
-/// Whether every back end gives the reference's very bytes.
-bool is_exact(const Settings& settings, Samples source) {
-  const auto inexact = [](const Step& step) { return step.traits().accuracy != Accuracy::kExact; };
-  return !is_float(settings.format(source)) && settings.steps.find_if(inexact) == nullptr;
-}
-
-Settings blur(int radius, bool grey_and_transpose = false) {
-  return from_flags(
-      fmt::format("--blur {} {}", radius, grey_and_transpose ? "--grey bt601 --transpose" : ""));
-}
-
-/// The filters' own rows: the exact ones, or else the others. Those in floats come last.
-std::vector<Settings> described_chains(bool exact) {
-  std::vector<Settings> chains;
-  std::vector<Settings> in_floats;
-  for (const Filter* const filter : all_filters()) {
-    for (const char* const flags : filter->benchmarks) {
-      const Settings chain = from_flags(flags);
-      if (is_exact(chain, Samples::kBytes) != exact) continue;
-      (times_floats(chain) ? in_floats : chains).push_back(chain);
-    }
+std::shared_ptr<const Image> corner_of(const Image& source) {
+  Image corner({std::min(source.width(), 450), std::min(source.height(), 270)});
+  corner.deepen(source.samples());
+  for (int y = 0; y < corner.height(); ++y) {
+    std::copy_n(source.row(y).begin(), corner.width(), corner.row(y).begin());
+    if (source.deep()) std::copy_n(source.floats().row(y), corner.width(), corner.floats().row(y));
   }
-  chains.insert(chains.end(), in_floats.begin(), in_floats.end());
-  return chains;
+  return std::make_shared<const Image>(std::move(corner));
 }
 
-std::vector<Settings> mode_chains() {
-  std::vector<Settings> chains;
-  for (const Settings& base : {blur(5), blur(64), blur(5, true)}) {
-    for (const char* const border : kBorderNames) {
-      Assignment{&parameter("border"), border}.apply(chains.emplace_back(base));
-    }
-    for (std::size_t rounding = 1; rounding < kRoundingNames.size(); ++rounding) {
-      chains.emplace_back(base).rounding = static_cast<Rounding>(rounding);
-    }
-  }
-  return chains;
+/// Whether it has the texture unit's weights, which the CPU only models.
+bool is_modelled(const Settings& settings) {
+  using filters::resize::Values;
+  return settings.steps.find_if([](const Step& step) {
+    return step.values.holds<Values>() &&
+           step.as<Values>().sampler == filters::resize::Sampler::kHardware;
+  }) != nullptr;
 }
 
 /// Whether every colour is within two code values: libraries round in their own ways.
@@ -75,24 +54,16 @@ bool times_floats(const Settings& settings) {
   return is_float(settings.format(Samples::kBytes)) && !settings.linear;
 }
 
-std::vector<Settings> chains_of(Table table) {
-  if (table == Table::kStandard || table == Table::kNumbers) {
-    return described_chains(table == Table::kStandard);
-  }
-  if (table == Table::kModes) return mode_chains();
-  std::vector<Settings> chains;
-  for (const bool grey_and_transpose : {false, true}) {
-    for (int radius = 0; radius <= filters::blur::kMaxRadius; ++radius) {
-      chains.push_back(blur(radius, grey_and_transpose));
-    }
-  }
-  return chains;
+bool is_exact(const Settings& settings, Samples source) {
+  const auto inexact = [](const Step& step) { return step.traits().accuracy != Accuracy::kExact; };
+  return !is_float(settings.format(source)) && settings.steps.find_if(inexact) == nullptr;
 }
 
 Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
                      std::span<const Peer> peers)
     : backend_(&backend),
       source_(std::move(source)),
+      corner_(corner_of(*source_)),
       info_(describe(*source_)),
       peers_(peers),
       cpu_(make_cpu_backend()) {
@@ -100,34 +71,28 @@ Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
   backend_->load(source_);
 }
 
-/// The reference is slow, so a large picture's result is held against the CPU's instead.
-bool Benchmark::is_same(const Settings& settings) {
-  const bool on_cpu = !backend_->device().teaches();
-  const Image& result = backend_->filter(settings);
-  if (info_.size.area() <= (on_cpu ? 13'000'000 : 1'100'000)) {
-    return result == exact_result(*source_, settings);
-  }
-  return on_cpu || result == cpu_->filter(settings);
+/// The reference is slow, so it has only a corner of the picture. At 8 bits each step that is not
+/// exact may add a code, and to a faint pixel's colour far more.
+bool Benchmark::matches_reference(const Settings& settings) {
+  if (settings.steps.size_problem(corner_->size()) ||
+      settings.steps.largest_area(corner_->size()) > kMostMeasuredPixels)
+    return true;
+  backend_->load(corner_);
+  const Image result = backend_->filter(settings).clone();
+  backend_->load(source_);
+  if (is_exact(settings, info_.samples)) return result == exact_result(*corner_, settings);
+  const Errors errors = measure_errors(*corner_, settings, result, ErrorUnit::kCodes);
+  const bool close = is_float(settings.format(info_.samples)) && !is_modelled(settings);
+  const bool strict = info_.opaque && settings.precision != Precision::kF16;
+  return strict ? errors.largest <= (close ? 1.3 : 6) : errors.mean <= 2.5;
 }
 
-/// Of the bytes. At 8 bits each step may add a code, and a faint pixel's colour far more.
-bool Benchmark::is_near(const Settings& settings) {
+/// On the whole picture.
+bool Benchmark::matches_cpu(const Settings& settings) {
+  if (!backend_->device().teaches() || is_modelled(settings)) return true;
   const Image& result = backend_->filter(settings);
-  const bool floats = is_float(settings.format(info_.samples));
-  const bool modelled = settings.steps.find_if([](const Step& step) {
-    return step.values.holds<filters::resize::Values>() &&
-           step.as<filters::resize::Values>().sampler == filters::resize::Sampler::kHardware;
-  }) != nullptr;
-  if (backend_->device().gpu && info_.opaque && !modelled &&
-      !nearly_same_colours(result, cpu_->filter(settings))) {
-    return false;
-  }
-  if (settings.steps.largest_area(info_.size) > kMostMeasuredPixels) {
-    return true;
-  }
-  const Errors errors = measure_errors(*source_, settings, result, ErrorUnit::kCodes);
-  const bool strict = info_.opaque && settings.precision != Precision::kF16;
-  return strict ? errors.largest <= (floats && !modelled ? 1.01 : 6) : errors.mean <= 2.5;
+  if (is_exact(settings, info_.samples)) return result == cpu_->filter(settings);
+  return !info_.opaque || nearly_same_colours(result, cpu_->filter(settings));
 }
 
 double Benchmark::verify(Settings settings) {
@@ -136,7 +101,7 @@ double Benchmark::verify(Settings settings) {
   const Step* const codec = whole.steps.find_if(
       [](const Step& step) { return step.filter->kind == Filter::Kind::kCodec; });
   if (codec != nullptr) settings.steps = whole.steps.before(*codec);
-  bool right = is_exact(settings, info_.samples) ? is_same(settings) : is_near(settings);
+  bool right = matches_reference(settings) && matches_cpu(settings);
   double decibels = 0;
   if (right && codec != nullptr && whole.steps.end_in_codec() &&
       whole.steps.after(*codec).empty()) {

@@ -12,8 +12,16 @@
 
 namespace gridlens {
 
-enum class Table : u8 { kStandard, kModes, kRadii, kNumbers };
-inline constexpr std::array kTableNames{"standard", "modes", "radii", "numbers"};
+enum class Table : u8 { kStandard, kModes, kRadii, kNumbers, kPhoto, kCliffs };
+inline constexpr std::array kTableNames{"standard", "modes", "radii", "numbers", "photo", "cliffs"};
+
+/// Rows of a table that differ in one number, and make one plot.
+struct Series {
+  const char* title;  ///< With what the number is.
+  std::vector<double> numbers;
+  std::string (*flags)(double);
+  bool logarithmic = false;
+};
 
 /// Another library's time for a chain, and what it made.
 struct PeerRun {
@@ -55,6 +63,12 @@ struct Measurement {
 /// The chains of a table.
 std::vector<Settings> chains_of(Table table);
 
+/// None for a table that cannot be plotted.
+std::vector<Series> series_of(Table table);
+
+/// Whether every back end gives the reference's very bytes.
+bool is_exact(const Settings& settings, Samples source);
+
 /// Whether a chain is timed from floats to floats. With --linear, 8-bit pixels stay as they are,
 /// and decoding and encoding are timed too.
 bool times_floats(const Settings& settings);
@@ -68,14 +82,15 @@ class Benchmark {
   Measurement measure(const Settings& settings);
 
  private:
-  [[nodiscard]] bool is_same(const Settings& settings);
-  [[nodiscard]] bool is_near(const Settings& settings);
+  [[nodiscard]] bool matches_reference(const Settings& settings);
+  [[nodiscard]] bool matches_cpu(const Settings& settings);
   /// Returns BC1's PSNR, or 0.
   double verify(Settings settings);
   void add_peers(Measurement& measurement);
 
   Backend* backend_;
   std::shared_ptr<const Image> source_;
+  std::shared_ptr<const Image> corner_;  ///< So much of the source as the reference is quick on.
   ImageInfo info_;
   std::span<const Peer> peers_;
   std::unique_ptr<Backend> cpu_;  ///< A second opinion on every pixel.
@@ -85,7 +100,8 @@ class Benchmark {
 /// From settings to a finished texture by each display path that works here. Needs a display.
 std::vector<NamedTime> measure_texture(Backend& backend, const Settings& settings);
 
-/// The radii table as an SVG plot.
-std::string plot_radii(std::span<const Measurement> rows, const Device& device);
+/// A table as an SVG picture, with a plot for each series.
+std::string plot_series(std::span<const Series> all, std::span<const Measurement> rows,
+                        const Device& device);
 
 }  // namespace gridlens

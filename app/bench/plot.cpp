@@ -1,32 +1,20 @@
-#include <fmt/core.h>
-
+#include <fmt/format.h>
 #include <cmath>
-
 #include "app/bench/benchmark.hpp"
-#include "gpu/filters/blur/blur.hpp"
-#include "gpu/filters/grey/grey.hpp"
+#include "gpu/core/parameters.hpp"
 
 namespace gridlens {
 namespace {
 
-constexpr double kLeft = 60;
-constexpr double kRight = 740;
-constexpr double kTop = 70;
-constexpr double kBottom = 370;
+constexpr Size kPanel{380, 250};
+constexpr int kHeading = 56;
 
-struct Series {
-  bool grey;
+struct Line {
   bool opaque;
   const char* title;
   const char* colour;
 };
-
-constexpr std::array kSeries{
-    Series{false, true, "blur", "#0072B2"},
-    Series{false, false, "blur, alpha", "#56B4E9"},
-    Series{true, true, "grey + blur + transpose", "#D55E00"},
-    Series{true, false, "the same, alpha", "#E69F00"},
-};
+constexpr std::array kLines{Line{true, "opaque", "#0072B2"}, Line{false, "with alpha", "#D55E00"}};
 
 std::string label(double x, double y, std::string_view anchor, std::string_view text,
                   std::string_view colour = "#333") {
@@ -34,51 +22,73 @@ std::string label(double x, double y, std::string_view anchor, std::string_view 
                      anchor, colour, text);
 }
 
-}  // namespace
-
-std::string plot_radii(std::span<const Measurement> rows, const Device& device) {
-  int most = 1;
-  for (const Measurement& row : rows) {
-    most = std::max(most, static_cast<int>(std::ceil(row.copy_multiple())));
+/// Each of a series' numbers that was measured, and the multiple of a copy that it took.
+std::vector<Point> points_of(const Series& series, std::span<const Measurement> rows, bool opaque) {
+  std::vector<Point> points;
+  for (const double number : series.numbers) {
+    const Steps steps = from_flags(series.flags(number)).steps;
+    const auto row = std::ranges::find_if(rows, [&](const Measurement& m) {
+      return m.settings.steps == steps && m.image.opaque == opaque;
+    });
+    if (row != rows.end()) points.push_back({number, row->copy_multiple()});
   }
-  const auto x_of = [](int radius) {
-    return std::lerp(kLeft, kRight, radius / double{filters::blur::kMaxRadius});
-  };
-  const auto y_of = [&](double multiple) { return std::lerp(kBottom, kTop, multiple / most); };
+  return points;
+}
 
-  std::string svg =
-      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 760 420' font-family='sans-serif' "
-      "font-size='13'>\n<rect width='760' height='420' fill='white'/>\n";
-  const Size size = rows.front().image.size;
-  svg += label(kLeft, 24, "start",
-               fmt::format("Time as a multiple of a copy: {}×{}, {} ({})", size.width, size.height,
-                           device.backend, device.name));
-  for (int multiple = 0; multiple <= most; multiple += ceil_div(most, 10)) {
+std::string panel(const Series& series, std::span<const Measurement> rows) {
+  constexpr double kLeft = 50;
+  constexpr double kRight = kPanel.width - 20;
+  constexpr double kBottom = kPanel.height - 55;
+  int most = 1;
+  for (const Line& line : kLines) {
+    for (const Point& point : points_of(series, rows, line.opaque))
+      most = std::max(most, static_cast<int>(std::ceil(point.y)));
+  }
+  const auto along = [&](double number) {
+    return series.logarithmic ? std::log(number / series.numbers.front())
+                              : number - series.numbers.front();
+  };
+  const auto x_of = [&](double number) {
+    return std::lerp(kLeft, kRight, along(number) / along(series.numbers.back()));
+  };
+  const auto y_of = [&](double multiple) { return std::lerp(kBottom, 10., multiple / most); };
+  std::string svg = label((kLeft + kRight) / 2, kBottom + 38, "middle", series.title);
+  for (int multiple = 0; multiple <= most; multiple += ceil_div(most, 7)) {
     svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#ddd'/>\n", kLeft, y_of(multiple), kRight);
     svg += label(kLeft - 8, y_of(multiple) + 4, "end", fmt::format("{}×", multiple));
   }
-  for (const int radius : {0, 16, 32, 64, 96, 128, 160, 192, 224, 255}) {
-    svg += label(x_of(radius), kBottom + 18, "middle", std::to_string(radius));
+  for (double free = 0; const double number : series.numbers) {
+    if (x_of(number) < free) continue;
+    svg += label(x_of(number), kBottom + 18, "middle", fmt::format("{}", number));
+    free = x_of(number) + 38;
   }
-  svg += label((kLeft + kRight) / 2, kBottom + 40, "middle", "blur radius, pixels");
+  for (const Line& line : kLines) {
+    svg += fmt::format("<polyline fill='none' stroke='{}' stroke-width='2' points='", line.colour);
+    for (const Point& point : points_of(series, rows, line.opaque))
+      svg += fmt::format("{:.1f},{:.1f} ", x_of(point.x), y_of(point.y));
+    svg += "'/>\n";
+  }
+  return svg;
+}
 
-  double legend = kLeft;
-  for (const Series& series : kSeries) {
-    std::string points;
-    for (const Measurement& row : rows) {
-      const Steps& steps = row.settings.steps;
-      if ((steps.find<filters::grey::Values>() != nullptr) != series.grey ||
-          row.image.opaque != series.opaque) {
-        continue;
-      }
-      points += fmt::format("{:.1f},{:.1f} ", x_of(steps.find<filters::blur::Values>()->radius),
-                            y_of(row.copy_multiple()));
-    }
-    if (points.empty()) continue;
-    svg += fmt::format("<polyline fill='none' stroke='{}' stroke-width='2' points='{}'/>\n",
-                       series.colour, points);
-    svg += label(legend, 50, "start", fmt::format("— {}", series.title), series.colour);
-    legend += 45 + (7 * static_cast<double>(std::string_view(series.title).size()));
+}  // namespace
+
+std::string plot_series(std::span<const Series> all, std::span<const Measurement> rows,
+                        const Device& device) {
+  std::string svg = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {0} {1}' font-family='sans-serif' "
+      "font-size='13'>\n<rect width='{0}' height='{1}' fill='white'/>\n",
+      2 * kPanel.width, kHeading + (ceil_div(static_cast<int>(all.size()), 2) * kPanel.height));
+  const Size size = rows.front().image.size;
+  svg += label(50, 22, "start",
+               fmt::format("Time as a multiple of a copy: {}×{}, {} ({})", size.width, size.height,
+                           device.backend, device.name));
+  for (const Line& line : kLines)
+    svg += label(line.opaque ? 50 : 140, 42, "start", fmt::format("— {}", line.title), line.colour);
+  for (int i = 0; const Series& series : all) {
+    svg += fmt::format("<g transform='translate({} {})'>\n{}</g>\n", i % 2 * kPanel.width,
+                       kHeading + (i / 2 * kPanel.height), panel(series, rows));
+    ++i;
   }
   return svg + "</svg>\n";
 }

@@ -60,7 +60,6 @@ struct ViewOptions {
   std::optional<SortOrder> order;
   bool histogram = false;
   std::optional<ErrorUnit> errors;
-  std::optional<float> exposure;
   std::string result;  ///< A file for the Lab to check.
   int tolerance = kTolerance;
 };

@@ -245,11 +245,6 @@ void add_view_options(CLI::App& app, ViewOptions& options) {
       add_value(app, "--errors", "UNIT",
                 "Show the result's distance from float64, in codes or ulps",
                 choose(options.errors, kErrorUnitNames)),
-      add_value(app, "--exposure", "STOPS",
-                "Show it brighter or darker, from -20 to 20; this is never saved",
-                [&](const std::string& text) {
-                  options.exposure = parse_decimal(text, -kMaxExposure, kMaxExposure);
-                }),
       app.add_flag("--full-screen", options.full_screen, "The picture alone, on the whole screen"),
       add_value(app, "--run", "WHEN", "every-frame (CUDA's default) or on-change (the CPU's)",
                 [&](const std::string& text) {
@@ -342,10 +337,11 @@ void add_bench_flags(CLI::App& command, Job& job, BenchOptions& options) {
   add_size(command, job, "Time random pixels of this size (default 3840x2160)");
   command.add_flag("--alpha", options.alpha, "Give the random pixels random alpha");
   add_value(command, "--table", "NAME",
-            "With no filter flags: standard, numbers (its rows for sampling, floats, pca and BC1), "
-            "modes (every border and rounding) or radii (0 to 255)",
+            "With no filter flags: standard, numbers (its rows for floats, pca and BC1), photo "
+            "(the filters for photographs), modes (every border and rounding), radii (the blur's, "
+            "0 to 255) or cliffs (every size of the others)",
             choose(options.table, kTableNames));
-  add_value(command, "--plot", "FILE.svg", "Also draw the radii table",
+  add_value(command, "--plot", "FILE.svg", "Also draw the radii or the cliffs table",
             [&](const std::string& text) { options.plot = text; });
   command.add_flag("--open", options.opening,
                    "Time opening the picture, until it is ready to draw; needs a display");

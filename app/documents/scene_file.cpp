@@ -13,6 +13,7 @@
 #include "gpu/analysis/replay.hpp"
 #include "gpu/core/plan.hpp"
 #include "gpu/core/support/parse.hpp"
+#include "gpu/filters/tone/tone.hpp"
 
 namespace gridlens {
 namespace {
@@ -108,10 +109,17 @@ void read_view(const Field& view, Scene& scene) {
   if (const auto field = view.find("model_sms")) look.model_sms = field->small_integer(1, kMaxSms);
 }
 
+/// Scenes of gridlens 0.1 have the exposure in their view, where it came after all the steps, and
+/// not after the user's kernel.
+void migrate_exposure(const Field& field, Scene& scene) {
+  using namespace filters::tone;
+  const Values tone{field.number(-kMaxExposure, kMaxExposure)};
+  if (tone == Values{} || !scene.source.empty()) return;
+  scene.settings.steps.append({&filter_of<Values>(), true, tone});
+}
+
 void read_numbers(const Field& view, Scene& scene) {
-  if (const auto field = view.find("exposure")) {
-    scene.settings.exposure = static_cast<float>(field->number(-kMaxExposure, kMaxExposure));
-  }
+  if (const auto field = view.find("exposure")) migrate_exposure(*field, scene);
   if (const auto field = view.find("errors"); field && !field->is_false()) {
     scene.look.errors = static_cast<ErrorUnit>(field->choice(kErrorUnitNames));
   }
@@ -209,7 +217,6 @@ Json view_of(const Scene& scene) {
   if (look.gpu) view["gpu"] = kGpuNames.at(*look.gpu);
   if (look.registers > 0) view["registers"] = look.registers;
   if (look.model_sms > 0) view["model_sms"] = look.model_sms;
-  if (scene.settings.exposure != 0) view["exposure"] = tidy(scene.settings.exposure);
   if (look.errors) view["errors"] = name_of(*look.errors, kErrorUnitNames);
   if (scene.cue.layer) view["layer"] = *scene.cue.layer;
   if (scene.cue.playing) view["playing"] = *scene.cue.playing;

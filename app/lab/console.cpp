@@ -13,11 +13,12 @@ std::string located(const std::string& file, const Diagnostic& diagnostic) {
 
 UserKernel compile_source(const Job& job, std::optional<std::string> text) {
   const auto resizes = [](const Step& step) {
-    return step.values.holds<filters::resize::Values>() && step.as<filters::resize::Values>().size;
+    return step.values.holds<filters::resize::Values>() &&
+           step.as<filters::resize::Values>().resizes();
   };
   if (job.settings.steps.find_if(resizes) != nullptr) {
     throw UsageError(
-        "--resize cannot go with --source, whose kernel is not told of it; see --size");
+        "--resize and --fit cannot go with --source, whose kernel is not told of them; see --size");
   }
   const KernelText source{text ? *std::move(text) : load_kernel(job.source).text,
                           std::filesystem::absolute(job.source).parent_path()};

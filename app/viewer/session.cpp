@@ -6,6 +6,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/io/facts.hpp"
+#include "gpu/analysis/codes.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/core/device_lease.hpp"
 #include "gpu/core/teaching.hpp"
@@ -90,7 +91,7 @@ void Session::fall_back(const GpuError& error) {
 
 void Session::fail(std::string_view cause) {
   stop();
-  tried_ = state_->document.settings;
+  tried_ = state_->settings_to_show();
   failed_ = kernel_tried_ = true;
   state_->notices.error(fmt::format("cannot show '{}': {}", wanted_.name, cause));
 }
@@ -109,7 +110,7 @@ void Session::take_fault(const KernelFault& fault) {
 }
 
 bool Session::tried() const {
-  return tried_ == state_->document.settings && (kernel_tried_ || !state_->document.settings.own);
+  return tried_ == state_->settings_to_show() && (kernel_tried_ || !state_->settings_to_show().own);
 }
 
 bool Session::wants_run() const {
@@ -125,7 +126,7 @@ bool Session::wants_run() const {
   const ui::Timings& timings = state_->results.timings;
   const int runs = timings.total.count();
   const float each = timings.total.summary().median + timings.display.summary().median;
-  if (state_->document.settings.own) {
+  if (state_->settings_to_show().own) {
     const ui::LabResults& lab = state_->results.lab;
     if (!state_->results.shown.own || lab.fault || lab.building || lab.checking ||
         each > kBudgetMs) {
@@ -137,7 +138,7 @@ bool Session::wants_run() const {
 }
 
 bool Session::wants_copy_time() const {
-  return !failed_ && tried_ == state_->document.settings &&
+  return !failed_ && tried_ == state_->settings_to_show() &&
          copy_timed_ != state_->results.plan.source_format() && !state_->results.device_taken;
 }
 
@@ -210,7 +211,7 @@ void Session::time_copy() {
 }
 
 void Session::launch() {
-  pending_.begin(state_->document.settings);
+  pending_.begin(state_->settings_to_show());
   flying_ = true;
   if (!pending_.settings.own) {
     launch_built_in();
@@ -270,7 +271,7 @@ void Session::collect() {
   const bool slow =
       pending_.plan.sliced() || ((own || state_->view.backend == BackendChoice::kSim) &&
                                  pending_.since.milliseconds() > kShortMs);
-  const bool outdated = pending_.settings != state_->document.settings ||
+  const bool outdated = pending_.settings != state_->settings_to_show() ||
                         loaded_.image != wanted_.image ||
                         (own && (!kernel_tried_ || state_->results.lab.building));
   if (slow && outdated) worker_.stop();
@@ -317,6 +318,7 @@ void Session::land() {
     state.results.facts = facts_of(shown_);
     for (auto& [name, value] : state.results.facts) value = ui::legible(value);
     state.results.colours = colour_table_of(shown_);
+    if (!sequel_) state.results.sliver = sliver_of(*shown_.image);
     state.results.pixel_height = shown_.traits->pixel_height;
     state.view.layers.shown = shown_.layer;
     if (!keep_view_) state.view.transform.fitted = true;

@@ -84,7 +84,6 @@ void add_numbers(const ui::State& state, Json& report) {
   report.update({{"layer", state.view.layers.shown},
                  {"layers", state.view.layers.count},
                  {"playing", state.view.layers.playing},
-                 {"exposure", state.document.settings.exposure},
                  {"cloud", numbers.cloud.size()},
                  {"axis", axis ? Json(axis->direction) : Json()},
                  {"floats", nullptr},

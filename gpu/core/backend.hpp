@@ -71,7 +71,8 @@ class Backend {
   virtual std::optional<Report> run_into(const Plan& plan, const std::stop_token& stop,
                                          Image& result) = 0;
 
-  /// Runs a plan that has no exposure.
+  /// Runs a plan, and returns all that it has made.
+
   virtual Product produce(const Plan& plan) = 0;
 
   /// Milliseconds for a plain copy of the source's bytes or floats, timed as `run` times a pass:

@@ -9,6 +9,7 @@
 
 #include "gpu/core/gpus.hpp"
 #include "gpu/core/pass.hpp"
+#include "gpu/core/remap.hpp"
 
 namespace gridlens {
 
@@ -64,6 +65,7 @@ struct Control {
   std::span<const char* const>
       long_choices{};  ///< The same in full, for the window. Flags take both.
   std::vector<Nudge> nudges{};
+
   double (*get)(const Step&) = nullptr;
   void (*set)(Step&, double) = nullptr;
 };
@@ -80,7 +82,7 @@ struct Option {
   /// Empty where the flag would say nothing.
   std::function<std::string(const Step&)> print = [](const Step&) { return "on"; };
   std::optional<Control> control{};
-  /// Values for the property tests, which for an option with a control draw their own.
+  /// Values for the property tests, which for an option with a control draw their own too.
   std::vector<const char*> examples{};
 };
 
@@ -112,6 +114,8 @@ struct PlanContext {
 /// What a step's tuned kernel can share with its neighbours; see fusion.hpp.
 struct Fusion {
   std::optional<PointOp> point{};  ///< Set if that is all the step does.
+  std::optional<Curve> curve{};    ///< Set if that is all the step does.
+  bool only_moves = false;         ///< Its geometry says all, and moves whole pixels.
   bool is_transpose = false;
   bool takes_mask = false;               ///< It can apply a PointOp that has no grey.
   bool takes_grey = false;               ///< It can apply any PointOp.
@@ -151,16 +155,21 @@ struct Filter {
   AnyValue defaults;
   std::vector<Option> options;  ///< The short help lists the first.
   bool uses_border = false;
-  const char* key = nullptr;    ///< Turns it on and off in the window.
-  bool shown_at_start = false;  ///< Its controls are in the window before it is used.
+  bool keeps_alpha = false;       ///< Of a stencil: it leaves alpha as it is.
+  bool wants_histogram = false;   ///< Its controls show that of its input.
+  bool fits_one_picture = false;  ///< Its values are places, which mean nothing in the next one.
+  const char* key = nullptr;      ///< Turns it on and off in the window.
+  bool shown_at_start = false;    ///< Its controls are in the window before it is used.
   bool studied_by_default =
       false;                   ///< It is turned on for a study, if no step has a teaching kernel.
   std::vector<Rung> ladder{};  ///< From Kernel::kNaive on.
   std::vector<const char*> pass_names{};  ///< Those that are not the filter's own name.
-  std::vector<const char*> benchmarks{};  ///< The flags of its rows in `gridlens bench`.
+  std::vector<std::string> benchmarks{};  ///< The flags of its rows in `gridlens bench`.
 
   Traits (*traits)(const Step&) = [](const Step&) { return Traits{}; };
   Geometry (*geometry)(const Step&, Size) = [](const Step&, Size size) { return Geometry{size}; };
+  /// Why it cannot be done on a picture of that size, if it cannot.
+  std::optional<std::string> (*size_problem)(const Step&, Size) = nullptr;
   /// The definition, on a whole picture in doubles. It shares no arithmetic with the kernels.
   void (*reference)(const Step&, Reference&) = nullptr;
   Fusion (*fusion)(const Step&, const PlanContext&) = [](const Step&, const PlanContext&) {

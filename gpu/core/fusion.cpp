@@ -28,6 +28,32 @@ void fuse_point_steps(Operations& all) {
   }
 }
 
+bool is_remap(const Operation& operation) {
+  return operation.tuned() && (operation.fusion.only_moves || operation.fusion.curve);
+}
+
+/// Whether a Remap can do the next one's step too. One that measures needs its own input.
+bool can_absorb(const Operation& first, const Operation& next, bool floats) {
+  if (next.begins_region || first.names.size() == Operation::kMostSteps) return false;
+  if (next.curves.empty()) return true;
+  if (next.curves.front().measured()) return false;
+  return first.curves.empty() || (!floats && first.curves.back().saturation == 1 &&
+                                  first.curves.size() < Remap::kMostCurves);
+}
+
+void fuse_remaps(Operations& all, bool floats) {
+  for (auto next = all.begin(); next != all.end(); ++next) {
+    if (next->fusion.curve) next->curves.push_back(*next->fusion.curve);
+    if (next == all.begin() || !is_remap(*next)) continue;
+    Operation& first = next[-1];
+    if (!is_remap(first) || !can_absorb(first, *next, floats)) continue;
+    first.followers.push_back(next->step);
+    first.names.push_back(next->names.front());
+    if (!next->curves.empty()) first.curves.push_back(next->curves.front());
+    next = all.erase(next) - 1;
+  }
+}
+
 /// Returns whether an earlier operation has taken the transpose over.
 bool hoist_transpose(Operations& all, std::size_t index) {
   Operation transpose = all[index];
@@ -56,7 +82,8 @@ bool hoist_transpose(Operations& all, std::size_t index) {
 
 }  // namespace
 
-void fuse(Operations& operations) {
+void fuse(Operations& operations, bool floats) {
+  fuse_remaps(operations, floats);
   fuse_point_steps(operations);
   for (std::size_t i = 0; i < operations.size(); ++i) {
     if (operations[i].tuned() && operations[i].fusion.is_transpose &&

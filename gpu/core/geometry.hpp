@@ -13,7 +13,7 @@ namespace gridlens {
 struct Placement {
   /// This placement, followed by another.
   [[nodiscard]] Placement then(const Placement& next) const {
-    Placement both{transposed != next.transposed};
+    Placement both{.transposed = transposed != next.transposed, .slanted = slanted || next.slanted};
     for (std::size_t axis = 0; axis < 2; ++axis) {
       const std::size_t from = next.transposed ? 1 - axis : axis;
       both.shift[axis] = shift[from] + (next.shift[axis] * shrink[from]);
@@ -40,11 +40,17 @@ struct Placement {
   bool transposed = false;
   std::array<double, 2> shift{};
   std::array<double, 2> shrink{1, 1};
+  /// Whether it is also turned by part of a right angle, so that places hold only at the centre.
+  bool slanted = false;
   bool operator==(const Placement&) const = default;
 };
 
 /// The size of a result, and where the input lies in it.
 struct Geometry {
+  [[nodiscard]] Geometry then(const Geometry& next) const {
+    return {next.size, placement.then(next.placement)};
+  }
+
   Size size;
   Placement placement{};
 };

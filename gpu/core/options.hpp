@@ -44,4 +44,13 @@ Option controlled(Option option, Control control) {
   return option;
 }
 
+/// For one of several options: it is left out of the flags while it has its default.
+inline Option unless_default(Option option) {
+  option.print = [print = option.print](const Step& step) {
+    const std::string value = print(step);
+    return value == print(step.filter->step()) ? "" : value;
+  };
+  return option;
+}
+
 }  // namespace gridlens

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 
+#include <iomanip>
+#include <sstream>
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/support/parse.hpp"
 
@@ -271,22 +273,25 @@ std::string to_flags(const Settings& settings) {
   for (const auto& [p, value, group] : to_assignments(settings)) {
     if (group > std::exchange(current, group)) words.emplace_back("--then");
     words.push_back(fmt::format("--{}", p->name));
-    if (p->value_name != nullptr) words.push_back(value);
+    if (p->value_name == nullptr) continue;
+    words.push_back(value.find_first_of(" ;") == std::string::npos ? value : '"' + value + '"');
   }
   return fmt::format("{}", fmt::join(words, " "));
 }
 
 Settings from_flags(std::string_view flags) {
   Settings settings;
-  const std::vector<std::string> words = split(flags, " ");
+  std::istringstream words{std::string(flags)};
   std::size_t group = 0;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (words[i] == "--then") {
+  for (std::string word; words >> word;) {
+    if (word == "--then") {
       ++group;
-    } else if (!words[i].empty()) {
-      const Parameter& p = parameter(words[i].substr(2));
-      Assignment{&p, p.value_name != nullptr ? words.at(++i) : "", group}.apply(settings);
+      continue;
     }
+    const Parameter& p = parameter(word.substr(2));
+    std::string value;
+    if (p.value_name != nullptr) words >> std::quoted(value);
+    Assignment{&p, value, group}.apply(settings);
   }
   return settings;
 }

@@ -49,7 +49,7 @@ std::vector<Assignment> to_assignments(const Settings& settings);
 /// The settings as flags: "--grey bt601 --blur 5 --then --blur 2".
 std::string to_flags(const Settings& settings);
 
-/// Reads flags that have no spaces in their values, and applies them in the order given.
+/// Reads flags as to_flags writes them, and applies them in the order given.
 Settings from_flags(std::string_view flags);
 
 }  // namespace gridlens

@@ -64,7 +64,8 @@ struct Pass {
   Format in_format = Format::kRgba;
   Format out_format = Format::kRgba;
   bool opaque = true;
-  float gain = 1;  ///< See Weighting.
+  bool light = false;  ///< Whether its pixels are linear light.
+  float gain = 1;      ///< See Weighting.
   Border border = Border::kShrink;
   Rounding rounding = Rounding::kNearest;
   PointOp point;            ///< What fusion has given it to apply to each pixel that it loads.
@@ -76,6 +77,8 @@ struct Pass {
       kSourceSlot;  ///< For the pass that ends a region: the pixels to keep outside it.
 
   // What the filter fills in.
+  /// The filter whose folder has its tuned kernels, at first its own. Null for filters/common.
+  const Filter* kernels = nullptr;
 
   AnyValue arguments;
   KernelSource source;
@@ -97,7 +100,7 @@ struct Pass {
 using Statistics = std::array<double, 7>;
 
 /// Statistics, and after them room for a GPU's running sums, which a pass finds and leaves zero.
-constexpr std::size_t kStatisticsBytes = 256;
+constexpr std::size_t kStatisticsBytes = 2048;
 
 struct PassMemory {
   const void* in = nullptr;

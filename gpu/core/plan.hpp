@@ -56,8 +56,10 @@ class Plan {
 };
 
 /// The launches for a GPU: at least one. Throws a UsageError for a block or a value that a kernel
-/// cannot take, or a region that a group cannot have.
-Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu);
+/// cannot take, or a region that a group cannot have. The tuned passes of a `simulated` plan are
+/// the CPU's.
+Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu,
+                  bool simulated = false);
 
 /// The passes for the CPU, which has tuned kernels only and no launches.
 Plan plan_for_cpu(const Settings& settings, const ImageInfo& image);

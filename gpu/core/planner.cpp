@@ -15,16 +15,27 @@ namespace {
 constexpr const char* kCommonKernels = "gpu/filters/common/tuned.cu";
 
 const char* conversion_name(Format to, const Conversion& conversion) {
-  if (conversion.gain != 1) return "exposure";
   if (conversion.encodes) return "encode";
   if (conversion.decodes) return "decode";
   if (to == Format::kRgba) return "to u8";
   return to == Format::kHalf ? "to f16" : "to f32";
 }
 
+Remap remap_of(const Operation& operation, const Placement& placement) {
+  const Point first = placement.to_source({0.5, 0.5});
+  const Point next = placement.to_source({1.5, 1.5});
+  Remap remap{{static_cast<int>(first.x), static_cast<int>(first.y)},
+              {static_cast<int>(next.x - first.x), static_cast<int>(next.y - first.y)},
+              placement.transposed};
+  std::ranges::copy(operation.curves, remap.curves.begin());
+  remap.curve_count = static_cast<int>(operation.curves.size());
+  return remap;
+}
+
 Plan user_plan(const Settings& settings, const ImageInfo& image) {
   if (const auto problem = block_problem(settings.block)) throw UsageError(*problem);
   const Steps steps = for_user_kernel(settings).steps;
+  if (const auto problem = steps.size_problem(image.size)) throw Error(*problem);
   const Geometry geometry = steps.geometry(image.size);
   const Step* const sized =
       steps.find_if([](const Step& step) { return step.traits().user_radius.has_value(); });
@@ -51,15 +62,16 @@ Planner::Planner(const Settings& settings, const ImageInfo& image, const GpuMode
                                                                      : Format::kRgba),
       light_(is_float(format_) && image.samples == Samples::kLight) {}
 
-Plan Planner::plan(const Settings& settings, const ImageInfo& image, const GpuModel* gpu) {
+Plan Planner::plan(const Settings& settings, const ImageInfo& image, const GpuModel* gpu,
+                   bool simulated) {
+  if (const auto problem = settings.steps.size_problem(image.size)) throw Error(*problem);
   Planner planner(settings, image, gpu);
+  planner.simulated_ = simulated;
   Operations operations = planner.operations();
-  fuse(operations);
+  fuse(operations, is_float(planner.working_));
   planner.enter_working_format();
   for (const Operation& operation : operations) planner.lower(operation);
-  if (is_float(planner.format_) || settings.exposure != 0) {
-    planner.round_to_bytes(settings.exposure);
-  }
+  if (is_float(planner.format_)) planner.round_to_bytes();
   if (planner.passes_.empty()) {
     Pass copy = planner.begin_pass("copy");
     copy.opaque = image.opaque;
@@ -110,6 +122,7 @@ Pass Planner::begin_pass(std::string_view name) const {
   pass.out_format = is_float(format_) ? format_ : Format::kRgba;
   if (is_float(working_) && image_.huge) pass.gain = 0x1p-20F;
   pass.rounding = settings_->rounding;
+  pass.light = light_;
   return pass;
 }
 
@@ -122,12 +135,12 @@ void Planner::lower(const Operation& operation) {
     end_region(operation.group->region.value_or(Region{}));
     return;
   }
-  if (codec && is_float(format_)) round_to_bytes(0);
+  if (codec && is_float(format_)) round_to_bytes();
 
   fmt::memory_buffer name;
   fmt::format_to(std::back_inserter(name), "{}", fmt::join(operation.names, " + "));
   Pass pass = begin_pass({name.data(), name.size()});
-  pass.filter = step->filter;
+  pass.filter = pass.kernels = step->filter;
   pass.step = operation.number;
   pass.kernel = operation.kernel;
   pass.opaque = operation.opaque;
@@ -137,7 +150,11 @@ void Planner::lower(const Operation& operation) {
   if (operation.writes_one_channel) {
     pass.out_format = pass.opaque ? Format::kGrey : Format::kGreyAlpha;
   }
-  const Geometry geometry = step->geometry(size_);
+  Geometry geometry = step->geometry(size_);
+  for (const Step* const follower : operation.followers)
+    geometry = geometry.then(follower->geometry(geometry.size));
+  if (operation.fusion.only_moves || operation.fusion.curve)
+    pass.arguments = remap_of(operation, geometry.placement);
   const bool fused_transpose = operation.transposes && !operation.fusion.is_transpose;
   pass.out = fused_transpose ? geometry.size.transposed() : geometry.size;
   pass.placement = geometry.placement.then({fused_transpose});
@@ -171,9 +188,8 @@ void Planner::enter_working_format() {
   light_ = light_ || decodes;
 }
 
-void Planner::round_to_bytes(float exposure) {
-  const bool exposes = exposure != 0;
-  convert(Format::kRgba, {exposes && !light_, std::exp2(exposure), exposes || light_});
+void Planner::round_to_bytes() {
+  convert(Format::kRgba, {.encodes = light_});
   light_ = false;
 }
 
@@ -188,15 +204,35 @@ void Planner::add(Pass pass) {
   for (int repeat = 2; taken(); ++repeat) {
     fmt::format_to_n(pass.label.data(), pass.label.size() - 1, "{} {}", plain.data(), repeat);
   }
-  size_ = pass.out;
-  format_ = pass.out_format;
+  if (!pass.prepares) {
+    size_ = pass.out;
+    format_ = pass.out_format;
+  }
   passes_.push_back(pass);
 }
 
 void Planner::add_point_pass(Pass pass) {
   const bool floats = is_float(pass.in_format);
+  pass.kernels = nullptr;
   pass.source = {floats ? "point_floats" : "point_tuned", kCommonKernels};
   pass.launch = floats ? float_launch(pass.in) : quad_launch(pass.in);
+  add(pass);
+}
+
+void Planner::add_remap_pass(Pass pass) {
+  constexpr int kTableBytes = 3 * 256 * sizeof(float);
+  const auto& remap = pass.arguments.as<Remap>();
+  const int table = remap.curve_count > 0 ? kTableBytes : 0;
+  pass.kernels = nullptr;
+  pass.gathers = true;
+  pass.source = {"remap_tuned", "gpu/filters/common/remap/tuned.cu"};
+  if (is_float(pass.in_format)) {
+    pass.source.function = "remap_floats";
+    pass.launch = float_launch(pass.out);
+  } else {
+    pass.launch = remap.transposed ? turning_launch(pass.out, sizeof(Rgba)) : quad_launch(pass.out);
+    pass.launch.shared_bytes += table;
+  }
   add(pass);
 }
 
@@ -237,12 +273,13 @@ Pass preparation_for(Pass pass, std::string_view name) {
   return pass;
 }
 
-Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu) {
+Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu,
+                  bool simulated) {
   if (settings.own) return user_plan(settings, image);
   // The teaching kernels work on bytes.
   const Settings usable = is_float(settings.format(image.samples)) ? settings.tuned() : settings;
   if (const auto problem = kernel_problem(usable, gpu)) throw UsageError(*problem);
-  return Planner::plan(usable, image, &gpu);
+  return Planner::plan(usable, image, &gpu, simulated);
 }
 
 Plan plan_for_cpu(const Settings& settings, const ImageInfo& image) {
@@ -255,8 +292,7 @@ void check_pass_name(std::string_view name) {
     parts.push_back(filter->name);
     parts.insert(parts.end(), filter->pass_names.begin(), filter->pass_names.end());
   }
-  parts.insert(parts.end(),
-               {"copy", "region", "decode", "encode", "to f16", "to f32", "to u8", "exposure"});
+  parts.insert(parts.end(), {"copy", "region", "decode", "encode", "to f16", "to f32", "to u8"});
   const std::size_t last_word = name.rfind(' ') + 1;
   const bool numbered =
       last_word > 0 && name.find_first_not_of("0123456789", last_word) == std::string_view::npos;

@@ -10,12 +10,15 @@ namespace gridlens {
 class Planner {
  public:
   /// Without a GPU, it plans for the CPU.
-  static Plan plan(const Settings& settings, const ImageInfo& image, const GpuModel* gpu);
+  static Plan plan(const Settings& settings, const ImageInfo& image, const GpuModel* gpu,
+                   bool simulated = false);
 
   // For a filter's add_passes.
 
   /// Null for the CPU, whose passes have no launch.
   [[nodiscard]] const GpuModel* gpu() const { return gpu_; }
+  /// Whether tuned kernels run on that GPU. The simulator leaves them to the CPU.
+  [[nodiscard]] bool tunes_for_gpu() const { return gpu_ != nullptr && !simulated_; }
   /// Of the teaching kernels.
   [[nodiscard]] Size block() const { return settings_->block; }
 
@@ -23,6 +26,8 @@ class Planner {
   void add(Pass pass);
   /// Adds a pass that only applies its PointOp, by the kernels that all filters share.
   void add_point_pass(Pass pass);
+  /// Adds a pass whose arguments are still the Remap that its step's Fusion has led to.
+  void add_remap_pass(Pass pass);
 
  private:
   Planner(const Settings& settings, const ImageInfo& image, const GpuModel* gpu);
@@ -33,12 +38,13 @@ class Planner {
   void end_region(const Region& region);
   void convert(Format to, const Conversion& conversion);
   void enter_working_format();
-  void round_to_bytes(float exposure);
+  void round_to_bytes();
   void assign_slots();
 
   const Settings* settings_;
   ImageInfo image_;
   const GpuModel* gpu_;
+  bool simulated_ = false;
   Format working_;  ///< The storage between steps.
 
   // Of the picture after the passes so far.
@@ -49,6 +55,11 @@ class Planner {
   Plan::Passes passes_;
   std::size_t region_start_ = 0;  ///< The first pass of the last group that has a region.
 };
+
+/// The add_passes of a filter that is a Remap and no more.
+inline void add_remap(const Step& /*step*/, Pass pass, Planner& planner) {
+  planner.add_remap_pass(pass);
+}
 
 /// A copy of a pass, to be the one that prepares for it. It leaves the picture as it is.
 Pass preparation_for(Pass pass, std::string_view name);

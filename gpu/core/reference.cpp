@@ -52,9 +52,12 @@ void Reference::run(const Group& group, Rounding rounding) {
     step.filter->reference(step, *this);
     if (step.filter->kind == Filter::Kind::kCodec && !group.region) opaque = true;
     if (!rounds) continue;
+    // Weights that add up to 1 only nearly must not take a whole code to the one beside it.
+    const double slack = step.traits().accuracy == Accuracy::kNear ? 1e-9 : 0;
     change([&](int x, int y) {
       Pixel64 p = image(x, y);
-      for (double& c : p) c = rounded(c, rounding);
+      for (double& c : p)
+        c = rounded(std::abs(c - std::rint(c)) < slack ? std::rint(c) : c, rounding);
       return p;
     });
   }
@@ -71,6 +74,26 @@ Image64 Reference::result(const Image& source, const Settings& settings, bool ro
   reference.read(source, settings);
   for (const Group& group : settings.steps.groups()) reference.run(group, settings.rounding);
   return std::move(reference.image);
+}
+
+Pixel64 Reference::at(int x, int y, Border rule) const {
+  x = folded(x, image.size.width, rule);
+  y = folded(y, image.size.height, rule);
+  return Region{{}, image.size}.contains(x, y) ? image(x, y) : outside();
+}
+
+Pixel64 linear_sample(const Reference& r, double u, double v) {
+  const Index corner{static_cast<int>(std::floor(u - 0.5)), static_cast<int>(std::floor(v - 0.5))};
+  const double a = u - 0.5 - corner.x;
+  const double b = v - 0.5 - corner.y;
+  Pixel64 sum{};
+  for (const auto& [dx, dy] : {Index{0, 0}, Index{1, 0}, Index{0, 1}, Index{1, 1}}) {
+    const double weight = (dx == 0 ? 1 - a : a) * (dy == 0 ? 1 - b : b);
+    if (weight > 0)
+      add_to(sum, premultiplied(r.at(corner.x + dx, corner.y + dy, with_every_pixel(r.border))),
+             weight);
+  }
+  return mean_of(sum, 1);
 }
 
 double srgb_to_light(double code) {

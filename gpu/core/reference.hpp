@@ -60,6 +60,9 @@ class Reference {
     return {0, 0, 0, border == Border::kZero && opaque ? kWhite : 0};
   }
 
+  /// The pixel at any place, where the border has one to stand in; else what lies outside.
+  [[nodiscard]] Pixel64 at(int x, int y, Border rule) const;
+
   Image64 image{{}};
   Border border = Border::kShrink;  ///< The current step's.
   bool opaque = true;
@@ -97,6 +100,9 @@ inline Pixel64 mean_of(const Pixel64& sum, double count) {
 
 /// Moves an index onto the axis, where the border has a pixel for it.
 int folded(int index, int length, Border border);
+
+/// The pixel that lies at (u, v) between four, where the first pixel spans 0 to 1.
+Pixel64 linear_sample(const Reference& r, double u, double v);
 
 // sRGB's curve, with white at 1, continued past 0 and 1.
 double srgb_to_light(double code);

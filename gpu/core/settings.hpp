@@ -20,15 +20,12 @@ constexpr const char* name_of(Enum value, const std::array<const char*, Count>& 
   return names.at(static_cast<std::size_t>(value));
 }
 
-constexpr float kMaxExposure = 20;
-
 /// What to compute, and how.
 struct Settings {
   Steps steps{};
   Rounding rounding = Rounding::kNearest;
   Precision precision = Precision::kAuto;
   bool linear = false;
-  float exposure = 0;  ///< In stops. It is for the screen, and so is no filter flag.
 
   std::array<Kernel, kMaxFilters> kernels{};  ///< In the order of all_filters().
   Size block{16, 16};
@@ -76,14 +73,7 @@ struct Settings {
 
   /// Whether the result is the source's own bytes.
   [[nodiscard]] bool idle() const {
-    return !own && !filters() && exposure == 0 && precision != Precision::kF16 &&
-           rounding == Rounding::kNearest;
-  }
-  /// As a file gets them.
-  [[nodiscard]] Settings unexposed() const {
-    Settings plain = *this;
-    plain.exposure = 0;
-    return plain;
+    return !own && !filters() && precision != Precision::kF16 && rounding == Rounding::kNearest;
   }
   /// The same filters by the fastest kernels, which give the same bytes.
   [[nodiscard]] Settings tuned() const {

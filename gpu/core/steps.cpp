@@ -28,7 +28,7 @@ void Group::put(const Step& step) {
 
 std::optional<std::string> Group::region_problem() const {
   // By an unlikely size, so that the answer is the same for every picture.
-  constexpr Size kAnySize{7919, 6007};
+  constexpr Size kAnySize{65521, 65519};
   for (const Step& step : steps) {
     if (!region || !step.active() || step.geometry(kAnySize).size == kAnySize) continue;
     return fmt::format("{} changes the picture's size, so it cannot have a region",
@@ -121,8 +121,7 @@ const Step* Steps::last_measuring() const {
 Geometry Steps::geometry(Size source) const {
   Geometry whole{source};
   for_each([&](const Step& step) {
-    const Geometry next = step.geometry(whole.size);
-    if (!group_of(step).region) whole = {next.size, whole.placement.then(next.placement)};
+    if (!group_of(step).region) whole = whole.then(step.geometry(whole.size));
   });
   return whole;
 }
@@ -134,6 +133,16 @@ i64 Steps::largest_area(Size source) const {
     most = std::max(most, source.area());
   });
   return most;
+}
+
+std::optional<std::string> Steps::size_problem(Size source) const {
+  std::optional<std::string> problem;
+  for_each([&](const Step& step) {
+    if (!problem && step.filter->size_problem != nullptr)
+      problem = step.filter->size_problem(step, source);
+    source = step.geometry(source).size;
+  });
+  return problem;
 }
 
 std::optional<std::string> Steps::useless_region(Size source) const {

@@ -111,6 +111,8 @@ class Steps {
   [[nodiscard]] Geometry geometry(Size source) const;
   /// The most pixels that the picture has on its way.
   [[nodiscard]] i64 largest_area(Size source) const;
+  /// Why a step cannot be done on the picture that it is given, if one cannot.
+  [[nodiscard]] std::optional<std::string> size_problem(Size source) const;
   /// Says so if a region has no step, or lies wholly outside the picture that its group is given.
   [[nodiscard]] std::optional<std::string> useless_region(Size source) const;
 

@@ -58,7 +58,7 @@ std::optional<std::string> kernel_problem(const Settings& settings, const GpuMod
 
 Settings for_user_kernel(Settings settings) {
   settings.steps.edit_each([](Step& step) { step.filter->for_user_kernel(step); });
-  settings.exposure = 0;
+
   settings.use_kernels(kNaiveRung.name);
   settings.mapping = Mapping::kRow;
   settings.resident = 0;

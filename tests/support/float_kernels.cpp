@@ -1,9 +1,8 @@
 #include "tests/support/float_kernels.hpp"
 
 namespace gridlens {
-namespace {
 
-std::vector<std::string> backends() {
+std::vector<std::string> every_backend() {
   std::vector<std::string> names{"cuda", "sim"};
   for (const i64 target : hwy::SupportedAndGeneratedTargets()) {
     names.push_back(fmt::format("cpu_{}", hwy::TargetName(target)));
@@ -11,8 +10,7 @@ std::vector<std::string> backends() {
   return names;
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, FloatKernels, testing::ValuesIn(backends()),
+INSTANTIATE_TEST_SUITE_P(Every, FloatKernels, testing::ValuesIn(every_backend()),
                          [](const auto& test) { return test.param; });
 
-}  // namespace
 }  // namespace gridlens

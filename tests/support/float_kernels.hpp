@@ -14,6 +14,7 @@
 #include "gpu/core/reference.hpp"
 #include "gpu/filters/blur/blur.hpp"
 #include "gpu/filters/channels/channels.hpp"
+#include "gpu/filters/gaussian/gaussian.hpp"
 #include "gpu/filters/grey/grey.hpp"
 #include "gpu/filters/grey/principal_axis.hpp"
 #include "gpu/filters/pool/pool.hpp"
@@ -43,6 +44,9 @@ inline testing::AssertionResult near(const Image& result, const Image64& exact, 
   }
   return testing::AssertionSuccess();
 }
+
+/// "cuda", "sim", and the CPU with each kind of vectors that it has.
+std::vector<std::string> every_backend();
 
 class FloatKernels : public testing::TestWithParam<std::string> {
  protected:
@@ -98,13 +102,48 @@ class FloatKernels : public testing::TestWithParam<std::string> {
         << context(settings);
   }
 
+  /// For one step: within a code of the rounded float64 result, but for a faint pixel's colour, and
+  /// mostly on it.
+  void expect_near_codes(const Settings& settings) {
+    const Image made = produce(settings).image;
+    const Image wanted = exact_result(*source, settings);
+    ASSERT_EQ(made.size(), wanted.size()) << context(settings);
+    int off = 0;
+    for (int i = 0; i < 4 * made.size().area(); ++i) {
+      const Index at{i / 4 % made.width(), i / 4 / made.width()};
+      if (i % 4 < 3 && wanted(at.x, at.y).a < 16) continue;
+      const float error =
+          std::abs(unpacked(made(at.x, at.y))[i % 4] - unpacked(wanted(at.x, at.y))[i % 4]);
+      ASSERT_LE(error, 1) << made(at.x, at.y) << " at " << at.x << ", " << at.y << " should be "
+                          << wanted(at.x, at.y) << ": " << context(settings);
+      off += error > 0 ? 1 : 0;
+    }
+    // A wide Gaussian is nearly flat, and may lie on a tie as a whole.
+    if (describe(*source).opaque && settings.steps.find<filters::gaussian::Values>() == nullptr) {
+      EXPECT_LE(off, 20 + (made.size().area() / 2)) << context(settings);
+    }
+  }
+
+  /// For one step in floats: within a thousandth of white, but for a faint pixel's colour.
+  void expect_near_floats(const Settings& settings) {
+    Image made = produce(settings).image;
+    Image64 wanted = float64_result(*source, settings);
+    ASSERT_EQ(made.size(), wanted.size) << context(settings);
+    for (int i = 0; i < made.size().area(); ++i) {
+      Pixel64& exact = wanted(i % made.width(), i / made.width());
+      const Colour c = made.floats()(i % made.width(), i / made.width());
+      if (exact[3] < 16. / 255) exact = {c[0], c[1], c[2], exact[3]};
+    }
+    EXPECT_TRUE(near(made, wanted, 1e-4, 1e-3)) << context(settings);
+  }
+
   Settings random_sampling() {
-    filters::resize::Values values;
+    filters::resize::Values values{.sampler = filters::resize::Sampler::kLinear};
     if (!chance(3)) values.size = {pick(1, 90), pick(1, 70)};
     const auto shift = [&] {
       return pick(-3000, 3000) / (chance(2) ? 10. : 4.) * (chance(8) ? 80 : 1);
     };
-    if (!values.size || chance(2)) values.shift = {shift(), shift() + 0.125};
+    if (!values.resizes() || chance(2)) values.shift = {shift(), shift() + 0.125};
     if (chance(3)) values.sampler = filters::resize::Sampler::kNearest;
     Settings s = Settings::of(values);
     set_border(s, pick(0, 5));

@@ -19,7 +19,8 @@ class RandomSteps {
     do {
       for (const Option& option : filter.options) {
         if (filter.options.size() > 1 && pick(0, 1) == 0) continue;
-        if (const auto& control = option.control) {
+        if (const auto& control = option.control;
+            control && (option.examples.empty() || pick(0, 1) == 0)) {
           control->set(made, near_zero(control->range));
         } else if (!option.examples.empty()) {
           option.parse(made, one_of(option.examples));
@@ -36,6 +37,18 @@ class RandomSteps {
     made.steps.edit([&](std::vector<Group>& groups) {
       groups.resize(static_cast<std::size_t>(pick(1, 5)));
       for (Group& each : groups) each = group(source, worst);
+    });
+    // A crop that lies outside is left out.
+    made.steps.edit([&](std::vector<Group>& groups) {
+      for (Group& each : groups) {
+        std::erase_if(each.steps, [&](const Step& step) {
+          if (step.filter->size_problem != nullptr && step.filter->size_problem(step, source))
+            return true;
+          source = step.geometry(source).size;
+          return false;
+        });
+      }
+      std::erase_if(groups, [](const Group& each) { return each.steps.empty(); });
     });
     return made;
   }

@@ -5,12 +5,19 @@
 #include "ui/canvas/grid_view.hpp"
 #include "ui/filters/filter_view.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/steps/rectangle_tool.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 constexpr double kWheelStep = 1.25;
+
+/// Around a fitted picture. A crop's handles need room.
+double margin_for(const State& state) {
+  if (state.view.tool && state.view.tool->crops) return em(1.5F);
+  return state.view.full_screen ? 0 : em(0.5F);
+}
 
 /// Returns whether the pointer is over the canvas.
 bool follow_pointer(State& state) {
@@ -21,14 +28,15 @@ bool follow_pointer(State& state) {
   ImGui::InvisibleButton("picture", to_vec({canvas.width(), canvas.height()}),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
   const bool moved = io.MouseDelta.x != 0 || io.MouseDelta.y != 0;
-  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved && !state.view.region_row) {
+  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved &&
+      (!state.view.tool || ImGui::IsMouseDown(ImGuiMouseButton_Middle))) {
     view.pan(to_point(io.MouseDelta));
   }
   if (!ImGui::IsItemHovered()) return false;
   Point pointer = to_point(io.MousePos);
   if (pointer.x < view.canvas.left) pointer.x += view.canvas.left - canvas.left;  // Side by side.
   if (io.MouseWheel != 0) view.zoom_about(pointer, view.zoom * std::pow(kWheelStep, io.MouseWheel));
-  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !state.view.tool) {
     view.fitted ? view.zoom_about(pointer, 1) : void(view.fitted = true);
   }
   return true;
@@ -120,14 +128,14 @@ void draw_canvas(State& state, CanvasImages& images) {
     if (view.fitted) {
       // Without a grid the label floats, so that the picture stays put when a filter is switched.
       const bool clear_of_label = state.shows_grid() && !state.view.full_screen;
-      view.fit(grid_extent(state), state.view.full_screen ? 0 : em(0.5F),
+      view.fit(grid_extent(state), margin_for(state),
                clear_of_label ? state.frame.headlines_height : 0);
     }
     place_panes(state, images.before().pyramid() != nullptr);
     update_readout(state, images, hovered);
     pick_warp(state);
     draw_overlays(state, images);
-    if (state.view.region_row) drag_region(state);
+    use_tool(state);
     draw_picture_menu(state);
     draw_comparison(state);
     draw_histogram(state);

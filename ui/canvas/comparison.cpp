@@ -24,14 +24,20 @@ Transform original_view(const State& state, const Rect& canvas) {
   }
   view.size = state.results.source;
   view.pixel_height = state.results.pixel_height;
-  // Only the scale follows, so that what a step has moved or flipped is seen to be.
+  // Only the scale and a crop follow, so that what a step has shifted or flipped is seen to be.
   const Placement placement = state.results.shown.steps.geometry(state.results.source).placement;
   view.zoom /= placement.most_shrink();
   view.middle = {view.middle.x * std::abs(placement.shrink[0]),
                  view.middle.y * std::abs(placement.shrink[1])};
-  if (!placement.transposed) return view;
-  std::swap(view.middle.x, view.middle.y);
-  if (view.fitted) {
+  if (placement.transposed) std::swap(view.middle.x, view.middle.y);
+  const Size result = state.view.transform.size;
+  const Rect part = Rect::between(placement.to_source({}),
+                                  placement.to_source({1. * result.width, 1. * result.height}));
+  if (part.left > -0.5 && part.top > -0.5 && part.right < view.size.width + 0.5 &&
+      part.bottom < view.size.height + 0.5) {
+    view.middle = {view.middle.x + part.left, view.middle.y + part.top};
+  }
+  if (placement.transposed && view.fitted) {
     view.fit({0, 0, 1. * view.size.width, 1. * view.size.height}, em(1),
              state.frame.headlines_height);
   }

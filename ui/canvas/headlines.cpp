@@ -4,6 +4,7 @@
 #include "ui/panels/actions.hpp"
 #include "ui/panels/panels.hpp"
 #include "ui/platform/fonts.hpp"
+#include "ui/steps/rectangle_tool.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -92,7 +93,7 @@ Headlines headlines_of(const State& state) {
 
 void offer_launch_label(State& state) {
   const Rect& label = state.frame.label;
-  if (label.width() < 1 || state.view.look.inspector || state.view.region_row) return;
+  if (label.width() < 1 || state.view.look.inspector || state.view.tool) return;
   ImGui::SetCursorScreenPos(to_vec({label.left, label.top}));
   if (ImGui::InvisibleButton("label", to_vec({label.width(), label.height()}))) {
     enter_workspace(state, Workspace::kInspect);
@@ -114,9 +115,7 @@ void draw_headlines(State& state) {
   }
   state.frame.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
   if (state.frame.before) top += em(1.6F);  // Under the panes' tags.
-  if (state.view.region_row) {
-    headline(canvas, top, "Drag the step's region on the picture. Esc cancels.", kAccent);
-  }
+  if (state.view.tool) headline(canvas, top, tool_headline(*state.view.tool), kAccent);
   draw_waits(state, top);
 }
 

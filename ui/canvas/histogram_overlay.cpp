@@ -23,6 +23,8 @@ bool is_grey(const Histogram& histogram) {
   return histogram[0] == histogram[1] && histogram[1] == histogram[2];
 }
 
+}  // namespace
+
 void draw_counts(const Histogram& histogram, const Rect& plot) {
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   const double most = scale_of(histogram);
@@ -45,8 +47,6 @@ void draw_counts(const Histogram& histogram, const Rect& plot) {
     }
   }
 }
-
-}  // namespace
 
 void draw_histogram(State& state) {
   if (!state.results.histogram) return;

@@ -44,12 +44,15 @@ bool draw_control(State& state, const Option& option, Step& step) {
   return changed;
 }
 
+const FilterView& filter_view_of(const Filter& filter) {
+  static constexpr FilterView kNothing;
+  const auto* const name = std::ranges::find(kViewNames, filter.name);
+  return name == kViewNames.end() ? kNothing
+                                  : *kViews.at(static_cast<std::size_t>(name - kViewNames.begin()));
+}
+
 bool draw_step_controls(State& state, Step& step, Size input) {
-  for (std::size_t i = 0; i < kViews.size(); ++i) {
-    if (kViewNames[i] == step.filter->name && kViews[i]->draw_controls != nullptr) {
-      return kViews[i]->draw_controls(state, step, input);
-    }
-  }
+  if (const auto draw = filter_view_of(*step.filter).draw_controls) return draw(state, step, input);
   bool changed = false;
   for (const Option& option : step.filter->options) {
     changed = draw_control(state, option, step) || changed;

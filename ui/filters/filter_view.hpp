@@ -8,6 +8,13 @@ namespace gridlens::ui {
 /// What a filter adds to the window beyond what its description gives. It is defined in
 /// ui/filters/NAME.cpp, as `const FilterView filter_view::NAME`.
 struct FilterView {
+  /// An entry of the Filters menu, whose key is Shift and a letter.
+  struct Shortcut {
+    const char* title;
+    const char* keys;
+    void (*run)(State&);
+  };
+
   /// Draws them in place of the options' controls, and says whether a value has changed. `input` is
   /// the size of the picture that the step is given.
   bool (*draw_controls)(State&, Step&, Size input) = nullptr;
@@ -18,6 +25,12 @@ struct FilterView {
   void (*draw_overlay)(const State&) = [](const State&) {};
   /// A line over the picture, unless it is empty.
   Text (*headline)(const State&) = [](const State&) { return Text(""); };
+  /// Above the steps, if the picture calls for the filter.
+  void (*draw_offer)(State&) = [](State&) {};
+  /// For a filter whose values are a rectangle: handles on its input, which is the last item. Says
+  /// whether it has changed.
+  bool (*drag)(State&, Step&, Size input) = nullptr;
+  std::span<const Shortcut> shortcuts{};
 };
 
 namespace filter_view {
@@ -28,6 +41,9 @@ namespace filter_view {
 }  // namespace filter_view
 
 std::span<const FilterView* const> filter_views();
+
+/// One that adds nothing, for a filter that has no file here.
+const FilterView& filter_view_of(const Filter& filter);
 
 /// Draws the step's own controls or else its options', and says whether a value has changed.
 bool draw_step_controls(State& state, Step& step, Size input);

@@ -10,23 +10,37 @@ namespace {
 
 using namespace filters::resize;
 
-bool draw_size(State& state, std::optional<Size>& size, Size input) {
-  Size typed = size.value_or(input);
+/// Only the side that was typed is kept, unless the shape is let go, so that the next picture keeps
+/// its own.
+bool draw_size(State& state, Values& values, Size input) {
+  const Size shown = Values{.size = values.size, .percent = values.percent}.result_size(input);
+  bool keeps_shape = values.size.area() == 0;
+  Size typed = shown;
   label("Size");
-  bool changed = integer_field(state, "Width", typed.width, 1, kMaxSide);
-  explain("The width to sample the picture at, in pixels.");
-  ImGui::SameLine();
-  ImGui::TextUnformatted("×");
-  ImGui::SameLine();
-  changed = integer_field(state, "Height", typed.height, 1, kMaxSide) || changed;
-  explain("The height to sample the picture at, in pixels.");
-  if (!changed) return false;
-  try {
-    size = checked_size(typed.width, typed.height);
-  } catch (const Error& error) {
-    state.notices.error(fmt::format("Resize: {}", error.what()));
+  const bool changed = size_fields(state, "Size", typed, 1, kMaxSide, "In pixels.");
+  label("");
+  const bool toggled = switch_control(state, "Keep the shape", "keep shape", keeps_shape,
+                                      "Each side follows from the other.");
+  if (!changed && !toggled) return false;
+  values.percent = 0;
+  values.size = typed;
+  if (keeps_shape) (typed.height != shown.height ? values.size.width : values.size.height) = 0;
+  return true;
+}
+
+bool draw_fit(State& state, std::optional<Size>& fit) {
+  constexpr Size kForEmail{1600, 1600};
+  bool fits = fit.has_value();
+  Size box = fit.value_or(kForEmail);
+  label("");
+  bool changed = switch_control(state, "Fit within", "fit", fits,
+                                "Shrink any picture that is larger than this, and keep its shape.");
+  if (fits) {
+    label("");
+    changed = size_fields(state, "Fit", box, 1, kMaxSide, "In pixels.") || changed;
   }
-  return size == typed;
+  fit = fits ? std::optional(box) : std::nullopt;
+  return changed;
 }
 
 /// The slider is cubic: parts of a pixel in the middle, and the whole picture at the ends.
@@ -43,7 +57,13 @@ bool draw_shift(State& state, std::size_t axis, double& shift, Size input) {
 
 bool draw_controls(State& state, Step& step, Size input) {
   auto& values = step.as<Values>();
-  bool changed = draw_size(state, values.size, input);
+  const Values before = values;
+  bool changed = draw_size(state, values, input);
+  changed = draw_fit(state, values.fit) || changed;
+  if (const auto problem = changed ? step.filter->size_problem(step, input) : std::nullopt) {
+    state.notices.error(*problem);
+    values = before;
+  }
   for (std::size_t axis = 0; axis < 2; ++axis) {
     changed = draw_shift(state, axis, values.shift[axis], input) || changed;
   }

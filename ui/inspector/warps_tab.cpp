@@ -11,14 +11,8 @@ void draw_size(State& state) {
   constexpr const char* kHelp = "The picture is scaled and cut to this size. Try 76 × 62.";
   Size size = state.results.aimed_size;
   label("Picture");
-  bool changed = integer_field(state, "Picture width", size.width, 1, kMaxSide);
-  explain(kHelp);
-  ImGui::SameLine(0, em(0.2F));
-  ImGui::TextUnformatted("×");
-  ImGui::SameLine(0, em(0.2F));
-  changed = integer_field(state, "Picture height", size.height, 1, kMaxSide) || changed;
-  explain(kHelp);
-  if (changed) state.commands.push(command::ScalePicture{size});
+  if (size_fields(state, "Picture", size, 1, kMaxSide, kHelp))
+    state.commands.push(command::ScalePicture{size});
   narrow_window() ? label("") : ImGui::SameLine();
   if (button(state, "Own", share_of_line(1), "Go back to the picture's own size.",
              state.results.resized)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/filters/filter_view.hpp"
 #include "ui/panels/panels.hpp"
 
 namespace gridlens::ui {
@@ -68,6 +69,10 @@ Action step_action(const Filter& filter, const char* title, const char* key, Cha
 }
 
 void add_filter_actions(std::vector<Action>& all, const Filter& filter) {
+  for (const auto& [title, keys, run] : filter_view_of(filter).shortcuts) {
+    const auto letter = static_cast<char>(std::tolower(std::string_view(keys).back()));
+    all.push_back({kFilters, title, keys, {.letter = letter, .shift = true}, run});
+  }
   if (filter.key != nullptr) {
     all.push_back(
         step_action(filter, filter.title, filter.key, [](Step& step) { step.on = !step.on; }));
@@ -317,6 +322,8 @@ std::vector<Action> make_actions() {
       {
           toggle<&State::document, &Document::settings, &Settings::linear>(kFilters, "Linear light",
                                                                            "L", {'l'}),
+          toggle<&State::view, &ViewState::keeps_rectangles>(
+              kFilters, "Keep crops and regions", "Shift+K", {.letter = 'k', .shift = true}),
           line(kFilters),
           Action{kFilters, "Run your kernel", "Ctrl+Enter", ctrl('\r'), run_kernel},
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include "ui/panels/actions.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/steps/rectangle_tool.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -37,8 +38,8 @@ void escape(State& state) {
     state.dialog.cancel();
   } else if (state.view.shows_keys) {
     state.view.shows_keys = false;
-  } else if (state.view.region_row || state.frame.slider.id != 0) {
-    state.view.region_row.reset();
+  } else if (state.view.tool || state.frame.slider.id != 0) {
+    end_tool(state, true);
     state.frame.slider = {};
   } else if (state.results.opening) {
     state.commands.push(command::StopOpening{});
@@ -111,6 +112,7 @@ void handle_key(State& state, const Keystroke& stroke) {
     step_lesson(state, key.letter == Key::kForward ? 1 : -1);
     return;
   }
+  if (key == Key{'\r'}) end_tool(state);
   const Action* const action = action_for(key);
   if (action == nullptr) return;
   if (action->menu != Menu::kHelp) state.view.shows_keys = false;

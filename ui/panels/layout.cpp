@@ -1,5 +1,6 @@
 // Fixed panels around the picture.
 #include "ui/panels/panels.hpp"
+#include "ui/steps/rectangle_tool.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -135,6 +136,7 @@ void draw_controls(State& state) {
         [&] { draw_left_panel(state, layout.inspector.width() < 1); });
   // A whole drag is one step.
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) state.document.undo.note(state.document.settings);
+  prepare_tool(state);
 }
 
 void draw_views(State& state, CanvasImages& images) {

@@ -31,8 +31,6 @@ void draw_diagram_menu(State& state);
 void draw_facts(State& state);
 void draw_steps(State& state);
 void draw_add_menu(State& state);
-/// The last item is the picture.
-void drag_region(State& state);
 void draw_precision_controls(State& state);
 void draw_kernel_controls(State& state);
 void draw_canvas(State& state, CanvasImages& images);
@@ -65,6 +63,7 @@ void draw_comparison(const State& state);
 Text difference_headline(const State& state);
 
 void draw_histogram(State& state);
+void draw_counts(const Histogram& histogram, const Rect& plot);
 /// These return in how many pixels they have written. `deep` is the canvas image's picture, or
 /// null.
 int draw_values(const Pane& pane, CanvasImage& image, const Image* deep);

@@ -54,6 +54,12 @@ struct Frame {
   float headlines_height = 0;  ///< In the last frame.
   Rect label;                  ///< That of the time and the launch, in the last frame.
   SliderFocus slider;
+  std::optional<Settings>
+      preview;     ///< What a tool needs to see, in place of the document's settings.
+  Index grip;      ///< The side of a crop that is being dragged, along each axis: −1, 1, or 0 for
+                   ///< neither.
+  Region gripped;  ///< The crop as it was when the drag began.
+  int guides_frame = -1;  ///< The last frame in which a straightening wanted its guide lines.
   bool opens_add_menu = false;
   std::array<char, 64> filter_search{};
   int chosen_match = 0;  ///< In the menu of filters; the arrow keys move it.

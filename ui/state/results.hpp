@@ -54,6 +54,8 @@ struct Results {
 
   std::vector<std::pair<const char*, std::string>> facts;
   std::optional<OtherFile> other;
+  std::optional<std::array<float, 2>>
+      sliver;  ///< Its least and greatest code, if they are so close that it looks flat.
 
   // What is built in.
   std::vector<SampleEntry> samples;
@@ -81,6 +83,7 @@ struct Results {
 
   // Analyses and measurements.
   std::optional<Histogram> histogram;
+  std::optional<Histogram> input_histogram;  ///< Of the input of the first step that wants it.
   Numbers numbers;
   bool numbers_are_late = false;
   Findings findings;

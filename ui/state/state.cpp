@@ -16,6 +16,7 @@ std::string caption_of(const Origin& origin) {
 
 void State::adopt(const Settings& wanted) {
   document.settings = wanted;
+  view.tool.reset();
   frame.typed_block = wanted.block;
   frame.block_problem.clear();
   frame.unfold = Unfold::kOnlyUsed;
@@ -38,6 +39,22 @@ void State::take_steps(const Steps& steps) {
   } else {
     document.settings.steps = steps;
   }
+}
+
+void State::leave_picture() {
+  view.tool.reset();
+  if (view.keeps_rectangles || !view.lesson.deck.empty()) return;
+  Steps steps = document.settings.steps;
+  steps.edit([](std::vector<Group>& groups) {
+    for (Group& group : groups) {
+      for (Step& step : group.steps)
+        step.on = step.on && !group.region && !step.filter->fits_one_picture;
+    }
+  });
+  if (std::exchange(document.settings.steps, steps) == steps) return;
+  notices.remark(
+      "Crops and regions were for the last picture, and are switched off. Ctrl+Z brings them "
+      "back.");
 }
 
 void State::use_teaching_kernel() {

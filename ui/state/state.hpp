@@ -29,8 +29,14 @@ struct State {
   void adopt(const Origin& origin);
   /// Takes up steps that the controls have made or, if they are impossible, says why.
   void take_steps(const Steps& steps);
+  /// Switches off the steps that only fit the picture that is open, unless they are to be kept.
+  void leave_picture();
   /// Gives the study a pass with a teaching kernel, if it has none.
   void use_teaching_kernel();
+
+  [[nodiscard]] const Settings& settings_to_show() const {
+    return frame.preview ? *frame.preview : document.settings;
+  }
 
   // These need a picture on the screen.
   [[nodiscard]] std::size_t studied_index() const {
@@ -55,7 +61,10 @@ struct State {
   [[nodiscard]] bool wants_grid() const {
     return view.look.overlays.grid.value_or(grid_is_usual());
   }
-  [[nodiscard]] bool shows_grid() const { return shows_launch() && wants_grid(); }
+  /// Not where a later step has slanted it.
+  [[nodiscard]] bool shows_grid() const {
+    return shows_launch() && wants_grid() && !results.launches.placement(studied_index()).slanted;
+  }
   [[nodiscard]] bool shows_timing() const { return shows_launch() && view.look.overlays.timing; }
   /// Not where ours would be taken for the user's: while the original stands in for their kernel's
   /// picture, or their program's is shown.

@@ -72,6 +72,19 @@ struct Surroundings {
   Overlays overlays{false, false};
 };
 
+/// A rectangle that is being dragged on the picture.
+struct RectangleTool {
+  std::size_t row = 0;  ///< Of its step, in the panel.
+  bool crops = false;   ///< It is the step's own rectangle, and not its region.
+  Steps before;         ///< What Esc goes back to.
+};
+
+/// The shape that a crop is held to.
+struct CropShape {
+  std::size_t ratio = 0;  ///< Its place in the list; 0 for none.
+  bool turned = false;    ///< Whether it lies across the picture's own shape.
+};
+
 struct ViewState {
   ViewState() {
     look.overlays.grid.reset();
@@ -128,8 +141,9 @@ struct ViewState {
   bool holding_original = false;
   std::string other_file;         ///< What the result is compared with; empty for the original.
   bool shows_difference = false;  ///< From the other file, in the result's place.
-  std::optional<std::size_t>
-      region_row;  ///< The step whose region is being dragged on the picture.
+  std::optional<RectangleTool> tool;
+  CropShape crop_shape;
+  bool keeps_rectangles = false;  ///< Whether crops and regions go on to the next picture.
   std::bitset<kMaxFilters>
       dismissed;  ///< Filters that were in the list at the start, and are removed.
   Size figure_size = kFigureSize;

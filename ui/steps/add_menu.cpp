@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include "gpu/core/support/parse.hpp"
+#include "ui/filters/filter_view.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/steps/rectangle_tool.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -39,10 +41,15 @@ Matches matches_of(std::string_view search) {
 
 /// A filter that is on already is repeated, after all the others.
 void add_filter(State& state, const Filter& filter) {
-  Steps steps = state.document.settings.steps;
-  Step step = steps.get(filter);
-  std::exchange(step.on, true) ? steps.append(step) : steps.put(step);
-  state.take_steps(steps);
+  if (filter_view_of(filter).drag != nullptr) {
+    start_last(state, filter);
+  } else {
+    end_tool(state);
+    Steps steps = state.document.settings.steps;
+    Step step = steps.get(filter);
+    std::exchange(step.on, true) ? steps.append(step) : steps.put(step);
+    state.take_steps(steps);
+  }
   if (filter.kind == Filter::Kind::kCodec) state.view.suggest(Tab::kNumbers);
   ImGui::CloseCurrentPopup();
 }

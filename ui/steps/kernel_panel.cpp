@@ -78,13 +78,8 @@ void draw_block(State& state) {
   const bool all_tuned = settings == settings.tuned();
   label("Block");
   ImGui::PushStyleColor(ImGuiCol_Text, all_tuned ? kQuiet : ImGui::GetColorU32(ImGuiCol_Text));
-  bool changed = integer_field(state, "Block width", typed.width, 0, kLargestTyped);
-  explain("blockDim.x of the teaching kernels, in threads.");
-  ImGui::SameLine();
-  ImGui::TextUnformatted("×");
-  ImGui::SameLine();
-  changed = integer_field(state, "Block height", typed.height, 0, kLargestTyped) || changed;
-  explain("blockDim.y of the teaching kernels, in threads.");
+  bool changed = size_fields(state, "Block", typed, 0, kLargestTyped,
+                             "blockDim.x and blockDim.y of the teaching kernels, in threads.");
   ImGui::PopStyleColor();
 
   const float width = share_of_line(kShapes.size());

@@ -1,9 +1,8 @@
-// The controls that hold for all steps: precision, exposure, light and rounding.
+// The controls that hold for all steps: precision, light and rounding.
 #include <imgui.h>
 
 #include "gpu/core/parameters.hpp"
 #include "ui/panels/panels.hpp"
-#include "ui/widgets/slider.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -35,13 +34,12 @@ void draw_precision(State& state, Samples samples) {
 bool draw_header(State& state, Samples samples) {
   const Settings& settings = state.document.settings;
   const bool in_use = settings.precision != Precision::kAuto || settings.linear ||
-                      settings.exposure != 0 || settings.rounding != Rounding::kNearest ||
-                      samples != Samples::kBytes;
+                      settings.rounding != Rounding::kNearest || samples != Samples::kBytes;
   const Unfold unfold = std::exchange(state.frame.unfold, Unfold::kNothing);
   if (unfold != Unfold::kNothing && (in_use || unfold == Unfold::kOnlyUsed)) {
     ImGui::SetNextItemOpen(in_use);
   }
-  const bool open = ImGui::CollapsingHeader("Precision, exposure, rounding");
+  const bool open = ImGui::CollapsingHeader("Precision and rounding");
   mark(state, "precision");
   return open;
 }
@@ -54,16 +52,6 @@ void draw_precision_controls(State& state) {
   const bool all = !state.view.look.controls;
   if (all && !draw_header(state, samples)) return;
   if (state.view.offers("precision")) draw_precision(state, samples);
-  if (all) {
-    draw_slider(
-        state,
-        {"Exposure",
-         "In stops: each doubles the light. It changes what is shown, and never what is saved.",
-         {-8, 8, 1},
-         0,
-         kMaxExposure},
-        settings.exposure);
-  }
   if (state.view.offers("linear")) {
     switch_control(state, "Linear light", "linear light", settings.linear,
                    parameter("linear").help.c_str());

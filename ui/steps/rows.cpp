@@ -11,6 +11,15 @@ bool has_step(const Steps& steps, const Filter& filter) {
                              [&](const Group& group) { return group.find(filter) != nullptr; });
 }
 
+/// Whether it only scales, and does the same to a picture that lies on its side.
+bool keeps_shape(const Step& step) {
+  constexpr Size kAnySize{60000, 40000};
+  const auto [size, placement] = step.geometry(kAnySize);
+  return !step.filter->fits_one_picture && !placement.transposed &&
+         placement.shift == Placement{}.shift &&
+         step.geometry(kAnySize.transposed()).size == size.transposed();
+}
+
 bool can_join(const Group& group, const Row& last, const Row& next) {
   const bool bordered =
       next.step.filter->uses_border &&
@@ -57,6 +66,23 @@ Steps steps_of(std::span<const Row> rows) {
     });
   });
   return steps;
+}
+
+std::size_t last_row_for(Rows& rows, const Filter& filter) {
+  const auto stands_in_the_way = [&](const Row& row) {
+    return row.step.filter == &filter || row.region ||
+           (row.step.active() && row.step.filter->kind == Filter::Kind::kGeometry &&
+            !keeps_shape(row.step));
+  };
+  auto place = std::find_if(rows.rbegin(), rows.rend(), stands_in_the_way).base();
+  if (place != rows.begin() && place[-1].step.filter == &filter && !place[-1].region) {
+    --place;
+  } else {
+    place = std::find_if(place, rows.end(),
+                         [&](const Row& row) { return row.step.filter->index() > filter.index(); });
+    place = rows.insert(place, {filter.step(false), Border::kShrink, std::nullopt});
+  }
+  return static_cast<std::size_t>(place - rows.begin());
 }
 
 void move_row(Rows& rows, std::size_t from, std::size_t before) {

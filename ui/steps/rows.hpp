@@ -42,6 +42,10 @@ void edit_with_region(Rows& rows, std::size_t index, const Change& change) {
   }
 }
 
+/// The filter's row that acts on the picture as it finally stands: no later one moves pixels, or
+/// has a region. If there is none, one is added, switched off.
+std::size_t last_row_for(Rows& rows, const Filter& filter);
+
 /// `before` counts the rows as they stand, and may be one past the last.
 void move_row(Rows& rows, std::size_t from, std::size_t before);
 

@@ -4,6 +4,7 @@
 #include "gpu/core/parameters.hpp"
 #include "ui/filters/filter_view.hpp"
 #include "ui/panels/panels.hpp"
+#include "ui/steps/rectangle_tool.hpp"
 #include "ui/steps/rows.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -32,6 +33,7 @@ class StepList {
     }
     tops_.push_back(ImGui::GetCursorScreenPos().y);
     if (dragged_) follow_drag(*dragged_);
+    if (rearrange_ || dragged_) end_tool(*state_);
     if (rearrange_) rearrange_(edited_);
     if (edited_ != listed_) state_->take_steps(steps_of(edited_));
   }
@@ -40,13 +42,18 @@ class StepList {
   [[nodiscard]] Row& row() { return edited_[index_]; }
   [[nodiscard]] const Filter& filter() const { return *listed_[index_].step.filter; }
 
+  [[nodiscard]] bool has_tool() const {
+    return state_->view.tool && state_->view.tool->row == index_;
+  }
+
   /// Changing a value of a step that is off turns it on.
   void draw_row() {
     State& state = *state_;
     const bool arrangeable = !state.view.look.controls;
     if (arrangeable) draw_grip();
-    if (switch_control(state, filter().title, filter().name, row().step.on,
-                       filter().options.front().help) &&
+    if (switch_control(
+            state, filter().title, filter().name, row().step.on,
+            filter().options.size() > 1 ? filter().summary : filter().options.front().help) &&
         row().step.on && filter().kind == Filter::Kind::kCodec) {
       state.view.suggest(Tab::kNumbers);
     }
@@ -54,6 +61,7 @@ class StepList {
     draw_time(buttons + em(0.3F));
     if (arrangeable) draw_buttons(buttons);
     if (draw_step_controls(state, row().step, size_)) row().step.on = true;
+    if (filter_view_of(filter()).drag != nullptr) draw_tool_button();
     if (Border border = row().border; filter().uses_border && row().step.on) {
       label("Border");
       if (combo(state, "border", border, kBorderNames, parameter("border").help.c_str())) {
@@ -62,6 +70,14 @@ class StepList {
     }
     draw_region();
     ImGui::Separator();
+  }
+
+  void draw_tool_button() {
+    if (choice_button(has_tool() ? "Done###tool" : "Drag on the picture###tool", has_tool(),
+                      share_of_line(1))) {
+      has_tool() ? end_tool(*state_) : start_tool(*state_, listed_, index_, true);
+    }
+    mark(*state_, Text("{} tool", filter().name));
   }
 
   void draw_grip() {
@@ -96,7 +112,9 @@ class StepList {
 
   void draw_time(float room_after) {
     const Results& results = state_->results;
-    if (!listed_[index_].step.active() || !state_->shows_timing() || results.shown.own) return;
+    if (!listed_[index_].step.active() || !state_->shows_timing() || results.shown.own ||
+        state_->view.tool)
+      return;
     float ms = 0;
 
     for (std::size_t i = 0; const Pass& pass : results.plan.passes()) {
@@ -156,7 +174,8 @@ class StepList {
       row() = {filter().step(row().step.on), Border::kShrink, std::nullopt, row().group};
     }
     const Group trial{{Step{&filter(), true, row().step.values}}, row().border, Region{}};
-    if (item("Only in a region…", !trial.region_problem())) state_->view.region_row = index;
+    if (item("Only in a region…", !trial.region_problem() && !filter().fits_one_picture))
+      start_tool(*state_, listed_, index, false);
     if (item("Move up", index > 0)) {
       rearrange_ = [index](Rows& rows) { move_row(rows, index, index - 1); };
     }
@@ -170,11 +189,11 @@ class StepList {
     if (!region) return;
     label("Only in");
     const float side = ImGui::GetFrameHeight();
-    const bool dragging = state_->view.region_row == index_;
+    const bool dragging = has_tool();
     if (choice_button(
             Text("{} at {}, {}###region", by(region->size), region->corner.x, region->corner.y),
             dragging, ImGui::GetContentRegionAvail().x - side - 1)) {
-      state_->view.region_row = dragging ? std::nullopt : std::optional(index_);
+      dragging ? end_tool(*state_) : start_tool(*state_, listed_, index_, false);
     }
     mark(*state_, "region");
     explain("Click, and then drag another region on the picture.");
@@ -202,6 +221,7 @@ class StepList {
 }  // namespace
 
 void draw_steps(State& state) {
+  for (const FilterView* const view : filter_views()) view->draw_offer(state);
   StepList(state).draw();
   if (!state.view.look.controls) draw_add_menu(state);
 }

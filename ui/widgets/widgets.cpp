@@ -14,14 +14,15 @@ namespace {
 
 /// Shows a value, and hands `commit` what was typed over it when the field is left.
 template <class Commit>
-bool field(State& state, const char* name, std::string_view shown, Commit commit) {
+bool field(State& state, const char* name, std::string_view shown, Commit commit,
+           float width = field_width()) {
   ImGui::PushID(name);
   const ImGuiID id = ImGui::GetID("##field");
   // Dear ImGui tells of a change only where its text differs from the one that it is handed.
   decltype(state.frame.typing) letters{};
   (state.frame.typing_in == id ? state.frame.typing.data() : shown)
       .copy(letters.data(), letters.size() - 1);
-  ImGui::SetNextItemWidth(field_width());
+  ImGui::SetNextItemWidth(width);
   if (ImGui::InputText("##field", letters.data(), letters.size(),
                        ImGuiInputTextFlags_AutoSelectAll)) {
     state.frame.typing = letters;
@@ -263,6 +264,24 @@ bool decimal_field(State& state, const char* name, Real& value, Real least, Real
 }
 template bool decimal_field(State&, const char*, float&, float, float);
 template bool decimal_field(State&, const char*, double&, double, double);
+
+bool cell_field(State& state, const char* name, double& value, double most, float width) {
+  return field(
+      state, name, Text("{:.4g}", value).c_str(),
+      [&](const char* typed) { value = parse_decimal(typed, -most, most) + 0.; }, width);
+}
+
+bool size_fields(State& state, const char* name, Size& size, int least, int most,
+                 const char* help) {
+  bool changed = integer_field(state, Text("{} width", name), size.width, least, most);
+  explain(help);
+  ImGui::SameLine(0, em(0.2F));
+  ImGui::TextUnformatted("×");
+  ImGui::SameLine(0, em(0.2F));
+  changed = integer_field(state, Text("{} height", name), size.height, least, most) || changed;
+  explain(help);
+  return changed;
+}
 
 bool switch_control(State& state, const char* title, const char* name, bool& on, const char* help) {
   const bool clicked = ImGui::Checkbox(title, &on);

@@ -80,6 +80,10 @@ float share_of_line(int count);
 bool integer_field(State& state, const char* name, int& value, int least, int most);
 template <class Real>
 bool decimal_field(State& state, const char* name, Real& value, Real least, Real most);
+/// A number of either sign, in a table.
+bool cell_field(State& state, const char* name, double& value, double most, float width);
+/// Two fields, which are named "NAME width" and "NAME height".
+bool size_fields(State& state, const char* name, Size& size, int least, int most, const char* help);
 float field_width();
 
 /// A checkbox. Returns whether it was clicked.

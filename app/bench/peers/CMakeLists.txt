@@ -2,7 +2,7 @@
 add_executable(gridlens-peers EXCLUDE_FROM_ALL main.cpp stb_dxt.cpp)
 target_link_libraries(gridlens-peers PRIVATE gridlens_app gridlens_cuda PkgConfig::stb TBB::tbb)
 
-find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
 find_library(OPENCV_CORE opencv_core)
 find_library(OPENCV_IMGPROC opencv_imgproc)
 if(OPENCV_INCLUDE AND OPENCV_CORE AND OPENCV_IMGPROC)

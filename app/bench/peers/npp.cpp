@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <npp.h>
 
+#include <numeric>
 #include "app/backends.hpp"
 #include "app/bench/peers/peers.hpp"
 #include "gpu/backends/cuda/cuda_backend.hpp"
@@ -42,6 +43,29 @@ struct Plane {
   [[nodiscard]] NppiSize roi() const { return {size.width, size.height}; }
 };
 
+Plane plane_in(DeviceBuffer& buffer, Size size, int channels, cudaStream_t stream) {
+  const auto bytes = padded_bytes(size, static_cast<std::size_t>(channels));
+  return {static_cast<Npp8u*>(buffer.reserve(bytes, stream)), size, channels};
+}
+
+/// Times work that leaves its result in slot 0, and runs it once more on memory that is still there
+/// afterwards.
+PeerRun timed(const CudaBackend& cuda, const Image& source, Size result,
+              const std::function<void(CudaBackend::Workspace&)>& work) {
+  PeerRun run{cuda.measure_work(work), Image(result)};
+  CudaBackend::Workspace workspace;
+  const std::size_t bytes = padded_bytes(source.size());
+  check(cudaMemcpyAsync(workspace.source.reserve(bytes, cuda.stream()), source.view().data, bytes,
+                        cudaMemcpyHostToDevice, cuda.stream()),
+        "uploading");
+  work(workspace);
+  check(cudaStreamSynchronize(cuda.stream()), "running NPP");
+  check(cudaMemcpy(run.result.view().data, workspace.slots[0].data(), padded_bytes(result),
+                   cudaMemcpyDeviceToHost),
+        "downloading");
+  return run;
+}
+
 class Route {
  public:
   Route(const PeerChain& chain, Size size, bool advanced, cudaStream_t stream)
@@ -49,8 +73,7 @@ class Route {
 
   void operator()(CudaBackend::Workspace& workspace) {
     const auto plane = [&](DeviceBuffer& buffer, Size size, int channels) {
-      const auto bytes = padded_bytes(size, static_cast<std::size_t>(channels));
-      return Plane{static_cast<Npp8u*>(buffer.reserve(bytes, context_.hStream)), size, channels};
+      return plane_in(buffer, size, channels, context_.hStream);
     };
     Plane now = plane(workspace.source, size_, 4);
     result_ = plane(workspace.slots[0], chain_.result_size(size_), 4);
@@ -67,22 +90,6 @@ class Route {
       succeed(nppiDup_8u_C1C4R_Ctx(now.data, now.step(), result_.data, result_.step(), now.roi(),
                                    context_));
     }
-  }
-
-  /// Runs once more, on memory that is still there afterwards.
-  Image result(const Image& source) {
-    CudaBackend::Workspace workspace;
-    const std::size_t bytes = padded_bytes(size_);
-    check(cudaMemcpyAsync(workspace.source.reserve(bytes, context_.hStream), source.view().data,
-                          bytes, cudaMemcpyHostToDevice, context_.hStream),
-          "uploading");
-    (*this)(workspace);
-    check(cudaStreamSynchronize(context_.hStream), "running NPP");
-    Image image(result_.size);
-    check(cudaMemcpy(image.view().data, result_.data, padded_bytes(result_.size),
-                     cudaMemcpyDeviceToHost),
-          "downloading");
-    return image;
   }
 
  private:
@@ -132,17 +139,66 @@ class Route {
   Plane result_{};
 };
 
+/// Nothing unless the settings are one filter that NPP has, and takes less than a second for.
+std::optional<PeerRun> run_stencil(const CudaBackend& cuda, const Image& source,
+                                   const Settings& settings) {
+  using namespace filters;
+  const NppStreamContext context = context_for(cuda.stream());
+  DeviceBuffer memory;
+  const auto uploaded = [&](const std::vector<float>& weights) {
+    const std::size_t bytes = weights.size() * sizeof(float);
+    check(cudaMemcpyAsync(memory.reserve(bytes, cuda.stream()), weights.data(), bytes,
+                          cudaMemcpyHostToDevice, cuda.stream()),
+          "uploading");
+    return static_cast<const Npp32f*>(memory.data());
+  };
+  const auto time = [&](auto filter, auto... arguments) {
+    return timed(cuda, source, source.size(), [&](CudaBackend::Workspace& workspace) {
+      const Plane in = plane_in(workspace.source, source.size(), 4, cuda.stream());
+      const Plane out = plane_in(workspace.slots[0], source.size(), 4, cuda.stream());
+      succeed(filter(in.data, in.step(), in.roi(), {0, 0}, out.data, out.step(), in.roi(),
+                     arguments..., NPP_BORDER_REPLICATE, context));
+    });
+  };
+  if (const auto* const step = lone_step<gaussian::Values>(settings, source);
+      step != nullptr && step->sigma <= 16) {
+    std::vector<float> weights;
+    const int side = gaussian_side(step->sigma);
+    for (int d = -side / 2; d <= side / 2; ++d)
+      weights.push_back(static_cast<float>(std::exp(-d * d / (2 * step->sigma * step->sigma))));
+    for (const float sum = std::reduce(weights.begin(), weights.end()); float& weight : weights)
+      weight /= sum;
+    return time(nppiFilterGaussAdvancedBorder_8u_C4R_Ctx, side, uploaded(weights));
+  }
+  if (const auto* const step = lone_step<convolve::Values>(settings, source)) {
+    std::vector<float> weights = packed_weights(*step->matrix);
+    std::ranges::reverse(weights);  // NPP mirrors them.
+    const auto [width, height] = step->matrix->size;
+    return time(nppiFilterBorder32f_8u_C4R_Ctx, uploaded(weights), NppiSize{width, height},
+                NppiPoint{width / 2, height / 2});
+  }
+  if (const auto* const step = lone_step<median::Values>(settings, source)) {
+    const NppiSize mask{(2 * step->radius) + 1, (2 * step->radius) + 1};
+    Npp32u bytes = 0;
+    succeed(nppiFilterMedianBorderGetBufferSize_8u_C4R_Ctx({source.width(), source.height()}, mask,
+                                                           &bytes, NPP_BORDER_REPLICATE, context));
+    return time(nppiFilterMedianBorder_8u_C4R_Ctx, mask, NppiPoint{step->radius, step->radius},
+                static_cast<Npp8u*>(memory.reserve(bytes + 1, cuda.stream())));
+  }
+  return std::nullopt;
+}
+
 std::optional<PeerRun> run(Backend& backend, const Image& source, const Settings& settings) {
-  const std::optional<PeerChain> chain = byte_chain(settings, source);
-  if (!chain) return std::nullopt;
   const auto& cuda = dynamic_cast<CudaBackend&>(backend);
+  const std::optional<PeerChain> chain = byte_chain(settings, source);
+  if (!chain) return run_stencil(cuda, source, settings);
   std::optional<PeerRun> best;
   for (const bool advanced : {false, true}) {
     if (advanced ? !chain->blur : chain->blur && chain->radius > kMaxPlainRadius) continue;
     Route route(*chain, source.size(), advanced, cuda.stream());
-    std::vector<float> times = cuda.measure_work(std::ref(route));
-    if (best && summarise(best->milliseconds).median <= summarise(times).median) continue;
-    best = PeerRun{std::move(times), route.result(source)};
+    PeerRun tried = timed(cuda, source, chain->result_size(source.size()), std::ref(route));
+    if (!best || summarise(tried.milliseconds).median < summarise(best->milliseconds).median)
+      best = std::move(tried);
   }
   return best;
 }

@@ -63,8 +63,45 @@ PeerRun blur_floats(const Image& source, int radius) {
   return peer;
 }
 
+using Call = std::function<void(const cv::Mat& in, cv::Mat out)>;
+
+/// Empty unless the settings are one filter that OpenCV has.
+Call call_for(const Settings& settings, const Image& source) {
+  using namespace filters;
+  const auto smooth = [](const cv::Mat& in, cv::Mat& out, double sigma) {
+    cv::GaussianBlur(in, out, {gaussian_side(sigma), gaussian_side(sigma)}, sigma, sigma,
+                     cv::BORDER_REPLICATE);
+  };
+  if (const auto* const step = lone_step<gaussian::Values>(settings, source)) {
+    return [=](const cv::Mat& in, cv::Mat out) { smooth(in, out, step->sigma); };
+  }
+  if (const auto* const step = lone_step<sharpen::Values>(settings, source)) {
+    return [=](const cv::Mat& in, cv::Mat out) {
+      smooth(in, out, step->sigma);
+      cv::addWeighted(in, 1 + step->amount, out, -step->amount, 0, out);
+    };
+  }
+  if (const auto* const step = lone_step<median::Values>(settings, source)) {
+    return [=](const cv::Mat& in, cv::Mat out) { cv::medianBlur(in, out, (2 * step->radius) + 1); };
+  }
+  if (const auto* const step = lone_step<convolve::Values>(settings, source)) {
+    const cv::Mat weights =
+        cv::Mat(packed_weights(*step->matrix), true).reshape(1, step->matrix->size.height);
+    return [=](const cv::Mat& in, cv::Mat out) {
+      cv::filter2D(in, out, -1, weights, {-1, -1}, 0, cv::BORDER_REPLICATE);
+    };
+  }
+  return {};
+}
+
 std::optional<PeerRun> run(Backend& /*backend*/, const Image& source, const Settings& settings) {
   cv::setNumThreads(cpu_threads());
+  if (const Call call = call_for(settings, source)) {
+    const auto work = [&](const Image& in, Image& out) { call(wrap(in), wrap(out)); };
+    PeerRun peer{measure_cpu_work(source, source.size(), work), Image(source.size())};
+    work(source, peer.result);
+    return peer;
+  }
   if (const auto* const blur = settings.steps.find<filters::blur::Values>();
       blur != nullptr && source.deep() &&
       to_flags(settings) == fmt::format("--blur {} --precision f32", blur->radius)) {

@@ -2,8 +2,12 @@
 
 #include "app/bench/benchmark.hpp"
 #include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/convolve/convolve.hpp"
+#include "gpu/filters/gaussian/gaussian.hpp"
 #include "gpu/filters/grey/grey.hpp"
+#include "gpu/filters/median/median.hpp"
 #include "gpu/filters/pool/pool.hpp"
+#include "gpu/filters/sharpen/sharpen.hpp"
 #include "gpu/filters/transpose/transpose.hpp"
 
 namespace gridlens {
@@ -51,6 +55,31 @@ struct PeerChain {
   filters::grey::Values weights = filters::grey::kPresets[0].weights;
   int radius = 0;
 };
+
+/// The values of the settings' only step, if it has this type and works on all of a picture's
+/// bytes.
+template <class Values>
+const Values* lone_step(const Settings& settings, const Image& source) {
+  const std::span<const Group> groups = settings.steps.groups();
+  const bool lone = groups.size() == 1 && groups[0].steps.size() == 1 && !groups[0].region;
+  return lone && !is_float(settings.format(source.samples())) ? settings.steps.find<Values>()
+                                                              : nullptr;
+}
+
+/// The peers' Gaussians reach three sigmas, and ours four.
+inline int gaussian_side(double sigma) { return (2 * static_cast<int>(std::ceil(3 * sigma))) + 1; }
+
+/// A matrix's weights, row by row.
+inline std::vector<float> packed_weights(const filters::convolve::Matrix& matrix) {
+  const auto [width, height] = matrix.size;
+  const auto square = matrix.weights();
+  std::vector<float> weights(static_cast<std::size_t>(matrix.size.area()));
+  for (int i = 0; float& weight : weights) {
+    weight = square((i % width) - (width / 2), (i / width) - (height / 2));
+    ++i;
+  }
+  return weights;
+}
 
 /// Nothing unless the chain is one for the peers, in bytes, on a picture that has whole cells.
 inline std::optional<PeerChain> byte_chain(const Settings& settings, const Image& source) {

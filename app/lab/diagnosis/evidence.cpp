@@ -19,7 +19,7 @@ Evidence::Evidence(const Submission& submission)
     : source_(submission.source),
       result_(submission.result),
       written_(submission.written),
-      settings_(submission.settings.tuned().unexposed()),
+      settings_(submission.settings.tuned()),
       from_file_(submission.from_file),
       slack_(std::max({submission.tolerance, roundings_in(settings_), 1})),
       cpu_(make_cpu_backend()) {

@@ -69,7 +69,7 @@ ErrorAnalysis::Order ErrorAnalysis::wanted() const {
   // Floats that are there already are kept, so that the pointer's coming and going costs nothing.
   const bool had = floats_revision_ == state.results.revision;
   const bool read = state.frame.readout || state.frame.values_drawn > 0;
-  return {state.results.revision, state.results.shown.tuned().unexposed(), state.view.look.errors,
+  return {state.results.revision, state.results.shown.tuned(), state.view.look.errors,
           state.results.plan.result_samples() != Samples::kBytes &&
               (had || (read && state.results.up_to_date)),
           state.results.shown.steps.last_measuring() != nullptr && state.shows(Tab::kNumbers)};

@@ -79,9 +79,6 @@ ui::SaveOutlook Exports::foresee(const fs::path& path, bool keeps_location) cons
   if (subject_.layers > 1) {
     names.insert(names.begin(), fmt::format("all but layer {}", subject_.layer));
   }
-  if (state_->document.settings.exposure != 0) {
-    names.emplace_back("the exposure, which is only for viewing");
-  }
   if (!names.empty()) outlook.left_out = fmt::format("This file will leave out {}.", listed(names));
   if (format->has(SavedFormat::kQuality)) outlook.usual_quality = options.quality_in(*format);
   if (const std::string why = why_irreplaceable(subject_, path); !why.empty()) {
@@ -158,9 +155,6 @@ Exports::Work Exports::save_picture(const ui::SaveRequest& request, const Sessio
     notes += " It is the open picture, so the filters now act on their own result: R resets them.";
   }
   const Settings settings = for_saving(state_->document.settings, format);
-  if (state_->document.settings.exposure != 0) {
-    notes += " The exposure is only for viewing, and is not in the file.";
-  }
   if (subject_.layers > 1) notes += fmt::format(" It holds only layer {}.", subject_.layer);
   if (settings.steps.end_in_codec() && !state_->results.plan.source().opaque) {
     notes += fmt::format(" {}.", kBc1DropsAlpha);

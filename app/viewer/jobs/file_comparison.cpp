@@ -71,7 +71,7 @@ void FileComparison::measure(const Session& session) {
       other_.image && results.up_to_date && other_.image->size() == results.plan.result_size();
   measuring_.follow(wanted, {other_.image.get(), results.revision, mapped}, [&] {
     return [this, mapped, other = other_, traits = session.shown().traits,
-            result = session.result(session.shown(), state_->document.settings.unexposed())](
+            result = session.result(session.shown(), state_->document.settings)](
                const std::stop_token&) {
       const auto ours =
           comparable(result().image, traits->own_colours(), other.traits->own_colours());

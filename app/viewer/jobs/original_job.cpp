@@ -11,17 +11,10 @@ void OriginalJob::advance(const std::shared_ptr<const Image>& source) {
     original_->show(nullptr, true);
     latest_.forget();
   }
-  const float exposure = state_->results.shown.exposure;
   const auto prepare = [&] {
-    return [this, source, exposure,
-            opaque = state_->results.plan.source().opaque](const std::stop_token&) {
+    return [this, source, opaque = state_->results.plan.source().opaque](const std::stop_token&) {
       const auto pyramid = std::make_shared<Pyramid>();
-      if (exposure == 0) {
-        pyramid->lent = source;
-      } else {
-        pyramid->own =
-            Filterer(BackendChoice::kCpu).filter(source, {.exposure = exposure}).product.image;
-      }
+      pyramid->lent = source;
       halve(*pyramid, opaque);
       return [this, pyramid, opaque] { original_->show(pyramid, opaque); };
     };
@@ -30,7 +23,7 @@ void OriginalJob::advance(const std::shared_ptr<const Image>& source) {
     latest_.follow(
         state_->view.other_file.empty() &&
             (state_->view.comparison != Comparison::kOff || state_->view.holding_original),
-        exposure, prepare, std::chrono::milliseconds(8));
+        source.get(), prepare, std::chrono::milliseconds(8));
   } catch (const Error&) {
     state_->view.comparison = Comparison::kOff;
     latest_.forget();

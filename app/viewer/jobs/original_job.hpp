@@ -19,7 +19,7 @@ class OriginalJob {
   ViewerState* state_;
   ui::CanvasImage* original_;
   std::shared_ptr<const Image> source_;
-  Latest<float> latest_;  ///< By the exposure.
+  Latest<const Image*> latest_;
 };
 
 }  // namespace gridlens

@@ -80,7 +80,6 @@ void apply_flags(ViewerState& state, const Job& job, const ViewOptions& options,
     state.view.enter(options.tab == Tab::kLab ? Workspace::kLab : Workspace::kInspect);
   }
   if (options.workspace) state.view.enter(*options.workspace);
-  state.document.settings.exposure = options.exposure.value_or(state.document.settings.exposure);
   if (job.layer) state.view.layers.cue = {job.layer, false};
   if (options.unattended()) state.view.layers.cue.playing = false;
 }
@@ -175,8 +174,7 @@ void Opener::open_first(const Job& job, const ViewOptions& options, const std::s
 /// With no file, the first screen shows what the program is.
 void Opener::start_demonstration() {
   ViewerState& state = *state_;
-  Settings settings = from_flags(kDemonstration);
-  settings.exposure = state.document.settings.exposure;
+  const Settings settings = from_flags(kDemonstration);
   state.adopt(settings);
   std::optional<bool>& grid = state.view.look.overlays.grid;
   demonstration_.emplace(settings, std::exchange(grid, grid.value_or(true)));
@@ -297,6 +295,9 @@ void Opener::take(const Held& held) {
 
 /// One that the user has chosen, which also outlasts a lesson.
 void Opener::take_chosen(const Held& held) {
+  if (state_->results.revision > 0 &&
+      (held.original.name != held_.original.name || !held.original.stamp))
+    state_->leave_picture();
   take(held);
   if (!is_sample(held.original.name) && state_->view.lesson.deck.empty()) end_demonstration();
   keeps_view_ = state_->view.keep_view;

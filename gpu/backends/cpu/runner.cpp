@@ -35,13 +35,11 @@ int share_rows(int rows, int shares, int grain, const Work& work) {
 }
 
 CpuKernel kernel_of(const Pass& pass) {
-#define GRIDLENS_FILTER(name) filters::name::cpu_kernel,
-  constexpr std::array kKernels{
-#include "filters.inc"
-  };
+#define GRIDLENS_FILTER(name) \
+  if (pass.kernels == &filters::name::filter()) return filters::name::cpu_kernel(pass);
+#include "tuned_filters.inc"
 #undef GRIDLENS_FILTER
-  return (pass.filter != nullptr ? kKernels.at(pass.filter->index())
-                                 : filters::common::cpu_kernel)(pass);
+  return filters::common::cpu_kernel(pass);
 }
 
 std::size_t host_bytes(Size size, Format format) {
@@ -81,7 +79,7 @@ void Runner::run_tuned(const Pass& pass, const PassMemory& memory) {
         kernel.run(pass, {memory, first, end,
                           scratch + (static_cast<std::size_t>(share) * kernel.scratch_words)});
       });
-  if (pass.measures) statistics_ = kernel.combine(scratch, used);
+  if (pass.measures) statistics_ = kernel.combine(pass, scratch, used, memory.sums);
 }
 
 std::optional<Report> Runner::run(const Plan& plan, const Image& source, Image& result,

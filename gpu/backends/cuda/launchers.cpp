@@ -3,19 +3,16 @@
 #include <set>
 
 #include "gpu/backends/cuda/handles.hpp"
-#include "gpu/core/filter.hpp"
 
 namespace gridlens {
 
 CudaCall call_of(const Pass& pass, const PassMemory& memory) {
-#define GRIDLENS_FILTER(name) filters::name::cuda_kernel,
-  constexpr std::array kKernels{
-#include "filters.inc"
-  };
-#undef GRIDLENS_FILTER
   if (pass.teaching()) return teaching_call(pass, memory);
-  return (pass.filter != nullptr ? kKernels.at(pass.filter->index())
-                                 : filters::common::cuda_kernel)(pass, memory);
+#define GRIDLENS_FILTER(name) \
+  if (pass.kernels == &filters::name::filter()) return filters::name::cuda_kernel(pass, memory);
+#include "tuned_filters.inc"
+#undef GRIDLENS_FILTER
+  return filters::common::cuda_kernel(pass, memory);
 }
 
 void allow_shared_memory(const CudaCall& call, const Launch& shape) {

@@ -35,7 +35,7 @@ class SimBackend final : public Backend {
 
   [[nodiscard]] Plan plan(const Settings& settings) const override {
     if (is_float(settings.format(info_.samples))) return plan_for_cpu(settings, info_);
-    return plan_for_gpu(settings.untuned(), info_, device_.model());
+    return plan_for_gpu(settings.untuned(), info_, device_.model(), true);
   }
 
   std::optional<Report> run(const Plan& plan, const std::stop_token& stop) override {

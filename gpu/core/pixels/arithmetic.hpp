@@ -8,6 +8,11 @@ namespace gridlens {
 enum class Rounding : u8 { kNearest, kZero, kUp, kDown };
 enum class Border : u8 { kShrink, kClamp, kZero, kRepeat, kMirror, kKeep };
 
+/// For a filter that needs a pixel at every place.
+constexpr Border with_every_pixel(Border border) {
+  return border == Border::kShrink || border == Border::kKeep ? Border::kClamp : border;
+}
+
 /// What border_index returns where there is no pixel to read.
 constexpr int kOutside = -1;
 

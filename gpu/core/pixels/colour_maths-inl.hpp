@@ -49,9 +49,9 @@ GRIDLENS_SHARED inline Colour whole_codes(Colour value, float most, Rounding rou
 }
 
 /// What happens to a pixel on the way from one storage to another.
-GRIDLENS_SHARED inline Colour after(Colour c, bool decodes, float gain, bool encodes) {
+GRIDLENS_SHARED inline Colour after(Colour c, bool decodes, bool encodes) {
   if (decodes) c = decode_srgb(c);
-  c = c * with_alpha_of(all(gain), all(1));
+
   return encodes ? encode_srgb(c) : c;
 }
 
@@ -82,6 +82,11 @@ GRIDLENS_SHARED inline Colour mixed(Colour first, Colour second,
                                     const std::array<float, 2>& weights) {
   if (weights[1] == 0) return first;
   return weights[0] == 0 ? second : (first * weights[0]) + (second * weights[1]);
+}
+
+/// A pixel, and `amount` more of what smoothing would take from it. Alpha stays.
+GRIDLENS_SHARED inline Colour sharpened(Colour c, Colour smooth, float amount) {
+  return with_alpha_of(c + ((c - smooth) * amount), c);
 }
 
 using Chunk = std::array<Colour, kChunk>;

@@ -8,10 +8,9 @@ namespace gridlens {
 /// What happens to a pixel on the way from one storage to another, in this order.
 struct Conversion {
   bool decodes = false;
-  float gain = 1;  ///< Of the colours.
   bool encodes = false;
 
-  GRIDLENS_SHARED Colour operator()(Colour c) const { return after(c, decodes, gain, encodes); }
+  GRIDLENS_SHARED Colour operator()(Colour c) const { return after(c, decodes, encodes); }
   bool operator==(const Conversion&) const = default;
 };
 

@@ -41,7 +41,7 @@ class AnyValue {
   }
 
  private:
-  static constexpr std::size_t kBytes = 48;
+  static constexpr std::size_t kBytes = 160;
 
   template <class Value>
   static bool equal(const AnyValue& a, const AnyValue& b) {

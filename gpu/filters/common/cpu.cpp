@@ -2,7 +2,9 @@
 // end of a region.
 #include <algorithm>
 #include <array>
+#include "gpu/core/remap.hpp"
 #include "gpu/filters/common/point.hpp"
+#include "gpu/filters/common/resampling/resampling.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/filters/common/cpu.cpp"
@@ -65,12 +67,12 @@ template <class To>
 HWY_FLATTEN void convert_floats(const Pass& pass, const Share& share) {
   const auto in = view_as<Colour>(share.in, pass.in);
   const auto out = view_as<To>(share.out, pass.out);
-  const auto [decodes, gain, encodes] = pass.arguments.as<Conversion>();
+  const auto [decodes, encodes] = pass.arguments.as<Conversion>();
   const Rounding rounding = pass.rounding;
   for (int y = share.first_row; y < share.end_row; ++y) {
     for (int x = 0; x < in.width; x += wide::kPixels) {
-      wide::store(wide::after(wide::load(&in(x, y)), decodes, gain, encodes) * kFull<To>,
-                  &out(x, y), rounding);
+      wide::store(wide::after(wide::load(&in(x, y)), decodes, encodes) * kFull<To>, &out(x, y),
+                  rounding);
     }
   }
 }
@@ -122,6 +124,8 @@ HWY_EXPORT(convert);
 
 CpuKernel filters::common::cpu_kernel(const Pass& pass) {
   if (pass.arguments.holds<Conversion>()) return {HWY_DYNAMIC_DISPATCH(convert)};
+  if (pass.arguments.holds<Remap>()) return remap_cpu_kernel(pass);
+  if (pass.arguments.holds<Resampling>()) return resampling_cpu_kernel(pass);
   if (pass.arguments.holds<Region>()) return {keep_outside};
   return {is_float(pass.in_format) ? point_floats : HWY_DYNAMIC_DISPATCH(point)};
 }

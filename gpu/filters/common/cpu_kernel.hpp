@@ -17,8 +17,8 @@ struct CpuKernel {
   void (*run)(const Pass&, const Share&) = nullptr;
   int grain = 1;                  ///< Shares begin at multiples of so many rows.
   std::size_t scratch_words = 0;  ///< For each share; a multiple of 16.
-  /// For a pass that measures: makes the statistics from the scratch of so many shares.
-  Statistics (*combine)(const i32* scratch, int shares) = nullptr;
+  /// For a pass that measures: makes the statistics, and any sums, from so many shares' scratch.
+  Statistics (*combine)(const Pass&, const i32* scratch, int shares, void* sums) = nullptr;
 };
 
 /// Sets each of the share's pixels to pixel_at(x, y).

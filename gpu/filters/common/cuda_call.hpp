@@ -15,10 +15,8 @@ class CudaCall {
   explicit CudaCall(void (*kernel)(Parameters...), std::type_identity_t<Parameters>... arguments)
       : function_(reinterpret_cast<const void*>(kernel)) {
     static_assert(sizeof...(Parameters) <= kMostArguments &&
-                  ((sizeof(Parameters) <= sizeof(Argument)) && ...));
-    std::size_t index = 0;
-    (std::memcpy(&arguments_[index++], static_cast<const void*>(&arguments), sizeof(Parameters)),
-     ...);
+                  (room_for(sizeof(Parameters)) + ... + 0) <= kMostBytes);
+    (add(&arguments, sizeof(Parameters)), ...);
   }
 
   [[nodiscard]] const void* function() const { return function_; }
@@ -26,18 +24,29 @@ class CudaCall {
   /// As cudaLaunchKernel takes them.
   [[nodiscard]] auto addresses() {
     std::array<void*, kMostArguments> all{};
-    for (std::size_t i = 0; i < all.size(); ++i) all[i] = &arguments_[i];
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = bytes_.data() + offsets_[i];
     return all;
   }
 
  private:
   static constexpr std::size_t kMostArguments = 8;
-  struct alignas(16) Argument {
-    std::array<std::byte, 112> bytes;
-  };
+  static constexpr std::size_t kMostBytes = 2304;
+  static constexpr std::size_t kAlignment = 16;
+
+  static constexpr std::size_t room_for(std::size_t bytes) {
+    return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+  }
+
+  void add(const void* argument, std::size_t bytes) {
+    std::memcpy(bytes_.data() + offsets_[count_], argument, bytes);
+    offsets_[count_ + 1] = offsets_[count_] + room_for(bytes);
+    ++count_;
+  }
 
   const void* function_;
-  std::array<Argument, kMostArguments> arguments_{};
+  std::size_t count_ = 0;
+  std::array<std::size_t, kMostArguments + 1> offsets_{};
+  alignas(kAlignment) std::array<std::byte, kMostBytes> bytes_{};
 };
 
 }  // namespace gridlens

@@ -4,6 +4,7 @@
 #include "gpu/filters/common/float_tiles.cuh"
 #include "gpu/filters/common/point.hpp"
 #include "gpu/filters/common/point_function.cuh"
+#include "gpu/filters/common/resampling/resampling.hpp"
 
 namespace gridlens {
 namespace {
@@ -54,6 +55,8 @@ __global__ void keep_outside(View<const Pixel> filtered, View<const Pixel> given
 }  // namespace
 
 CudaCall filters::common::cuda_kernel(const Pass& pass, const PassMemory& memory) {
+  if (pass.arguments.holds<Remap>()) return remap_cuda_kernel(pass, memory);
+  if (pass.arguments.holds<Resampling>()) return resampling_cuda_kernel(pass, memory);
   if (pass.arguments.holds<Conversion>()) {
     return with_pixel_type(pass.in_format, [&]<class From>(From) {
       return with_pixel_type(pass.out_format, [&]<class To>(To) {

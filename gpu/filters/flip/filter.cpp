@@ -7,7 +7,7 @@ namespace {
 constexpr std::array kAxisNames{"h", "v"};
 constexpr std::array kLongAxisNames{"horizontal", "vertical"};
 
-/// For the overlays: x becomes (x − width) / −1, or y likewise.
+/// x becomes (x − width) / −1, or y likewise.
 Geometry geometry(const Step& step, Size input) {
   if (step.as<Values>().axis == Axis::kHorizontal) {
     return {input, {.shift = {-1. * input.width, 0}, .shrink = {-1, 1}}};
@@ -24,15 +24,13 @@ void reference(const Step& step, Reference& r) {
 }
 
 void add_passes(const Step& step, Pass pass, Planner& planner) {
-  const bool floats = is_float(pass.in_format);
+  if (!pass.teaching()) {
+    planner.add_remap_pass(pass);
+    return;
+  }
   pass.arguments = step.values;
   pass.gathers = true;
-  if (pass.teaching()) {
-    pass.source = {"flip_naive", "gpu/filters/flip/teaching.cuh"};
-  } else {
-    pass.source = {floats ? "flip_floats" : "flip_tuned", "gpu/filters/flip/tuned.cu"};
-    pass.launch = floats ? float_launch(pass.out) : quad_launch(pass.out);
-  }
+  pass.source = {"flip_naive", "gpu/filters/flip/teaching.cuh"};
   planner.add(pass);
 }
 
@@ -55,6 +53,7 @@ const Filter& filter() {
       .traits = [](const Step&) { return Traits{.rounds = false}; },
       .geometry = geometry,
       .reference = reference,
+      .fusion = [](const Step&, const PlanContext&) { return Fusion{.only_moves = true}; },
       .add_passes = add_passes,
   };
   return kFilter;

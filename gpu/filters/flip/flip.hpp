@@ -6,7 +6,7 @@ namespace gridlens::filters::flip {
 
 enum class Axis : u8 { kHorizontal, kVertical };
 
-/// What a step holds. Its passes get the same as their arguments.
+/// What a step holds. Its teaching kernel gets the same as its arguments.
 struct Values {
   Axis axis = Axis::kHorizontal;
   bool operator==(const Values&) const = default;

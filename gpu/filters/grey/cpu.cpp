@@ -113,7 +113,7 @@ namespace {
 constexpr std::size_t kScratchWords = 32;
 static_assert(sizeof(Moments) <= kScratchWords * sizeof(i32));
 
-Statistics find_axis(const i32* scratch, int shares) {
+Statistics find_axis(const Pass& /*pass*/, const i32* scratch, int shares, void* /*sums*/) {
   Moments whole{};
   for (int share = 0; share < shares; ++share, scratch += kScratchWords) {
     std::ranges::transform(whole, *reinterpret_cast<const Moments*>(scratch), whole.begin(),
@@ -137,7 +137,6 @@ HWY_EXPORT(sum_moments);
 HWY_EXPORT(bytes_on_axis);
 
 CpuKernel filters::grey::cpu_kernel(const Pass& pass) {
-  if (!pass.arguments.holds<AlongAxis>()) return common::cpu_kernel(pass);
   if (pass.prepares) return {HWY_DYNAMIC_DISPATCH(sum_moments), 1, kScratchWords, find_axis};
   if (!is_float(pass.in_format)) return {HWY_DYNAMIC_DISPATCH(bytes_on_axis)};
   return {pass.in_format == Format::kHalf ? floats_on_axis<Halves> : floats_on_axis<Colour>};

@@ -53,7 +53,6 @@ void add_axis_passes(Pass pass, Planner& planner) {
   const bool floats = is_float(pass.in_format);
   const int across = kFloatBlock.width * (floats ? 1 : kQuad);
   const int down = kFloatBlock.height;
-  pass.arguments = AlongAxis{};
 
   Pass moments = preparation_for(pass, "moments");
   moments.measures = true;

@@ -27,11 +27,6 @@ inline constexpr std::array kPresets{
     Preset{"pca", "PCA", {{}, false, true}},
 };
 
-/// The arguments of the two passes that find the principal axis and take the grey along it.
-struct AlongAxis {
-  bool operator==(const AlongAxis&) const = default;
-};
-
 constexpr int kMomentRows = 8;  ///< The pixels, or at 8 bits the quads, that a thread sums.
 
 }  // namespace gridlens::filters::grey

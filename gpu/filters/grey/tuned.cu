@@ -140,7 +140,6 @@ __global__ void floats_on_axis(View<const Pixel> in, Target<Pixel> out, u32 mask
 }  // namespace
 
 CudaCall filters::grey::cuda_kernel(const Pass& pass, const PassMemory& memory) {
-  if (!pass.arguments.holds<AlongAxis>()) return common::cuda_kernel(pass, memory);
   auto* const sums = static_cast<AxisMemory*>(memory.statistics);
   const auto* const axis = static_cast<const Axis*>(memory.statistics);
   const u32 mask = pass.point.mask;

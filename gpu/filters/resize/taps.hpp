@@ -48,7 +48,9 @@ struct SampledAxis {
 
 /// The columns, and then the rows.
 inline std::array<SampledAxis, 2> sampled_axes(const Pass& pass) {
-  const auto& [size, shift, sampler] = pass.arguments.as<filters::resize::Values>();
+  const auto& values = pass.arguments.as<filters::resize::Values>();
+  const auto& shift = values.shift;
+  const Sampler sampler = values.sampler_for(pass.in);
   return {{{pass.in.width, pass.out.width, shift[0], sampler, pass.border},
            {pass.in.height, pass.out.height, shift[1], sampler, pass.border}}};
 }

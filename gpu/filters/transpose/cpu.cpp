@@ -1,54 +1,24 @@
 // The transpose, with a PointOp applied as the bytes are loaded.
 #include <algorithm>
 #include <array>
-#include "gpu/filters/transpose/transpose.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "gpu/filters/transpose/cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "gpu/filters/common/pixels-inl.hpp"
+#include "gpu/filters/common/turning-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace gridlens::HWY_NAMESPACE {
 namespace {
 
-using filters::transpose::kTile;
-
-/// Transposes the 4×4 pixels at (x, y) of one view to (y, x) of the other.
-HWY_INLINE void transpose_patch(View<i32> from, View<i32> to, int x, int y) {
-#if HWY_TARGET == HWY_SCALAR
-  for (int i = 0; i < 16; ++i) to(y + (i % 4), x + (i / 4)) = from(x + (i / 4), y + (i % 4));
-#else
-  const hn::Full128<i32> d;
-  const auto row0 = hn::Load(d, &from(x, y));
-  const auto row1 = hn::Load(d, &from(x, y + 1));
-  const auto row2 = hn::Load(d, &from(x, y + 2));
-  const auto row3 = hn::Load(d, &from(x, y + 3));
-  const auto left_even = hn::InterleaveLower(d, row0, row2);
-  const auto left_odd = hn::InterleaveLower(d, row1, row3);
-  const auto right_even = hn::InterleaveUpper(d, row0, row2);
-  const auto right_odd = hn::InterleaveUpper(d, row1, row3);
-  hn::Store(hn::InterleaveLower(d, left_even, left_odd), d, &to(y, x));
-  hn::Store(hn::InterleaveUpper(d, left_even, left_odd), d, &to(y, x + 1));
-  hn::Store(hn::InterleaveLower(d, right_even, right_odd), d, &to(y, x + 2));
-  hn::Store(hn::InterleaveUpper(d, right_even, right_odd), d, &to(y, x + 3));
-#endif
-}
-
-HWY_INLINE void transpose_tile(View<i32> from, View<i32> to, int height) {
-  for (int y = 0; y < height; y += 4) {
-    for (int x = 0; x < kTile; x += 4) transpose_patch(from, to, x, y);
-  }
-}
-
 // Memory is touched only in whole rows of a tile; the turning happens between two tiles that stay
 // in the first-level cache. Row padding is as wide as a tile, so no tile needs cutting.
 template <class Pixel>
 void transpose_to(const Pass pass, const Share& share) {
-  static_assert(kTile == kRowAlignment);
-  using Tile = std::array<i32, std::size_t{kTile} * kTile>;
-  constexpr Size kTileSize{kTile, kTile};
+  static_assert(kTurnedTile == kRowAlignment);
+  using Tile = std::array<i32, std::size_t{kTurnedTile} * kTurnedTile>;
+  constexpr Size kTileSize{kTurnedTile, kTurnedTile};
   alignas(64) Tile upright_pixels{};
   alignas(64) Tile turned_pixels{};
   const auto upright = view_of(upright_pixels.data(), kTileSize);
@@ -56,20 +26,20 @@ void transpose_to(const Pass pass, const Share& share) {
   const auto in = view_as<i32>(share.in, pass.in);
   const auto out = view_as<Pixel>(share.out, pass.out);
 
-  for (int top = 0; top < in.height; top += kTile) {
-    const int height = std::min(kTile, in.height - top);
-    for (int left = share.first_row; left < share.end_row; left += kTile) {
-      const int next = left + kTile < share.end_row ? left + kTile : left;
+  for (int top = 0; top < in.height; top += kTurnedTile) {
+    const int height = std::min(kTurnedTile, in.height - top);
+    for (int left = share.first_row; left < share.end_row; left += kTurnedTile) {
+      const int next = left + kTurnedTile < share.end_row ? left + kTurnedTile : left;
       for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < kTile; x += lanes()) {
+        for (int x = 0; x < kTurnedTile; x += lanes()) {
           __builtin_prefetch(&in(next + x, top + y), 0, 2);
           const Ints pixels = apply(pass.point, pass.rounding, load(&in(left + x, top + y)));
           hn::Store(pixels, IntTag(), &upright(x, y));
         }
       }
       transpose_tile(upright, turned, height);
-      for (int y = 0; y < std::min(kTile, share.end_row - left); ++y) {
-        for (int x = 0; x < kTile; x += lanes()) {
+      for (int y = 0; y < std::min(kTurnedTile, share.end_row - left); ++y) {
+        for (int x = 0; x < kTurnedTile; x += lanes()) {
           store(load(&turned(x, y)), &out(top + x, left + y));
         }
       }
@@ -114,7 +84,7 @@ HWY_EXPORT(transpose_bytes);
 
 CpuKernel filters::transpose::cpu_kernel(const Pass& pass) {
   if (is_float(pass.in_format)) return {transpose_floats};
-  return {HWY_DYNAMIC_DISPATCH(transpose_bytes), kTile};
+  return {HWY_DYNAMIC_DISPATCH(transpose_bytes), kTurnedTile};
 }
 
 }  // namespace gridlens

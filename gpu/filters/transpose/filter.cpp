@@ -22,8 +22,7 @@ void add_passes(const Step& /*step*/, Pass pass, Planner& planner) {
     pass.launch = float_launch(pass.in, kFloatTile * (kFloatTile + 1) * pixel_bytes);
   } else {
     pass.source = {"transpose_tuned", kTuned};
-    pass.launch = covering(pass.in, {kTile, kTile}, {kTile / kQuad, kTile / kQuad},
-                           kTile * kTile * pixel_bytes);
+    pass.launch = turning_launch(pass.in, pixel_bytes);
   }
   planner.add(pass);
 }

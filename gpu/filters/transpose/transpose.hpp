@@ -12,6 +12,4 @@ struct Values {
 constexpr Kernel kTiled{2};
 constexpr Kernel kPadded{3};
 
-constexpr int kTile = 64;  ///< The side of the square that the tuned kernels turn at a time.
-
 }  // namespace gridlens::filters::transpose

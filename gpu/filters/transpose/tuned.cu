@@ -2,23 +2,20 @@
 
 #include "gpu/filters/common/float_tiles.cuh"
 #include "gpu/filters/common/point_function.cuh"
-#include "gpu/filters/transpose/transpose.hpp"
 
 namespace gridlens {
 namespace {
-
-using filters::transpose::kTile;
 
 // Each thread transposes 4×4 pixels in its registers, and the block swaps these patches through
 // shared memory, so that both sides move whole rows of the tile. XOR-ing a patch's position with
 // its row of patches spreads a column over the banks.
 template <class Pixel>
-__global__ void __launch_bounds__(kTile* kTile / (kQuad * kQuad))
+__global__ void __launch_bounds__(kTurnedTile* kTurnedTile / (kQuad * kQuad))
     transpose_tuned(View<const u32> in, Output<Pixel> out, PointFunction function) {
-  constexpr int kPatches = kTile / kQuad;
+  constexpr int kPatches = kTurnedTile / kQuad;
   auto* const tile = shared_memory<Quad<Pixel>[kPatches]>();
-  const int left = blockIdx.x * kTile;
-  const int top = blockIdx.y * kTile;
+  const int left = blockIdx.x * kTurnedTile;
+  const int top = blockIdx.y * kTurnedTile;
   const int across = threadIdx.x;
   const int down = threadIdx.y;
 

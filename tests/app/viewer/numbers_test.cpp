@@ -6,6 +6,7 @@
 #include "gpu/backends/cpu/cpu.hpp"
 #include "tests/support/animations.hpp"
 #include "tests/support/viewing.hpp"
+#include "gpu/core/parameters.hpp"
 
 namespace gridlens {
 namespace {
@@ -105,21 +106,17 @@ TEST_P(NumbersOn, ALayerThatCannotBeReadIsSteppedOver) {
   viewer.wait_until("layer", 2);
 }
 
-TEST_P(NumbersOn, PrecisionLightAndExposureChangeThePixelsButExposureNotTheFile) {
-  const Viewer viewer(folder, plain + Words{"--blur", "2"});
-  viewer.click("precision");
-  viewer.click("f16");
-  viewer.click("linear light");
-  viewer.type_into("Exposure", "-1.5");
-  Settings settings = settings_of("blur=2 precision=f16 linear");
-  settings.exposure = -1.5F;
-  viewer.wait_until("exposure", -1.5);
-  expect_on_screen(viewer, settings);
+TEST_P(NumbersOn, PrecisionLightAndExposureChangeThePixelsAndTheFile) {
+  const Viewer viewer(folder, plain + Words{"--exposure", "1"});
+viewer.click("remove grey");
+viewer.click("precision"); viewer.click("f16"); viewer.click("linear light"); viewer.type_into("Exposure", "-1.5");
+  const Settings settings = settings_of("exposure=-1.5 precision=f16 linear");
+viewer.wait_for_flags(to_flags(settings));
+expect_on_screen(viewer, settings);
   viewer.answer_dialog("ctrl+s", "out.png");
-  viewer.wait_for("remark", "only for viewing");
-  EXPECT_TRUE(same_pixels(*load_picture(folder / "out.png").image, computed(settings.unexposed())));
-  viewer.click("u8");
-  viewer.wait_for_flags("--blur 2");
+  viewer.wait_for("remark", "Saved");
+  EXPECT_TRUE(same_pixels(*load_picture(folder / "out.png").image, computed(settings)));
+  viewer.click("u8"); viewer.wait_for_flags("--exposure -1.5");
 }
 
 TEST_P(NumbersOn, AFloatPictureIsReadOutAndSavedInFloats) {
@@ -221,9 +218,9 @@ TEST_P(NumbersOn, ASceneKeepsItsLayerExposureAndHeatMap) {
   const Viewer viewer(folder, {"scene.toml"});
   const Json state =
       viewer.wait_for([](const Json& s) { return s["layer"] == 2 && !s["errors"].is_null(); });
-  EXPECT_EQ(state["exposure"], 2);
+  
   EXPECT_EQ(state["errors"]["unit"], "ulps");
-  EXPECT_EQ(state["flags"], "--resize 9x7 --shift 0.1,-2");
+  EXPECT_EQ(state["flags"], "--exposure 2 --resize 9x7 --shift 0.1,-2");
 }
 
 TEST_P(NumbersOn, ALessonsSampleGivesWayToTheOwnPictureAgain) {

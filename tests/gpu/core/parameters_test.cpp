@@ -28,6 +28,14 @@ TEST(Parameters, TypedFormsEqualCleanOnes) {
            {"blur", "+05\u00a0", "5"},
            {"channels", "B, G", "gb"},
            {"border", "Mirror", "mirror"},
+{"convolve", "[[1, 2, 1],\n [2, 4, 2],\n [1, 2, 1]] / 16", "smooth"},
+{"convolve", "−1\t0\t1\r\n−2\t0\t2\r\n−1\t0\t1\r\n", "Sobel X"},
+{"convolve", "0,25 0,5 0,25;", "0.25,0.5,0.25"},
+{"levels", "0,5; 15,9", "0.5,15.9"},
+{"sharpen", "1,5;", "1.5"},
+{"resize", " 12,5 %", "12.5%"},
+{"resize", "800 ×", "800x"},
+{"fit", "1600 X 1600", "1600"},
            {"region", " 20 × 10 + 4 + 3", "20x10+4+3"},
            {"region", "20x10", "20x10+0+0"},
            {"kernel", "Gray = naive, blur=naive", "grey=naive,blur=naive"}}) {
@@ -46,6 +54,20 @@ TEST(Parameters, BadValuesNameTheCause) {
                                                      {"blur", "", "whole number"},
                                                      {"blur", "99999999999", "0 to 255"},
                                                      {"pool", "0", "1 to 256"},
+{"convolve", "1 2 1; 2 4; 1 2 1", "row 2 has 2"},
+{"convolve", "1 1; 1 1", "must be odd"},
+{"convolve", "1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1", "at most 15"},
+{"convolve", "1 1 1 / 0", "cannot be 0"},
+{"convolve", "1/3 1/3 1/3", "one divisor"},
+{"convolve", "sobel", "sobel-x"},
+{"convolve", "", "no numbers"},
+{"gaussian", "0", "0.1 to 100"},
+{"sharpen", "6", "0 to 5"},
+{"median", "6", "1 to 5"},
+{"levels", "200,100", "must be less"},
+{"saturation", "-1", "0 to 4"},
+{"resize", "800", "800x"},
+{"fit", "0", "1 to 65535"},
                                                      {"grey", "nan,0,0", "-2 to 2"},
                                                      {"grey", "3,0,0", "-2 to 2"},
                                                      {"grey", "0,3,0,6,0,1", "decimal commas"},
@@ -65,6 +87,16 @@ TEST(Parameters, BadValuesNameTheCause) {
                 testing::ThrowsMessage<UsageError>(testing::HasSubstr(bad.cause)))
         << bad.typed;
   }
+}
+
+TEST(Parameters, ASizeKeepsTheShapeAndRoundsHalfUp) {
+  const auto size = [](const char* flags, Size source) { return from_flags(flags).result_size(source); };
+  EXPECT_EQ(size("--resize 50%", {5, 3}), (Size{3, 2}));
+  EXPECT_EQ(size("--resize 2x", {4, 3}), (Size{2, 2}));
+  EXPECT_EQ(size("--resize x600", {4000, 3000}), (Size{800, 600}));
+  EXPECT_EQ(size("--fit 1920x1080", {3000, 4000}), (Size{810, 1080}));
+  EXPECT_EQ(size("--fit 10", {5000, 3}), (Size{10, 1}));
+  EXPECT_EQ(size("--fit 100", {50, 30}), (Size{50, 30}));
 }
 
 TEST(Parameters, FlagsSayOnlyWhatDiffers) {

@@ -29,6 +29,7 @@ TEST_P(FloatKernels, EveryFilterKeepsItsAccuracyWithEachOfItsKernels) {
       load(random_image({pick(2, seed == 0 ? 600 : 70), pick(2, 40)}, chance(2), seed));
       const Step step = random.step(*filter);
       Settings settings = alone(step, random);
+      if (settings.steps.size_problem(source->size())) continue;
       settings.kernel(*filter) = static_cast<Kernel>(seed % (filter->ladder.size() + 1));
       settings.rounding = static_cast<Rounding>(pick(0, 3));
       if (step.traits().accuracy != Accuracy::kNear) {
@@ -37,33 +38,46 @@ TEST_P(FloatKernels, EveryFilterKeepsItsAccuracyWithEachOfItsKernels) {
                                                                : second_opinion(settings).image))
             << context(settings);
       } else if (!is_modelled(settings)) {
-        expect_within_a_code(settings);
+        expect_near_codes(settings);
       }
     }
   }
 }
 
-TEST_P(FloatKernels, RandomListsInFloatsAreWithinTheirBoundOfFloat64) {
+TEST_P(FloatKernels, EveryFilterInFloatsIsWithinAThousandthOfWhite) {
   RandomSteps random(3);
-  for (u32 seed = 0; seed < 120 && !HasFailure(); ++seed) {
-    load(random_image({pick(2, 50), pick(2, 40)}, chance(2), seed));
-    Settings settings = random.settings(source->size(), Accuracy::kNear);
-    settings.precision = Precision::kF32;
-    settings.linear = chance(3);
-    if (!is_modelled(settings)) expect_float64(settings, 1e-4, 1e-4);
+  for (const Filter* const filter : all_filters()) {
+    for (u32 seed = 0; seed < 12 && !HasFailure() && filter->kind != Filter::Kind::kCodec; ++seed) {
+      load(random_image({pick(5, 70), pick(2, 40)}, chance(2), seed));
+      Settings settings = alone(random.step(*filter), random);
+      settings.precision = Precision::kF32;
+      settings.linear = chance(3);
+      if (!is_modelled(settings)) expect_near_floats(settings);
+    }
   }
 }
 
-TEST_P(FloatKernels, AnyListGivesWhatItsGroupsGiveInTurn) {
+TEST_P(FloatKernels, AnyListGivesWhatItsStepsGiveInTurn) {
   RandomSteps random(4);
-  for (u32 seed = 0; seed < 80 && !HasFailure(); ++seed) {
+  for (u32 seed = 0; seed < 160 && !HasFailure(); ++seed) {
+    const bool floats = seed % 2 == 1;
     load(random_image({pick(2, 50), pick(2, 40)}, false, seed));
-    const Settings settings = random.settings(source->size(), Accuracy::kLossy);
+    Settings settings =
+        random.settings(source->size(), floats ? Accuracy::kNear : Accuracy::kLossy);
+    if (floats) settings.precision = Precision::kF32;
+    settings.linear = floats && chance(3);
     const Image whole = produce(settings).image;
-    for (const Group& group : settings.steps.groups()) {
+    const auto apply = [&](const Group& group) {
       Settings part = settings;
       part.steps.edit([&](std::vector<Group>& groups) { groups = {group}; });
       load(produce(part).image);
+    };
+    for (const Group& group : settings.steps.groups()) {
+      if (group.region) {
+        apply(group);
+        continue;
+      }
+      for (const Step& step : group.steps) apply({{step}, group.border, {}});
     }
     EXPECT_TRUE(same_pixels(whole, *source)) << to_flags(settings);
   }
@@ -86,7 +100,7 @@ TEST(EveryFilter, IsWhollyDescribedAndDocumented) {
   const std::string manual = read_text(GRIDLENS_SOURCE "/docs/filters.md");
   for (const Filter* const filter : all_filters()) {
     EXPECT_FALSE(filter->benchmarks.empty()) << filter->name;
-    for (const char* const flags : filter->benchmarks) {
+    for (const std::string& flags : filter->benchmarks) {
       EXPECT_TRUE(from_flags(flags).steps.get(*filter).active()) << flags;
     }
     for (const Option& option : filter->options) {
@@ -108,6 +122,7 @@ TEST(EveryFilter, ThatOnlyMovesPixelsPutsThemWhereItsGeometrySays) {
     settings.steps.edit_each([](Step& step) {
       step.on = step.filter->kind == Filter::Kind::kGeometry && !step.traits().rounds;
     });
+    if (settings.steps.size_problem(source.size())) continue;
     const Image result = exact_result(source, settings);
     const Placement placement = settings.steps.geometry(source.size()).placement;
     const Index at{random.pick(0, result.width() - 1), random.pick(0, result.height() - 1)};

@@ -24,7 +24,7 @@ TEST_P(FloatKernels, FloatsHoldAcrossTilesAndAreTheCpusOwnBits) {
     put_step(settings, filters::blur::Values{radius});
     put_step(settings, filters::pool::Values{}, false);
     Step sampling = settings.steps.get(filter_of<filters::resize::Values>());
-    sampling.as<filters::resize::Values>().size.reset();
+    sampling.as<filters::resize::Values>().size = {};
     settings.steps.put(sampling);
     expect_float64(settings);
     if (chance(2) && source->samples() != Samples::kLight) settings.precision = Precision::kF16;
@@ -66,7 +66,7 @@ TEST_P(FloatKernels, OddValuesReachOnlyTheirOwnWindows) {
   image.floats()(190, 20)[0] = 1e30F;
   load(std::move(image));
   for (const char* const words : {"blur=2", "blur=9 border=mirror", "blur=20 border=keep", "pool=4",
-                                  "shift=3,0", "shift=0.5,1", "resize=100x20"}) {
+                                  "shift=3,0", "shift=0.5,1", "resize=100x20 sample=linear"}) {
     expect_float64(settings_of(words));
   }
   const Image blurred = result("blur=2");
@@ -155,9 +155,9 @@ TEST_P(FloatKernels, EveryCodeComesBackFromFloatsUnderEveryRounding) {
 
 TEST_P(FloatKernels, AStopOfExposureDoublesTheLight) {
   load(flat_image({5, 3}, {137, 0, 255, 77}));
-  EXPECT_EQ(produce({.exposure = 1}).image(4, 2), (Rgba{188, 0, 255, 77}));
+  EXPECT_EQ(result("exposure=1")(4, 2), (Rgba{188, 0, 255, 77}));
   load(flat_floats({5, 3}, 4));
-  EXPECT_EQ(produce({.exposure = -3}).image(4, 2), (Rgba{188, 188, 188, 255}));
+  EXPECT_EQ(result("exposure=-3")(4, 2), (Rgba{188, 188, 188, 255}));
 }
 
 }  // namespace

@@ -1,0 +1,51 @@
+// For a kernel that measures a picture: each block reads a tile, and the last to finish concludes.
+#pragma once
+
+#include "gpu/filters/common/float_tiles.cuh"
+
+namespace gridlens {
+
+/// Calls visit(pixel) for this thread's part of the tile of a measuring_launch. Bytes come as a
+/// word, and stay in the cache for the next pass.
+template <class Pixel, class Visit>
+__device__ void visit_tile(View<const Pixel> in, Visit visit) {
+  const int left = blockIdx.x * kMeasuredTile.width;
+  const int top = blockIdx.y * kMeasuredTile.height + threadIdx.y * kMeasuredRows;
+  if constexpr (std::is_same_v<Pixel, Rgba>) {
+    const int x = left + threadIdx.x * kQuad;
+    uint4 quads[kMeasuredRows]{};
+#pragma unroll
+    for (int i = 0; i < kMeasuredRows; ++i) {
+      if (in.contains(x, top + i)) quads[i] = *reinterpret_cast<const uint4*>(&in(x, top + i));
+    }
+    // What lies outside is clear.
+#pragma unroll
+    for (const uint4& quad : quads) {
+      visit(quad.x);
+      visit(x + 1 < in.width ? quad.y : 0);
+      visit(x + 2 < in.width ? quad.z : 0);
+      visit(x + 3 < in.width ? quad.w : 0);
+    }
+  } else {
+#pragma unroll 4
+    for (int i = 0; i < kMeasuredRows * kQuad; ++i) {
+      const int x = left + i % kQuad * kFloatBlock.width + threadIdx.x;
+      visit(in.contains(x, top + i / kQuad) ? widened(in(x, top + i / kQuad)) : Colour{});
+    }
+  }
+}
+
+__device__ inline int thread_in_block() { return threadIdx.y * blockDim.x + threadIdx.x; }
+
+/// For all of a block's threads, once they have added to the whole. It leaves the count at zero.
+__device__ inline bool is_last_block(u32* blocks_done) {
+  const u32 last = gridDim.x * gridDim.y - 1;
+  __threadfence();
+  __syncthreads();
+  const bool is_last =
+      __syncthreads_or(thread_in_block() == 0 && atomicInc(blocks_done, last) == last) != 0;
+  if (is_last) __threadfence();
+  return is_last;
+}
+
+}  // namespace gridlens

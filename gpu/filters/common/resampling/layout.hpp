@@ -1,0 +1,67 @@
+// How a GPU shares a Resampling out, and where in the sums it keeps what it needs.
+#pragma once
+
+#include "gpu/core/tiles.hpp"
+#include "gpu/filters/common/resampling/resampling.hpp"
+
+namespace gridlens {
+
+/// The outputs that a warp computes on the tensor cores, and the inputs that it takes in at a time.
+constexpr Size kWarpTile{32, 16};
+constexpr int kTileWarps = 4;    ///< In a block, one below the other.
+constexpr int kWeightWarps = 8;  ///< In a block. Each makes one output's weights.
+
+/// A table of weights, with a row for each output. Neighbours that are computed together have rows
+/// that begin at the same input, and are in halves for the tensor cores.
+struct Band {
+  Band(const ResampledAxis& along, int outputs_together, int start_alignment)
+      : axis(along),
+        together(outputs_together),
+        alignment(start_alignment),
+        pitch(round_up(axis.most_taps(together) + alignment - 1, together)) {}
+
+  /// The input that an output's row begins at.
+  [[nodiscard]] GRIDLENS_SHARED int start(int output) const {
+    return axis.first_tap(output / together * together) & -alignment;
+  }
+  [[nodiscard]] std::size_t bytes() const {
+    return padded_bytes({axis.to, pitch}, together > 1 ? sizeof(u16) : sizeof(float));
+  }
+
+  ResampledAxis axis;
+  int together;
+  int alignment;
+  int pitch;
+};
+
+struct ResamplingLayout {
+  /// What a tile's warps add their sums to, and after that the count of those that have.
+  static constexpr int kTotalWords = (4 * kWarpTile.width * kWarpTile.height) + kWarpSize;
+
+  explicit ResamplingLayout(const Resampling& r)
+      : columns(r.columns, r.on_tensor_cores ? kWarpTile.width : 1, r.on_tensor_cores ? kQuad : 1),
+        rows(r.rows, r.on_tensor_cores ? kWarpTile.height : 1, 1),
+        down_first(Size{r.columns.from, r.rows.to}.area() <=
+                   Size{r.columns.to, r.rows.from}.area()),
+        halfway(down_first ? Size{r.columns.from, r.rows.to} : Size{r.columns.to, r.rows.from}),
+        total_words(r.slices.area() > 1 ? tiles_over(r.to(), kWarpTile).area() * kTotalWords : 0),
+        columns_offset(r.small_bytes),
+        rows_offset(columns_offset + columns.bytes()),
+        work_offset(rows_offset + rows.bytes()),
+        bytes(work_offset + (r.on_tensor_cores ? static_cast<std::size_t>(total_words) * sizeof(i32)
+                                               : padded_bytes(halfway, sizeof(Colour)))) {}
+
+  Band columns;
+  Band rows;
+  // Without tensor cores: the order that leaves less between the two axes, and the size of that.
+  bool down_first;
+  Size halfway;
+  i64 total_words;
+
+  std::size_t columns_offset;
+  std::size_t rows_offset;
+  std::size_t work_offset;  ///< Of the halfway picture, or of the totals.
+  std::size_t bytes;
+};
+
+}  // namespace gridlens

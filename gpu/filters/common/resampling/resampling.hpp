@@ -1,0 +1,120 @@
+// A separable filter from one size to another: Lanczos, and Gaussians. Each output is a weighted
+// sum of a band of inputs, first along one axis and then along the other.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <span>
+#include "gpu/core/pass.hpp"
+#include "gpu/core/pixels/colour.hpp"
+
+namespace gridlens {
+
+class Planner;
+
+/// Places count pixels of the input, whose first has its centre at 0.
+struct ResampledAxis {
+  enum class Shape : u8 { kLanczos, kGaussian };
+
+  /// In doubles: far from the origin a float has no bits left for the fraction.
+  [[nodiscard]] GRIDLENS_SHARED double centre(int output) const { return first + (output * step); }
+  [[nodiscard]] GRIDLENS_SHARED int first_weighted(int output) const {
+    return static_cast<int>(std::ceil(centre(output) - reach));
+  }
+  [[nodiscard]] GRIDLENS_SHARED int last_weighted(int output) const {
+    return static_cast<int>(std::floor(centre(output) + reach));
+  }
+
+  // The same without the inputs that add nothing, as they lie outside. There may be none left.
+  [[nodiscard]] GRIDLENS_SHARED bool ends() const {
+    return border == Border::kShrink || border == Border::kZero;
+  }
+  [[nodiscard]] GRIDLENS_SHARED int first_tap(int output) const {
+    return ends() ? std::clamp(first_weighted(output), 0, from) : first_weighted(output);
+  }
+  [[nodiscard]] GRIDLENS_SHARED int last_tap(int output) const {
+    return ends() ? std::clamp(last_weighted(output), -1, from - 1) : last_weighted(output);
+  }
+
+  /// The most inputs that so many neighbouring outputs take.
+  [[nodiscard]] int most_taps(int outputs) const {
+    const int taps = static_cast<int>(((std::min(outputs, to) - 1) * step) + (2 * reach)) + 2;
+    return ends() ? std::min(taps, from) : taps;
+  }
+
+  /// Of an input that is weighted, `offset` from the centre. An output's weights are then divided
+  /// by their sum.
+  [[nodiscard]] GRIDLENS_SHARED float weight(int input, float offset) const {
+    if (border == Border::kShrink && (input < 0 || input >= from)) return 0;
+    const float x = offset / width;
+    if (shape == Shape::kGaussian)
+      return std::exp(-x * x / 2) * coverage(static_cast<float>(input));
+    if (std::abs(x) < 1e-4F) return 1;
+    return x == std::rint(x) ? 0 : sin_pi(x) * sin_pi(x / 3) * (3 / (kPi * kPi)) / (x * x);
+  }
+
+  double first = 0;  ///< The centre of the first output.
+  double step = 1;   ///< From one output's centre to the next.
+  float width = 1;   ///< Sigma, or a lobe.
+  float reach = 0;
+  /// For the second half of a wide Gaussian under Border::kShrink: the picture's ends, and the
+  /// sigma of the first half. Each input counts for as much of the picture as it has taken in.
+  std::array<float, 3> covered{};
+  int from = 0;  ///< The input's length.
+  int to = 0;    ///< The output's length.
+  Shape shape = Shape::kLanczos;
+  Border border = Border::kClamp;
+
+  bool operator==(const ResampledAxis&) const = default;
+
+ private:
+  static constexpr float kPi = std::numbers::pi_v<float>;
+
+  GRIDLENS_SHARED static float sin_pi(float x) {
+#ifdef __CUDA_ARCH__
+    return sinpif(x);
+#else
+    return std::sin(kPi * x);
+#endif
+  }
+
+  [[nodiscard]] GRIDLENS_SHARED float coverage(float input) const {
+    if (covered[2] == 0) return 1;
+    const float scale = 1 / (covered[2] * std::numbers::sqrt2_v<float>);
+    return std::erf((covered[1] - input) * scale) - std::erf((covered[0] - input) * scale);
+  }
+};
+
+/// The arguments of its passes.
+struct Resampling {
+  /// What a pass does. The CPU does all in one.
+  enum class Part : u8 { kAll, kWeights, kFirstAxis, kSecondAxis };
+
+  [[nodiscard]] Size from() const { return {columns.from, rows.from}; }
+  [[nodiscard]] Size to() const { return {columns.to, rows.to}; }
+
+  ResampledAxis columns;
+  ResampledAxis rows;
+  /// A wide Gaussian is two of these, with a small picture between them at the start of the sums.
+  /// Its colours are weighted by alpha.
+  bool reads_small = false;
+  bool writes_small = false;
+  std::size_t small_bytes = 0;
+  float sharpening =
+      0;  ///< Where set, the result is the input and so much of what the filter takes from it.
+  int kept_edge = 0;  ///< So many pixels at each edge stay as they are.
+
+  // What add_resampling fills in.
+  Part part = Part::kAll;
+  bool on_tensor_cores = false;
+  Size slices{1, 1};  ///< The warps among which a tile's band is shared, along each axis.
+
+  bool operator==(const Resampling&) const = default;
+};
+
+/// Adds the passes of one Resampling, or of two with a small picture between them.
+void add_resampling(Pass pass, std::span<const Resampling> stages, Planner& planner);
+
+}  // namespace gridlens

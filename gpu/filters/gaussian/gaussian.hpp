@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include "gpu/core/pass.hpp"
+#include "gpu/filters/common/stencil/launches.hpp"
+
+namespace gridlens::filters::gaussian {
+
+constexpr double kMinSigma = 0.1;
+constexpr double kMaxSigma = 100;
+
+struct Values {
+  double sigma = 2;
+
+  bool operator==(const Values&) const = default;
+};
+
+inline int reach_of(double sigma) { return static_cast<int>(std::ceil(4 * sigma)); }
+
+/// Up to here each weight is applied in turn. A wider Gaussian goes through a smaller picture.
+constexpr int kMaxDirectReach = 16;
+
+/// Those of a pass with the kernels of this folder, which take 8-bit pixels to the nearest code.
+struct Arguments {
+  /// By the distance from the centre. With those on the other side, they add up to 1.
+  [[nodiscard]] std::array<float, kMaxDirectReach + 1> weights() const;
+
+  double sigma = 0;
+  float sharpening = 0;  ///< See Resampling.
+
+  bool operator==(const Arguments&) const = default;
+};
+
+// Of the GPU's kernel.
+constexpr int kStripWidth = 32;  ///< A warp's.
+constexpr int kStripWarps = 4;
+constexpr int kStepRows = 16;
+constexpr int kTableBytes = 512;
+constexpr int halo_for(int reach) { return round_up(reach, 8); }
+
+/// Of the CPU's kernel: so narrow that the ring stays in the first-level cache.
+inline Strips strips_for(int reach) {
+  return {reach, std::getenv("T_STRIP") ? std::atoi(std::getenv("T_STRIP")) : 256};
+}
+
+}  // namespace gridlens::filters::gaussian

@@ -1,0 +1,135 @@
+#include "gpu/filters/gaussian/smoothing.hpp"
+#include "gpu/filters/common/resampling/resampling.hpp"
+#include "gpu/filters/gaussian/gaussian.hpp"
+#include "gpu/filters/list.hpp"
+
+namespace gridlens::filters::gaussian {
+namespace {
+
+ResampledAxis direct_axis(int length, double sigma, Border border) {
+  return {.width = static_cast<float>(sigma),
+          .reach = static_cast<float>(reach_of(sigma)),
+          .from = length,
+          .to = length,
+          .shape = ResampledAxis::Shape::kGaussian,
+          .border = border};
+}
+
+/// A Gaussian is one of sigma / √2, twice over. After the first the picture is so smooth that a few
+/// samples hold it, to 0.025% at this spacing. They reach past its ends as far as the second does.
+std::array<ResampledAxis, 2> halves_of_axis(int length, double sigma, Border border) {
+  constexpr double kSamplesPerSigma = 1.35;
+  const double half = sigma / std::numbers::sqrt2;
+  const double spacing = sigma / kSamplesPerSigma;
+  const double reach = 4 * half;
+  const auto in_samples = [&](double pixels) { return static_cast<float>(pixels / spacing); };
+  ResampledAxis shrink = direct_axis(length, half, border);
+  shrink.first = -reach;
+  shrink.step = spacing;
+  shrink.to = static_cast<int>((length + (2 * reach)) / spacing) + 1;
+  ResampledAxis enlarge{.first = reach / spacing,
+                        .step = 1 / spacing,
+                        .width = in_samples(half),
+                        .reach = in_samples(reach),
+                        .from = shrink.to,
+                        .to = length,
+                        .shape = shrink.shape};
+  // A sum over pixels is an integral over them with a twelfth less variance.
+  if (border == Border::kShrink)
+    enlarge.covered = {in_samples(reach - 0.5), in_samples(reach + length - 0.5),
+                       in_samples(std::sqrt((half * half) - (1. / 12)))};
+  return {shrink, enlarge};
+}
+
+void add_resamplings(const Pass& pass, double sigma, float sharpening, Planner& planner) {
+  const bool keeps = pass.border == Border::kKeep;
+  const Border border = keeps ? Border::kShrink : pass.border;
+  Resampling last{direct_axis(pass.in.width, sigma, border),
+                  direct_axis(pass.in.height, sigma, border)};
+  last.sharpening = sharpening;
+  last.kept_edge = keeps ? reach_of(sigma) : 0;
+  if (reach_of(sigma) <= kMaxDirectReach) {
+    add_resampling(pass, {&last, 1}, planner);
+    return;
+  }
+  const std::array columns = halves_of_axis(pass.in.width, sigma, border);
+  const std::array rows = halves_of_axis(pass.in.height, sigma, border);
+  last.columns = columns[1];
+  last.rows = rows[1];
+  last.reads_small = true;
+  add_resampling(
+      pass,
+      std::array{Resampling{.columns = columns[0], .rows = rows[0], .writes_small = true}, last},
+      planner);
+}
+
+/// Strips as tall as still give each SM all the blocks that it can hold, since each begins with its
+/// halo.
+Launch strip_launch(Size picture, int reach, const GpuModel& gpu) {
+  const int kBlocksPerSm = std::getenv("T_BLOCKS") ? std::atoi(std::getenv("T_BLOCKS")) : 3;
+  constexpr int kTallest = 512;
+  const int width = kStripWidth * kStripWarps;
+  const int down = std::max(kBlocksPerSm * gpu.sms / ceil_div(picture.width, width), 1);
+  const Size tile{width, std::clamp(round_up(ceil_div(picture.height, down), kStepRows),
+                                    2 * kStepRows, kTallest)};
+  return covering(picture, tile, {kWarpSize, kStripWarps},
+                  neighbourhood_bytes(tile, {halo_for(reach), halo_for(reach)}) + kTableBytes);
+}
+
+}  // namespace
+
+std::array<float, kMaxDirectReach + 1> Arguments::weights() const {
+  std::array<float, kMaxDirectReach + 1> all{};
+  float sum = -1;
+  for (int d = 0; d <= reach_of(sigma); ++d)
+    sum += 2 * (all.at(static_cast<std::size_t>(d)) =
+                    static_cast<float>(std::exp(-d * d / (2 * sigma * sigma))));
+  for (float& weight : all) weight /= sum;
+  return all;
+}
+
+void smooth(Reference& r, double sigma) {
+  const int reach = reach_of(sigma);
+  const Size size = r.image.size;
+  const Image64 kept = r.border == Border::kKeep ? r.image : Image64({});
+  std::vector<double> weights;
+  for (int d = -reach; d <= reach; ++d) weights.push_back(std::exp(-d * d / (2 * sigma * sigma)));
+  r.change([&](int x, int y) { return premultiplied(r.image(x, y)); });
+  for (const Index axis : {Index{1, 0}, Index{0, 1}}) {
+    r.remake(size, [&](int x, int y) {
+      Pixel64 sum{};
+      double total = 0;
+      for (int d = -reach; const double weight : weights) {
+        const Index place{x + (d * axis.x), y + (d * axis.y)};
+        ++d;
+        if (r.border == Border::kShrink && !Region{{}, size}.contains(place.x, place.y)) continue;
+        add_to(sum, r.at(place.x, place.y, r.border), weight);
+        total += weight;
+      }
+      for (double& part : sum) part /= total;
+      return sum;
+    });
+  }
+  r.change([&](int x, int y) {
+    const Region fitting{{reach, reach}, {size.width - (2 * reach), size.height - (2 * reach)}};
+    return r.border == Border::kKeep && !fitting.contains(x, y) ? kept(x, y)
+                                                                : mean_of(r.image(x, y), 1);
+  });
+}
+
+void add_smoothing(Pass pass, double sigma, float sharpening, Planner& planner) {
+  const bool plain = !is_float(pass.in_format) && pass.rounding == Rounding::kNearest &&
+                     (pass.opaque || planner.tunes_for_gpu());
+  if (!plain || reach_of(sigma) > kMaxDirectReach) {
+    add_resamplings(pass, sigma, sharpening, planner);
+    return;
+  }
+  pass.kernels = &filter();
+  pass.arguments = Arguments{sigma, sharpening};
+  pass.source = {"gaussian_tuned", "gpu/filters/gaussian/tuned.cu"};
+  if (planner.gpu() != nullptr)
+    pass.launch = strip_launch(pass.in, reach_of(sigma), *planner.gpu());
+  planner.add(pass);
+}
+
+}  // namespace gridlens::filters::gaussian
