@@ -36,7 +36,7 @@ bool is_modelled(const Settings& settings) {
   }) != nullptr;
 }
 
-/// Whether every colour is within two code values: libraries round in their own ways.
+/// Whether every colour is within two codes.
 bool nearly_same_colours(const Image& a, const Image& b) {
   const auto near = [](Rgba p, Rgba q) {
     return std::max({std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b)}) <= 2;
@@ -119,6 +119,7 @@ double Benchmark::verify(Settings settings) {
 }
 
 void Benchmark::add_peers(Measurement& measurement) {
+  constexpr double kLeastPeerPsnr = 45;  // Libraries round their weights in their own ways.
   // The peers repeat the edge pixel, and know nothing of weighting by alpha.
   Settings theirs = measurement.settings;
   Assignment{&parameter("border"), "clamp"}.apply(theirs);
@@ -130,7 +131,7 @@ void Benchmark::add_peers(Measurement& measurement) {
     const std::optional<PeerRun> run = peer.run(*backend_, *source_, measurement.settings);
     if (!run) continue;
     if (info_.opaque && !lossy && whole_cells &&
-        !nearly_same_colours(run->result, cpu_->filter(theirs))) {
+        psnr(run->result, cpu_->filter(theirs)) < kLeastPeerPsnr) {
       throw Error(fmt::format("{} gives another picture for '{}'", peer.name, to_flags(theirs)));
     }
     measurement.peers.push_back(

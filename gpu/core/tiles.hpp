@@ -22,8 +22,8 @@ constexpr int kFloatRows = 4;  ///< Pixels that a thread has in flight, a block'
 constexpr int kFloatTile = 32;
 
 // For kernels that measure a picture.
-constexpr int kMeasuredRows = 8;  ///< Of four pixels each, that a thread reads.
-constexpr Size kMeasuredTile{kFloatBlock.width * kQuad, kFloatBlock.height * kMeasuredRows};
+constexpr int kMeasuredRows = 8;  ///< Of four pixels each, that a thread has in flight.
+constexpr Size kMeasuredTile{kFloatBlock.width * kQuad, 2 * kFloatBlock.height * kMeasuredRows};
 
 /// Sums per pixel: one for each colour, and one for alpha where it varies.
 GRIDLENS_SHARED constexpr int sum_planes(Format format, bool opaque) {

@@ -24,15 +24,21 @@ __device__ inline u32 pixel_of(u32 red, u32 green, u32 blue, u32 alpha_from) {
   return __byte_perm(__byte_perm(red, green, 0x40), __byte_perm(blue, alpha_from, 0x70), 0x5410);
 }
 
-/// The code nearest to value × scale, in the word's lowest byte; a tie may go either way.
-/// Saturating as it multiplies spares a minimum and a maximum.
-__device__ inline u32 nearest_code(float value, float scale = 1) {
-  return __float_as_uint(fmaf(__saturatef(value * (scale * (1.F / 255))), 255, kIntegerShift));
+/// Two numbers, clamped to bytes, under the lower half of a word.
+__device__ inline u32 packed_bytes(int high, int low, u32 word) {
+  asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;" : "+r"(word) : "r"(high), "r"(low));
+  return word;
 }
 
-__device__ inline u32 nearest_pixel(Colour c, u32 alpha_from, float scale = 1) {
-  return pixel_of(nearest_code(c[0], scale), nearest_code(c[1], scale), nearest_code(c[2], scale),
-                  alpha_from);
+/// The nearest codes. A float times 2^−149 is a denormal, whose bits are the nearest whole number;
+/// any other float's bits are too large or negative, and the packing clamps them.
+__device__ inline u32 nearest_pixel(Colour c, u32 alpha) {
+  const auto whole = [&](int channel) { return __float_as_int(c[channel] * 0x1p-149F); };
+  return packed_bytes(whole(1), whole(0), packed_bytes(static_cast<int>(alpha), whole(2), 0));
+}
+
+__device__ inline u32 nearest_pixel(Colour c) {
+  return nearest_pixel(c, __float_as_uint(c[3] * 0x1p-149F));
 }
 
 /// Scales a value and rounds it to a code, as whole_codes does.
@@ -45,13 +51,9 @@ class CodeRounder {
     scale_ *= 1 - bias_ * 0x1p-19F;
   }
 
-  /// The code is the word's lowest byte.
-  __device__ u32 operator()(float value) const {
-    return __float_as_uint(fminf(fmaxf(fmaf(value, scale_, bias_), 0.F), 255.F) + kIntegerShift);
-  }
-
   __device__ u32 operator()(Colour c, u32 alpha_from) const {
-    return pixel_of((*this)(c[0]), (*this)(c[1]), (*this)(c[2]), alpha_from);
+    for (int i = 0; i < 3; ++i) c[i] = fmaf(c[i], scale_, bias_);
+    return nearest_pixel(c, alpha_from >> 24);
   }
 
  private:

@@ -5,12 +5,8 @@
 
 namespace gridlens {
 
-/// Calls visit(pixel) for this thread's part of the tile of a measuring_launch. Bytes come as a
-/// word, and stay in the cache for the next pass.
 template <class Pixel, class Visit>
-__device__ void visit_tile(View<const Pixel> in, Visit visit) {
-  const int left = blockIdx.x * kMeasuredTile.width;
-  const int top = blockIdx.y * kMeasuredTile.height + threadIdx.y * kMeasuredRows;
+__device__ void visit_rows(View<const Pixel> in, int left, int top, Visit visit) {
   if constexpr (std::is_same_v<Pixel, Rgba>) {
     const int x = left + threadIdx.x * kQuad;
     uint4 quads[kMeasuredRows]{};
@@ -33,6 +29,17 @@ __device__ void visit_tile(View<const Pixel> in, Visit visit) {
       visit(in.contains(x, top + i / kQuad) ? widened(in(x, top + i / kQuad)) : Colour{});
     }
   }
+}
+
+/// Calls visit(pixel) for this thread's part of a measuring_launch. Bytes come as a word. The
+/// blocks go from the bottom up, so that the cache holds the top when the next pass starts there.
+template <class Pixel, class Visit>
+__device__ void visit_tile(View<const Pixel> in, Visit visit) {
+  const int top = (gridDim.y - 1 - blockIdx.y) * kMeasuredTile.height;
+#pragma unroll 1
+  for (int y = threadIdx.y * kMeasuredRows; y < kMeasuredTile.height;
+       y += kFloatBlock.height * kMeasuredRows)
+    visit_rows(in, blockIdx.x * kMeasuredTile.width, top + y, visit);
 }
 
 __device__ inline int thread_in_block() { return threadIdx.y * blockDim.x + threadIdx.x; }

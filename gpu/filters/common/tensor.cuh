@@ -65,8 +65,9 @@ __device__ inline void keep_edge(Quad<u32>& quad, View<const u32> original, int 
   }
 }
 
-/// Weights are scaled by this, so that the smallest keep their bits and the largest just fit.
-constexpr float kWeightScale = 0x1p14F;
+/// Weights are scaled by this, so that the smallest keep their bits. Two products then turn the
+/// denormals of an opaque picture's planes into codes again.
+constexpr float kWeightScale = 0x1p12F;
 
 /// A picture as planes of halves. In their plain form, an opaque picture's are code / 256.
 /// Another's are (code − 128)·alpha / 2^15, which errs half as much as code·alpha would, and alpha
@@ -110,9 +111,7 @@ struct Planes {
 
   /// To the nearest.
   __device__ static u32 pixel(Colour planes, float scale) {
-    const Colour c = Opaque ? planes : codes(planes, scale);
-    const float to_codes = Opaque ? 256 * scale : 1;
-    return nearest_pixel(c, Opaque ? kSolid : nearest_code(c[3]) << 24, to_codes);
+    return Opaque ? nearest_pixel(codes(planes, scale), 255) : nearest_pixel(codes(planes, scale));
   }
 };
 

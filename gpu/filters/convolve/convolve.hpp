@@ -73,10 +73,10 @@ struct Values {
   bool operator==(const Values&) const = default;
 };
 
-// Of the GPU's kernel on the tensor cores, which is built for a radius of 3 and one of 7.
+// Of the GPU's kernel on the tensor cores, which is built for a radius of 4 and one of 7.
 constexpr Size kTensorTile{128, 32};
 constexpr int kRowPairs = 40;  ///< For each column of the matrix; see tuned.cu.
-constexpr int tensor_radius(int radius) { return radius <= 3 ? 3 : kMaxRadius; }
-constexpr Size tensor_halo(int radius) { return {radius + 1, radius == 3 ? 5 : 17}; }
+constexpr int tensor_radius(int radius) { return radius <= 4 ? 4 : kMaxRadius; }
+constexpr Size tensor_halo(int radius) { return {round_up(radius, 4), radius}; }
 
 }  // namespace gridlens::filters::convolve

@@ -7,8 +7,9 @@ namespace {
 
 using namespace filters::convolve;
 
-// So few weights are quicker on the ordinary cores, with the pixels in registers.
-__global__ void __launch_bounds__(kFloatThreads)
+// So few weights are quicker on the ordinary cores, with the pixels in registers. A byte is taken
+// as a denormal, 2^149 times too small.
+__global__ void __launch_bounds__(kFloatThreads, 3)
     convolve_3x3(View<const u32> in, Output<u32> out, std::array<float, 9> weights, Border border,
                  CodeRounder rounder) {
   filter_quads<1>(in, out, border, [&](const Patch<1>& patch, PatchResult& result) {
@@ -19,8 +20,8 @@ __global__ void __launch_bounds__(kFloatThreads)
       Colour sum{};
 #pragma unroll
       for (int k = 0; k < 9 * 3; ++k)
-        sum[k % 3] = fmaf(code_of(patch(x + k / 3 % 3 - 1, y + k / 9 - 1), k % 3), weights[k / 3],
-                          sum[k % 3]);
+        sum[k % 3] = fmaf(__uint_as_float(byte_of(patch(x + k / 3 % 3 - 1, y + k / 9 - 1), k % 3)),
+                          weights[k / 3], sum[k % 3]);
       result[y][x] = rounder(sum, patch(x, y));
     }
   });
@@ -33,8 +34,9 @@ __global__ void __launch_bounds__(kFloatThreads)
 template <int Radius>
 struct TensorConvolution {
   static constexpr int kSide = 2 * Radius + 1;
-  static constexpr int kSideQuads = (Radius + 1) / kQuad;  ///< To each side of a lane's own.
-  static constexpr int kProducts = ceil_div(8 + 2 * Radius, 16);
+  static constexpr int kSideQuads = ceil_div(Radius, kQuad);  ///< To each side of a lane's own.
+  static constexpr int kRows = 8 + 2 * Radius;
+  static constexpr int kProducts = ceil_div(kRows, 16);
   /// Entry i holds the weights of the matrix's rows i − 7 and i − 6: first bits, then the rest.
   using Column = uint2[kRowPairs];
 
@@ -58,24 +60,29 @@ struct TensorConvolution {
                            int first_row) {
     // In this order of the quads, a store of the results covers neighbouring ones.
     const int x = corner.x + (lane_group() / 2 + lane_group() % 2 * 4) * kQuad;
-    const int top = corner.y - Radius + first_row;
+    const int top = corner.y - Radius;
+    // Rows past the last that has a weight are that one again, which costs the cache nothing.
+    const auto row = [&](int i) {
+      return top + min(first_row + lane_place() * kQuad + i, kRows - 1);
+    };
     u32 pixels[kQuad][2 * kSideQuads + 1][kQuad];
-    around.read({corner.x - Radius - 1, top}, {kWarpSize + 2 * Radius + 2, 16}, [&](auto load) {
+    around.read({corner.x - kSideQuads * kQuad, top}, {kWarpSize + 2 * kSideQuads * kQuad, kRows},
+                [&](auto load) {
 #pragma unroll
-      for (int i = 0; i < kQuad * (2 * kSideQuads + 1); ++i)
-        load(x + (i / kQuad - kSideQuads) * kQuad, top + lane_place() * kQuad + i % kQuad,
-             pixels[i % kQuad][i / kQuad]);
-    });
+                  for (int i = 0; i < kQuad * (2 * kSideQuads + 1); ++i)
+                    load(x + (i / kQuad - kSideQuads) * kQuad, row(i % kQuad),
+                         pixels[i % kQuad][i / kQuad]);
+                });
 #pragma unroll
     for (int dx = 0; dx < kSide; ++dx) {
       const uint2* const pairs = &columns[dx][first_row + lane_place() * kQuad - lane_group() + 7];
       const uint4 band{pairs[0].x, pairs[0].y, pairs[2].x, pairs[2].y};
 #pragma unroll
       for (int i = 0; i < kQuad * 3; ++i) {
-        const int column = i / 3 + dx + 1;
-        const auto pair = [&](int row) {
-          return Planes<true>::pair(pixels[row][column / kQuad][column % kQuad],
-                                    pixels[row + 1][column / kQuad][column % kQuad], i % 3);
+        const int column = i / 3 + dx + kSideQuads * kQuad - Radius;
+        const auto pair = [&](int k) {
+          return Planes<true>::pair(pixels[k][column / kQuad][column % kQuad],
+                                    pixels[k + 1][column / kQuad][column % kQuad], i % 3);
         };
         multiply_add(sums[i / 3][i % 3], band, {pair(0), pair(2)});
       }
@@ -153,17 +160,17 @@ CudaCall filters::convolve::cuda_kernel(const Pass& pass, const PassMemory& memo
   const auto in = view_as<u32>(memory.in, pass.in);
   if (matrix.radius() <= 1) {
     std::array<float, 9> nine{};
-    for (int i = 0; i < 9; ++i) nine[i] = weights(i % 3 - 1, i / 3 - 1);
+    for (int i = 0; i < 9; ++i) nine[i] = weights(i % 3 - 1, i / 3 - 1) * 0x1p80F;
     return CudaCall(convolve_3x3, in, output_of<u32>(pass, memory), nine, pass.border,
-                    CodeRounder(pass.rounding));
+                    CodeRounder(pass.rounding, 0x1p69F));
   }
-  // A power of two brings the largest weight near the top of a half's range.
+  // A power of two brings the largest weight well up in a half's range.
   float largest = 0x1p-40F;
   for (const float weight : weights.numbers) largest = std::max(largest, std::abs(weight));
   const float scale = std::ldexp(kWeightScale, -std::ilogb(largest));
   for (float& weight : weights.numbers) weight *= scale;
   return CudaCall(
-      tensor_radius(matrix.radius()) == 3 ? convolve_tuned<3> : convolve_tuned<kMaxRadius>, in,
+      tensor_radius(matrix.radius()) == 4 ? convolve_tuned<4> : convolve_tuned<kMaxRadius>, in,
       output_of<u32>(pass, memory), weights, pass.border, pass.opaque,
       CodeRounder(pass.rounding, 256 * Planes<true>::kToPlain / scale));
 }

@@ -10,7 +10,7 @@ __device__ float approximate_root(float value) {
   return value;
 }
 
-__global__ void __launch_bounds__(kFloatThreads)
+__global__ void __launch_bounds__(kFloatThreads, 2)
     edges_tuned(View<const u32> in, Output<u32> out, Border border, CodeRounder quarter) {
   filter_quads<1>(in, out, border, [&](const Patch<1>& patch, PatchResult& result) {
 #pragma unroll

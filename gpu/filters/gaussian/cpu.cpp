@@ -1,6 +1,5 @@
 // A narrow Gaussian of opaque bytes, in 16-bit fixed point: twice as many values to a vector as in
-// floats. A pixel takes a share of its differences from its neighbours, so a flat picture stays
-// flat.
+// floats.
 #include "gpu/filters/common/stencil/strips.hpp"
 #include "gpu/filters/gaussian/gaussian.hpp"
 
@@ -33,6 +32,17 @@ HWY_INLINE void put(Shorts v, Fixed* row, int lane) {
 HWY_INLINE Shorts same(int value) { return hn::Set(ShortTag(), static_cast<Short>(value)); }
 Short in_15_bits(float fraction) { return static_cast<Short>((fraction * 32768) + 0.5F); }
 
+/// The farthest weights together change a result by less than a third of a code, and are left out.
+int useful_reach(const Arguments& arguments) {
+  const auto weights = arguments.weights();
+  std::size_t reach = kMaxDirectReach;
+  for (float lost = 0; reach > 1; --reach) {
+    lost += 2 * weights[reach] * 255 * std::max(arguments.sharpening, 1.F);
+    if (lost > 0.3F) break;
+  }
+  return static_cast<int>(reach);
+}
+
 /// The two neighbours at one distance.
 struct Pair {
   const Fixed* before;
@@ -40,28 +50,31 @@ struct Pair {
   Short weight;
 };
 
-/// `count` is a multiple of 32.
+/// The centre has the weight that the pairs leave. `count` is a multiple of 32. By `Differences`
+/// from the centre it is slower, but exact where the picture is flat, which sharpening needs.
+template <bool Differences>
 HWY_NOINLINE void smooth_line(const Fixed* centre, std::span<const Pair> pairs, int count,
                               Fixed* out) {
   constexpr std::size_t kBatch = 4;
+  int rest = 1 << 15;
+  for (const Pair& pair : pairs) rest -= 2 * pair.weight;
+  const Shorts own_weight = same(std::min(rest, INT16_MAX));
   for (int lane = 0; lane < 4 * count; lane += static_cast<int>(kBatch) * kShorts) {
     const auto each = [&](const auto& use) {
       GRIDLENS_UNROLL
       for (std::size_t i = 0; i < kBatch; ++i) use(i, lane + (static_cast<int>(i) * kShorts));
     };
     std::array<Shorts, kBatch> sums{};
-    std::array<Shorts, kBatch> twice{};
     each([&](std::size_t i, int place) {
-      sums[i] = at(centre, place);
-      twice[i] = hn::Add(sums[i], sums[i]);
+      sums[i] =
+          Differences ? at(centre, place) : hn::MulFixedPoint15(at(centre, place), own_weight);
     });
     for (const Pair& pair : pairs) {
       const Shorts weight = same(pair.weight);
       each([&](std::size_t i, int place) {
-        sums[i] = hn::Add(
-            sums[i],
-            hn::MulFixedPoint15(
-                hn::Sub(hn::Add(at(pair.before, place), at(pair.after, place)), twice[i]), weight));
+        const Shorts both = hn::Add(at(pair.before, place), at(pair.after, place));
+        const Shorts term = Differences ? hn::Sub(both, hn::ShiftLeft<1>(at(centre, place))) : both;
+        sums[i] = hn::Add(sums[i], hn::MulFixedPoint15(term, weight));
       });
     }
     each([&](std::size_t i, int place) { put(sums[i], out, place); });
@@ -73,7 +86,7 @@ class Smoother {
   Smoother(const Pass& pass, const Share& share)
       : arguments_(pass.arguments.as<Arguments>()),
         weights_(arguments_.weights()),
-        reach_(reach_of(arguments_.sigma)),
+        reach_(useful_reach(arguments_)),
         shrinks_(pass.border == Border::kShrink),
         out_(view_as<Rgba>(share.out, pass.out)) {}
 
@@ -84,8 +97,7 @@ class Smoother {
     std::array<Pair, kMaxDirectReach> pairs{};
     for (int d = 1; d <= reach_; ++d)
       pairs[static_cast<std::size_t>(d - 1)] = {halfway - d, halfway + d, in_15_bits(weight(d))};
-    smooth_line(halfway, std::span(pairs).first(static_cast<std::size_t>(reach_)), window.width,
-                line);
+    smooth_(halfway, std::span(pairs).first(static_cast<std::size_t>(reach_)), window.width, line);
     if (shrinks_) shrink_ends(window, halfway, line);
     write(window, line);
   }
@@ -95,7 +107,7 @@ class Smoother {
     return weights_[static_cast<std::size_t>(std::abs(distance))];
   }
 
-  /// Under Border::kShrink the centre stands in for a row outside, and so adds no difference.
+  /// Under Border::kShrink the centre stands in for a row outside, and so gets its weight back.
   void sum_down(const Window<Fixed>& window, Fixed* halfway) const {
     const auto counts = [&](int dy) { return !shrinks_ || out_.contains(0, window.corner.y + dy); };
     float total = 1;
@@ -107,8 +119,8 @@ class Smoother {
     for (int d = 1; d <= reach_; ++d)
       pairs[static_cast<std::size_t>(d - 1)] = {row(-d), row(d),
                                                 in_15_bits(std::min(weight(d) / total, 0.99F))};
-    smooth_line(row(0), std::span(pairs).first(static_cast<std::size_t>(reach_)),
-                window.width + (2 * Strips::kMargin), halfway - Strips::kMargin);
+    smooth_(row(0), std::span(pairs).first(static_cast<std::size_t>(reach_)),
+            window.width + (2 * Strips::kMargin), halfway - Strips::kMargin);
   }
 
   /// Sums the pixels near the picture's sides again, with only the weights that lie inside.
@@ -158,6 +170,8 @@ class Smoother {
   int reach_;
   bool shrinks_;
   View<Rgba> out_;
+  decltype(&smooth_line<true>) smooth_ =
+      arguments_.sharpening != 0 ? smooth_line<true> : smooth_line<false>;
 };
 
 void smooth_bytes(const Pass& pass, const Share& share) {
@@ -169,7 +183,8 @@ void smooth_bytes(const Pass& pass, const Share& share) {
           fixed, lane);
     }
   };
-  walk_strips<Rgba, Fixed>(pass, share, strips_for(reach), widen, Smoother(pass, share));
+  walk_strips<Rgba, Fixed>(pass, share, strips_for(useful_reach(pass.arguments.as<Arguments>())),
+                           widen, Smoother(pass, share));
   hwy::FlushStream();
   if (pass.border == Border::kKeep) keep_edges<Rgba>(pass, share, reach);
 }

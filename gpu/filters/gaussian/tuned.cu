@@ -34,11 +34,18 @@ WeightTable table_of(const Arguments& arguments) {
   return table;
 }
 
+/// Fetches a pixel's line into the second-level cache. It takes no register, so it can run far
+/// ahead of the loads.
+__device__ void prefetch(View<const u32> in, int x, int y) {
+  if (in.contains(x, y)) asm volatile("prefetch.global.L2 [%0];" ::"l"(&in(x, y)));
+}
+
 struct StripSettings {
   int tile_height;
   int reach;
   Border border;
   float sharpening;
+  int steps_ahead;
 };
 
 /// `Halo` is 8 or 16.
@@ -177,7 +184,7 @@ class Strip {
         quad[j] =
             nearest_pixel(sharpened(codes_of(quad[j]), Planes<Opaque>::codes(planes[j], scales[j]),
                                     settings.sharpening),
-                          quad[j]);
+                          quad[j] >> 24);
       }
     } else {
 #pragma unroll
@@ -201,6 +208,11 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
     gaussian_tuned(View<const u32> in, Output<u32> out, const __grid_constant__ WeightTable given,
                    StripSettings settings) {
   const Size tile{kStripWidth * kStripWarps, settings.tile_height};
+  const int left = blockIdx.x * tile.width + threadIdx.y * kStripWidth;
+  const int first = blockIdx.y * tile.height;
+  for (int row = threadIdx.x;
+       settings.steps_ahead > 0 && row < (1 + settings.steps_ahead) * kStepRows; row += kWarpSize)
+    prefetch(in, left, first - Halo + row);
   const Neighbourhood around(in, settings.border, tile, {Halo, Halo});
   auto* const table =
       reinterpret_cast<WeightTable*>(shared_memory<u8>() + neighbourhood_bytes(tile, {Halo, Halo}));
@@ -209,9 +221,7 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
     table->beyond[threadIdx.x] = given.beyond[threadIdx.x];
   }
   __syncthreads();
-  const int left = blockIdx.x * tile.width + threadIdx.y * kStripWidth;
   if (left >= in.width) return;
-  const int first = blockIdx.y * tile.height;
   const int end = min(first + tile.height, in.height);
   Strip<Halo, Opaque> strip(table, left);
   // `top` is the first of the rows that a step completes. The next step's loads are in flight while
@@ -220,6 +230,9 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
   for (int top = first - 2 * Halo; top < end; top += kStepRows) {
     strip.sum_across();
     if (top + kStepRows < end) strip.load(around, top + kStepRows + Halo);
+    const int ahead = top + Halo + (1 + settings.steps_ahead) * kStepRows;
+    if (settings.steps_ahead > 0 && threadIdx.x < kStepRows && ahead < end + Halo)
+      prefetch(in, left, ahead + threadIdx.x);
     if (top < first) continue;
     const bool inner = in.contains(left - Halo, top - Halo) &&
                        in.contains(left + kStripWidth + Halo, top + kStepRows + Halo);
@@ -240,7 +253,8 @@ CudaCall filters::gaussian::cuda_kernel(const Pass& pass, const PassMemory& memo
   const auto wide = pass.opaque ? gaussian_tuned<16, true> : gaussian_tuned<16, false>;
   return CudaCall(halo_for(reach) == 8 ? narrow : wide, view_as<u32>(memory.in, pass.in),
                   output_of<u32>(pass, memory), table_of(arguments),
-                  {pass.launch.tile.height, reach, pass.border, arguments.sharpening});
+                  {pass.launch.tile.height, reach, pass.border, arguments.sharpening,
+                   std::getenv("T_AHEAD") ? std::atoi(std::getenv("T_AHEAD")) : 2});
 }
 
 }  // namespace gridlens

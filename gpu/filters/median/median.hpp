@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <utility>
 #include "gpu/core/pass.hpp"
 #include "gpu/filters/common/stencil/launches.hpp"
 

@@ -2,12 +2,26 @@
 // included inside a namespace that has those. The compiler drops each comparison that no median
 // depends on.
 
+/// Each index is a constant of its own type, so that every value stays in a register.
+template <class At, std::size_t... Indices>
+GRIDLENS_INLINE auto array_from(const At& at, std::index_sequence<Indices...> /*indices*/) {
+  using Value = decltype(at(std::integral_constant<std::size_t, 0>()));
+  return std::array<Value, sizeof...(Indices)>{
+      at(std::integral_constant<std::size_t, Indices>())...};
+}
+
 template <std::size_t Count, class At>
 GRIDLENS_INLINE auto array_from(const At& at) {
-  std::array<decltype(at(0)), Count> values{};
-  GRIDLENS_UNROLL
-  for (std::size_t i = 0; i != Count; ++i) values[i] = at(i);
-  return values;
+  return array_from(at, std::make_index_sequence<Count>());
+}
+
+template <std::size_t First, class Value, std::size_t Count>
+GRIDLENS_INLINE auto every_other(const std::array<Value, Count>& values) {
+  if constexpr (Count == First) {
+    return std::array<Value, 0>{};
+  } else {
+    return array_from<(Count + 1 - First) / 2>([&](auto i) { return values[First + (2 * i)]; });
+  }
 }
 
 template <class Value, std::size_t A, std::size_t B>
@@ -20,16 +34,18 @@ GRIDLENS_INLINE std::array<Value, A + B> merged(const std::array<Value, A>& a,
   } else if constexpr (A + B == 2) {
     return {lesser(a[0], b[0]), greater(a[0], b[0])};
   } else {
-    const auto even = merged(array_from<(A + 1) / 2>([&](std::size_t i) { return a[2 * i]; }),
-                             array_from<(B + 1) / 2>([&](std::size_t i) { return b[2 * i]; }));
-    const auto odd = merged(array_from<A / 2>([&](std::size_t i) { return a[(2 * i) + 1]; }),
-                            array_from<B / 2>([&](std::size_t i) { return b[(2 * i) + 1]; }));
-    return array_from<A + B>([&](std::size_t i) {
-      if (i == 0) return even[0];
-      const std::size_t pair = (i - 1) / 2;
-      if (pair == odd.size()) return even.back();
-      if (pair + 1 == even.size()) return odd.back();
-      return i % 2 == 1 ? lesser(odd[pair], even[pair + 1]) : greater(odd[pair], even[pair + 1]);
+    const auto even = merged(every_other<0>(a), every_other<0>(b));
+    const auto odd = merged(every_other<1>(a), every_other<1>(b));
+    return array_from<A + B>([&]<std::size_t I>(std::integral_constant<std::size_t, I>) {
+      constexpr std::size_t kPair = (I + 1) / 2;
+      if constexpr (I == 0 || kPair > (A / 2) + (B / 2)) {
+        return even[kPair];
+      } else if constexpr (kPair == ((A + 1) / 2) + ((B + 1) / 2)) {
+        return odd[kPair - 1];
+      } else {
+        return I % 2 == 1 ? lesser(odd[kPair - 1], even[kPair])
+                          : greater(odd[kPair - 1], even[kPair]);
+      }
     });
   }
 }
@@ -63,22 +79,23 @@ GRIDLENS_INLINE Value median_of(const std::array<Value, A>& most,
 template <int Radius, int Pixels, class At, class Put>
 GRIDLENS_INLINE void medians_down(const At& at, const Put& put) {
   static_assert(Radius == 1 || Radius == 2);
-  const auto rows = array_from<Pixels + (2 * Radius)>([&](std::size_t i) {
+  const auto rows = array_from<Pixels + (2 * Radius)>([&](auto i) {
     return sorted<-Radius, (2 * Radius) + 1>(
         [&](int dx) { return at(dx, static_cast<int>(i) - Radius); });
   });
   const auto pairs = array_from<(Pixels / 2) + Radius - 1>(
-      [&](std::size_t i) { return merged(rows[(2 * i) + 1], rows[(2 * i) + 2]); });
-  GRIDLENS_UNROLL
-  for (std::size_t y = 0; y < Pixels; y += 2) {
+      [&](auto i) { return merged(rows[(2 * i) + 1], rows[(2 * i) + 2]); });
+  const auto medians = array_from<Pixels / 2>([&](auto i) {
     const auto both = [&](const auto& shared) {
-      put(static_cast<int>(y), median_of(shared, rows[y]));
-      put(static_cast<int>(y) + 1, median_of(shared, rows[y + (std::size_t{2} * Radius) + 1]));
+      return std::array{median_of(shared, rows[2 * i]),
+                        median_of(shared, rows[(2 * (i + Radius)) + 1])};
     };
     if constexpr (Radius == 1) {
-      both(pairs[y / 2]);
+      return both(pairs[i]);
     } else {
-      both(merged(pairs[y / 2], pairs[(y / 2) + 1]));
+      return both(merged(pairs[i], pairs[i + 1]));
     }
-  }
+  });
+  GRIDLENS_UNROLL
+  for (std::size_t y = 0; y < Pixels; ++y) put(static_cast<int>(y), medians[y / 2][y % 2]);
 }

@@ -31,7 +31,7 @@ __device__ int greater(int a, int b) { return max(a, b); }
 
 // One network takes a column's red and blue together, and another the green of two columns.
 template <int Radius>
-__global__ void __launch_bounds__(kFloatThreads, 2)
+__global__ void __launch_bounds__(kFloatThreads, Radius == 1 ? 2 : 1)
     median_tuned(View<const u32> in, Output<u32> out, Border border) {
   filter_quads<Radius>(in, out, border, [](const Patch<Radius>& patch, PatchResult& result) {
     constexpr u32 kRedAndBlue = 0x00FF00FF;

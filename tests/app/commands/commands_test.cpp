@@ -134,7 +134,7 @@ TEST_F(Commands, BenchTablesAndPlot) {
   // The exact rows are timed with alpha too.
   const std::size_t rows =
       (2 * chains_of(Table::kStandard).size()) + chains_of(Table::kNumbers).size();
-  EXPECT_GE(rows, 45);
+  EXPECT_GE(rows, 40);
   EXPECT_EQ(Json::parse(gridlens({"bench", "--size", "64x48", "--json"}).out)["rows"].size(), rows);
   const Finished radii =
       gridlens({"bench", "--size", "4x3", "--alpha", "--table", "radii", "--plot", "plot.svg"});

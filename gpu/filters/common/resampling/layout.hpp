@@ -6,10 +6,14 @@
 
 namespace gridlens {
 
-/// The outputs that a warp computes on the tensor cores, and the inputs that it takes in at a time.
-constexpr Size kWarpTile{32, 16};
-constexpr int kTileWarps = 4;    ///< In a block, one below the other.
-constexpr int kWeightWarps = 8;  ///< In a block. Each makes one output's weights.
+constexpr int kProductSide = 16;  ///< The outputs of a product on the tensor cores, and its terms.
+constexpr int kTensorWarps = 8;   ///< In a block.
+constexpr int kRoundColumns =
+    kTensorWarps * kWarpSize;  ///< The inputs that a block sums down at a time.
+constexpr int kHalfwayPitch =
+    kRoundColumns + kProductSide;  ///< Of those sums, which spreads them over the banks.
+constexpr Size kEnlargedTile{128, 128};
+constexpr int kWeightThreads = 128;  ///< In a block.
 
 /// A table of weights, with a row for each output. Neighbours that are computed together have rows
 /// that begin at the same input, and are in halves for the tensor cores.
@@ -24,6 +28,11 @@ struct Band {
   [[nodiscard]] GRIDLENS_SHARED int start(int output) const {
     return axis.first_tap(output / together * together) & -alignment;
   }
+  /// That make a row together.
+  [[nodiscard]] GRIDLENS_SHARED int lanes() const { return axis.reach <= 16 ? 8 : kWarpSize; }
+  [[nodiscard]] GRIDLENS_SHARED int threads() const {
+    return round_up(axis.to * lanes(), kWarpSize);
+  }
   [[nodiscard]] std::size_t bytes() const {
     return padded_bytes({axis.to, pitch}, together > 1 ? sizeof(u16) : sizeof(float));
   }
@@ -35,16 +44,18 @@ struct Band {
 };
 
 struct ResamplingLayout {
-  /// What a tile's warps add their sums to, and after that the count of those that have.
-  static constexpr int kTotalWords = (4 * kWarpTile.width * kWarpTile.height) + kWarpSize;
+  /// What a tile's blocks add their sums to, and after that the count of those that have.
+  static constexpr int kTotalWords = (4 * kProductSide * kProductSide) + kWarpSize;
 
   explicit ResamplingLayout(const Resampling& r)
-      : columns(r.columns, r.on_tensor_cores ? kWarpTile.width : 1, r.on_tensor_cores ? kQuad : 1),
-        rows(r.rows, r.on_tensor_cores ? kWarpTile.height : 1, 1),
+      : columns(r.columns, r.on_tensor_cores ? kProductSide : 1, r.on_tensor_cores ? kQuad : 1),
+        rows(r.rows, r.on_tensor_cores ? kProductSide : 1, 1),
         down_first(Size{r.columns.from, r.rows.to}.area() <=
                    Size{r.columns.to, r.rows.from}.area()),
         halfway(down_first ? Size{r.columns.from, r.rows.to} : Size{r.columns.to, r.rows.from}),
-        total_words(r.slices.area() > 1 ? tiles_over(r.to(), kWarpTile).area() * kTotalWords : 0),
+        total_words(r.slices.area() > 1
+                        ? tiles_over(r.to(), {kProductSide, kProductSide}).area() * kTotalWords
+                        : 0),
         columns_offset(r.small_bytes),
         rows_offset(columns_offset + columns.bytes()),
         work_offset(rows_offset + rows.bytes()),

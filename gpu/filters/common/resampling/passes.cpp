@@ -6,24 +6,29 @@ namespace {
 
 constexpr const char* kFloatKernels = "gpu/filters/common/resampling/tuned.cu";
 
-/// A small result has too few tiles to keep a GPU busy, so several warps then share each.
-Size slices_for(const Resampling& r, const GpuModel& gpu) {
-  const int kWarpsPerSm = std::getenv("T_WARPS") ? std::atoi(std::getenv("T_WARPS")) : 12;
+/// A tile is as wide as one round of inputs allows. A small result has too few tiles to keep a GPU
+/// busy, so several blocks then share each.
+void choose_tiles(Resampling& r, const GpuModel& gpu) {
+  const int kBlocksPerSm = std::getenv("T_WARPS") ? std::atoi(std::getenv("T_WARPS")) : 2;
   constexpr int kLeastSteps =
-      4;  // Down a slice, or adding its sums to the total would cost more than making them.
-  const auto wanted =
-      static_cast<int>(i64{kWarpsPerSm} * gpu.sms / tiles_over(r.to(), kWarpTile).area());
-  const int steps = r.rows.most_taps(kWarpTile.height) / kWarpTile.height;
-  if (wanted < 2 || steps < kLeastSteps) return {1, 1};
-  const int across =
-      std::min(wanted, ceil_div(r.columns.most_taps(kWarpTile.width), kWarpTile.width));
-  return {across, std::clamp(wanted / across, 1, steps / kLeastSteps)};
+      6;  // Down a slice, or adding its sums to the totals would cost more than making them.
+  const auto band = [&](int outputs) { return r.columns.most_taps(outputs) + kQuad - 1; };
+  r.tile_width = kTensorWarps * kProductSide;
+  while (r.tile_width > kProductSide && band(r.tile_width) + kProductSide > kRoundColumns)
+    r.tile_width -= kProductSide;
+  if (r.tile_width > kProductSide && r.columns.to > kProductSide) return;
+  r.tile_width = kProductSide;
+  const auto wanted = static_cast<int>(i64{kBlocksPerSm} * gpu.sms /
+                                       tiles_over(r.to(), {kProductSide, kProductSide}).area());
+  const int across = std::clamp(wanted, 1, ceil_div(band(kProductSide), kRoundColumns));
+  r.slices = {across, std::max(std::min(wanted / across, r.rows.most_taps(kProductSide) /
+                                                             kProductSide / kLeastSteps),
+                               1)};
 }
 
 /// For a grid that lies on no picture of the window's: it is drawn spread over the pass's input.
-Launch spread_over(Size picture, Size grid, Size block) {
-  Launch launch = covering(grid, {1, 1}, block);
-  launch.tile = tiles_over(picture, grid);
+Launch spread_over(Size picture, Launch launch) {
+  launch.tile = tiles_over(picture, launch.grid);
   launch.domain = picture;
   return launch;
 }
@@ -38,21 +43,33 @@ class StagePlanner {
   }
 
   void add_for_gpu() const {
-    const int outputs = stage_.columns.to + stage_.rows.to;
-    add_preparation("weights", Resampling::Part::kWeights, {"tabulate_weights", kFloatKernels},
-                    covering({outputs, 1}, {kWeightWarps, 1}, {kWarpSize, kWeightWarps}));
-    if (stage_.on_tensor_cores) {
-      const Size tiles = tiles_over(stage_.to(), kWarpTile);
-      const Size warps{tiles.width * stage_.slices.width, tiles.height * stage_.slices.height};
-      Launch launch = covering(stage_.to(), {kWarpTile.width, kWarpTile.height * kTileWarps},
-                               {kWarpSize, kTileWarps});
-      if (warps != tiles)
-        launch = spread_over(stage_.to(), tiles_over(warps, {1, kTileWarps}), launch.block);
+    const Size block{kWarpSize, kTensorWarps};
+    if (stage_.on_tensor_cores && stage_.reads_small) {
+      const int weight_bytes = (kEnlargedTile.width + kEnlargedTile.height) * kProductSide *
+                               static_cast<int>(sizeof(u16));
       add_result(Resampling::Part::kAll,
-                 {"resample_tuned", "gpu/filters/common/resampling/tensor_kernel.cuh"}, launch);
+                 {"enlarge_small", "gpu/filters/common/resampling/enlarge.cuh"},
+                 covering(stage_.to(), kEnlargedTile, block, weight_bytes));
+      return;
+    }
+    const ResamplingLayout layout(stage_);
+    add_preparation("weights", Resampling::Part::kWeights, {"tabulate_weights", kFloatKernels},
+                    covering({layout.columns.threads() + layout.rows.threads(), 1},
+                             {kWeightThreads, 1}, {kWeightThreads, 1}));
+    if (stage_.on_tensor_cores) {
+      const int halfway_bytes =
+          sum_planes(Format::kRgba, last_->opaque) * kProductSide *
+          static_cast<int>((kHalfwayPitch * sizeof(u16)) + (kProductSide * sizeof(float)));
+      Launch launch =
+          covering(stage_.to(), {stage_.tile_width, kProductSide}, block, halfway_bytes);
+      launch.grid = launch.slice = {launch.grid.width * stage_.slices.width,
+                                    launch.grid.height * stage_.slices.height};
+      if (stage_.slices.area() > 1) launch = spread_over(stage_.to(), launch);
+      add_result(Resampling::Part::kAll,
+                 {"resample_tuned", "gpu/filters/common/resampling/shrink.cuh"}, launch);
     } else {
       add_preparation("first axis", Resampling::Part::kFirstAxis, {"resample", kFloatKernels},
-                      float_launch(ResamplingLayout(stage_).halfway));
+                      float_launch(layout.halfway));
       add_result(Resampling::Part::kSecondAxis, {"resample", kFloatKernels},
                  float_launch(stage_.to()));
     }
@@ -75,7 +92,7 @@ class StagePlanner {
     pass.out = stage_.to();
     pass.gathers = false;
     pass.sums_bytes = sums_bytes_;
-    add(pass, part, source, spread_over(pass.in, launch.grid, launch.block));
+    add(pass, part, source, spread_over(pass.in, launch));
   }
 
   void add_result(Resampling::Part part, KernelSource source, const Launch& launch) const {
@@ -93,10 +110,9 @@ class StagePlanner {
 
 void add_resampling(Pass pass, std::span<const Resampling> stages, Planner& planner) {
   pass.gathers = true;
-  // Halves are exact enough for the nearest code, but not for a sharpening that magnifies their
-  // error.
-  const bool on_tensor_cores = planner.tunes_for_gpu() && !is_float(pass.in_format) &&
-                               pass.rounding == Rounding::kNearest && stages.back().sharpening == 0;
+  // Halves are exact enough for the nearest code only.
+  const bool on_tensor_cores =
+      planner.tunes_for_gpu() && !is_float(pass.in_format) && pass.rounding == Rounding::kNearest;
   boost::container::static_vector<Resampling, 2> planned(stages.begin(), stages.end());
   std::size_t sums_bytes = 0;
   for (Resampling& stage : planned) {
@@ -104,7 +120,8 @@ void add_resampling(Pass pass, std::span<const Resampling> stages, Planner& plan
       stage.small_bytes = padded_bytes(
           stages.front().to(), on_tensor_cores ? bytes_per_pixel(Format::kHalf) : sizeof(Colour));
     stage.on_tensor_cores = on_tensor_cores;
-    if (on_tensor_cores) stage.slices = slices_for(stage, *planner.gpu());
+    if (on_tensor_cores && stage.reads_small) continue;
+    if (on_tensor_cores) choose_tiles(stage, *planner.gpu());
     sums_bytes = std::max(
         sums_bytes, planner.tunes_for_gpu() ? ResamplingLayout(stage).bytes : stage.small_bytes);
   }

@@ -50,7 +50,7 @@ struct ResampledAxis {
     if (border == Border::kShrink && (input < 0 || input >= from)) return 0;
     const float x = offset / width;
     if (shape == Shape::kGaussian)
-      return std::exp(-x * x / 2) * coverage(static_cast<float>(input));
+      return std::exp(-x * x * 0.5F) * coverage(static_cast<float>(input));
     if (std::abs(x) < 1e-4F) return 1;
     return x == std::rint(x) ? 0 : sin_pi(x) * sin_pi(x / 3) * (3 / (kPi * kPi)) / (x * x);
   }
@@ -81,9 +81,11 @@ struct ResampledAxis {
   }
 
   [[nodiscard]] GRIDLENS_SHARED float coverage(float input) const {
-    if (covered[2] == 0) return 1;
+    if (covered[2] == 0 ||
+        (input > covered[0] + (5 * covered[2]) && input < covered[1] - (5 * covered[2])))
+      return 1;
     const float scale = 1 / (covered[2] * std::numbers::sqrt2_v<float>);
-    return std::erf((covered[1] - input) * scale) - std::erf((covered[0] - input) * scale);
+    return (std::erf((covered[1] - input) * scale) - std::erf((covered[0] - input) * scale)) / 2;
   }
 };
 
@@ -109,7 +111,8 @@ struct Resampling {
   // What add_resampling fills in.
   Part part = Part::kAll;
   bool on_tensor_cores = false;
-  Size slices{1, 1};  ///< The warps among which a tile's band is shared, along each axis.
+  int tile_width = 0;  ///< The outputs of a block, on the tensor cores.
+  Size slices{1, 1};   ///< The blocks among which a tile's band is shared, along each axis.
 
   bool operator==(const Resampling&) const = default;
 };

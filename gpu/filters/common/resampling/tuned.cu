@@ -1,25 +1,25 @@
 // The weights of a Resampling, and its two axes in floats: for all that the tensor cores are not
 // exact enough for.
 #include "gpu/filters/common/float_tiles.cuh"
-#include "gpu/filters/common/resampling/tensor_kernel.cuh"
+#include "gpu/filters/common/resampling/enlarge.cuh"
 
 namespace gridlens {
 namespace {
 
-// A warp makes one output's row of a table. Together they also clear the totals.
+// A few lanes make one output's row of a table. Together the threads also clear the totals.
 template <class Weight>
 __global__ void tabulate_weights(const __grid_constant__ Band columns,
                                  const __grid_constant__ Band rows, Weight* column_weights,
                                  Weight* row_weights, uint4* totals, i64 total_quads) {
-  const int warp = blockIdx.x * kWeightWarps + threadIdx.y;
-  for (i64 i = warp * kWarpSize + threadIdx.x; i < total_quads;
-       i += gridDim.x * kWeightWarps * kWarpSize)
-    totals[i] = {};
-  const bool is_column = warp < columns.axis.to;
-  const Band band = is_column ? columns : rows;
+  const int thread = blockIdx.x * kWeightThreads + threadIdx.x;
+  for (i64 i = thread; i < total_quads; i += gridDim.x * kWeightThreads) totals[i] = {};
+  const bool is_column = thread < columns.threads();
+  const Band& band = is_column ? columns : rows;
   const ResampledAxis& axis = band.axis;
-  const int output = is_column ? warp : warp - columns.axis.to;
-  if (output >= axis.to) return;
+  const int lanes = band.lanes();
+  const int lane = thread & (lanes - 1);
+  const int number = (is_column ? thread : thread - columns.threads()) / lanes;
+  const int output = min(number, axis.to - 1);
   const int first = axis.first_weighted(output);
   const int last = axis.last_weighted(output);
   const int nearest = static_cast<int>(axis.centre(output));
@@ -28,18 +28,52 @@ __global__ void tabulate_weights(const __grid_constant__ Band columns,
     return axis.weight(input, static_cast<float>(input - nearest) - fraction);
   };
   float sum = 0;
-  for (int input = first + threadIdx.x; input <= last; input += kWarpSize) sum += weight(input);
-  for (int distance = 1; distance < kWarpSize; distance *= 2)
+#pragma unroll 2
+  for (int input = first + lane; input <= last; input += lanes) sum += weight(input);
+  for (int distance = 1; distance < lanes; distance *= 2)
     sum += __shfl_xor_sync(kAllLanes, sum, distance);
+  if (number >= axis.to) return;
   const float scale = sum == 0 ? 0 : (std::is_same_v<Weight, float> ? 1 : kWeightScale) / sum;
   Weight* const row = (is_column ? column_weights : row_weights) + i64{output} * band.pitch;
   const int start = band.start(output);
-  for (int i = threadIdx.x; i < band.pitch; i += kWarpSize)
-    row[i] = start + i >= first && start + i <= last ? weight(start + i) * scale : 0.F;
+  const int begin = std::clamp(first - start, 0, band.pitch);
+  const int end = std::clamp(last + 1 - start, begin, band.pitch);
+#pragma unroll 2
+  for (int i = begin + lane; i < end; i += lanes) row[i] = weight(start + i) * scale;
+  for (int i = lane; i < band.pitch - (end - begin); i += lanes)
+    row[i < begin ? i : i + end - begin] = 0.F;
 }
 
 /// One of the two passes, which sums either down the columns or along the rows.
 struct FloatAxis {
+  template <class Pixel>
+  [[nodiscard]] __device__ Colour sum(View<const Pixel> in, int x, int y,
+                                      Weighting weighting) const {
+    const int output = down ? y : x;
+    const int first = band.axis.first_tap(output);
+    const int count = band.axis.last_tap(output) + 1 - first;
+    const float* const own = weights + i64{output} * band.pitch;
+    const Pixel* const line = down ? &in(x, 0) : in.row(y);
+    const i64 stride = down ? in.pitch : 1;
+    Colour total{};
+    // A value with no weight is left out, since 0 × infinity would be NaN.
+    const auto add = [&](float weight, Colour term) {
+      for (int c = 0; c < 4; ++c)
+        total[c] = weight != 0 ? fmaf(term[c], weight, total[c]) : total[c];
+    };
+    if (first >= 0 && first + count <= band.axis.from && weighting.opaque) {
+#pragma unroll 4
+      for (int tap = 0; tap < count; ++tap) add(own[tap], widened(line[(first + tap) * stride]));
+    } else {
+#pragma unroll 2
+      for (int tap = 0; tap < count; ++tap)
+        add(own[tap],
+            weighting.term(widened(
+                line[border_index(first + tap, band.axis.from, band.axis.border) * stride])));
+    }
+    return total;
+  }
+
   Band band;
   const float* weights;
   bool down;
@@ -48,10 +82,6 @@ struct FloatAxis {
 /// Reads sums that are weighted by alpha already, or else pixels.
 template <class Pixel>
 struct FloatSource {
-  __device__ Colour operator()(int x, int y) const {
-    return sums.data != nullptr ? sums(x, y) : weighting.term(widened(pixels(x, y)));
-  }
-
   View<const Colour> sums;
   View<const Pixel> pixels;
   Weighting weighting;
@@ -71,31 +101,13 @@ template <class Pixel>
 __global__ void __launch_bounds__(kFloatThreads)
     resample(FloatSource<Pixel> in, FloatResult<Pixel> out,
              const __grid_constant__ FloatAxis along) {
-  const ResampledAxis& axis = along.band.axis;
   const int x = tile_column();
 #pragma unroll 1
   for (int i = 0; i < kFloatRows; ++i) {
     const int y = tile_row(i);
     if (!out.sums.contains(x, y)) return;
-    const int output = along.down ? y : x;
-    const int first = axis.first_tap(output);
-    const int count = axis.last_tap(output) + 1 - first;
-    const float* const weights = along.weights + i64{output} * along.band.pitch;
-    Colour sum{};
-    // A value with no weight is left out, since 0 × infinity would be NaN.
-    const auto add = [&](int tap, int input) {
-      const Colour term = along.down ? in(x, input) : in(input, y);
-      const float weight = __ldg(weights + tap);
-      for (int c = 0; c < 4; ++c) sum[c] = weight != 0 ? fmaf(term[c], weight, sum[c]) : sum[c];
-    };
-    if (first >= 0 && first + count <= axis.from) {
-#pragma unroll 4
-      for (int tap = 0; tap < count; ++tap) add(tap, first + tap);
-    } else {
-#pragma unroll 1
-      for (int tap = 0; tap < count; ++tap)
-        add(tap, border_index(first + tap, axis.from, axis.border));
-    }
+    const Colour sum = in.sums.data != nullptr ? along.sum(in.sums, x, y, {})
+                                               : along.sum(in.pixels, x, y, in.weighting);
     if (out.sums.data != nullptr) {
       out.sums(x, y) = sum;
       continue;
@@ -121,17 +133,21 @@ CudaCall weights_call(const ResamplingLayout& layout, const PassMemory& memory) 
                   in_sums<uint4>(memory, layout.work_offset), layout.total_words / kQuad);
 }
 
-template <class Pixel>
 CudaCall tensor_call(const Pass& pass, const PassMemory& memory, const ResamplingLayout& layout) {
   const auto& r = pass.arguments.as<Resampling>();
-  const TensorResult result{output_of<u32>(pass, memory),
-                            view_as<SmallPixel>(r.writes_small ? memory.sums : nullptr, r.to()),
-                            view_as<u32>(memory.in, pass.in), r.kept_edge,
-                            in_sums<i32>(memory, layout.work_offset)};
-  return CudaCall(pass.opaque ? resample_tuned<Pixel, true> : resample_tuned<Pixel, false>,
-                  view_as<Pixel>(r.reads_small ? memory.sums : memory.in, r.from()), result,
+  const auto in = view_as<u32>(memory.in, pass.in);
+  if (r.reads_small) {
+    return CudaCall(pass.opaque ? enlarge_small<true> : enlarge_small<false>,
+                    view_as<const SmallPixel>(memory.sums, r.from()), output_of<u32>(pass, memory),
+                    {r.columns, r.rows, in, r.sharpening, r.kept_edge});
+  }
+  return CudaCall(pass.opaque ? resample_tuned<true> : resample_tuned<false>, in,
+                  {output_of<u32>(pass, memory),
+                   view_as<SmallPixel>(r.writes_small ? memory.sums : nullptr, r.to()),
+                   in_sums<i32>(memory, layout.work_offset)},
                   {layout.columns, in_sums<__half>(memory, layout.columns_offset), r.slices.width},
-                  {layout.rows, in_sums<__half>(memory, layout.rows_offset), r.slices.height});
+                  {layout.rows, in_sums<__half>(memory, layout.rows_offset), r.slices.height},
+                  r.tile_width);
 }
 
 template <class Pixel>
@@ -160,8 +176,7 @@ CudaCall filters::common::resampling_cuda_kernel(const Pass& pass, const PassMem
   const ResamplingLayout layout(r);
   if (r.part == Resampling::Part::kWeights)
     return (r.on_tensor_cores ? weights_call<__half> : weights_call<float>)(layout, memory);
-  if (r.on_tensor_cores)
-    return (r.reads_small ? tensor_call<SmallPixel> : tensor_call<u32>)(pass, memory, layout);
+  if (r.on_tensor_cores) return tensor_call(pass, memory, layout);
   return with_pixel_type(
       pass.in_format, [&]<class Pixel>(Pixel) { return float_call<Pixel>(pass, memory, layout); });
 }

@@ -28,8 +28,9 @@ class Neighbourhood {
     __syncthreads();
   }
 
-  /// Calls use(load) for an area. load(x, y, pixels) fills 1, 2 or 4 pixels from an x that is a
-  /// multiple of their number. The loads are all in one branch, and thus in flight together.
+  /// For a whole warp: calls use(load) for an area. load(x, y, pixels) fills 1, 2 or 4 pixels from
+  /// an x that is a multiple of their number. The loads are all in one branch, and thus in flight
+  /// together.
   template <class Use>
   __device__ void read(Index corner, Size size, Use use) const {
     if (holds(corner, size)) {
@@ -37,6 +38,11 @@ class Neighbourhood {
     } else {
       use([&]<int Count>(int x, int y, u32(&pixels)[Count]) {
         const int row = shared_memory<int>()[width_ + y - corner_.y];
+        if (Count > 1 &&
+            __all_sync(kAllLanes, x >= 0 && x + Count <= in_.width && row != kOutside)) {
+          load_inside(&in_(x, row), pixels);
+          return;
+        }
 #pragma unroll
         for (int i = 0; i < Count; ++i) {
           const int column = shared_memory<int>()[x + i - corner_.x];
