@@ -6,9 +6,11 @@
 namespace gridlens::filters::gaussian {
 namespace {
 
+constexpr auto fixed = ResampledAxis::fixed;
+
 ResampledAxis direct_axis(int length, double sigma, Border border) {
-  return {.width = static_cast<float>(sigma),
-          .reach = static_cast<float>(reach_of(sigma)),
+  return {.reach = fixed(reach_of(sigma)),
+          .narrowness = static_cast<float>(1 / sigma),
           .from = length,
           .to = length,
           .shape = ResampledAxis::Shape::kGaussian,
@@ -24,13 +26,13 @@ std::array<ResampledAxis, 2> halves_of_axis(int length, double sigma, Border bor
   const double reach = 4 * half;
   const auto in_samples = [&](double pixels) { return static_cast<float>(pixels / spacing); };
   ResampledAxis shrink = direct_axis(length, half, border);
-  shrink.first = -reach;
-  shrink.step = spacing;
+  shrink.first = fixed(-reach);
+  shrink.step = fixed(spacing);
   shrink.to = static_cast<int>((length + (2 * reach)) / spacing) + 1;
-  ResampledAxis enlarge{.first = reach / spacing,
-                        .step = 1 / spacing,
-                        .width = in_samples(half),
-                        .reach = in_samples(reach),
+  ResampledAxis enlarge{.first = fixed(reach / spacing),
+                        .step = fixed(1 / spacing),
+                        .reach = fixed(reach / spacing),
+                        .narrowness = 1 / in_samples(half),
                         .from = shrink.to,
                         .to = length,
                         .shape = shrink.shape};

@@ -34,12 +34,6 @@ WeightTable table_of(const Arguments& arguments) {
   return table;
 }
 
-/// Fetches a pixel's line into the second-level cache. It takes no register, so it can run far
-/// ahead of the loads.
-__device__ void prefetch(View<const u32> in, int x, int y) {
-  if (in.contains(x, y)) asm volatile("prefetch.global.L2 [%0];" ::"l"(&in(x, y)));
-}
-
 struct StripSettings {
   int tile_height;
   int reach;
@@ -55,37 +49,38 @@ class Strip {
   static constexpr int kProducts = 1 + Halo / 8;  ///< Of sixteen terms each, for sixteen outputs.
 
   __device__ Strip(const WeightTable* table, int left) : table_(table), left_(left) {
-    const auto band = [&](int first_term, int upper_output, int lower_output) {
-      const auto pair = [&](int term, int output) {
-        const auto weight = [&](int input) {
-          return table->weight[min(abs(input - Halo - output), kMaxDirectReach + 1)];
-        };
-        return two_halves(weight(term), weight(term + 1));
+    const auto pair = [&](int term, int lower) {
+      const auto weight = [&](int input) {
+        return table->weight[min(abs(input - Halo - row_of(lower)), kMaxDirectReach + 1)];
       };
-      return uint2{pair(first_term, upper_output), pair(first_term, lower_output)};
+      return two_halves(weight(term), weight(term + 1));
     };
 #pragma unroll
     for (int i = 0; i < kProducts; ++i) {
-      const auto joined = [](uint2 a, uint2 b) { return uint4{a.x, a.y, b.x, b.y}; };
-      const auto across = [&](int term) {
-        return band(16 * i + lane_place() * kQuad + term, output_at(lane_group()),
-                    output_at(lane_group() + 8));
-      };
-      const auto down = [&](int term) {
-        return band(16 * i + lane_place() * 2 + term, lane_group(), lane_group() + 8);
-      };
-      across_[i] = joined(across(0), across(2));
-      down_[i] = joined(down(0), down(8));
+      const int term = 16 * i + lane_place() * kQuad;
+      band_[i] = {pair(term, 0), pair(term, 1), pair(term + 2, 0), pair(term + 2, 1)};
     }
   }
 
-  __device__ void load(const Neighbourhood& around, int top) {
-    around.read({left_ - Halo, top}, {kStripWidth + 2 * Halo, kStepRows}, [&](auto load) {
+  /// Where the border has zeros outside, the picture's edge costs next to nothing.
+  __device__ void load(View<const u32> in, const Neighbourhood& around, Border border, int top) {
+    const auto each_quad = [&](auto load) {
 #pragma unroll
       for (int i = 0; i < 2 * kQuads; ++i)
-        load(left_ - Halo + i % kQuads * 16 + lane_place() * kQuad,
-             top + i / kQuads * 8 + lane_group(), pixels_[i / kQuads][i % kQuads]);
-    });
+        load(left_ - Halo + i % kQuads * 16 + lane_place() * kQuad, top + row_of(i / kQuads),
+             pixels_[i / kQuads][i % kQuads]);
+    };
+    const bool zeros =
+        border == Border::kShrink || border == Border::kZero || border == Border::kKeep;
+    if (zeros && (in.width % kQuad == 0 || left_ + kStripWidth + Halo <= in.width)) {
+      each_quad([&](int x, int y, u32(&quad)[kQuad]) {
+        const uint4 four =
+            in.contains(x, y) ? __ldg(reinterpret_cast<const uint4*>(&in(x, y))) : uint4{};
+        quad[0] = four.x, quad[1] = four.y, quad[2] = four.z, quad[3] = four.w;
+      });
+    } else {
+      around.read({left_ - Halo, top}, {kStripWidth + 2 * Halo, kStepRows}, each_quad);
+    }
   }
 
   /// Sums the rows that are loaded, and forgets the oldest sums.
@@ -105,7 +100,7 @@ class Strip {
 #pragma unroll
       for (int k = 0; k < kProducts; ++k) {
         const u32(&quad)[kQuad] = pixels_[lower][half + k];
-        multiply_add(sums, across_[k],
+        multiply_add(sums, band_[k],
                      {Planes<Opaque>::pair(quad[0], quad[1], plane),
                       Planes<Opaque>::pair(quad[2], quad[3], plane)});
       }
@@ -115,16 +110,16 @@ class Strip {
   }
 
   /// Sums down the columns, and writes sixteen rows.
-  template <bool Plain>
+  template <bool Inner, bool Sharpens>
   __device__ void write(View<const u32> in, const Output<u32>& out, int top,
                         const StripSettings& settings) const {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       const int x = left_ + half * 16 + lane_place() * kQuad;
       Quad<u32> quads[2]{};
-      if (!Plain && settings.sharpening != 0) {
+      if (Sharpens) {
         for (int lower = 0; lower < 2; ++lower)
-          quads[lower] = load_quad(in, x, top + lower * 8 + lane_group());
+          quads[lower] = load_quad(in, x, top + row_of(lower));
       }
       Colour planes[2][kQuad]{};
 #pragma unroll
@@ -133,21 +128,15 @@ class Strip {
 #pragma unroll
         for (int k = 0; k < kProducts; ++k) {
           const Pack<u32, 2>& terms = summed_[k][2 * half + i / kPlanes][i % kPlanes];
-          multiply_add(sums, down_[k], {terms[0], terms[1]});
+          multiply_add(sums, band_[k], {terms[0], terms[1]});
         }
 #pragma unroll
         for (int j = 0; j < 4; ++j) planes[j / 2][i / kPlanes * 2 + j % 2][i % kPlanes] = sums[j];
       }
 #pragma unroll
       for (int lower = 0; lower < 2; ++lower) {
-        const int y = top + lower * 8 + lane_group();
-        if constexpr (Plain) {
-#pragma unroll
-          for (int j = 0; j < kQuad; ++j)
-            quads[lower][j] = Planes<Opaque>::pixel(planes[lower][j], kToPlain);
-        } else {
-          finish(quads[lower], planes[lower], in, {x, y}, settings);
-        }
+        const int y = top + row_of(lower);
+        finish<Inner, Sharpens>(quads[lower], planes[lower], in, {x, y}, settings);
         out.store(x, y, quads[lower]);
       }
     }
@@ -159,6 +148,10 @@ class Strip {
   static constexpr int kEighths = kStripWidth / 8;
   static constexpr float kToPlain = Planes<Opaque>::kToPlain / (kWeightScale * kWeightScale);
 
+  /// Which of a step's rows are a lane's two. They are in the order of the columns, so that one
+  /// band serves both axes.
+  __device__ static int row_of(int lower) { return output_at(lane_group() + 8 * lower); }
+
   /// The share of the weights that lie in the picture.
   [[nodiscard]] __device__ float inside(int index, int length) const {
     const auto beyond = [&](int distance) {
@@ -168,17 +161,16 @@ class Strip {
   }
 
   /// With sharpening, the quad holds the input's pixels.
+  template <bool Inner, bool Sharpens>
   __device__ void finish(Quad<u32>& quad, const Colour (&planes)[kQuad], View<const u32> in,
                          Index at, const StripSettings& settings) const {
-    const bool at_edge =
-        !in.contains(at.x - Halo, at.y - Halo) || !in.contains(at.x + kQuad + Halo, at.y + Halo);
     float scales[kQuad]{kToPlain, kToPlain, kToPlain, kToPlain};
-    if (at_edge && settings.border == Border::kShrink) {
+    if (!Inner && settings.border == Border::kShrink) {
 #pragma unroll
       for (int j = 0; j < kQuad; ++j)
         scales[j] = __fdividef(kToPlain, inside(at.x + j, in.width) * inside(at.y, in.height));
     }
-    if (settings.sharpening != 0) {
+    if constexpr (Sharpens) {
 #pragma unroll
       for (int j = 0; j < kQuad; ++j) {
         quad[j] =
@@ -190,20 +182,17 @@ class Strip {
 #pragma unroll
       for (int j = 0; j < kQuad; ++j) quad[j] = Planes<Opaque>::pixel(planes[j], scales[j]);
     }
-    if (at_edge && settings.border == Border::kKeep)
-      keep_edge(quad, in, at.x, at.y, settings.reach);
+    if (!Inner && settings.border == Border::kKeep) keep_edge(quad, in, at.x, at.y, settings.reach);
   }
 
   const WeightTable* table_;
   int left_;
-  uint4 across_[kProducts];
-  uint4 down_[kProducts];
+  uint4 band_[kProducts];
   u32 pixels_[2][kQuads][kQuad];
-  Pack<u32, 2> summed_[kProducts][kEighths]
-                      [kPlanes]{};  ///< For the upper eight rows of a step, and the lower.
+  Pack<u32, 2> summed_[kProducts][kEighths][kPlanes]{};  ///< For each of a lane's two rows.
 };
 
-template <int Halo, bool Opaque>
+template <int Halo, bool Opaque, bool Sharpens>
 __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 3 : 2)
     gaussian_tuned(View<const u32> in, Output<u32> out, const __grid_constant__ WeightTable given,
                    StripSettings settings) {
@@ -226,22 +215,28 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
   Strip<Halo, Opaque> strip(table, left);
   // `top` is the first of the rows that a step completes. The next step's loads are in flight while
   // it writes them.
-  strip.load(around, first - Halo);
-  for (int top = first - 2 * Halo; top < end; top += kStepRows) {
-    strip.sum_across();
-    if (top + kStepRows < end) strip.load(around, top + kStepRows + Halo);
+  for (int top = first - 2 * Halo - kStepRows; top < end; top += kStepRows) {
+    if (top >= first - 2 * Halo) strip.sum_across();
+    if (top + kStepRows < end) strip.load(in, around, settings.border, top + kStepRows + Halo);
     const int ahead = top + Halo + (1 + settings.steps_ahead) * kStepRows;
     if (settings.steps_ahead > 0 && threadIdx.x < kStepRows && ahead < end + Halo)
       prefetch(in, left, ahead + threadIdx.x);
     if (top < first) continue;
     const bool inner = in.contains(left - Halo, top - Halo) &&
                        in.contains(left + kStripWidth + Halo, top + kStepRows + Halo);
-    if (inner && settings.sharpening == 0) {
-      strip.template write<true>(in, out, top, settings);
+    if (inner) {
+      strip.template write<true, Sharpens>(in, out, top, settings);
     } else {
-      strip.template write<false>(in, out, top, settings);
+      strip.template write<false, Sharpens>(in, out, top, settings);
     }
   }
+}
+
+template <int Halo>
+auto kernel_for(bool opaque, bool sharpens) {
+  if (opaque)
+    return sharpens ? gaussian_tuned<Halo, true, true> : gaussian_tuned<Halo, true, false>;
+  return sharpens ? gaussian_tuned<Halo, false, true> : gaussian_tuned<Halo, false, false>;
 }
 
 }  // namespace
@@ -249,10 +244,10 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
 CudaCall filters::gaussian::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   const auto& arguments = pass.arguments.as<Arguments>();
   const int reach = reach_of(arguments.sigma);
-  const auto narrow = pass.opaque ? gaussian_tuned<8, true> : gaussian_tuned<8, false>;
-  const auto wide = pass.opaque ? gaussian_tuned<16, true> : gaussian_tuned<16, false>;
-  return CudaCall(halo_for(reach) == 8 ? narrow : wide, view_as<u32>(memory.in, pass.in),
-                  output_of<u32>(pass, memory), table_of(arguments),
+  return CudaCall(halo_for(reach) == 8 ? kernel_for<8>(pass.opaque, arguments.sharpening != 0)
+                                       : kernel_for<16>(pass.opaque, arguments.sharpening != 0),
+                  view_as<u32>(memory.in, pass.in), output_of<u32>(pass, memory),
+                  table_of(arguments),
                   {pass.launch.tile.height, reach, pass.border, arguments.sharpening,
                    std::getenv("T_AHEAD") ? std::atoi(std::getenv("T_AHEAD")) : 2});
 }

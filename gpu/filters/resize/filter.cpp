@@ -175,11 +175,12 @@ void reference(const Step& step, Reference& r) {
 
 ResampledAxis lanczos_axis(int from, int to, double shift, Border border) {
   const double ratio = 1. * from / to;
-  const auto lobe = static_cast<float>(std::max(ratio, 1.));
-  return {.first = (ratio / 2) - shift - 0.5,
-          .step = ratio,
-          .width = lobe,
-          .reach = 3 * lobe,
+  const double lobe = std::max(ratio, 1.);
+  const auto fixed = ResampledAxis::fixed;
+  return {.first = fixed((ratio / 2) - shift - 0.5),
+          .step = fixed(ratio),
+          .reach = fixed(3 * lobe),
+          .narrowness = static_cast<float>(1 / lobe),
           .from = from,
           .to = to,
           .border = border};

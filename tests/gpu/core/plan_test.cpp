@@ -68,8 +68,9 @@ TEST(Plan, PlacesEachGridOnTheResult) {
   const Plan plan = plan_of("blur=1 pool=4 transpose kernel=naive");
   EXPECT_EQ(plan.placement(0).shrink[0], 4);
   EXPECT_EQ(plan.placement(1).shrink[0], 1);
-  const Plan sampled = plan_for_gpu(
-      settings_of("grey=bt601 resize=50x10 shift=3,4 pool=2 transpose"), {{100, 80}}, kH100);
+  const Plan sampled =
+      plan_for_gpu(settings_of("grey=bt601 resize=50x10 sample=linear shift=3,4 pool=2 transpose"),
+                   {{100, 80}}, kH100);
   EXPECT_EQ(sampled.placement(0).shrink, (std::array<double, 2>{16, 4}));
   EXPECT_EQ(sampled.placement(0).shift, (std::array<double, 2>{4, 3}));
   EXPECT_EQ(sampled.placement(1).shrink, (std::array<double, 2>{2, 2}));

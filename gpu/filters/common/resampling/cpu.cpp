@@ -20,7 +20,7 @@ void write_weights(const ResampledAxis& axis, int output, int start, float* weig
   const int last = axis.last_tap(output);
   float sum = 0;
   for (int input = axis.first_weighted(output); input <= axis.last_weighted(output); ++input) {
-    const float weight = axis.weight(input, static_cast<float>(input - axis.centre(output)));
+    const float weight = axis.weight(input, axis.offset(output, input));
     sum += weight;
     if (input >= first && input <= last) weights[(input - start) * stride] = weight;
   }

@@ -25,12 +25,13 @@ __device__ inline void write_weights(const ResampledAxis& axis, int output, int 
                                      __half* row) {
   constexpr int kTaps = 8;
   const int first = max(axis.first_weighted(output), 0);
-  const auto offset = static_cast<float>(first - axis.centre(output));
+  const int count = axis.last_weighted(output) + 1 - first;
+  const float offset = axis.offset(output, first);
   float weights[kTaps];
   float sum = 0;
 #pragma unroll
   for (int i = 0; i < kTaps; ++i)
-    sum += weights[i] = offset + i <= axis.reach ? axis.weight(first + i, offset + i) : 0;
+    sum += weights[i] = i < count ? axis.weight(first + i, offset + i) : 0;
   reinterpret_cast<uint4*>(row)[0] = reinterpret_cast<uint4*>(row)[1] = {};
   __half* const taps = row + first - first_input(axis, output, alignment);
   const float scale = __fdividef(kWeightScale, sum);
@@ -75,7 +76,7 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 4)
   auto* const weights = shared_memory<__half[kProductSide]>();
   const Index corner{static_cast<int>(blockIdx.x) * kSide, static_cast<int>(blockIdx.y) * kSide};
   const int thread = threadIdx.y * kWarpSize + threadIdx.x;
-  const ResampledAxis& axis = thread < kSide ? how.columns : how.rows;
+  const ResampledAxis axis = thread < kSide ? how.columns : how.rows;
   write_weights(axis, min((thread < kSide ? corner.x : corner.y) + thread % kSide, axis.to - 1),
                 thread < kSide ? kQuad : 1, weights[thread]);
   __syncthreads();

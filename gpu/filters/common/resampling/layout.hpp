@@ -29,7 +29,9 @@ struct Band {
     return axis.first_tap(output / together * together) & -alignment;
   }
   /// That make a row together.
-  [[nodiscard]] GRIDLENS_SHARED int lanes() const { return axis.reach <= 16 ? 8 : kWarpSize; }
+  [[nodiscard]] GRIDLENS_SHARED int lanes() const {
+    return axis.reach <= 16 * ResampledAxis::kPixel ? 8 : kWarpSize;
+  }
   [[nodiscard]] GRIDLENS_SHARED int threads() const {
     return round_up(axis.to * lanes(), kWarpSize);
   }

@@ -18,13 +18,22 @@ class Planner;
 struct ResampledAxis {
   enum class Shape : u8 { kLanczos, kGaussian };
 
-  /// In doubles: far from the origin a float has no bits left for the fraction.
-  [[nodiscard]] GRIDLENS_SHARED double centre(int output) const { return first + (output * step); }
+  // Places are in fixed point: far from the origin a float has no bits left for the fraction, and
+  // most GPUs are slow at doubles.
+  static constexpr int kFractionBits = 36;
+  static constexpr i64 kPixel = i64{1} << kFractionBits;
+  static i64 fixed(double pixels) { return std::llround(pixels * kPixel); }
+
+  [[nodiscard]] GRIDLENS_SHARED i64 centre(int output) const { return first + (output * step); }
   [[nodiscard]] GRIDLENS_SHARED int first_weighted(int output) const {
-    return static_cast<int>(std::ceil(centre(output) - reach));
+    return static_cast<int>((centre(output) - reach + kPixel - 1) >> kFractionBits);
   }
   [[nodiscard]] GRIDLENS_SHARED int last_weighted(int output) const {
-    return static_cast<int>(std::floor(centre(output) + reach));
+    return static_cast<int>((centre(output) + reach) >> kFractionBits);
+  }
+  /// In pixels, from an output's centre to an input.
+  [[nodiscard]] GRIDLENS_SHARED float offset(int output, int input) const {
+    return static_cast<float>((input * kPixel) - centre(output)) * (1.F / kPixel);
   }
 
   // The same without the inputs that add nothing, as they lie outside. There may be none left.
@@ -40,25 +49,26 @@ struct ResampledAxis {
 
   /// The most inputs that so many neighbouring outputs take.
   [[nodiscard]] int most_taps(int outputs) const {
-    const int taps = static_cast<int>(((std::min(outputs, to) - 1) * step) + (2 * reach)) + 2;
+    const int taps =
+        static_cast<int>((((std::min(outputs, to) - 1) * step) + (2 * reach)) >> kFractionBits) + 1;
     return ends() ? std::min(taps, from) : taps;
   }
 
-  /// Of an input that is weighted, `offset` from the centre. An output's weights are then divided
+  /// Of an input that is weighted, and so far from the centre. An output's weights are then divided
   /// by their sum.
-  [[nodiscard]] GRIDLENS_SHARED float weight(int input, float offset) const {
+  [[nodiscard]] GRIDLENS_SHARED float weight(int input, float from_centre) const {
     if (border == Border::kShrink && (input < 0 || input >= from)) return 0;
-    const float x = offset / width;
+    const float x = from_centre * narrowness;
     if (shape == Shape::kGaussian)
       return std::exp(-x * x * 0.5F) * coverage(static_cast<float>(input));
     if (std::abs(x) < 1e-4F) return 1;
     return x == std::rint(x) ? 0 : sin_pi(x) * sin_pi(x / 3) * (3 / (kPi * kPi)) / (x * x);
   }
 
-  double first = 0;  ///< The centre of the first output.
-  double step = 1;   ///< From one output's centre to the next.
-  float width = 1;   ///< Sigma, or a lobe.
-  float reach = 0;
+  i64 first = 0;      ///< The centre of the first output.
+  i64 step = kPixel;  ///< From one output's centre to the next.
+  i64 reach = 0;
+  float narrowness = 1;  ///< One over sigma, or over the width of a lobe.
   /// For the second half of a wide Gaussian under Border::kShrink: the picture's ends, and the
   /// sigma of the first half. Each input counts for as much of the picture as it has taken in.
   std::array<float, 3> covered{};

@@ -150,18 +150,25 @@ __device__ void sum_across(Sums (&sums)[2][Count], const Halfway* halfway, int o
                            const TensorAxis& columns, int left, TensorAxis::Steps terms) {
   const uint2* const weights[]{columns.weights_of(left + output_at(lane_group())),
                                columns.weights_of(left + output_at(lane_group() + 8))};
-#pragma unroll 4
-  for (int term = terms.first; term < terms.end; term += kProductSide) {
-    const uint2 band[]{__ldg(weights[0] + term / kQuad), __ldg(weights[1] + term / kQuad)};
+  constexpr int kInFlight = 4;
+  for (int first = terms.first; first < terms.end; first += kInFlight * kProductSide) {
+    uint2 band[kInFlight][2];
 #pragma unroll
-    for (int plane = 0; plane < Count; ++plane) {
+    for (int i = 0; i < 2 * kInFlight; ++i)
+      band[i / 2][i % 2] =
+          __ldg(weights[i % 2] +
+                min(first + i / 2 * kProductSide, (terms.end - 1) & -kProductSide) / kQuad);
+#pragma unroll
+    for (int i = 0; i < kInFlight * Count; ++i) {
+      const int term = first + i / Count * kProductSide;
+      if (term >= terms.end) break;
       const auto row = [&](int y) {
         return *reinterpret_cast<const uint2*>(
-            &halfway[plane][y + lane_group()][offset + term + lane_place() * kQuad]);
+            &halfway[i % Count][y + lane_group()][offset + term + lane_place() * kQuad]);
       };
       const uint4 rows{row(0).x, row(8).x, row(0).y, row(8).y};
-      multiply_add(sums[0][plane], rows, band[0]);
-      multiply_add(sums[1][plane], rows, band[1]);
+      multiply_add(sums[0][i % Count], rows, band[i / Count][0]);
+      multiply_add(sums[1][i % Count], rows, band[i / Count][1]);
     }
   }
 }
@@ -221,7 +228,7 @@ template <bool Opaque>
 __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
     resample_tuned(View<const u32> in, const __grid_constant__ TensorResult result,
                    const __grid_constant__ TensorAxis columns,
-                   const __grid_constant__ TensorAxis rows, int tile_width) {
+                   const __grid_constant__ TensorAxis rows, int tile_width, int rows_ahead) {
   constexpr int kPlanes = Planes<Opaque>::kCount;
   constexpr float kToPlain = Planes<Opaque>::kToPlain / (kWeightScale * kWeightScale);
   auto* const halfway = shared_memory<Halfway>();
@@ -238,6 +245,14 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
       columns.share(ceil_div(across.count, kRoundColumns), blockIdx.x - tile.x * columns.slices);
   const auto steps =
       rows.share(ceil_div(down.count, kProductSide), blockIdx.y - tile.y * rows.slices);
+
+  // Blocks run from the top down, and each fetches the input of one that is yet to start.
+  if (rows_ahead > 0) {
+    const int later = rows.band.axis.last_weighted(top + rows_ahead - 1);
+    const int count = rows.band.axis.last_weighted(top + rows_ahead + kProductSide - 1) - later;
+    for (int i = threadIdx.x; i < count; i += kWarpSize)
+      prefetch(in, across.origin + threadIdx.y * kWarpSize, later + 1 + i);
+  }
 
   // From round to round the sums wait in shared memory, as summing down needs all the registers.
 

@@ -14,7 +14,7 @@ __global__ void tabulate_weights(const __grid_constant__ Band columns,
   const int thread = blockIdx.x * kWeightThreads + threadIdx.x;
   for (i64 i = thread; i < total_quads; i += gridDim.x * kWeightThreads) totals[i] = {};
   const bool is_column = thread < columns.threads();
-  const Band& band = is_column ? columns : rows;
+  const Band band = is_column ? columns : rows;
   const ResampledAxis& axis = band.axis;
   const int lanes = band.lanes();
   const int lane = thread & (lanes - 1);
@@ -22,26 +22,28 @@ __global__ void tabulate_weights(const __grid_constant__ Band columns,
   const int output = min(number, axis.to - 1);
   const int first = axis.first_weighted(output);
   const int last = axis.last_weighted(output);
-  const int nearest = static_cast<int>(axis.centre(output));
-  const auto fraction = static_cast<float>(axis.centre(output) - nearest);
+  const int middle = (first + last) / 2;
+  const float fraction = axis.offset(output, middle);
   const auto weight = [&](int input) {
-    return axis.weight(input, static_cast<float>(input - nearest) - fraction);
+    return axis.weight(input, static_cast<float>(input - middle) + fraction);
   };
+  Weight* const row = (is_column ? column_weights : row_weights) + i64{output} * band.pitch;
+  if (band.together > 1 && number < axis.to) {
+    for (int i = lane; i < band.pitch / 8; i += lanes) reinterpret_cast<uint4*>(row)[i] = {};
+  }
+  __syncwarp();
   float sum = 0;
-#pragma unroll 2
+#pragma unroll 4
   for (int input = first + lane; input <= last; input += lanes) sum += weight(input);
   for (int distance = 1; distance < lanes; distance *= 2)
     sum += __shfl_xor_sync(kAllLanes, sum, distance);
   if (number >= axis.to) return;
   const float scale = sum == 0 ? 0 : (std::is_same_v<Weight, float> ? 1 : kWeightScale) / sum;
-  Weight* const row = (is_column ? column_weights : row_weights) + i64{output} * band.pitch;
   const int start = band.start(output);
-  const int begin = std::clamp(first - start, 0, band.pitch);
-  const int end = std::clamp(last + 1 - start, begin, band.pitch);
-#pragma unroll 2
-  for (int i = begin + lane; i < end; i += lanes) row[i] = weight(start + i) * scale;
-  for (int i = lane; i < band.pitch - (end - begin); i += lanes)
-    row[i < begin ? i : i + end - begin] = 0.F;
+  const int end = min(last + 1 - start, band.pitch);
+#pragma unroll 4
+  for (int i = max(first - start, 0) + lane; i < end; i += lanes)
+    row[i] = weight(start + i) * scale;
 }
 
 /// One of the two passes, which sums either down the columns or along the rows.
@@ -141,13 +143,18 @@ CudaCall tensor_call(const Pass& pass, const PassMemory& memory, const Resamplin
                     view_as<const SmallPixel>(memory.sums, r.from()), output_of<u32>(pass, memory),
                     {r.columns, r.rows, in, r.sharpening, r.kept_edge});
   }
-  return CudaCall(pass.opaque ? resample_tuned<true> : resample_tuned<false>, in,
-                  {output_of<u32>(pass, memory),
-                   view_as<SmallPixel>(r.writes_small ? memory.sums : nullptr, r.to()),
-                   in_sums<i32>(memory, layout.work_offset)},
-                  {layout.columns, in_sums<__half>(memory, layout.columns_offset), r.slices.width},
-                  {layout.rows, in_sums<__half>(memory, layout.rows_offset), r.slices.height},
-                  r.tile_width);
+  return CudaCall(
+      pass.opaque ? resample_tuned<true> : resample_tuned<false>, in,
+      {output_of<u32>(pass, memory),
+       view_as<SmallPixel>(r.writes_small ? memory.sums : nullptr, r.to()),
+       in_sums<i32>(memory, layout.work_offset)},
+      {layout.columns, in_sums<__half>(memory, layout.columns_offset), r.slices.width},
+      {layout.rows, in_sums<__half>(memory, layout.rows_offset), r.slices.height}, r.tile_width,
+      r.slices.area() > 1
+          ? 0
+          : kProductSide *
+                ceil_div(std::getenv("T_AHEAD") ? 66 * std::atoi(std::getenv("T_AHEAD")) : 132,
+                         pass.launch.grid.width));
 }
 
 template <class Pixel>
