@@ -39,12 +39,6 @@ __device__ inline Quad<u32> load_quad(View<const u32> in, int x, int y) {
   return {{quad.x, quad.y, quad.z, quad.w}};
 }
 
-/// Fetches a pixel's line into the second-level cache. It takes no register, so it can run far
-/// ahead of the loads.
-__device__ inline void prefetch(View<const u32> in, int x, int y) {
-  if (in.contains(x, y)) asm volatile("prefetch.global.L2 [%0];" ::"l"(&in(x, y)));
-}
-
 /// Writes a quad without crowding the cache.
 __device__ inline void stream_quad(void* pixels, Quad<u32> quad) {
   asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(pixels), "r"(quad[0]),

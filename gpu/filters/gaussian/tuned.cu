@@ -34,6 +34,12 @@ WeightTable table_of(const Arguments& arguments) {
   return table;
 }
 
+/// Fetches a pixel's line into the second-level cache. It takes no register, so it can run far
+/// ahead of the loads.
+__device__ void prefetch(View<const u32> in, int x, int y) {
+  if (in.contains(x, y)) asm volatile("prefetch.global.L2 [%0];" ::"l"(&in(x, y)));
+}
+
 struct StripSettings {
   int tile_height;
   int reach;
@@ -72,7 +78,9 @@ class Strip {
     };
     const bool zeros =
         border == Border::kShrink || border == Border::kZero || border == Border::kKeep;
-    if (zeros && (in.width % kQuad == 0 || left_ + kStripWidth + Halo <= in.width)) {
+    const bool inside = in.contains(left_ - Halo, top) &&
+                        in.contains(left_ + kStripWidth + Halo - 1, top + kStepRows - 1);
+    if (!inside && zeros && (in.width % kQuad == 0 || left_ + kStripWidth + Halo <= in.width)) {
       each_quad([&](int x, int y, u32(&quad)[kQuad]) {
         const uint4 four =
             in.contains(x, y) ? __ldg(reinterpret_cast<const uint4*>(&in(x, y))) : uint4{};

@@ -7,13 +7,19 @@
 namespace gridlens {
 
 constexpr int kProductSide = 16;  ///< The outputs of a product on the tensor cores, and its terms.
-constexpr int kTensorWarps = 8;   ///< In a block.
+constexpr int kTensorWarps = 8;   ///< In a block, at most.
 constexpr int kRoundColumns =
-    kTensorWarps * kWarpSize;  ///< The inputs that a block sums down at a time.
+    kTensorWarps * kWarpSize;  ///< The inputs that such a block sums down at a time.
 constexpr int kHalfwayPitch =
     kRoundColumns + kProductSide;  ///< Of those sums, which spreads them over the banks.
 constexpr Size kEnlargedTile{128, 128};
 constexpr int kWeightThreads = 128;  ///< In a block.
+
+/// The inputs of sixteen neighbouring outputs, or of a tile.
+struct alignas(8) Inputs {
+  int origin;
+  int end;
+};
 
 /// A table of weights, with a row for each output. Neighbours that are computed together have rows
 /// that begin at the same input, and are in halves for the tensor cores.
@@ -35,8 +41,13 @@ struct Band {
   [[nodiscard]] GRIDLENS_SHARED int threads() const {
     return round_up(axis.to * lanes(), kWarpSize);
   }
+  /// The weights are followed by the Inputs of each sixteen outputs.
+  [[nodiscard]] GRIDLENS_SHARED i64 weights() const {
+    return (i64{axis.to} * pitch + 63) / 64 * 64;
+  }
   [[nodiscard]] std::size_t bytes() const {
-    return padded_bytes({axis.to, pitch}, together > 1 ? sizeof(u16) : sizeof(float));
+    return (static_cast<std::size_t>(weights()) * (together > 1 ? sizeof(u16) : sizeof(float))) +
+           padded_bytes({ceil_div(axis.to, kProductSide), 1}, sizeof(Inputs));
   }
 
   ResampledAxis axis;

@@ -9,18 +9,22 @@ constexpr const char* kFloatKernels = "gpu/filters/common/resampling/tuned.cu";
 /// A tile is as wide as one round of inputs allows. A small result has too few tiles to keep a GPU
 /// busy, so several blocks then share each.
 void choose_tiles(Resampling& r, const GpuModel& gpu) {
-  const int kBlocksPerSm = std::getenv("T_WARPS") ? std::atoi(std::getenv("T_WARPS")) : 4;
+  const int kWarpsPerSm = std::getenv("T_WARPS") ? std::atoi(std::getenv("T_WARPS")) : 24;
   constexpr int kLeastSteps =
       6;  // Down a slice, or adding its sums to the totals would cost more than making them.
   const auto band = [&](int outputs) { return r.columns.most_taps(outputs) + kQuad - 1; };
   r.tile_width = kTensorWarps * kProductSide;
   while (r.tile_width > kProductSide && band(r.tile_width) + kProductSide > kRoundColumns)
     r.tile_width -= kProductSide;
+  r.warps =
+      std::max(r.tile_width / kProductSide, ceil_div(band(r.tile_width) + kProductSide, kWarpSize));
   if (r.tile_width > kProductSide && r.columns.to > kProductSide) return;
   r.tile_width = kProductSide;
-  const auto wanted = static_cast<int>(i64{kBlocksPerSm} * gpu.sms /
+  const int rounds = ceil_div(band(kProductSide), kRoundColumns);
+  r.warps = ceil_div(band(kProductSide), rounds * kWarpSize);
+  const auto wanted = static_cast<int>(i64{kWarpsPerSm} * gpu.sms / r.warps /
                                        tiles_over(r.to(), {kProductSide, kProductSide}).area());
-  const int across = std::clamp(wanted, 1, ceil_div(band(kProductSide), kRoundColumns));
+  const int across = std::clamp(wanted, 1, rounds);
   r.slices = {across, std::max(std::min(wanted / across, r.rows.most_taps(kProductSide) /
                                                              kProductSide / kLeastSteps),
                                1)};
@@ -43,13 +47,12 @@ class StagePlanner {
   }
 
   void add_for_gpu() const {
-    const Size block{kWarpSize, kTensorWarps};
     if (stage_.on_tensor_cores && stage_.reads_small) {
       const int weight_bytes = (kEnlargedTile.width + kEnlargedTile.height) * kProductSide *
                                static_cast<int>(sizeof(u16));
       add_result(Resampling::Part::kAll,
                  {"enlarge_small", "gpu/filters/common/resampling/enlarge.cuh"},
-                 covering(stage_.to(), kEnlargedTile, block, weight_bytes));
+                 covering(stage_.to(), kEnlargedTile, {kWarpSize, kTensorWarps}, weight_bytes));
       return;
     }
     const ResamplingLayout layout(stage_);
@@ -60,8 +63,8 @@ class StagePlanner {
       const int halfway_bytes =
           sum_planes(Format::kRgba, last_->opaque) * kProductSide *
           static_cast<int>((kHalfwayPitch * sizeof(u16)) + (kProductSide * sizeof(float)));
-      Launch launch =
-          covering(stage_.to(), {stage_.tile_width, kProductSide}, block, halfway_bytes);
+      Launch launch = covering(stage_.to(), {stage_.tile_width, kProductSide},
+                               {kWarpSize, stage_.warps}, halfway_bytes);
       launch.grid = launch.slice = {launch.grid.width * stage_.slices.width,
                                     launch.grid.height * stage_.slices.height};
       if (stage_.slices.area() > 1) launch = spread_over(stage_.to(), launch);

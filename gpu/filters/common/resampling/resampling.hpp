@@ -41,7 +41,7 @@ struct ResampledAxis {
     return border == Border::kShrink || border == Border::kZero;
   }
   [[nodiscard]] GRIDLENS_SHARED int first_tap(int output) const {
-    return ends() ? std::clamp(first_weighted(output), 0, from) : first_weighted(output);
+    return ends() ? std::clamp(first_weighted(output), 0, int{from}) : first_weighted(output);
   }
   [[nodiscard]] GRIDLENS_SHARED int last_tap(int output) const {
     return ends() ? std::clamp(last_weighted(output), -1, from - 1) : last_weighted(output);
@@ -122,6 +122,7 @@ struct Resampling {
   Part part = Part::kAll;
   bool on_tensor_cores = false;
   int tile_width = 0;  ///< The outputs of a block, on the tensor cores.
+  int warps = 0;       ///< Of such a block.
   Size slices{1, 1};   ///< The blocks among which a tile's band is shared, along each axis.
 
   bool operator==(const Resampling&) const = default;

@@ -12,41 +12,53 @@ namespace gridlens {
 /// as halves.
 using SmallPixel = uint2;
 
+/// Some of the steps of a loop.
+struct StepRange {
+  int first;
+  int end;
+};
+
+/// A Band, with its table.
 struct TensorAxis {
-  /// The inputs of some outputs from `output` on, which is a multiple of sixteen.
-  struct Inputs {
-    int origin, count;
-  };
-  [[nodiscard]] __device__ Inputs inputs(int output, int outputs) const {
-    const int origin = band.axis.first_tap(output) & -band.alignment;
-    return {origin,
-            max(band.axis.last_tap(min(output + outputs, band.axis.to) - 1) + 1 - origin, 0)};
+  /// Of some outputs from `output` on, which is a multiple of sixteen.
+  [[nodiscard]] __device__ Inputs inputs_of(int output, int outputs) const {
+    return {__ldg(&inputs[min(output, to - 1) >> 4].origin),
+            __ldg(&inputs[(min(output + outputs, to) - 1) >> 4].end)};
   }
 
-  /// A slice's share of so many steps.
-  struct Steps {
-    int first, end;
-  };
-  [[nodiscard]] __device__ Steps share(int steps, int slice) const {
-    if (slices == 1) return {0, steps};
-    return {steps * slice / slices, steps * (slice + 1) / slices};
+  /// A slice's share of the steps of that size which some inputs take.
+  template <bool Sliced>
+  [[nodiscard]] __device__ StepRange share(Inputs all, u32 size, u32 slice) const {
+    const u32 steps = (max(all.end - all.origin, 0) + size - 1) / size;
+    if constexpr (!Sliced) return {0, static_cast<int>(steps)};
+    return {static_cast<int>(steps * slice / slices),
+            static_cast<int>(steps * (slice + 1) / slices)};
   }
 
   /// A lane's four of each sixteen weights. Outputs past the end repeat the last one.
   [[nodiscard]] __device__ const uint2* weights_of(int output) const {
-    return reinterpret_cast<const uint2*>(weights +
-                                          i64{min(output, band.axis.to - 1)} * band.pitch) +
+    return reinterpret_cast<const uint2*>(weights + i64{min(output, to - 1)} * pitch) +
            lane_place();
   }
 
   [[nodiscard]] __device__ int stand_in(int input) const {
-    return border_index(input, band.axis.from, band.axis.border);
+    return border_index(input, from, border);
   }
 
-  Band band;
   const __half* weights;
+  const Inputs* inputs;
+  int pitch;
+  int from;
+  int to;
+  Border border;
   int slices;
 };
+
+/// The weights of a step. Past the last they are zeros: doing such a step for nothing costs less
+/// than a branch that would hold the loads back.
+__device__ inline uint2 weights_or_zeros(const uint2* weights, int step, int end) {
+  return step < end ? __ldg(weights + step * 4) : uint2{};
+}
 
 /// One plane of a block's sums down the columns.
 using Halfway = __half[kProductSide][kHalfwayPitch];
@@ -57,7 +69,7 @@ class ColumnSummer {
  public:
   /// The steps are of sixteen rows each, from `corner` down, for the outputs from `top` on.
   __device__ void sum(View<const u32> in, const TensorAxis& columns, const TensorAxis& rows,
-                      Index corner, TensorAxis::Steps steps, int top) {
+                      Index corner, StepRange steps, int top) {
     const int x = corner.x + lane_group() * kQuad;
     const bool columns_inside = corner.x >= 0 && corner.x + kWarpSize <= in.width;
     const uint2* const upper = rows.weights_of(top + lane_group());
@@ -69,11 +81,9 @@ class ColumnSummer {
       uint4 quads[kStepsInFlight][kQuad];
       const auto each_quad = [&](auto load) {
 #pragma unroll
-        for (int s = 0; s < kStepsInFlight; ++s) {
-          if (s >= count) break;
-#pragma unroll
-          for (int i = 0; i < kQuad; ++i) quads[s][i] = load(s * kProductSide + i);
-        }
+        for (int i = 0; i < kStepsInFlight * kQuad; ++i)
+          quads[i / kQuad][i % kQuad] =
+              i / kQuad < count ? load(i / kQuad * kProductSide + i % kQuad) : uint4{};
       };
       const auto quad_at = [](const u32* first) {
         return __ldg(reinterpret_cast<const uint4*>(first));
@@ -95,14 +105,13 @@ class ColumnSummer {
       uint4 weights[kStepsInFlight];
 #pragma unroll
       for (int s = 0; s < kStepsInFlight; ++s) {
-        const int place = (step + min(s, count - 1)) * 4;
-        const uint2 a = __ldg(upper + place);
-        const uint2 b = __ldg(lower + place);
+        const uint2 a = weights_or_zeros(upper, step + s, steps.end);
+        const uint2 b = weights_or_zeros(lower, step + s, steps.end);
         weights[s] = {a.x, b.x, a.y, b.y};
       }
 #pragma unroll
       for (int s = 0; s < kStepsInFlight; ++s) {
-        if (s < count) add(quads[s], weights[s]);
+        add(quads[s], weights[s]);
       }
     }
   }
@@ -143,28 +152,25 @@ class ColumnSummer {
   Sums sums_[kQuad][kPlanes]{};
 };
 
-/// Adds some of their terms to the sixteen columns from `left` on. Their first term is at `offset`
-/// in `halfway`.
+/// Adds some steps of sixteen terms to the sixteen columns from `left` on. Their first term is at
+/// `offset` in `halfway`.
 template <int Count>
 __device__ void sum_across(Sums (&sums)[2][Count], const Halfway* halfway, int offset,
-                           const TensorAxis& columns, int left, TensorAxis::Steps terms) {
+                           const TensorAxis& columns, int left, StepRange steps) {
   const uint2* const weights[]{columns.weights_of(left + output_at(lane_group())),
                                columns.weights_of(left + output_at(lane_group() + 8))};
-  constexpr int kInFlight = 4;
-  for (int first = terms.first; first < terms.end; first += kInFlight * kProductSide) {
+  constexpr int kInFlight = 3;
+  for (int first = steps.first; first < steps.end; first += kInFlight) {
     uint2 band[kInFlight][2];
 #pragma unroll
     for (int i = 0; i < 2 * kInFlight; ++i)
-      band[i / 2][i % 2] =
-          __ldg(weights[i % 2] +
-                min(first + i / 2 * kProductSide, (terms.end - 1) & -kProductSide) / kQuad);
+      band[i / 2][i % 2] = weights_or_zeros(weights[i % 2], first + i / 2, steps.end);
 #pragma unroll
     for (int i = 0; i < kInFlight * Count; ++i) {
-      const int term = first + i / Count * kProductSide;
-      if (term >= terms.end) break;
+      const int column =
+          offset + min(first + i / Count, steps.end - 1) * kProductSide + lane_place() * kQuad;
       const auto row = [&](int y) {
-        return *reinterpret_cast<const uint2*>(
-            &halfway[i % Count][y + lane_group()][offset + term + lane_place() * kQuad]);
+        return *reinterpret_cast<const uint2*>(&halfway[i % Count][y + lane_group()][column]);
       };
       const uint4 rows{row(0).x, row(8).x, row(0).y, row(8).y};
       multiply_add(sums[0][i % Count], rows, band[i / Count][0]);
@@ -222,50 +228,41 @@ struct TensorResult {
   i32* totals;             ///< Of each tile that several blocks share.
 };
 
-// A tile takes several rounds of input, or is shared among blocks, only if it is sixteen outputs
-// wide.
-template <bool Opaque>
+// Only a `Narrow` tile, of sixteen outputs, can take several rounds of input, or be shared among
+// blocks.
+template <bool Opaque, bool Narrow>
 __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
-    resample_tuned(View<const u32> in, const __grid_constant__ TensorResult result,
-                   const __grid_constant__ TensorAxis columns,
-                   const __grid_constant__ TensorAxis rows, int tile_width, int rows_ahead) {
+    resample_tuned(View<const u32> in, TensorResult result, TensorAxis columns, TensorAxis rows,
+                   int tile_width) {
   constexpr int kPlanes = Planes<Opaque>::kCount;
   constexpr float kToPlain = Planes<Opaque>::kToPlain / (kWeightScale * kWeightScale);
   auto* const halfway = shared_memory<Halfway>();
-  const int slices = columns.slices * rows.slices;
-  Index tile{static_cast<int>(blockIdx.x), static_cast<int>(blockIdx.y)};
-  if (slices > 1) tile = {tile.x / columns.slices, tile.y / rows.slices};
+  const Index tile{static_cast<int>(Narrow ? blockIdx.x / columns.slices : blockIdx.x),
+                   static_cast<int>(Narrow ? blockIdx.y / rows.slices : blockIdx.y)};
   const int top = tile.y * kProductSide;
   const int left = tile.x * tile_width + threadIdx.y * kProductSide;
   const bool has_outputs =
-      static_cast<int>(threadIdx.y) * kProductSide < tile_width && left < columns.band.axis.to;
-  const auto across = columns.inputs(tile.x * tile_width, tile_width);
-  const auto down = rows.inputs(top, kProductSide);
-  const auto rounds =
-      columns.share(ceil_div(across.count, kRoundColumns), blockIdx.x - tile.x * columns.slices);
-  const auto steps =
-      rows.share(ceil_div(down.count, kProductSide), blockIdx.y - tile.y * rows.slices);
-
-  // Blocks run from the top down, and each fetches the input of one that is yet to start.
-  if (rows_ahead > 0) {
-    const int later = rows.band.axis.last_weighted(top + rows_ahead - 1);
-    const int count = rows.band.axis.last_weighted(top + rows_ahead + kProductSide - 1) - later;
-    for (int i = threadIdx.x; i < count; i += kWarpSize)
-      prefetch(in, across.origin + threadIdx.y * kWarpSize, later + 1 + i);
-  }
+      static_cast<int>(threadIdx.y) * kProductSide < tile_width && left < columns.to;
+  const Inputs across = columns.inputs_of(tile.x * tile_width, tile_width);
+  const Inputs own = Narrow ? across : columns.inputs_of(left, kProductSide);
+  const Inputs down = rows.inputs_of(top, kProductSide);
+  const int round_columns = blockDim.y * kWarpSize;
+  const StepRange rounds =
+      Narrow ? columns.share<true>(across, round_columns, blockIdx.x % columns.slices)
+             : StepRange{0, 1};
+  const StepRange steps = rows.share<Narrow>(down, kProductSide, blockIdx.y - tile.y * rows.slices);
 
   // From round to round the sums wait in shared memory, as summing down needs all the registers.
-
   auto* const carried = reinterpret_cast<float (*)[kWarpSize]>(halfway + kPlanes);
   Sums sums[2][kPlanes];  // Of eight columns each.
   int round = rounds.first;
   do {
-    const int first = round * kRoundColumns;
-    const int end = round < rounds.end ? first + kRoundColumns : first;
-    const int own_first = first + threadIdx.y * kWarpSize;
+    const int first = round * round_columns;
+    const int end = round < rounds.end ? first + round_columns : first;
+    const int x = across.origin + first + threadIdx.y * kWarpSize;
     ColumnSummer<Opaque> summer;
-    if (own_first < min(end, across.count))
-      summer.sum(in, columns, rows, {across.origin + own_first, down.origin}, steps, top);
+    if (x < min(across.origin + end, across.end))
+      summer.sum(in, columns, rows, {x, down.origin}, steps, top);
     if (round > rounds.first) __syncthreads();
     summer.store(halfway, threadIdx.y * kWarpSize);
     __syncthreads();
@@ -273,17 +270,18 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
       sum = round > rounds.first && has_outputs ? carried[i][threadIdx.x] : 0;
     });
     if (!has_outputs) continue;
-    const auto own = columns.inputs(left, kProductSide);
     sum_across(sums, halfway, own.origin - across.origin - first, columns, left,
-               {first, min(own.count, end)});
+               {first / kProductSide, ceil_div(min(own.end - own.origin, end), kProductSide)});
     if (round + 1 < rounds.end)
       each_sum(sums, [&](float sum, int i) { carried[i][threadIdx.x] = sum; });
   } while (++round < rounds.end);
 
   if (!has_outputs) return;
-  const i64 index = tile.y * ceil_div(columns.band.axis.to, kProductSide) + tile.x;
-  if (slices > 1 && !add_to_totals(sums, kToPlain * 0x1p28F,
-                                   result.totals + index * ResamplingLayout::kTotalWords, slices))
+  const int slices = columns.slices * rows.slices;
+  const i64 index = tile.y * ceil_div(columns.to, kProductSide) + tile.x;
+  if (Narrow && slices > 1 &&
+      !add_to_totals(sums, kToPlain * 0x1p28F,
+                     result.totals + index * ResamplingLayout::kTotalWords, slices))
     return;
 #pragma unroll
   for (int lower = 0; lower < 2; ++lower) {

@@ -27,7 +27,8 @@ __global__ void tabulate_weights(const __grid_constant__ Band columns,
   const auto weight = [&](int input) {
     return axis.weight(input, static_cast<float>(input - middle) + fraction);
   };
-  Weight* const row = (is_column ? column_weights : row_weights) + i64{output} * band.pitch;
+  Weight* const table = is_column ? column_weights : row_weights;
+  Weight* const row = table + i64{output} * band.pitch;
   if (band.together > 1 && number < axis.to) {
     for (int i = lane; i < band.pitch / 8; i += lanes) reinterpret_cast<uint4*>(row)[i] = {};
   }
@@ -40,6 +41,10 @@ __global__ void tabulate_weights(const __grid_constant__ Band columns,
   if (number >= axis.to) return;
   const float scale = sum == 0 ? 0 : (std::is_same_v<Weight, float> ? 1 : kWeightScale) / sum;
   const int start = band.start(output);
+  if (band.together > 1 && lane == 0 && output % kProductSide == 0) {
+    reinterpret_cast<Inputs*>(table + band.weights())[output / kProductSide] = {
+        start, axis.last_tap(min(output + kProductSide, axis.to) - 1) + 1};
+  }
   const int end = min(last + 1 - start, band.pitch);
 #pragma unroll 4
   for (int i = max(first - start, 0) + lane; i < end; i += lanes)
@@ -143,18 +148,23 @@ CudaCall tensor_call(const Pass& pass, const PassMemory& memory, const Resamplin
                     view_as<const SmallPixel>(memory.sums, r.from()), output_of<u32>(pass, memory),
                     {r.columns, r.rows, in, r.sharpening, r.kept_edge});
   }
-  return CudaCall(
-      pass.opaque ? resample_tuned<true> : resample_tuned<false>, in,
-      {output_of<u32>(pass, memory),
-       view_as<SmallPixel>(r.writes_small ? memory.sums : nullptr, r.to()),
-       in_sums<i32>(memory, layout.work_offset)},
-      {layout.columns, in_sums<__half>(memory, layout.columns_offset), r.slices.width},
-      {layout.rows, in_sums<__half>(memory, layout.rows_offset), r.slices.height}, r.tile_width,
-      r.slices.area() > 1
-          ? 0
-          : kProductSide *
-                ceil_div(std::getenv("T_AHEAD") ? 66 * std::atoi(std::getenv("T_AHEAD")) : 132,
-                         pass.launch.grid.width));
+  const auto axis = [&](const Band& band, std::size_t offset, int slices) {
+    const auto* const weights = in_sums<__half>(memory, offset);
+    return TensorAxis{
+        weights,      in_sums<Inputs>(memory, offset + band.weights() * sizeof(__half)),
+        band.pitch,   band.axis.from,
+        band.axis.to, band.axis.border,
+        slices};
+  };
+  const bool narrow = r.tile_width == kProductSide;
+  const auto opaque = narrow ? resample_tuned<true, true> : resample_tuned<true, false>;
+  const auto with_alpha = narrow ? resample_tuned<false, true> : resample_tuned<false, false>;
+  return CudaCall(pass.opaque ? opaque : with_alpha, in,
+                  {output_of<u32>(pass, memory),
+                   view_as<SmallPixel>(r.writes_small ? memory.sums : nullptr, r.to()),
+                   in_sums<i32>(memory, layout.work_offset)},
+                  axis(layout.columns, layout.columns_offset, r.slices.width),
+                  axis(layout.rows, layout.rows_offset, r.slices.height), r.tile_width);
 }
 
 template <class Pixel>
