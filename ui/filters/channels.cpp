@@ -41,7 +41,7 @@ void black_out(State& state) {
 }
 
 constexpr std::array<FilterView::Shortcut, 1> kShortcuts{
-    {{"Black out a rectangle", "Shift+B", black_out}}};
+    {{"Black out a rectangle", "Ctrl+Shift+X", ctrl_shift('x'), black_out}}};
 
 }  // namespace
 

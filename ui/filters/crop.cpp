@@ -143,7 +143,7 @@ void start(State& state) {
   state.view.tool ? end_tool(state) : start_last(state, filter_of<Values>());
 }
 
-constexpr std::array<FilterView::Shortcut, 1> kShortcuts{{{"Crop", "Shift+C", start}}};
+constexpr std::array<FilterView::Shortcut, 1> kShortcuts{{{"Crop", "Ctrl+X", ctrl('x'), start}}};
 
 }  // namespace
 

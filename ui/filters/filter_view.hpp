@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/platform/keyboard.hpp"
 #include "ui/state/state.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -8,10 +9,11 @@ namespace gridlens::ui {
 /// What a filter adds to the window beyond what its description gives. It is defined in
 /// ui/filters/NAME.cpp, as `const FilterView filter_view::NAME`.
 struct FilterView {
-  /// An entry of the Filters menu, whose key is Shift and a letter.
+  /// An entry of the Filters menu.
   struct Shortcut {
     const char* title;
     const char* keys;
+    Key key;
     void (*run)(State&);
   };
 

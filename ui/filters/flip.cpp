@@ -24,8 +24,9 @@ void flip_picture(State& state) {
 }
 
 constexpr std::array<FilterView::Shortcut, 2> kShortcuts{
-    {{"Flip left for right", "Shift+H", flip_picture<filters::flip::Axis::kHorizontal>},
-     {"Flip top for bottom", "Shift+V", flip_picture<filters::flip::Axis::kVertical>}}};
+    {{"Flip left for right", "Ctrl+H", ctrl('h'), flip_picture<filters::flip::Axis::kHorizontal>},
+     {"Flip top for bottom", "Ctrl+Shift+H", ctrl_shift('h'),
+      flip_picture<filters::flip::Axis::kVertical>}}};
 
 }  // namespace
 

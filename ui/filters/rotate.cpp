@@ -18,10 +18,10 @@ bool draw_controls(State& state, Step& step, Size /*input*/) {
   auto& values = step.as<Values>();
   const double before = values.degrees;
   const float width = share_of_line(2);
-  if (button(state, "Turn left", width, "By a right angle. Shift+L does the same."))
+  if (button(state, "Turn left", width, "By a right angle. Ctrl+Shift+T does the same."))
     values.degrees = wrapped(before - 90);
   ImGui::SameLine();
-  if (button(state, "Turn right", width, "By a right angle. Shift+R does the same."))
+  if (button(state, "Turn right", width, "By a right angle. Ctrl+T does the same."))
     values.degrees = wrapped(before + 90);
   double slant = wrapped(values.slant());
   if (draw_slider(state,
@@ -71,7 +71,8 @@ void turn(State& state) {
 }
 
 constexpr std::array<FilterView::Shortcut, 2> kShortcuts{
-    {{"Turn left", "Shift+L", turn<-90>}, {"Turn right", "Shift+R", turn<90>}}};
+    {{"Turn left", "Ctrl+Shift+T", ctrl_shift('t'), turn<-90>},
+     {"Turn right", "Ctrl+T", ctrl('t'), turn<90>}}};
 
 }  // namespace
 

@@ -69,10 +69,8 @@ Action step_action(const Filter& filter, const char* title, const char* key, Cha
 }
 
 void add_filter_actions(std::vector<Action>& all, const Filter& filter) {
-  for (const auto& [title, keys, run] : filter_view_of(filter).shortcuts) {
-    const auto letter = static_cast<char>(std::tolower(std::string_view(keys).back()));
-    all.push_back({kFilters, title, keys, {.letter = letter, .shift = true}, run});
-  }
+  for (const auto& [title, keys, key, run] : filter_view_of(filter).shortcuts)
+    all.push_back({kFilters, title, keys, key, run});
   if (filter.key != nullptr) {
     all.push_back(
         step_action(filter, filter.title, filter.key, [](Step& step) { step.on = !step.on; }));
@@ -322,8 +320,8 @@ std::vector<Action> make_actions() {
       {
           toggle<&State::document, &Document::settings, &Settings::linear>(kFilters, "Linear light",
                                                                            "L", {'l'}),
-          toggle<&State::view, &ViewState::keeps_rectangles>(
-              kFilters, "Keep crops and regions", "Shift+K", {.letter = 'k', .shift = true}),
+          toggle<&State::view, &ViewState::keeps_rectangles>(kFilters, "Keep crops and regions",
+                                                             "Ctrl+K", ctrl('k')),
           line(kFilters),
           Action{kFilters, "Run your kernel", "Ctrl+Enter", ctrl('\r'), run_kernel},
 

@@ -60,7 +60,7 @@ bool taken(const Key& key, const State& state) {
   if (key == ctrl('q')) return false;
   const bool workspace = key.letter == Key::kF2 || key.letter == Key::kF3 || key.letter == Key::kF4;
   const bool edits = (!key.control && !workspace) ||
-                     std::string_view("cvyz").find(key.letter) != std::string_view::npos;
+                     std::string_view("cvxyz").find(key.letter) != std::string_view::npos;
   return state.dialog.is_open() || (edits && ImGui::GetIO().WantTextInput);
 }
 

@@ -53,8 +53,9 @@ std::optional<Key> shortcut_of(int key, int scancode, int modifiers) {
     case GLFW_KEY_F1: return Key{'?'};
     default: break;
   }
-  if ((modifiers & GLFW_MOD_CONTROL) == 0) return std::nullopt;  // Those come as characters.
-  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Key{'\r', true};
+  const bool control = (modifiers & GLFW_MOD_CONTROL) != 0;
+  if (key == GLFW_KEY_ENTER || key == GLFW_KEY_KP_ENTER) return Key{'\r', control};
+  if (!control) return std::nullopt;  // Those come as characters.
   const bool shift = (modifiers & GLFW_MOD_SHIFT) != 0;
   const char label = label_of(key, scancode);
   if (stands_for_digit(key, static_cast<unsigned>(label))) {
@@ -141,7 +142,7 @@ void Keyboard::feed_key(GLFWwindow* window, const Event& event, bool command) {
   const auto key = shortcut_of(event.key, event.scancode, event.modifiers);
   // A letter's key matters to Dear ImGui only with control, and would cost it frames. Ctrl+Enter
   // would take it out of the editor.
-  if ((command && key.value_or(Key{}).letter != '\r') || released) {
+  if ((command && key != ctrl('\r')) || released) {
     send_key(window,
              {by_layout(event.key, event.scancode), event.scancode, event.action, event.modifiers});
   }

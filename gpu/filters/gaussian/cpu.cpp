@@ -144,7 +144,7 @@ class Smoother {
   }
 
   void write(const Window<Fixed>& window, const Fixed* line) const {
-    std::array<i32, 1024> pixels;
+    std::array<i32, kStripPixels> pixels;
     auto* const bytes = reinterpret_cast<u8*>(pixels.data());
     const Fixed* const given = window.row(0);
     const int count = window.width;

@@ -39,9 +39,8 @@ constexpr int kStepRows = 16;
 constexpr int kTableBytes = 512;
 constexpr int halo_for(int reach) { return round_up(reach, 8); }
 
-/// Of the CPU's kernel: so narrow that the ring stays in the first-level cache.
-inline Strips strips_for(int reach) {
-  return {reach, std::getenv("T_STRIP") ? std::atoi(std::getenv("T_STRIP")) : 256};
-}
+// Of the CPU's kernel.
+constexpr int kStripPixels = 256;  ///< So narrow that the ring stays near the first-level cache.
+constexpr Strips strips_for(int reach) { return {reach, kStripPixels}; }
 
 }  // namespace gridlens::filters::gaussian

@@ -68,7 +68,7 @@ void add_resamplings(const Pass& pass, double sigma, float sharpening, Planner& 
 /// Strips as tall as still give each SM all the blocks that it can hold, since each begins with its
 /// halo.
 Launch strip_launch(Size picture, int reach, const GpuModel& gpu) {
-  const int kBlocksPerSm = std::getenv("T_BLOCKS") ? std::atoi(std::getenv("T_BLOCKS")) : 3;
+  constexpr int kBlocksPerSm = 3;
   constexpr int kTallest = 512;
   const int width = kStripWidth * kStripWarps;
   const int down = std::max(kBlocksPerSm * gpu.sms / ceil_div(picture.width, width), 1);

@@ -45,7 +45,6 @@ struct StripSettings {
   int reach;
   Border border;
   float sharpening;
-  int steps_ahead;
 };
 
 /// `Halo` is 8 or 16.
@@ -207,8 +206,7 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
   const Size tile{kStripWidth * kStripWarps, settings.tile_height};
   const int left = blockIdx.x * tile.width + threadIdx.y * kStripWidth;
   const int first = blockIdx.y * tile.height;
-  for (int row = threadIdx.x;
-       settings.steps_ahead > 0 && row < (1 + settings.steps_ahead) * kStepRows; row += kWarpSize)
+  for (int row = threadIdx.x; row < 2 * kStepRows; row += kWarpSize)
     prefetch(in, left, first - Halo + row);
   const Neighbourhood around(in, settings.border, tile, {Halo, Halo});
   auto* const table =
@@ -226,9 +224,8 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
   for (int top = first - 2 * Halo - kStepRows; top < end; top += kStepRows) {
     if (top >= first - 2 * Halo) strip.sum_across();
     if (top + kStepRows < end) strip.load(in, around, settings.border, top + kStepRows + Halo);
-    const int ahead = top + Halo + (1 + settings.steps_ahead) * kStepRows;
-    if (settings.steps_ahead > 0 && threadIdx.x < kStepRows && ahead < end + Halo)
-      prefetch(in, left, ahead + threadIdx.x);
+    const int ahead = top + Halo + 2 * kStepRows;
+    if (threadIdx.x < kStepRows && ahead < end + Halo) prefetch(in, left, ahead + threadIdx.x);
     if (top < first) continue;
     const bool inner = in.contains(left - Halo, top - Halo) &&
                        in.contains(left + kStripWidth + Halo, top + kStepRows + Halo);
@@ -256,8 +253,7 @@ CudaCall filters::gaussian::cuda_kernel(const Pass& pass, const PassMemory& memo
                                        : kernel_for<16>(pass.opaque, arguments.sharpening != 0),
                   view_as<u32>(memory.in, pass.in), output_of<u32>(pass, memory),
                   table_of(arguments),
-                  {pass.launch.tile.height, reach, pass.border, arguments.sharpening,
-                   std::getenv("T_AHEAD") ? std::atoi(std::getenv("T_AHEAD")) : 2});
+                  {pass.launch.tile.height, reach, pass.border, arguments.sharpening});
 }
 
 }  // namespace gridlens

@@ -95,6 +95,18 @@ TEST_F(Scenes, ASavedOneIsReadBackAndMovesWithItsFolder) {
   EXPECT_THAT(read_text(folder / "saved.toml"), HasSubstr("picture = \"photos/été.png\""));
 }
 
+TEST_F(Scenes, AViewsExposureBecomesTheLastStep) {
+  const Scene scene = read("version = 1\n[settings]\nblur = 3\n[view]\nexposure = -1.5");
+  EXPECT_EQ(scene.settings, settings_of("blur=3 then exposure=-1.5"));
+  save_scene(scene, folder / "saved.toml");
+  EXPECT_EQ(read(read_text(folder / "saved.toml")).settings, scene.settings);
+}
+
+TEST_F(Scenes, AMatrixMayBeAListOfRows) {
+  EXPECT_EQ(read("version = 1\n[settings]\nconvolve = ['0 1 0', '1 -4 1', '0 1 0']").settings,
+            settings_of("convolve=laplace"));
+}
+
 TEST_F(Scenes, FurtherGroupsAreThenTables) {
   EXPECT_EQ(read("version = 1\n[settings]\nblur = 3\n[[then]]\nblur = 3\nregion = "
                  "'9x8+7+6'\n[[then]]\ngrey = 'mean'")

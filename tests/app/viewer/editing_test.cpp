@@ -28,7 +28,8 @@ class Editing : public ViewingOn {
   }
 
   [[nodiscard]] Image rendered(const std::string& flags) const {
-    const auto backend = choose_backend(GetParam() == "cuda" ? BackendChoice::kCuda : BackendChoice::kCpu).backend;
+    const auto backend =
+        choose_backend(GetParam() == "cuda" ? BackendChoice::kCuda : BackendChoice::kCpu).backend;
     backend->load(std::make_shared<const Image>(source.clone()));
     return backend->filter(from_flags(flags)).clone();
   }
@@ -36,18 +37,20 @@ class Editing : public ViewingOn {
 
 TEST_P(Editing, APhotographIsStraightenedCroppedBrightenedSharpenedAndSaved) {
   const Viewer viewer(folder, plain);
-  for (const char* const unused : {"remove grey", "remove blur", "remove transpose"}) viewer.click(unused);
+  for (const char* const unused : {"remove grey", "remove blur", "remove transpose"})
+    viewer.click(unused);
   add(viewer, "rotate");
   viewer.type_into("Straighten", "-2,5");
   viewer.wait_for_flags("--rotate -2.5");
 
   // The corner's handle, and then the whole rectangle. The picture stays uncropped until Enter.
-  viewer.press({"shift+c"});
+  viewer.press({"ctrl+x"});
   drag_on_picture(viewer, {0, 0}, {40, 30});
   viewer.wait_for_flags("--rotate -2.5 --crop 150x92+40+30");
   drag_on_picture(viewer, {100, 70}, {90, 50});
   viewer.wait_for_flags("--rotate -2.5 --crop 150x92+30+10");
-  EXPECT_TRUE(same_pixels(saved(viewer, "early.png"), rendered("--rotate -2.5 --crop 150x92+30+10")));
+  EXPECT_TRUE(
+      same_pixels(saved(viewer, "early.png"), rendered("--rotate -2.5 --crop 150x92+30+10")));
   viewer.click("shape");
   viewer.click("1:1");
   viewer.press({"Return"});
@@ -64,14 +67,14 @@ TEST_P(Editing, APhotographIsStraightenedCroppedBrightenedSharpenedAndSaved) {
 
 TEST_P(Editing, KeysTurnAndFlipWhatIsSeenAndEscCancelsACrop) {
   const Viewer viewer(folder, plain);
-  viewer.press({"shift+r", "shift+r", "shift+l", "shift+h"});
+  viewer.press({"ctrl+t", "ctrl+t", "ctrl+shift+t", "ctrl+h"});
   viewer.wait_for_flags("--rotate 90 --flip h");
-  viewer.press({"shift+r"});
+  viewer.press({"ctrl+t"});
   viewer.wait_for_flags("--rotate 90 --flip h --then --rotate 90");
-  viewer.press({"r", "shift+v", "shift+v", "shift+c"});
+  viewer.press({"r", "ctrl+shift+h", "ctrl+shift+h", "ctrl+x"});
   drag_on_picture(viewer, {50, 40}, {120, 90});
   viewer.wait_for_flags("--crop 70x50+50+40");
-  viewer.press({"Return", "shift+h"});
+  viewer.press({"Return", "ctrl+h"});
   viewer.wait_for_flags("--crop 70x50+50+40 --then --flip h");
   viewer.click("crop tool");
   drag_on_picture(viewer, {120, 60}, {150, 60});
@@ -84,9 +87,10 @@ TEST_P(Editing, KeysTurnAndFlipWhatIsSeenAndEscCancelsACrop) {
 TEST_P(Editing, ARectangleIsBlackedOutAndDoesNotFollowToTheNextPicture) {
   save_image(source, folder / "next.png");
   const Viewer viewer(folder, plain + Words{"--crop", "150x100+5+5", "--median", "1"});
-  viewer.press({"shift+b"});
+  viewer.press({"ctrl+shift+x"});
   drag_on_picture(viewer, {20, 30}, {80, 50});
-  const std::string flags = "--crop 150x100+5+5 --median 1 --then --channels none --region 60x20+20+30";
+  const std::string flags =
+      "--crop 150x100+5+5 --median 1 --then --channels none --region 60x20+20+30";
   viewer.wait_for_flags(flags);
   const Image hidden = saved(viewer, "hidden.png");
   EXPECT_EQ(hidden(79, 49), (Rgba{0, 0, 0, 255}));
@@ -95,7 +99,7 @@ TEST_P(Editing, ARectangleIsBlackedOutAndDoesNotFollowToTheNextPicture) {
   viewer.press({"End"});
   shows(viewer, "next.png");
   EXPECT_TRUE(same_pixels(on_screen(viewer, source.size()), filtered("median=1")));
-  viewer.press({"ctrl+z", "shift+k", "Left"});
+  viewer.press({"ctrl+z", "ctrl+k", "Left"});
   EXPECT_EQ(shows(viewer, "in.png")["flags"], flags);
 }
 
@@ -144,7 +148,8 @@ TEST_P(Editing, LevelsAreOfferedForASliverAndDraggedOnTheHistogram) {
   viewer.wait_for("error", "less than the white");
 }
 
-INSTANTIATE_TEST_SUITE_P(Both, Editing, testing::Values("cpu", "cuda"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Both, Editing, testing::Values("cpu", "cuda"),
+                         [](const auto& test) { return test.param; });
 
 }  // namespace
 }  // namespace gridlens

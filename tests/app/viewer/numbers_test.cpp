@@ -4,9 +4,9 @@
 
 #include "gpu/analysis/accuracy.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
+#include "gpu/core/parameters.hpp"
 #include "tests/support/animations.hpp"
 #include "tests/support/viewing.hpp"
-#include "gpu/core/parameters.hpp"
 
 namespace gridlens {
 namespace {
@@ -53,11 +53,12 @@ TEST_P(NumbersOn, SamplingControlsMoveThePixels) {
   viewer.drag("shift x slider", 0.9);
   viewer.wait_for("flags", "--shift");
   viewer.type_into("Shift x", "-40,5");
-  viewer.type_into("Width", "301");
+  viewer.click("keep shape");
+  viewer.type_into("Size width", "301");
   viewer.wait_for_flags("--resize 301x131 --shift -40.5,0 --border mirror");
   expect_on_screen(viewer, settings_of("resize=301x131 shift=-40.5,0 border=mirror"));
-  viewer.type_into("Height", "0");
-  viewer.wait_for("error", "Height");
+  viewer.type_into("Size height", "0");
+  viewer.wait_for("error", "Size height");
   viewer.click("sample");
   viewer.click("hardware");
   viewer.wait_for("flags", "hardware");
@@ -108,15 +109,19 @@ TEST_P(NumbersOn, ALayerThatCannotBeReadIsSteppedOver) {
 
 TEST_P(NumbersOn, PrecisionLightAndExposureChangeThePixelsAndTheFile) {
   const Viewer viewer(folder, plain + Words{"--exposure", "1"});
-viewer.click("remove grey");
-viewer.click("precision"); viewer.click("f16"); viewer.click("linear light"); viewer.type_into("Exposure", "-1.5");
+  viewer.click("remove grey");
+  viewer.click("precision");
+  viewer.click("f16");
+  viewer.click("linear light");
+  viewer.type_into("Exposure", "-1.5");
   const Settings settings = settings_of("exposure=-1.5 precision=f16 linear");
-viewer.wait_for_flags(to_flags(settings));
-expect_on_screen(viewer, settings);
+  viewer.wait_for_flags(to_flags(settings));
+  expect_on_screen(viewer, settings);
   viewer.answer_dialog("ctrl+s", "out.png");
   viewer.wait_for("remark", "Saved");
   EXPECT_TRUE(same_pixels(*load_picture(folder / "out.png").image, computed(settings)));
-  viewer.click("u8"); viewer.wait_for_flags("--exposure -1.5");
+  viewer.click("u8");
+  viewer.wait_for_flags("--exposure -1.5");
 }
 
 TEST_P(NumbersOn, AFloatPictureIsReadOutAndSavedInFloats) {
@@ -218,7 +223,7 @@ TEST_P(NumbersOn, ASceneKeepsItsLayerExposureAndHeatMap) {
   const Viewer viewer(folder, {"scene.toml"});
   const Json state =
       viewer.wait_for([](const Json& s) { return s["layer"] == 2 && !s["errors"].is_null(); });
-  
+
   EXPECT_EQ(state["errors"]["unit"], "ulps");
   EXPECT_EQ(state["flags"], "--exposure 2 --resize 9x7 --shift 0.1,-2");
 }

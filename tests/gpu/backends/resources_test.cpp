@@ -57,6 +57,8 @@ TEST_P(Resources, ASteadyFrameAllocatesNothingAndAllStaysWithinFiveImages) {
 
 TEST_P(Resources, ASteadyFrameOfTheFloatKernelsAllocatesNothing) {
   for (const char* const words : {"grey=pca resize=300x200 sample=hardware bc1",
+                                  "rotate=90 crop=900x900 levels=auto exposure=1 equalise fit=500 "
+                                  "median=1 gaussian=9 sharpen=1 convolve=emboss edges",
                                   "linear grey=pca shift=1,1 blur=9 pool=2 transpose"}) {
     const Settings settings = settings_of(words);
     backend->run(backend->plan(settings), {});

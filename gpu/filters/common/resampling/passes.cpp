@@ -9,7 +9,7 @@ constexpr const char* kFloatKernels = "gpu/filters/common/resampling/tuned.cu";
 /// A tile is as wide as one round of inputs allows. A small result has too few tiles to keep a GPU
 /// busy, so several blocks then share each.
 void choose_tiles(Resampling& r, const GpuModel& gpu) {
-  const int kWarpsPerSm = std::getenv("T_WARPS") ? std::atoi(std::getenv("T_WARPS")) : 24;
+  constexpr int kWarpsPerSm = 40;  // More than it holds, which evens the blocks out.
   constexpr int kLeastSteps =
       6;  // Down a slice, or adding its sums to the totals would cost more than making them.
   const auto band = [&](int outputs) { return r.columns.most_taps(outputs) + kQuad - 1; };

@@ -73,11 +73,18 @@ class ColumnSummer {
     const int x = corner.x + lane_group() * kQuad;
     const bool columns_inside = corner.x >= 0 && corner.x + kWarpSize <= in.width;
     const uint2* const upper = rows.weights_of(top + lane_group());
-    const uint2* const lower = rows.weights_of(top + lane_group() + 8);
+    const auto to_lower = static_cast<int>(rows.weights_of(top + lane_group() + 8) - upper);
     for (int step = steps.first; step < steps.end; step += kStepsInFlight) {
       const int count = min(steps.end - step, kStepsInFlight);
       const int first_row = corner.y + step * kProductSide;
       const int y = first_row + lane_place() * kQuad;
+      uint4 weights[kStepsInFlight];
+#pragma unroll
+      for (int s = 0; s < kStepsInFlight; ++s) {
+        const uint2 a = weights_or_zeros(upper, step + s, steps.end);
+        const uint2 b = weights_or_zeros(upper + to_lower, step + s, steps.end);
+        weights[s] = {a.x, b.x, a.y, b.y};
+      }
       uint4 quads[kStepsInFlight][kQuad];
       const auto each_quad = [&](auto load) {
 #pragma unroll
@@ -101,13 +108,6 @@ class ColumnSummer {
           };
           return uint4{at(0), at(1), at(2), at(3)};
         });
-      }
-      uint4 weights[kStepsInFlight];
-#pragma unroll
-      for (int s = 0; s < kStepsInFlight; ++s) {
-        const uint2 a = weights_or_zeros(upper, step + s, steps.end);
-        const uint2 b = weights_or_zeros(lower, step + s, steps.end);
-        weights[s] = {a.x, b.x, a.y, b.y};
       }
 #pragma unroll
       for (int s = 0; s < kStepsInFlight; ++s) {
@@ -244,7 +244,7 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
   const bool has_outputs =
       static_cast<int>(threadIdx.y) * kProductSide < tile_width && left < columns.to;
   const Inputs across = columns.inputs_of(tile.x * tile_width, tile_width);
-  const Inputs own = Narrow ? across : columns.inputs_of(left, kProductSide);
+
   const Inputs down = rows.inputs_of(top, kProductSide);
   const int round_columns = blockDim.y * kWarpSize;
   const StepRange rounds =
@@ -263,6 +263,7 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
     ColumnSummer<Opaque> summer;
     if (x < min(across.origin + end, across.end))
       summer.sum(in, columns, rows, {x, down.origin}, steps, top);
+    const Inputs own = columns.inputs_of(left, kProductSide);
     if (round > rounds.first) __syncthreads();
     summer.store(halfway, threadIdx.y * kWarpSize);
     __syncthreads();
