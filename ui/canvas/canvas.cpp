@@ -15,7 +15,7 @@ constexpr double kWheelStep = 1.25;
 
 /// Around a fitted picture. A crop's handles need room.
 double margin_for(const State& state) {
-  if (state.view.tool && state.view.tool->crops) return em(1.5F);
+  if (state.view.tool && state.view.tool->crops) return em(1);
   return state.view.full_screen ? 0 : em(0.5F);
 }
 
@@ -127,7 +127,8 @@ void draw_canvas(State& state, CanvasImages& images) {
     const bool hovered = follow_pointer(state);
     if (view.fitted) {
       // Without a grid the label floats, so that the picture stays put when a filter is switched.
-      const bool clear_of_label = state.shows_grid() && !state.view.full_screen;
+      const bool clear_of_label = (state.shows_grid() && !state.view.full_screen) ||
+                                  (state.view.tool && state.view.tool->crops);
       view.fit(grid_extent(state), margin_for(state),
                clear_of_label ? state.frame.headlines_height : 0);
     }

@@ -113,9 +113,9 @@ void draw_headlines(State& state) {
     const Rect plate = headline(canvas, top, line, kPlain);
     if (has_launch_label(state) && state.frame.label.width() == 0) state.frame.label = plate;
   }
+  if (state.view.tool) headline(canvas, top, tool_headline(*state.view.tool), kAccent);
   state.frame.headlines_height = top - static_cast<float>(canvas.top) - em(0.5F);
   if (state.frame.before) top += em(1.6F);  // Under the panes' tags.
-  if (state.view.tool) headline(canvas, top, tool_headline(*state.view.tool), kAccent);
   draw_waits(state, top);
 }
 

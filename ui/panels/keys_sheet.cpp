@@ -32,6 +32,10 @@ void draw_columns() {
   row("Drag", "Pan");
   row("Double click", "Fit or 100%");
   row("Right click", "A menu");
+  heading("IN A LESSON");
+  row("→  ←", "Next and previous scene");
+  row("↓  ↑", "Show and hide the answer");
+  row("Space", "Play a replay");
 
   ImGui::TableNextColumn();
   draw_group(Menu::kView, "VIEW");
@@ -41,10 +45,6 @@ void draw_columns() {
   ImGui::TableNextColumn();
   draw_group(Menu::kEdit, "EDIT");
   draw_group(Menu::kFilters, "FILTERS");
-  heading("IN A LESSON");
-  row("→  ←", "Next and previous scene");
-  row("↓  ↑", "Show and hide the answer");
-  row("Space", "Play a replay");
 }
 
 }  // namespace
@@ -60,11 +60,13 @@ void draw_keys_sheet(State& state) {
     return;
   }
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.5F), 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing,
+                      {ImGui::GetStyle().ItemSpacing.x, std::round(em(0.18F))});
   if (ImGui::BeginTable("columns", count, ImGuiTableFlags_SizingStretchSame)) {
     draw_columns();
     ImGui::EndTable();
   }
-  ImGui::PopStyleVar();
+  ImGui::PopStyleVar(2);
   mark(state, "keys sheet");
   if (!state.view.shows_keys) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();

@@ -61,6 +61,7 @@ struct Frame {
   Region gripped;  ///< The crop as it was when the drag began.
   int guides_frame = -1;  ///< The last frame in which a straightening wanted its guide lines.
   bool opens_add_menu = false;
+  const Filter* added = nullptr;  ///< The panel is to bring its last step into sight.
   std::array<char, 64> filter_search{};
   int chosen_match = 0;  ///< In the menu of filters; the arrow keys move it.
   std::array<char, 32> typing{};

@@ -51,6 +51,7 @@ void add_filter(State& state, const Filter& filter) {
     state.take_steps(steps);
   }
   if (filter.kind == Filter::Kind::kCodec) state.view.suggest(Tab::kNumbers);
+  state.frame.added = &filter;
   ImGui::CloseCurrentPopup();
 }
 

@@ -26,12 +26,14 @@ class StepList {
       tops_.push_back(ImGui::GetCursorScreenPos().y);
       ImGui::PushID(static_cast<int>(index_));
       if (state_->view.offers(step.filter->name)) draw_row();
+      if (step.on && step.filter == state_->frame.added) scroll_to_row();
       ImGui::PopID();
       if (!step.active()) continue;
       size_ = step.geometry(size_).size;
       ++active_steps_;
     }
     tops_.push_back(ImGui::GetCursorScreenPos().y);
+    state_->frame.added = nullptr;
     if (dragged_) follow_drag(*dragged_);
     if (rearrange_ || dragged_) end_tool(*state_);
     if (rearrange_) rearrange_(edited_);
@@ -70,6 +72,14 @@ class StepList {
     }
     draw_region();
     ImGui::Separator();
+  }
+
+  /// As little as shows all of the row that has just been drawn.
+  void scroll_to_row() {
+    const float window = ImGui::GetWindowPos().y;
+    const float above = tops_.back() - window - em(0.5F);
+    const float below = ImGui::GetCursorScreenPos().y - window - ImGui::GetWindowHeight();
+    ImGui::SetScrollY(ImGui::GetScrollY() + std::min(above, std::max(below, 0.F)));
   }
 
   void draw_tool_button() {

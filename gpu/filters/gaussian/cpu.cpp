@@ -90,14 +90,13 @@ class Smoother {
         shrinks_(pass.border == Border::kShrink),
         out_(view_as<Rgba>(share.out, pass.out)) {}
 
-  void operator()(const Window<Fixed>& window) const {
+  void operator()(const Window<Fixed>& window) {
     Fixed* const halfway = window.spare + Strips::kMargin;
     Fixed* const line = halfway + window.width + Strips::kMargin;
     sum_down(window, halfway);
-    std::array<Pair, kMaxDirectReach> pairs{};
     for (int d = 1; d <= reach_; ++d)
-      pairs[static_cast<std::size_t>(d - 1)] = {halfway - d, halfway + d, in_15_bits(weight(d))};
-    smooth_(halfway, std::span(pairs).first(static_cast<std::size_t>(reach_)), window.width, line);
+      pairs_[static_cast<std::size_t>(d - 1)] = {halfway - d, halfway + d, in_15_bits(weight(d))};
+    smooth_(halfway, std::span(pairs_).first(static_cast<std::size_t>(reach_)), window.width, line);
     if (shrinks_) shrink_ends(window, halfway, line);
     write(window, line);
   }
@@ -108,18 +107,17 @@ class Smoother {
   }
 
   /// Under Border::kShrink the centre stands in for a row outside, and so gets its weight back.
-  void sum_down(const Window<Fixed>& window, Fixed* halfway) const {
+  void sum_down(const Window<Fixed>& window, Fixed* halfway) {
     const auto counts = [&](int dy) { return !shrinks_ || out_.contains(0, window.corner.y + dy); };
     float total = 1;
     if (!counts(-reach_) || !counts(reach_)) {
       for (int dy = -reach_; dy <= reach_; ++dy) total -= counts(dy) ? 0 : weight(dy);
     }
     const auto row = [&](int dy) { return window.row(counts(dy) ? dy : 0) - Strips::kMargin; };
-    std::array<Pair, kMaxDirectReach> pairs{};
     for (int d = 1; d <= reach_; ++d)
-      pairs[static_cast<std::size_t>(d - 1)] = {row(-d), row(d),
-                                                in_15_bits(std::min(weight(d) / total, 0.99F))};
-    smooth_(row(0), std::span(pairs).first(static_cast<std::size_t>(reach_)),
+      pairs_[static_cast<std::size_t>(d - 1)] = {row(-d), row(d),
+                                                 in_15_bits(std::min(weight(d) / total, 0.99F))};
+    smooth_(row(0), std::span(pairs_).first(static_cast<std::size_t>(reach_)),
             window.width + (2 * Strips::kMargin), halfway - Strips::kMargin);
   }
 
@@ -170,6 +168,7 @@ class Smoother {
   int reach_;
   bool shrinks_;
   View<Rgba> out_;
+  std::array<Pair, kMaxDirectReach> pairs_{};
   decltype(&smooth_line<true>) smooth_ =
       arguments_.sharpening != 0 ? smooth_line<true> : smooth_line<false>;
 };

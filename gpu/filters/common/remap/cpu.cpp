@@ -52,7 +52,7 @@ class ByteWriter {
       for (int c = 0; c < 3; ++c) {
         const auto index = static_cast<std::size_t>((c * kCodes) + code);
         if (remap_.saturation() == 1) {
-          bytes_[index] = static_cast<u32>(entry[c]) << (8 * c);
+          bytes_[index] = static_cast<u8>(entry[c]);
         } else {
           parts_[index][c] = entry[c];
         }
@@ -65,11 +65,11 @@ class ByteWriter {
     if (remap_.saturation() != 1) {
       saturate(reinterpret_cast<Rgba*>(run));
     } else if (remap_.curve_count > 0) {
-      for (i32& pixel : std::span(run, kTurnedTile)) {
-        const auto word = static_cast<u32>(pixel);
-        pixel =
-            static_cast<i32>(bytes_[word & 255] | bytes_[kCodes + ((word >> 8) & 255)] |
-                             bytes_[(2 * kCodes) + ((word >> 16) & 255)] | (word & 0xFF000000U));
+      GRIDLENS_UNROLL
+      for (Rgba& p : std::span(reinterpret_cast<Rgba*>(run), kTurnedTile)) {
+        p.r = bytes_[p.r];
+        p.g = bytes_[kCodes + p.g];
+        p.b = bytes_[(2 * kCodes) + p.b];
       }
     }
     for (int x = 0; x < kTurnedTile; x += lanes())
@@ -94,9 +94,10 @@ class ByteWriter {
 
   Remap remap_;
   Rounding rounding_;
-  // For red, green and blue in turn: each entry in its place in a pixel.
-  std::array<u32, std::size_t{3} * kCodes> bytes_{};
-  std::array<gridlens::Colour, std::size_t{3} * kCodes> parts_{};
+  // For red, green and blue in turn.
+  std::array<u8, std::size_t{3} * kCodes> bytes_{};
+  std::array<gridlens::Colour, std::size_t{3} * kCodes>
+      parts_{};  ///< Each has only its own channel.
 };
 
 /// Up to kTurnedTile pixels, in the direction in which the Remap walks the input's rows.

@@ -76,26 +76,30 @@ void sum_down(View<const Pixel> in, const ResampledAxis& axis, int top, int coun
   }
 }
 
-HWY_FLATTEN void sum_across(const ResampledAxis& axis, const ResamplingScratch& scratch) {
+/// Only floats can be infinite, and so need a weight of 0 to be left out.
+template <bool Floats>
+HWY_NOINLINE HWY_FLATTEN void sum_across(const ResampledAxis& axis,
+                                         const ResamplingScratch& scratch) {
   const View<Colour> halfway = scratch.halfway;
   const View<Colour> lines = scratch.lines;
-  for (int x = 0; x < axis.to; ++x) {
+  for (int x = 0, width = axis.to, from = axis.from; x < width; ++x) {
     const auto [first, count] = scratch.across_taps[x];
     const float* const weights = scratch.across_weights.row(x);
     std::array<Colour, kLines> sums{};
-    const auto add = [&](int tap, int input) {
-      if (weights[tap] == 0) return;
+    const auto add = [&](float weight, const Colour* column) {
+      if (Floats && weight == 0) return;
       GRIDLENS_UNROLL
-      for (int line = 0; line < kLines; ++line) {
-        Colour& sum = sums[static_cast<std::size_t>(line)];
-        sum = wide::multiply_add(halfway(input, line), all(weights[tap]), sum);
+      for (Colour& sum : sums) {
+        sum = wide::multiply_add(*column, all(weight), sum);
+        column += halfway.pitch;
       }
     };
-    if (first >= 0 && first + count <= axis.from) {
-      for (int tap = 0; tap < count; ++tap) add(tap, first + tap);
+    if (first >= 0 && first + count <= from) {
+      const Colour* const inputs = halfway.data + first;
+      for (i64 tap = 0; tap < count; ++tap) add(weights[tap], inputs + tap);
     } else {
       for (int tap = 0; tap < count; ++tap)
-        add(tap, border_index(first + tap, axis.from, axis.border));
+        add(weights[tap], halfway.data + border_index(first + tap, from, axis.border));
     }
     for (int line = 0; line < kLines; ++line) lines(x, line) = sums[static_cast<std::size_t>(line)];
   }
@@ -140,7 +144,7 @@ void resample(const Pass& pass, const Share& share) {
   for (int top = share.first_row; top < share.end_row; top += kLines) {
     const int count = std::min(kLines, share.end_row - top);
     sum_input_down(pass, share, top, count, scratch);
-    sum_across(r.columns, scratch);
+    (is_float(pass.in_format) ? sum_across<true> : sum_across<false>)(r.columns, scratch);
     for (int i = 0; i < count; ++i) {
       if (r.writes_small) {
         std::copy_n(scratch.lines.row(i), r.columns.to,

@@ -46,7 +46,7 @@ const Pixel* bordered_row(View<const Pixel> in, Index start, int count, Border b
 /// for the share's rows.
 template <class Pixel, class Item, class Convert, class Compute>
 GRIDLENS_INLINE void walk_strips(const Pass& pass, const Share& share, Strips strips,
-                                 const Convert& convert, const Compute& compute) {
+                                 const Convert& convert, Compute compute) {
   constexpr int kRowsAhead = 4;  // The hardware does not see a strip's next rows coming.
   constexpr int kLinePixels = 64 / sizeof(Pixel);
   const auto in = view_as<Pixel>(share.in, pass.in);
