@@ -10,9 +10,10 @@ file(GLOB cpu_sources CONFIGURE_DEPENDS backends/cpu/*.cpp)
 add_library(gridlens_cpu STATIC ${cpu_sources} ${filter_cpu_kernels})
 target_link_libraries(gridlens_cpu PUBLIC gridlens_core PkgConfig::hwy PRIVATE TBB::tbb)
 # Highway compiles each kernel once for each instruction set. These are left out: the later
-# variants of AVX-512 add nothing that they use, and the float kernels suit no scalable vectors.
+# variants of AVX-512 add nothing that they use, SSSE3 without SSE4 is too rare to be worth its
+# compiling, and the float kernels suit no scalable vectors.
 target_compile_definitions(gridlens_cpu PUBLIC
-  "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_precompile_headers(gridlens_cpu REUSE_FROM gridlens_core)
 
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS backends/sim/*.cpp)

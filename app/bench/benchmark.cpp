@@ -75,8 +75,9 @@ Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
 /// exact may add a code, and to a faint pixel's colour far more.
 bool Benchmark::matches_reference(const Settings& settings) {
   if (settings.steps.size_problem(corner_->size()) ||
-      settings.steps.largest_area(corner_->size()) > kMostMeasuredPixels)
+      settings.steps.largest_area(corner_->size()) > kMostMeasuredPixels) {
     return true;
+  }
   backend_->load(corner_);
   const Image result = backend_->filter(settings).clone();
   backend_->load(source_);

@@ -41,8 +41,9 @@ std::string panel(const Series& series, std::span<const Measurement> rows) {
   constexpr double kBottom = kPanel.height - 55;
   int most = 1;
   for (const Line& line : kLines) {
-    for (const Point& point : points_of(series, rows, line.opaque))
+    for (const Point& point : points_of(series, rows, line.opaque)) {
       most = std::max(most, static_cast<int>(std::ceil(point.y)));
+    }
   }
   const auto along = [&](double number) {
     return series.logarithmic ? std::log(number / series.numbers.front())
@@ -64,8 +65,9 @@ std::string panel(const Series& series, std::span<const Measurement> rows) {
   }
   for (const Line& line : kLines) {
     svg += fmt::format("<polyline fill='none' stroke='{}' stroke-width='2' points='", line.colour);
-    for (const Point& point : points_of(series, rows, line.opaque))
+    for (const Point& point : points_of(series, rows, line.opaque)) {
       svg += fmt::format("{:.1f},{:.1f} ", x_of(point.x), y_of(point.y));
+    }
     svg += "'/>\n";
   }
   return svg;
@@ -83,8 +85,9 @@ std::string plot_series(std::span<const Series> all, std::span<const Measurement
   svg += label(50, 22, "start",
                fmt::format("Time as a multiple of a copy: {}×{}, {} ({})", size.width, size.height,
                            device.backend, device.name));
-  for (const Line& line : kLines)
+  for (const Line& line : kLines) {
     svg += label(line.opaque ? 50 : 140, 42, "start", fmt::format("— {}", line.title), line.colour);
+  }
   for (int i = 0; const Series& series : all) {
     svg += fmt::format("<g transform='translate({} {})'>\n{}</g>\n", i % 2 * kPanel.width,
                        kHeading + (i / 2 * kPanel.height), panel(series, rows));

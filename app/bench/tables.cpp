@@ -33,10 +33,12 @@ std::vector<Settings> mode_chains() {
   std::vector<Settings> chains;
   for (const char* const flags : {"--blur 5", "--blur 64", "--grey bt601 --blur 5 --transpose"}) {
     const Settings base = from_flags(flags);
-    for (const char* const border : kBorderNames)
+    for (const char* const border : kBorderNames) {
       Assignment{&parameter("border"), border}.apply(chains.emplace_back(base));
-    for (std::size_t rounding = 1; rounding < kRoundingNames.size(); ++rounding)
+    }
+    for (std::size_t rounding = 1; rounding < kRoundingNames.size(); ++rounding) {
       chains.emplace_back(base).rounding = static_cast<Rounding>(rounding);
+    }
   }
   return chains;
 }
@@ -70,16 +72,19 @@ std::vector<Series> series_of(Table table) {
 }
 
 std::vector<Settings> chains_of(Table table) {
-  if (table == Table::kStandard)
+  if (table == Table::kStandard) {
     return described_chains([](const Filter& f, const Settings& s) {
       return !is_for_photographs(f) && is_exact(s, Samples::kBytes);
     });
-  if (table == Table::kNumbers)
+  }
+  if (table == Table::kNumbers) {
     return described_chains([](const Filter& f, const Settings& s) {
       return !is_for_photographs(f) && !is_exact(s, Samples::kBytes);
     });
-  if (table == Table::kPhoto)
+  }
+  if (table == Table::kPhoto) {
     return described_chains([](const Filter& f, const Settings&) { return is_for_photographs(f); });
+  }
   if (table == Table::kModes) return mode_chains();
   std::vector<Settings> chains;
   for (const Series& series : series_of(table)) {

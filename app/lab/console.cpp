@@ -18,7 +18,7 @@ UserKernel compile_source(const Job& job, std::optional<std::string> text) {
   };
   if (job.settings.steps.find_if(resizes) != nullptr) {
     throw UsageError(
-        "--resize and --fit cannot go with --source, whose kernel is not told of them; see --size");
+        "--fit and --resize cannot go with --source, whose kernel is not told of them; see --size");
   }
   const KernelText source{text ? *std::move(text) : load_kernel(job.source).text,
                           std::filesystem::absolute(job.source).parent_path()};

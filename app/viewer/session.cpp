@@ -311,32 +311,35 @@ void Session::land() {
   if (pending_.ran.own || !pending_.settings.own) state.results.lab.fault.reset();
   if (pending_.ran.own) state.results.lab.notes = own_->notes();
 
-  if (shown_.image != loaded_.image) {
-    shown_ = loaded_;
-    state.results.name = std::filesystem::path(shown_.name).filename();
-    state.results.source = shown_.image->size();
-    state.results.facts = facts_of(shown_);
-    for (auto& [name, value] : state.results.facts) value = ui::legible(value);
-    state.results.colours = colour_table_of(shown_);
-    if (!sequel_) state.results.sliver = sliver_of(*shown_.image);
-    state.results.pixel_height = shown_.traits->pixel_height;
-    state.view.layers.shown = shown_.layer;
-    if (!keep_view_) state.view.transform.fitted = true;
-    keep_view_ = keep_view_ || shown_.image == wanted_.image;
-    if (!sequel_) {
-      state.results.timings.plot = {};
-      state.results.timings.copy_ms = 0;
-      state.results.timings.restart();
-    }
-    if (shown_.image->deep() && state.results.plan.source().samples == Samples::kBytes) {
-      state.frame.unfold = ui::Unfold::kAlsoUsed;
-    }
-  }
+  if (shown_.image != loaded_.image) describe_picture();
   if (pending_.report.statistics) state.results.statistics = pending_.report.statistics;
   if (tried_ != pending_.settings || failed_ || pending_.settings.own) describe_plan();
   if (pending_.timed) state.results.timings.add(pending_.report, pending_.display_ms);
   tried_ = pending_.settings;
   flying_ = failed_ = false;
+}
+
+void Session::describe_picture() {
+  ViewerState& state = *state_;
+  shown_ = loaded_;
+  state.results.name = std::filesystem::path(shown_.name).filename();
+  state.results.source = shown_.image->size();
+  state.results.facts = facts_of(shown_);
+  for (auto& [name, value] : state.results.facts) value = ui::legible(value);
+  state.results.colours = colour_table_of(shown_);
+  if (!sequel_) state.results.sliver = sliver_of(*shown_.image);
+  state.results.pixel_height = shown_.traits->pixel_height;
+  state.view.layers.shown = shown_.layer;
+  if (!keep_view_) state.view.transform.fitted = true;
+  keep_view_ = keep_view_ || shown_.image == wanted_.image;
+  if (!sequel_) {
+    state.results.timings.plot = {};
+    state.results.timings.copy_ms = 0;
+    state.results.timings.restart();
+  }
+  if (shown_.image->deep() && state.results.plan.source().samples == Samples::kBytes) {
+    state.frame.unfold = ui::Unfold::kAlsoUsed;
+  }
 }
 
 void Session::describe_device() {

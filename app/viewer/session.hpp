@@ -95,6 +95,7 @@ class Session {
   void launch_built_in();
   void collect();
   void land();
+  void describe_picture();
   void describe_device();
   void describe_plan();
 

@@ -139,8 +139,8 @@ Parameter region_parameter() {
           },
       .print =
           [](const Settings& s, std::size_t group) {
-            const std::optional<Region>& region = s.steps.groups()[group].region;
-            return region ? region_text(*region) : "";
+            const Group& own = s.steps.groups()[group];
+            return own.region && own.active() ? region_text(*own.region) : "";
           }};
 }
 

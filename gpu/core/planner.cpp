@@ -151,10 +151,12 @@ void Planner::lower(const Operation& operation) {
     pass.out_format = pass.opaque ? Format::kGrey : Format::kGreyAlpha;
   }
   Geometry geometry = step->geometry(size_);
-  for (const Step* const follower : operation.followers)
+  for (const Step* const follower : operation.followers) {
     geometry = geometry.then(follower->geometry(geometry.size));
-  if (operation.fusion.only_moves || operation.fusion.curve)
+  }
+  if (operation.fusion.only_moves || operation.fusion.curve) {
     pass.arguments = remap_of(operation, geometry.placement);
+  }
   const bool fused_transpose = operation.transposes && !operation.fusion.is_transpose;
   pass.out = fused_transpose ? geometry.size.transposed() : geometry.size;
   pass.placement = geometry.placement.then({fused_transpose});
@@ -220,7 +222,7 @@ void Planner::add_point_pass(Pass pass) {
 }
 
 void Planner::add_remap_pass(Pass pass) {
-  constexpr int kTableBytes = 3 * 256 * sizeof(float);
+  constexpr int kTableBytes = sizeof(float) * 3 * 256;
   const auto& remap = pass.arguments.as<Remap>();
   const int table = remap.curve_count > 0 ? kTableBytes : 0;
   pass.kernels = nullptr;

@@ -56,8 +56,9 @@ void Reference::run(const Group& group, Rounding rounding) {
     const double slack = step.traits().accuracy == Accuracy::kNear ? 1e-9 : 0;
     change([&](int x, int y) {
       Pixel64 p = image(x, y);
-      for (double& c : p)
+      for (double& c : p) {
         c = rounded(std::abs(c - std::rint(c)) < slack ? std::rint(c) : c, rounding);
+      }
       return p;
     });
   }
@@ -89,9 +90,10 @@ Pixel64 linear_sample(const Reference& r, double u, double v) {
   Pixel64 sum{};
   for (const auto& [dx, dy] : {Index{0, 0}, Index{1, 0}, Index{0, 1}, Index{1, 1}}) {
     const double weight = (dx == 0 ? 1 - a : a) * (dy == 0 ? 1 - b : b);
-    if (weight > 0)
+    if (weight > 0) {
       add_to(sum, premultiplied(r.at(corner.x + dx, corner.y + dy, with_every_pixel(r.border))),
              weight);
+    }
   }
   return mean_of(sum, 1);
 }

@@ -138,8 +138,9 @@ i64 Steps::largest_area(Size source) const {
 std::optional<std::string> Steps::size_problem(Size source) const {
   std::optional<std::string> problem;
   for_each([&](const Step& step) {
-    if (!problem && step.filter->size_problem != nullptr)
+    if (!problem && step.filter->size_problem != nullptr) {
       problem = step.filter->size_problem(step, source);
+    }
     source = step.geometry(source).size;
   });
   return problem;

@@ -42,8 +42,9 @@ class RandomSteps {
     made.steps.edit([&](std::vector<Group>& groups) {
       for (Group& each : groups) {
         std::erase_if(each.steps, [&](const Step& step) {
-          if (step.filter->size_problem != nullptr && step.filter->size_problem(step, source))
+          if (step.filter->size_problem != nullptr && step.filter->size_problem(step, source)) {
             return true;
+          }
           source = step.geometry(source).size;
           return false;
         });

@@ -1,7 +1,7 @@
 // Dragging a crop.
+#include "ui/steps/crop_geometry.hpp"
 #include <gtest/gtest.h>
 #include <random>
-#include "ui/steps/crop_geometry.hpp"
 
 namespace gridlens {
 namespace {
@@ -19,14 +19,19 @@ TEST(CropGeometry, ASideFollowsThePointerAndTheOthersStay) {
 
 TEST(CropGeometry, AnyDragStaysInThePictureAndKeepsItsRatio) {
   std::mt19937 random(1);
-  const auto pick = [&](int least, int most) { return std::uniform_int_distribution(least, most)(random); };
+  const auto pick = [&](int least, int most) {
+    return std::uniform_int_distribution(least, most)(random);
+  };
   for (int round = 0; round < 3000 && !HasFailure(); ++round) {
     const Size picture{pick(1, 300), pick(1, 300)};
     const Index corner{pick(0, picture.width - 1), pick(0, picture.height - 1)};
     const double ratio = pick(0, 6) / 3.;
-    const Region crop = ui::with_ratio({corner, {pick(1, picture.width - corner.x), pick(1, picture.height - corner.y)}}, ratio);
-    const auto [at, size] = dragged(crop, {pick(-1, 1), pick(-1, 1)}, {1. * pick(-400, 400), 1. * pick(-400, 400)}, ratio, picture);
-    EXPECT_TRUE(at.x >= 0 && at.y >= 0 && size.width > 0 && size.height > 0 && at.x + size.width <= picture.width && at.y + size.height <= picture.height);
+    const Region crop = ui::with_ratio(
+        {corner, {pick(1, picture.width - corner.x), pick(1, picture.height - corner.y)}}, ratio);
+    const auto [at, size] = dragged(crop, {pick(-1, 1), pick(-1, 1)},
+                                    {1. * pick(-400, 400), 1. * pick(-400, 400)}, ratio, picture);
+    EXPECT_TRUE(at.x >= 0 && at.y >= 0 && size.width > 0 && size.height > 0 &&
+                at.x + size.width <= picture.width && at.y + size.height <= picture.height);
     if (ratio > 0) {
       EXPECT_NEAR(size.width, size.height * ratio, 2);
     }

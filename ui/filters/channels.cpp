@@ -23,17 +23,17 @@ bool draw_controls(State& state, Step& step, Size /*input*/) {
   return changed;
 }
 
-/// The step comes last, and goes on with the drag.
+/// The step comes before all others, so that none can move it off what it hides, or spread that
+/// past its edge. It stays off until its rectangle is dragged.
 void black_out(State& state) {
   using filters::channels::Values;
+  end_tool(state);
   Rows rows = panel_rows(state);
-  auto place =
-      std::find_if(rows.rbegin(), rows.rend(), [](const Row& row) { return row.step.on; }).base();
-  place = rows.insert(place, {{&filter_of<Values>(), false, Values{{false, false, false}}},
-                              Border::kShrink,
-                              std::nullopt,
-                              Row::kOwnGroup});
-  start_tool(state, rows, static_cast<std::size_t>(place - rows.begin()), false);
+  rows.insert(rows.begin(), {{&filter_of<Values>(), false, Values{{false, false, false}}},
+                             Border::kShrink,
+                             std::nullopt,
+                             Row::kOwnGroup});
+  start_tool(state, rows, 0, false);
   if (!state.results.plan.source().opaque)
     state.notices.remark(
         "This picture has transparency, which stays as it is: a shape that is drawn in it will "

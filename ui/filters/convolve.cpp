@@ -26,12 +26,14 @@ void draw_presets(State& state, Matrix& matrix) {
       "Your own";
   auto index = static_cast<std::size_t>(std::ranges::find(kMatrices, matrix) - kMatrices.begin());
   label("Matrix", em(3.8F));
-  if (combo(state, "matrix", index, titles, "One to start from.") && index < kMatrices.size())
+  if (combo(state, "matrix", index, titles, "One to start from.") && index < kMatrices.size()) {
     matrix = kMatrices.at(index);
+  }
   ImGui::SameLine();
   if (!button(state, "Paste", share_of_line(1),
-              "Rows of numbers, from a spreadsheet, a book or a program."))
+              "Rows of numbers, from a spreadsheet, a book or a program.")) {
     return;
+  }
   try {
     const char* const text = ImGui::GetClipboardText();
     matrix = parse_matrix(text != nullptr ? text : "");
@@ -45,8 +47,9 @@ void draw_size(State& state, Matrix& matrix) {
   Size size = matrix.size;
   label("Size");
   if (!size_fields(state, "Matrix", size, 1, filters::convolve::kMaxSide,
-                   "Columns and rows: odd, and at most 15."))
+                   "Columns and rows: odd, and at most 15.")) {
     return;
+  }
   if (size.width % 2 == 0 || size.height % 2 == 0) {
     state.notices.error("A matrix's sides must be odd, so that it has a centre");
     return;
@@ -74,7 +77,7 @@ void draw_grid(State& state, Matrix& matrix) {
   for (int i = 0; i < columns * rows; ++i) {
     const Index at{i % columns, i / columns};
     if (at.x > 0) ImGui::SameLine();
-    const bool centre = 2 * i + 1 == columns * rows;
+    const bool centre = (2 * i) + 1 == columns * rows;
     ImGui::PushStyleColor(ImGuiCol_Text, centre ? kAccent : kPlain);
     cell_field(state, Text("Row {}, column {}", at.y + 1, at.x + 1),
                matrix.numbers(at.x - (columns / 2), at.y - (rows / 2)), kMaxWeight, width);
@@ -97,8 +100,9 @@ void draw_divisor(State& state, Matrix& matrix) {
   ImGui::SameLine();
   if (button(state, "Their sum", share_of_line(1),
              "With the numbers' sum as the divisor, a flat picture stays as it is.",
-             usable(sum) && sum != divisor))
+             usable(sum) && sum != divisor)) {
     divisor = sum;
+  }
   if (usable(divisor)) {
     matrix.divisor = divisor;
   } else {

@@ -59,8 +59,9 @@ bool draw_controls(State& state, Step& step, Size input) {
 std::optional<Index> grip_at(Point pointer, const Rect& drawn) {
   const double reach = em(0.7F);
   if (!Rect{drawn.left - reach, drawn.top - reach, drawn.right + reach, drawn.bottom + reach}
-           .contains(pointer))
+           .contains(pointer)) {
     return std::nullopt;
+  }
   const auto side = [&](double at, double first, double last) {
     const double inward = std::min(reach, (last - first) / 3);
     return (at > last - inward ? 1 : 0) - (at < first + inward ? 1 : 0);
@@ -69,8 +70,9 @@ std::optional<Index> grip_at(Point pointer, const Rect& drawn) {
 }
 
 ImGuiMouseCursor cursor_for(Index grip) {
-  if (grip.x != 0 && grip.y != 0)
+  if (grip.x != 0 && grip.y != 0) {
     return grip.x == grip.y ? ImGuiMouseCursor_ResizeNWSE : ImGuiMouseCursor_ResizeNESW;
+  }
   if (grip == Index{}) return ImGuiMouseCursor_ResizeAll;
   return grip.x != 0 ? ImGuiMouseCursor_ResizeEW : ImGuiMouseCursor_ResizeNS;
 }
@@ -99,8 +101,9 @@ void draw_handles(const Rect& drawn, const Rect& picture) {
   outline_on_picture(drawn);
   for (const Index place : {Index{0, 0}, {1, 0}, {2, 0}, {0, 1}, {2, 1}, {0, 2}, {1, 2}, {2, 2}}) {
     const auto [x, y] = at(place.x / 2., place.y / 2.);
-    for (const auto& [colour, half] : {std::pair(kCanvas, em(0.35F)), {kPlain, em(0.27F)}})
+    for (const auto& [colour, half] : {std::pair(kCanvas, em(0.35F)), {kPlain, em(0.27F)}}) {
       fill({x - half, y - half, x + half, y + half}, colour);
+    }
   }
 }
 
@@ -108,8 +111,8 @@ bool drag(State& state, Step& step, Size input) {
   const Transform& view = state.view.transform;
   const auto on_screen = [&](const Region& crop) {
     return Rect::between(view.to_screen({1. * crop.corner.x, 1. * crop.corner.y}),
-                         view.to_screen({1. * crop.corner.x + crop.size.width,
-                                         1. * crop.corner.y + crop.size.height}));
+                         view.to_screen({(1. * crop.corner.x) + crop.size.width,
+                                         (1. * crop.corner.y) + crop.size.height}));
   };
   const ImGuiIO& io = ImGui::GetIO();
   const Point pressed = view.to_picture(to_point(io.MouseClickedPos[ImGuiMouseButton_Left]));
@@ -122,8 +125,9 @@ bool drag(State& state, Step& step, Size input) {
     frame.grip = grip.value_or(Index{1, 1});
     frame.gripped = grip ? crop : region_between(pressed, pressed, input);
   }
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) {
     ImGui::SetMouseCursor(cursor_for(frame.grip));
+  }
   const bool dragging = ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 2);
   if (dragging) {
     const Point pointer = view.to_picture(to_point(io.MousePos));

@@ -9,12 +9,13 @@ namespace {
 
 using filters::levels::Values;
 
-/// Those that the automatic levels have found, once they are on the screen.
+/// A step's two ends. Automatic ones are known once their result is on the screen.
 Values as_numbers(const State& state, const Values& values) {
   const Step* const step = state.results.shown.steps.last_measuring();
   if (!values.automatic || step == nullptr || !step->values.holds<Values>() ||
-      !state.results.statistics)
+      !state.results.statistics) {
     return {values.low, values.high};
+  }
   const Statistics& found = *state.results.statistics;
   return found[0] < found[1] ? Values{found[0], found[1]} : Values{};
 }
@@ -41,10 +42,12 @@ bool draw_ends(State& state, Values& ends) {
   const double pointed = std::round((ImGui::GetIO().MousePos.x - plot.left) / plot.width() * 255);
   if (ImGui::IsItemActivated()) state.frame.grip.x = pointed < (ends.low + ends.high) / 2 ? -1 : 1;
   const bool dragging = ImGui::IsItemActive();
-  if (dragging && state.frame.grip.x < 0)
+  if (dragging && state.frame.grip.x < 0) {
     ends.low = std::clamp(pointed, 0., std::max(std::ceil(ends.high) - 1, 0.)) + 0.;
-  if (dragging && state.frame.grip.x > 0)
+  }
+  if (dragging && state.frame.grip.x > 0) {
     ends.high = std::clamp(pointed, std::min(std::floor(ends.low) + 1, 255.), 255.);
+  }
 
   ImDrawList& draw = *ImGui::GetWindowDrawList();
   draw.AddRectFilled(to_vec({plot.left, plot.top}), to_vec({plot.right, plot.bottom}), kCanvas);
@@ -91,8 +94,9 @@ bool draw_controls(State& state, Step& step, Size /*input*/) {
 void draw_offer(State& state) {
   const Settings& settings = state.document.settings;
   if (!state.results.sliver || state.view.look.controls || settings.own ||
-      settings.steps.get(filter_of<Values>()).on)
+      settings.steps.get(filter_of<Values>()).on) {
     return;
+  }
   const auto [least, greatest] = *state.results.sliver;
   paragraph(kWarning, Text("This picture uses only about the codes {:.3g} to {:.3g}, of 255.",
                            least, greatest));

@@ -11,18 +11,34 @@ namespace {
 using filters::rotate::Values;
 
 /// From −180 to 180, with no more decimals than were given.
-double wrapped(double degrees) { return std::round(std::remainder(degrees, 360) * 1e9) / 1e9 + 0.; }
+double wrapped(double degrees) {
+  return (std::round(std::remainder(degrees, 360) * 1e9) / 1e9) + 0.;
+}
+
+/// Turns the picture as it is seen, which after a crop takes a further step.
+template <int Degrees>
+void turn(State& state) {
+  end_tool(state);
+  Rows rows = panel_rows(state);
+  Step& step = rows[last_row_for(rows, filter_of<Values>())].step;
+  step.values =
+      Values{wrapped((std::exchange(step.on, true) ? step.as<Values>().degrees : 0) + Degrees)};
+
+  state.take_steps(steps_of(rows));
+}
 
 bool draw_controls(State& state, Step& step, Size /*input*/) {
   constexpr double kMostSlant = 44.9;  // At 45 it would become the next quarter turn's.
   auto& values = step.as<Values>();
   const double before = values.degrees;
   const float width = share_of_line(2);
-  if (button(state, "Turn left", width, "By a right angle. Ctrl+Shift+T does the same."))
-    values.degrees = wrapped(before - 90);
+  if (button(state, "Turn left", width, "By a right angle. Ctrl+Shift+T does the same.")) {
+    turn<-90>(state);
+  }
   ImGui::SameLine();
-  if (button(state, "Turn right", width, "By a right angle. Ctrl+T does the same."))
-    values.degrees = wrapped(before + 90);
+  if (button(state, "Turn right", width, "By a right angle. Ctrl+T does the same.")) {
+    turn<90>(state);
+  }
   double slant = wrapped(values.slant());
   if (draw_slider(state,
                   {"Straighten",
@@ -31,8 +47,9 @@ bool draw_controls(State& state, Step& step, Size /*input*/) {
                   slant)) {
     values.degrees = wrapped(values.degrees - values.slant() + slant);
   }
-  if (state.frame.slider.id == ImGui::GetID("Straighten"))
+  if (state.frame.slider.id == ImGui::GetID("Straighten")) {
     state.frame.guides_frame = ImGui::GetFrameCount();
+  }
   return values.degrees != before;
 }
 
@@ -57,17 +74,6 @@ void draw_guides(const State& state) {
     if (at.x > seen.left && at.x < seen.right) line({at.x, seen.top, at.x, seen.bottom - 2});
     if (at.y > seen.top && at.y < seen.bottom) line({seen.left, at.y, seen.right - 2, at.y});
   }
-}
-
-template <int Degrees>
-void turn(State& state) {
-  end_tool(state);
-  Rows rows = panel_rows(state);
-  Step& step = rows[last_row_for(rows, filter_of<Values>())].step;
-  step.values =
-      Values{wrapped((std::exchange(step.on, true) ? step.as<Values>().degrees : 0) + Degrees)};
-  step.on = step.active();
-  state.take_steps(steps_of(rows));
 }
 
 constexpr std::array<FilterView::Shortcut, 2> kShortcuts{

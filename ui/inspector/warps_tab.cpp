@@ -11,8 +11,9 @@ void draw_size(State& state) {
   constexpr const char* kHelp = "The picture is scaled and cut to this size. Try 76 × 62.";
   Size size = state.results.aimed_size;
   label("Picture");
-  if (size_fields(state, "Picture", size, 1, kMaxSide, kHelp))
+  if (size_fields(state, "Picture", size, 1, kMaxSide, kHelp)) {
     state.commands.push(command::ScalePicture{size});
+  }
   narrow_window() ? label("") : ImGui::SameLine();
   if (button(state, "Own", share_of_line(1), "Go back to the picture's own size.",
              state.results.resized)) {

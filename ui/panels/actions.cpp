@@ -69,8 +69,9 @@ Action step_action(const Filter& filter, const char* title, const char* key, Cha
 }
 
 void add_filter_actions(std::vector<Action>& all, const Filter& filter) {
-  for (const auto& [title, keys, key, run] : filter_view_of(filter).shortcuts)
+  for (const auto& [title, keys, key, run] : filter_view_of(filter).shortcuts) {
     all.push_back({kFilters, title, keys, key, run});
+  }
   if (filter.key != nullptr) {
     all.push_back(
         step_action(filter, filter.title, filter.key, [](Step& step) { step.on = !step.on; }));

@@ -38,9 +38,10 @@ void escape(State& state) {
     state.dialog.cancel();
   } else if (state.view.shows_keys) {
     state.view.shows_keys = false;
-  } else if (state.view.tool || state.frame.slider.id != 0) {
-    end_tool(state, true);
+  } else if (state.frame.slider.id != 0) {
     state.frame.slider = {};
+  } else if (state.view.tool) {
+    end_tool(state, true);
   } else if (state.results.opening) {
     state.commands.push(command::StopOpening{});
   } else if (!state.notices.current_error().empty()) {

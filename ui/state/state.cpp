@@ -6,6 +6,22 @@
 
 namespace gridlens::ui {
 
+namespace {
+
+/// Whether both lists have a region that, in the two, lies on different parts of the source.
+bool moves_a_region(const Steps& before, const Steps& after, Size source) {
+  const auto is_moved = [&](const Step& step) {
+    const std::optional<Region>& region = after.group_of(step).region;
+    const Step* const old = before.find_if(
+        [&](const Step& other) { return region && before.group_of(other).region == region; });
+    return old != nullptr && before.before(*old).geometry(source).placement !=
+                                 after.before(step).geometry(source).placement;
+  };
+  return after.find_if(is_moved) != nullptr;
+}
+
+}  // namespace
+
 std::string caption_of(const Origin& origin) {
   return fmt::format(
       "{} {}: {} '{}' at {}.",
@@ -36,25 +52,37 @@ void State::take_steps(const Steps& steps) {
   for (const Group& group : steps.groups()) problem = problem ? problem : group.region_problem();
   if (problem) {
     notices.error(*problem);
-  } else {
-    document.settings.steps = steps;
+    return;
   }
+  if (moves_a_region(document.settings.steps, steps, results.source)) {
+    notices.remark(
+        "The picture has moved under a later step's region: check that it still covers what it "
+        "should.");
+  }
+  document.settings.steps = steps;
 }
 
-void State::leave_picture() {
+void State::change_picture(const std::string& from, const std::string& to) {
   view.tool.reset();
   if (view.keeps_rectangles || !view.lesson.deck.empty()) return;
-  Steps steps = document.settings.steps;
+  Steps& steps = document.settings.steps;
+  const Steps whole = steps;
   steps.edit([](std::vector<Group>& groups) {
-    for (Group& group : groups) {
-      for (Step& step : group.steps)
-        step.on = step.on && !group.region && !step.filter->fits_one_picture;
-    }
+    std::erase_if(groups, [](const Group& group) { return group.region.has_value(); });
+    for (Group& group : groups)
+      std::erase_if(group.steps, [](const Step& step) { return step.filter->fits_one_picture; });
+    std::erase_if(groups, [](const Group& group) {
+      return group.steps.empty() && group.border == Group().border;
+    });
   });
-  if (std::exchange(document.settings.steps, steps) == steps) return;
-  notices.remark(
-      "Crops and regions were for the last picture, and are switched off. Ctrl+Z brings them "
-      "back.");
+  if (steps != whole) {
+    document.left_behind[from] = whole;
+    notices.remark("Crops and regions have stayed with the last picture. Ctrl+K takes them along.");
+  }
+  if (const auto own = document.left_behind.extract(to); own && from != to) {
+    steps = own.mapped();
+    notices.remark("This picture has its own steps again, with its crops and regions.");
+  }
 }
 
 void State::use_teaching_kernel() {

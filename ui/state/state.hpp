@@ -2,6 +2,7 @@
 // for anything else by a command.
 #pragma once
 
+#include <map>
 #include "app/documents/preferences.hpp"
 #include "ui/platform/thumbnails.hpp"
 #include "ui/state/commands.hpp"
@@ -18,6 +19,8 @@ struct Document {
   Settings settings;
   std::optional<Settings> pinned;  ///< For the Compare tab.
   Undo undo;
+  std::map<std::string, Steps>
+      left_behind;  ///< The steps of each picture that had a crop or a region.
 };
 
 struct State {
@@ -29,8 +32,9 @@ struct State {
   void adopt(const Origin& origin);
   /// Takes up steps that the controls have made or, if they are impossible, says why.
   void take_steps(const Steps& steps);
-  /// Switches off the steps that only fit the picture that is open, unless they are to be kept.
-  void leave_picture();
+  /// Crops and regions stay behind with their picture, unless they are to be kept. A picture that
+  /// has some gets its steps back.
+  void change_picture(const std::string& from, const std::string& to);
   /// Gives the study a pass with a teaching kernel, if it has none.
   void use_teaching_kernel();
 

@@ -76,7 +76,9 @@ struct Surroundings {
 struct RectangleTool {
   std::size_t row = 0;  ///< Of its step, in the panel.
   bool crops = false;   ///< It is the step's own rectangle, and not its region.
-  Steps before;         ///< What Esc goes back to.
+  // What Esc goes back to.
+  std::optional<Step> old_step;  ///< Nothing if the row was added for the tool.
+  std::optional<Region> old_region;
 };
 
 /// The shape that a crop is held to.

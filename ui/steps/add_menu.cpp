@@ -39,12 +39,16 @@ Matches matches_of(std::string_view search) {
   return matches;
 }
 
-/// A filter that is on already is repeated, after all the others.
+/// One that moves pixels acts on the picture as it is seen. Another that is on already is repeated,
+/// after all the rest.
 void add_filter(State& state, const Filter& filter) {
   if (filter_view_of(filter).drag != nullptr) {
     start_last(state, filter);
+  } else if (end_tool(state); filter.kind == Filter::Kind::kGeometry) {
+    Rows rows = panel_rows(state);
+    rows[last_row_for(rows, filter)].step.on = true;
+    state.take_steps(steps_of(rows));
   } else {
-    end_tool(state);
     Steps steps = state.document.settings.steps;
     Step step = steps.get(filter);
     std::exchange(step.on, true) ? steps.append(step) : steps.put(step);
@@ -60,8 +64,7 @@ void add_filter(State& state, const Filter& filter) {
 void draw_add_menu(State& state) {
   Frame& frame = state.frame;
   const bool pressed =
-      button(state, "Add a filter", share_of_line(1),
-             "A does the same. A filter that is on already is repeated, after all the others.");
+      button(state, "Add a filter", share_of_line(1), "A does the same. It searches as you type.");
   if (std::exchange(frame.opens_add_menu, false) || pressed) {
     frame.filter_search = {};
     frame.chosen_match = 0;

@@ -11,8 +11,9 @@ Rows rows_to_show(Rows rows, const RectangleTool& tool, Size source) {
   const std::span later = std::span(rows.data(), rows.size()).subspan(tool.row + 1);
   if (!tool.crops && !steps_of(later).geometry(source).placement.slanted) return rows;
   if (tool.crops) rows[tool.row].step.on = false;
-  for (Row& row : later)
+  for (Row& row : later) {
     row.step.on = row.step.on && !row.region && row.step.filter->kind != Filter::Kind::kGeometry;
+  }
   return rows;
 }
 
@@ -45,8 +46,10 @@ void drag_region(State& state, Rows& rows, std::size_t index, Size input, const 
 
 }  // namespace
 
-void start_tool(State& state, const Rows& rows, std::size_t row, bool crops) {
-  const Steps before = state.document.settings.steps;
+void start_tool(State& state, Rows rows, std::size_t row, bool crops) {
+  const Row old = rows[row];
+  const bool added = rows.size() > panel_rows(state).size();
+  rows[row].step.on = rows[row].step.on || crops;
   state.take_steps(steps_of(rows));
   // The rows that the panel adds of its own may have moved.
   const Filter* const filter = rows[row].step.filter;
@@ -54,24 +57,34 @@ void start_tool(State& state, const Rows& rows, std::size_t row, bool crops) {
   auto later =
       std::count_if(rows.begin() + static_cast<std::ptrdiff_t>(row) + 1, rows.end(), is_alike);
   const Rows listed = panel_rows(state);
-  const auto found = std::find_if(listed.rbegin(), listed.rend(), [&](const Row& other) {
+  const auto found = std::ranges::find_if(listed.rbegin(), listed.rend(), [&](const Row& other) {
     return is_alike(other) && later-- == 0;
   });
   if (found == listed.rend()) return;
-  state.view.tool = {static_cast<std::size_t>(listed.rend() - found) - 1, crops, before};
+  state.view.tool = {static_cast<std::size_t>(listed.rend() - found) - 1, crops,
+                     added ? std::nullopt : std::optional(old.step), old.region};
   if (crops) state.view.transform.fitted = true;
 }
 
 void start_last(State& state, const Filter& filter) {
+  end_tool(state);
   Rows rows = panel_rows(state);
   const std::size_t row = last_row_for(rows, filter);
-  rows[row].step.on = true;
   start_tool(state, rows, row, true);
 }
 
 void end_tool(State& state, bool cancels) {
   const std::optional<RectangleTool> tool = std::exchange(state.view.tool, {});
-  if (tool && cancels) state.take_steps(tool->before);
+  if (!tool) return;
+  Rows rows = panel_rows(state);
+  if (tool->row >= rows.size()) return;
+  if (!tool->old_step && (cancels || !rows[tool->row].step.active())) {
+    rows.erase(rows.begin() + static_cast<std::ptrdiff_t>(tool->row));
+  } else if (tool->old_step && cancels) {
+    edit_with_region(rows, tool->row, [&](Row& row) { row.region = tool->old_region; });
+    if (tool->crops) rows[tool->row].step = *tool->old_step;
+  }
+  state.take_steps(steps_of(rows));
 }
 
 void prepare_tool(State& state) {
@@ -81,7 +94,7 @@ void prepare_tool(State& state) {
   const Rows rows = panel_rows(state);
   if (tool.row >= rows.size() ||
       tool.crops != (filter_view_of(*rows[tool.row].step.filter).drag != nullptr)) {
-    end_tool(state);
+    state.view.tool.reset();
     return;
   }
   state.frame.preview = state.document.settings;

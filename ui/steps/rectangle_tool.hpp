@@ -12,10 +12,10 @@ inline Rows panel_rows(const State& state) {
 }
 
 /// Takes up the rows, and starts on one of them.
-void start_tool(State& state, const Rows& rows, std::size_t row, bool crops);
+void start_tool(State& state, Rows rows, std::size_t row, bool crops);
 /// Starts on the filter's own rectangle, in the step that last_row_for gives.
 void start_last(State& state, const Filter& filter);
-/// With `cancels`, the steps go back to what they were.
+/// With `cancels`, its step goes back to what it was. One that was added for nothing is removed.
 void end_tool(State& state, bool cancels = false);
 
 /// Sets the frame's preview, once the controls have had their say.

@@ -12,7 +12,7 @@ bool has_step(const Steps& steps, const Filter& filter) {
 }
 
 /// Whether it only scales, and does the same to a picture that lies on its side.
-bool keeps_shape(const Step& step) {
+bool commutes_with_turning(const Step& step) {
   constexpr Size kAnySize{60000, 40000};
   const auto [size, placement] = step.geometry(kAnySize);
   return !step.filter->fits_one_picture && !placement.transposed &&
@@ -72,9 +72,9 @@ std::size_t last_row_for(Rows& rows, const Filter& filter) {
   const auto stands_in_the_way = [&](const Row& row) {
     return row.step.filter == &filter || row.region ||
            (row.step.active() && row.step.filter->kind == Filter::Kind::kGeometry &&
-            !keeps_shape(row.step));
+            !commutes_with_turning(row.step));
   };
-  auto place = std::find_if(rows.rbegin(), rows.rend(), stands_in_the_way).base();
+  auto place = std::ranges::find_if(rows.rbegin(), rows.rend(), stands_in_the_way).base();
   if (place != rows.begin() && place[-1].step.filter == &filter && !place[-1].region) {
     --place;
   } else {

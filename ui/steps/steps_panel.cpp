@@ -35,7 +35,7 @@ class StepList {
     tops_.push_back(ImGui::GetCursorScreenPos().y);
     state_->frame.added = nullptr;
     if (dragged_) follow_drag(*dragged_);
-    if (rearrange_ || dragged_) end_tool(*state_);
+    if (rearrange_ || dragged_) state_->view.tool.reset();
     if (rearrange_) rearrange_(edited_);
     if (edited_ != listed_) state_->take_steps(steps_of(edited_));
   }
@@ -123,8 +123,9 @@ class StepList {
   void draw_time(float room_after) {
     const Results& results = state_->results;
     if (!listed_[index_].step.active() || !state_->shows_timing() || results.shown.own ||
-        state_->view.tool)
+        state_->view.tool) {
       return;
+    }
     float ms = 0;
 
     for (std::size_t i = 0; const Pass& pass : results.plan.passes()) {
@@ -184,8 +185,9 @@ class StepList {
       row() = {filter().step(row().step.on), Border::kShrink, std::nullopt, row().group};
     }
     const Group trial{{Step{&filter(), true, row().step.values}}, row().border, Region{}};
-    if (item("Only in a region…", !trial.region_problem() && !filter().fits_one_picture))
+    if (item("Only in a region…", !trial.region_problem() && !filter().fits_one_picture)) {
       start_tool(*state_, listed_, index, false);
+    }
     if (item("Move up", index > 0)) {
       rearrange_ = [index](Rows& rows) { move_row(rows, index, index - 1); };
     }

@@ -296,8 +296,9 @@ void Opener::take(const Held& held) {
 /// One that the user has chosen, which also outlasts a lesson.
 void Opener::take_chosen(const Held& held) {
   if (state_->results.revision > 0 &&
-      (held.original.name != held_.original.name || !held.original.stamp))
-    state_->leave_picture();
+      (held.original.name != held_.original.name || !held.original.stamp)) {
+    state_->change_picture(held_.original.name, held.original.name);
+  }
   take(held);
   if (!is_sample(held.original.name) && state_->view.lesson.deck.empty()) end_demonstration();
   keeps_view_ = state_->view.keep_view;

@@ -37,7 +37,8 @@ std::string_view trimmed(std::string_view text) {
 std::string normalised(std::string_view text) {
   std::string result(text);
   using Pair = std::pair<std::string_view, std::string_view>;
-  for (const auto& [typed, plain] : {Pair{"×", "x"}, Pair{"−", "-"}, Pair{"\u00a0", " "}}) {
+  for (const auto& [typed, plain] :
+       {Pair{"×", "x"}, Pair{"−", "-"}, Pair{"\u00a0", " "}, Pair{"°", ""}}) {
     for (auto at = result.find(typed); at != std::string::npos; at = result.find(typed, at)) {
       result.replace(at, typed.size(), plain);
     }
@@ -147,7 +148,11 @@ Region parse_region(std::string_view text) {
   const auto at = [&](std::size_t i) {
     return i < parts.size() ? parse_integer(parts[i], 0, kMaxSide) : 0;
   };
-  return {{at(1), at(2)}, parse_picture_size(parts[0])};
+  // It may reach far past the picture, so only each side has a limit.
+  const Size size = parse_size(parts[0]);
+  const bool sides_fit =
+      std::min(size.width, size.height) > 0 && std::max(size.width, size.height) <= kMaxSide;
+  return {{at(1), at(2)}, sides_fit ? size : parse_picture_size(parts[0])};
 }
 
 std::string region_text(const Region& region) {

@@ -12,7 +12,7 @@ namespace gridlens {
 
 std::string_view trimmed(std::string_view text);
 
-/// Lower case, without surrounding space, and with × and − as their ASCII twins.
+/// Lower case, without surrounding space, with × and − as their ASCII twins, and without °.
 std::string normalised(std::string_view text);
 
 /// The pieces between separators, without surrounding space. Empty pieces are kept.

@@ -16,7 +16,7 @@ class CudaCall {
       : function_(reinterpret_cast<const void*>(kernel)) {
     static_assert(sizeof...(Parameters) <= kMostArguments &&
                   (room_for(sizeof(Parameters)) + ... + 0) <= kMostBytes);
-    (add(&arguments, sizeof(Parameters)), ...);
+    (add(static_cast<const void*>(&arguments), sizeof(Parameters)), ...);
   }
 
   [[nodiscard]] const void* function() const { return function_; }

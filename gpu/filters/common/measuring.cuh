@@ -38,8 +38,9 @@ __device__ void visit_tile(View<const Pixel> in, Visit visit) {
   const int top = (gridDim.y - 1 - blockIdx.y) * kMeasuredTile.height;
 #pragma unroll 1
   for (int y = threadIdx.y * kMeasuredRows; y < kMeasuredTile.height;
-       y += kFloatBlock.height * kMeasuredRows)
+       y += kFloatBlock.height * kMeasuredRows) {
     visit_rows(in, blockIdx.x * kMeasuredTile.width, top + y, visit);
+  }
 }
 
 __device__ inline int thread_in_block() { return threadIdx.y * blockDim.x + threadIdx.x; }
@@ -49,8 +50,8 @@ __device__ inline bool is_last_block(u32* blocks_done) {
   const u32 last = gridDim.x * gridDim.y - 1;
   __threadfence();
   __syncthreads();
-  const bool is_last =
-      __syncthreads_or(thread_in_block() == 0 && atomicInc(blocks_done, last) == last) != 0;
+  const bool finishes = thread_in_block() == 0 && atomicInc(blocks_done, last) == last;
+  const bool is_last = __syncthreads_or(finishes ? 1 : 0) != 0;
   if (is_last) __threadfence();
   return is_last;
 }

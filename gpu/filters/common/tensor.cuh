@@ -40,7 +40,7 @@ __device__ inline void multiply_add(Sums& sums, uint4 a, uint2 b) {
 /// up with four neighbours.
 __device__ inline int output_at(int index) { return index % 8 / 2 * 4 + index / 8 * 2 + index % 2; }
 
-__device__ inline u32 word_of(__half2 halves) {
+__device__ inline u32 word_of(const __half2& halves) {
   const __half2_raw raw = halves;
   return raw.x | static_cast<u32>(raw.y) << 16;
 }

@@ -18,7 +18,7 @@ struct Square {
   GRIDLENS_SHARED Number& operator()(int dx, int dy) { return numbers[index(dx, dy)]; }
   GRIDLENS_SHARED Number operator()(int dx, int dy) const { return numbers[index(dx, dy)]; }
   GRIDLENS_SHARED static std::size_t index(int dx, int dy) {
-    return static_cast<std::size_t>(i64{dy + kMaxRadius} * kMaxSide + dx + kMaxRadius);
+    return static_cast<std::size_t>((i64{dy + kMaxRadius} * kMaxSide) + dx + kMaxRadius);
   }
 
   std::array<Number, std::size_t{kMaxSide} * kMaxSide> numbers{};

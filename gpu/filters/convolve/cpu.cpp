@@ -27,9 +27,10 @@ HWY_FLATTEN void convolve_as(const Pass& pass, const Share& share, int radius,
     for (const auto& [dx, dy, weight] : taps) {
       const Colour* const first = window.row(dy) + x + dx;
       GRIDLENS_UNROLL
-      for (std::size_t i = 0; i < sums.size(); ++i)
+      for (std::size_t i = 0; i < sums.size(); ++i) {
         sums[i] =
             wide::multiply_add(wide::load(first + (i * wide::kPixels)), wide::all(weight), sums[i]);
+      }
     }
     return sums;
   });

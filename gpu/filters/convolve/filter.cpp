@@ -11,8 +11,9 @@ void reference(const Step& step, Reference& r) {
     Pixel64 sum{};
     for (int dy = -matrix.size.height / 2; dy <= matrix.size.height / 2; ++dy) {
       for (int dx = -matrix.size.width / 2; dx <= matrix.size.width / 2; ++dx) {
-        if (matrix.numbers(dx, dy) != 0)
+        if (matrix.numbers(dx, dy) != 0) {
           add_to(sum, r.at(x + dx, y + dy, with_every_pixel(r.border)), matrix.numbers(dx, dy));
+        }
       }
     }
     return Pixel64{sum[0] / matrix.divisor, sum[1] / matrix.divisor, sum[2] / matrix.divisor,
@@ -43,8 +44,9 @@ void add_passes(const Step& step, Pass pass, Planner& planner) {
 
 std::string dense_flags(int side) {
   Matrix matrix{{side, side}, {}, (side * side) + 1.};
-  for (int i = 0; i < side * side; ++i)
+  for (int i = 0; i < side * side; ++i) {
     matrix.numbers((i % side) - (side / 2), (i / side) - (side / 2)) = i == 1 ? 2 : 1;
+  }
   return fmt::format("--convolve \"{}\"", matrix_text(matrix));
 }
 
@@ -55,21 +57,18 @@ const Filter& filter() {
       .summary = "Weight each pixel's neighbours by a matrix",
       .kind = Filter::Kind::kStencil,
       .defaults = Values::of(parse_matrix("smooth")),
-      .options = {{.name = "convolve",
-                   .value_name = "MATRIX",
-                   .help = "Weight each pixel's neighbours by rows of numbers with odd sides of up "
-                           "to 15, and an optional divisor, as in \"1 2 1; 2 4 2; 1 2 1 / 16\"; or "
-                           "by smooth, sharpen, sobel-x, sobel-y, laplace or emboss",
-                   .separator = ";",
-                   .parse =
-                       [](Step& step, std::string_view text) {
-                         step.values = Values::of(parse_matrix(text));
-                       },
-                   .print = [](const Step& step) { return matrix_text(*step.as<Values>().matrix); },
-                   .examples = {"smooth", "sobel-x", "emboss", "0.7", "1 2 3 -4 5 / 7",
-                                "1; 0; 0; 2; -1; 0; 0.1 / 3",
-                                "1 2 3 4 5 6 7 8 9 -1 -2 -3 0 0 1; 0 0 0 0 0 0 0 9 0 0 0 0 0 0 0; "
-                                "3 0 0 0 0 0 0 0 0 0 0 0 0 0 2 / 50"}}},
+      .options =
+          {{.name = "convolve",
+            .value_name = "MATRIX",
+            .help = "Weight each pixel's neighbours by rows of numbers with odd sides of up "
+                    "to 15, and an optional divisor, as in \"1 2 1; 2 4 2; 1 2 1 / 16\"; or "
+                    "by smooth, sharpen, sobel-x, sobel-y, laplace or emboss",
+            .separator = ";",
+            .parse = [](Step& step,
+                        std::string_view text) { step.values = Values::of(parse_matrix(text)); },
+            .print = [](const Step& step) { return matrix_text(*step.as<Values>().matrix); },
+            .examples = {"smooth", "sobel-x", "emboss", "0.7", "1 2 3 -4 5 / 7",
+                         "1; 0; 0; 2; -1; 0; 0.1 / 3", "1 2 3 4 5 6 7 8 9 -1 -2 -3 0 0 1 / 50"}}},
       .uses_border = true,
       .keeps_alpha = true,
       .benchmarks = {dense_flags(3), dense_flags(7), dense_flags(15),

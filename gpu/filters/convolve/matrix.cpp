@@ -52,20 +52,23 @@ void check_shape(const std::vector<Row>& rows) {
 
 Matrix parse_numbers(std::string_view text) {
   const std::vector<std::string> parts = split(text, "/");
-  if (parts.size() > 2)
+  if (parts.size() > 2) {
     throw UsageError("a matrix has one divisor, at its end, as in \"1 1 1; 1 1 1; 1 1 1 / 9\"");
+  }
   std::vector<Row> rows;
-  std::ranges::transform(pieces_of(parts[0], ";\n[]{}"), std::back_inserter(rows), parse_row);
+  std::ranges::transform(pieces_of(parts[0], ";\n[]{}()"), std::back_inserter(rows), parse_row);
   check_shape(rows);
   Matrix matrix{{static_cast<int>(rows[0].size()), static_cast<int>(rows.size())}, {}};
   for (int dy = -matrix.size.height / 2; const Row& row : rows) {
-    for (int dx = -matrix.size.width / 2; const double number : row)
+    for (int dx = -matrix.size.width / 2; const double number : row) {
       matrix.numbers(dx++, dy) = number;
+    }
     ++dy;
   }
   if (parts.size() == 2) matrix.divisor = parse_decimal(parts[1], -kMaxWeight, kMaxWeight);
-  if (std::abs(matrix.divisor) < 1 / kMaxWeight)
+  if (std::abs(matrix.divisor) < 1 / kMaxWeight) {
     throw UsageError("the divisor cannot be 0, or within a millionth of it");
+  }
   return matrix;
 }
 
@@ -80,8 +83,11 @@ Square<float> Matrix::weights() const {
 
 Matrix parse_matrix(std::string_view text) {
   std::string plain = normalised(text);
-  if (plain.empty() || std::isalpha(static_cast<unsigned char>(plain.front())) == 0)
+  if (const auto call = plain.find('('); call != std::string::npos)
+    plain.erase(0, call);  // np.array(…)
+  if (plain.empty() || std::isalpha(static_cast<unsigned char>(plain.front())) == 0) {
     return parse_numbers(plain);
+  }
   std::ranges::replace_if(plain, [](char c) { return c == ' ' || c == '_'; }, '-');
   std::array<const char*, kPresets.size()> names{};
   std::ranges::transform(kPresets, names.begin(), &Preset::name);

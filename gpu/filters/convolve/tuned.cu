@@ -19,9 +19,10 @@ __global__ void __launch_bounds__(kFloatThreads, 3)
       const int y = i / kQuad;
       Colour sum{};
 #pragma unroll
-      for (int k = 0; k < 9 * 3; ++k)
+      for (int k = 0; k < 9 * 3; ++k) {
         sum[k % 3] = fmaf(__uint_as_float(byte_of(patch(x + k / 3 % 3 - 1, y + k / 9 - 1), k % 3)),
                           weights[k / 3], sum[k % 3]);
+      }
       result[y][x] = rounder(sum, patch(x, y));
     }
   });
@@ -69,9 +70,10 @@ struct TensorConvolution {
     around.read({corner.x - kSideQuads * kQuad, top}, {kWarpSize + 2 * kSideQuads * kQuad, kRows},
                 [&](auto load) {
 #pragma unroll
-                  for (int i = 0; i < kQuad * (2 * kSideQuads + 1); ++i)
+                  for (int i = 0; i < kQuad * (2 * kSideQuads + 1); ++i) {
                     load(x + (i / kQuad - kSideQuads) * kQuad, row(i % kQuad),
                          pixels[i % kQuad][i / kQuad]);
+                  }
                 });
 #pragma unroll
     for (int dx = 0; dx < kSide; ++dx) {
@@ -109,8 +111,9 @@ __global__ void __launch_bounds__(kTensorTile.width)
   for (int top = blockIdx.y * kTile.height; top < end; top += 8) {
     Convolution convolution;
 #pragma unroll 1
-    for (int i = 0; i < Convolution::kProducts; ++i)
+    for (int i = 0; i < Convolution::kProducts; ++i) {
       convolution.add_rows(around, columns, {left, top}, 16 * i);
+    }
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       const int x = left + half * 16 + lane_place() * kQuad;

@@ -31,12 +31,14 @@ void count_bytes(const Pass& pass, const Share& share) {
         hn::Store(hn::IfThenElse(shows, grey, splat(kBins)), IntTag(), bins.data() + x);
       }
       GRIDLENS_UNROLL
-      for (std::size_t i = 0; i < bins.size(); ++i)
+      for (std::size_t i = 0; i < bins.size(); ++i) {
         ++counts[i % counts.size()][static_cast<std::size_t>(bins[i])];
+      }
     }
   }
-  for (std::size_t bin = 0; bin < kBins; ++bin)
+  for (std::size_t bin = 0; bin < kBins; ++bin) {
     share.scratch[bin] = counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin];
+  }
 }
 
 }  // namespace
@@ -61,8 +63,9 @@ void count_floats(const Pass& pass, const Share& share) {
 
 Statistics make_table(const Pass& pass, const i32* scratch, int shares, void* sums) {
   std::array<u32, kBins> cdf{};
-  for (int i = 0; i < shares * kBins; ++i)
+  for (int i = 0; i < shares * kBins; ++i) {
     cdf[static_cast<std::size_t>(i % kBins)] += static_cast<u32>(scratch[i]);
+  }
   std::partial_sum(cdf.begin(), cdf.end(), cdf.begin());
   const u32 first = cdf.back() > 0 ? *std::ranges::upper_bound(cdf, 0U) : 0;
   std::ranges::transform(cdf, static_cast<float*>(sums), [&](u32 so_far) {

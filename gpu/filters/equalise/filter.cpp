@@ -22,8 +22,9 @@ void reference(const Step& /*step*/, Reference& r) {
   if (total == first) return;
   r.change([&](int x, int y) {
     Pixel64 p = r.image(x, y);
-    for (double& c : std::span(p).first(3))
+    for (double& c : std::span(p).first(3)) {
       c = Reference::kWhite * (cdf[nearest_bin(static_cast<float>(c))] - first) / (total - first);
+    }
     return p;
   });
 }

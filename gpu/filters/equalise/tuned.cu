@@ -27,8 +27,9 @@ __global__ void __launch_bounds__(kFloatThreads)
   __syncthreads();
   visit_tile(in, [&](auto pixel) {
     if constexpr (std::is_same_v<Pixel, Rgba>) {
-      if ((pixel & kSolid) != 0)
+      if ((pixel & kSolid) != 0) {
         atomicAdd(&counts[__float_as_uint(grey_of(codes_of(pixel)) + kIntegerShift) % kBins], 1);
+      }
     } else if (pixel[3] != 0) {
       atomicAdd(&counts[bin_of(pixel)], 1);
     }

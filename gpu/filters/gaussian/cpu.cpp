@@ -30,7 +30,7 @@ HWY_INLINE void put(Shorts v, Fixed* row, int lane) {
   hn::StoreU(v, ShortTag(), reinterpret_cast<Short*>(row) + lane);
 }
 HWY_INLINE Shorts same(int value) { return hn::Set(ShortTag(), static_cast<Short>(value)); }
-Short in_15_bits(float fraction) { return static_cast<Short>((fraction * 32768) + 0.5F); }
+Short in_15_bits(float fraction) { return static_cast<Short>(std::lrint(fraction * 32768)); }
 
 /// The farthest weights together change a result by less than a third of a code, and are left out.
 int useful_reach(const Arguments& arguments) {
@@ -94,8 +94,9 @@ class Smoother {
     Fixed* const halfway = window.spare + Strips::kMargin;
     Fixed* const line = halfway + window.width + Strips::kMargin;
     sum_down(window, halfway);
-    for (int d = 1; d <= reach_; ++d)
+    for (int d = 1; d <= reach_; ++d) {
       pairs_[static_cast<std::size_t>(d - 1)] = {halfway - d, halfway + d, in_15_bits(weight(d))};
+    }
     smooth_(halfway, std::span(pairs_).first(static_cast<std::size_t>(reach_)), window.width, line);
     if (shrinks_) shrink_ends(window, halfway, line);
     write(window, line);
@@ -114,11 +115,15 @@ class Smoother {
       for (int dy = -reach_; dy <= reach_; ++dy) total -= counts(dy) ? 0 : weight(dy);
     }
     const auto row = [&](int dy) { return window.row(counts(dy) ? dy : 0) - Strips::kMargin; };
-    for (int d = 1; d <= reach_; ++d)
+    for (int d = 1; d <= reach_; ++d) {
       pairs_[static_cast<std::size_t>(d - 1)] = {row(-d), row(d),
                                                  in_15_bits(std::min(weight(d) / total, 0.99F))};
-    smooth_(row(0), std::span(pairs_).first(static_cast<std::size_t>(reach_)),
-            window.width + (2 * Strips::kMargin), halfway - Strips::kMargin);
+    }
+    // With rows missing, the centre's own weight could be too far below zero for 16 bits.
+    (total == 1
+         ? smooth_
+         : smooth_line<true>)(row(0), std::span(pairs_).first(static_cast<std::size_t>(reach_)),
+                              window.width + (2 * Strips::kMargin), halfway - Strips::kMargin);
   }
 
   /// Sums the pixels near the picture's sides again, with only the weights that lie inside.
@@ -130,11 +135,12 @@ class Smoother {
         Colour sum{};
         for (int d = std::max(-reach_, -x); d <= std::min(reach_, out_.width - 1 - x); ++d) {
           const Fixed& p = halfway[x + d - left];
-          sum += Colour{1.F * p[0], 1.F * p[1], 1.F * p[2], 1} * weight(d);
+          sum += __builtin_convertvector((ColourBits{p[0], p[1], p[2], 1}), Colour) * weight(d);
         }
-        for (int c = 0; c < 3; ++c)
+        for (int c = 0; c < 3; ++c) {
           line[x - left][static_cast<std::size_t>(c)] =
-              static_cast<Short>((sum[c] / sum[3]) + 0.5F);
+              static_cast<Short>(std::lrint(sum[c] / sum[3]));
+        }
       }
     };
     sum_again(0, reach_);
@@ -159,8 +165,9 @@ class Smoother {
       hn::StoreU(hn::DemoteTo(ByteTag(), codes), ByteTag(), bytes + lane);
     }
     auto* const row = reinterpret_cast<i32*>(&out_(window.corner.x, window.corner.y));
-    for (int x = 0; x < count; x += lanes())
+    for (int x = 0; x < count; x += lanes()) {
       store(hn::Or(load(pixels.data() + x), splat(static_cast<i32>(0xFF000000U))), row + x);
+    }
   }
 
   Arguments arguments_;

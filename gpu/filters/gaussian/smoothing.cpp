@@ -10,7 +10,7 @@ constexpr auto fixed = ResampledAxis::fixed;
 
 ResampledAxis direct_axis(int length, double sigma, Border border) {
   return {.reach = fixed(reach_of(sigma)),
-          .narrowness = static_cast<float>(1 / sigma),
+          .inverse_width = static_cast<float>(1 / sigma),
           .from = length,
           .to = length,
           .shape = ResampledAxis::Shape::kGaussian,
@@ -32,14 +32,15 @@ std::array<ResampledAxis, 2> halves_of_axis(int length, double sigma, Border bor
   ResampledAxis enlarge{.first = fixed(reach / spacing),
                         .step = fixed(1 / spacing),
                         .reach = fixed(reach / spacing),
-                        .narrowness = 1 / in_samples(half),
+                        .inverse_width = 1 / in_samples(half),
                         .from = shrink.to,
                         .to = length,
                         .shape = shrink.shape};
   // A sum over pixels is an integral over them with a twelfth less variance.
-  if (border == Border::kShrink)
+  if (border == Border::kShrink) {
     enlarge.covered = {in_samples(reach - 0.5), in_samples(reach + length - 0.5),
                        in_samples(std::sqrt((half * half) - (1. / 12)))};
+  }
   return {shrink, enlarge};
 }
 
@@ -83,9 +84,10 @@ Launch strip_launch(Size picture, int reach, const GpuModel& gpu) {
 std::array<float, kMaxDirectReach + 1> Arguments::weights() const {
   std::array<float, kMaxDirectReach + 1> all{};
   float sum = -1;
-  for (int d = 0; d <= reach_of(sigma); ++d)
+  for (int d = 0; d <= reach_of(sigma); ++d) {
     sum += 2 * (all.at(static_cast<std::size_t>(d)) =
                     static_cast<float>(std::exp(-d * d / (2 * sigma * sigma))));
+  }
   for (float& weight : all) weight /= sum;
   return all;
 }
@@ -129,8 +131,9 @@ void add_smoothing(Pass pass, double sigma, float sharpening, Planner& planner) 
   pass.kernels = &filter();
   pass.arguments = Arguments{sigma, sharpening};
   pass.source = {"gaussian_tuned", "gpu/filters/gaussian/tuned.cu"};
-  if (planner.gpu() != nullptr)
+  if (planner.gpu() != nullptr) {
     pass.launch = strip_launch(pass.in, reach_of(sigma), *planner.gpu());
+  }
   planner.add(pass);
 }
 

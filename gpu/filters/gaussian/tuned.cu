@@ -29,8 +29,9 @@ WeightTable table_of(const Arguments& arguments) {
     carried = (wanted - table.weight[d]) / (d == 0 ? 2 : 1);
     ++d;
   }
-  for (int d = kMaxDirectReach; d >= 0; --d)
+  for (int d = kMaxDirectReach; d >= 0; --d) {
     table.beyond[d] = table.beyond[d + 1] + table.weight[d + 1] / kWeightScale;
+  }
   return table;
 }
 
@@ -71,9 +72,10 @@ class Strip {
   __device__ void load(View<const u32> in, const Neighbourhood& around, Border border, int top) {
     const auto each_quad = [&](auto load) {
 #pragma unroll
-      for (int i = 0; i < 2 * kQuads; ++i)
+      for (int i = 0; i < 2 * kQuads; ++i) {
         load(left_ - Halo + i % kQuads * 16 + lane_place() * kQuad, top + row_of(i / kQuads),
              pixels_[i / kQuads][i % kQuads]);
+      }
     };
     const bool zeros =
         border == Border::kShrink || border == Border::kZero || border == Border::kKeep;
@@ -95,8 +97,9 @@ class Strip {
 #pragma unroll
     for (int i = 0; i < kEighths * kPlanes; ++i) {
 #pragma unroll
-      for (int age = 0; age + 1 < kProducts; ++age)
+      for (int age = 0; age + 1 < kProducts; ++age) {
         summed_[age][i / kPlanes][i % kPlanes] = summed_[age + 1][i / kPlanes][i % kPlanes];
+      }
     }
 #pragma unroll
     for (int i = 0; i < kEighths * kPlanes; ++i) {
@@ -125,8 +128,9 @@ class Strip {
       const int x = left_ + half * 16 + lane_place() * kQuad;
       Quad<u32> quads[2]{};
       if (Sharpens) {
-        for (int lower = 0; lower < 2; ++lower)
+        for (int lower = 0; lower < 2; ++lower) {
           quads[lower] = load_quad(in, x, top + row_of(lower));
+        }
       }
       Colour planes[2][kQuad]{};
 #pragma unroll
@@ -174,8 +178,9 @@ class Strip {
     float scales[kQuad]{kToPlain, kToPlain, kToPlain, kToPlain};
     if (!Inner && settings.border == Border::kShrink) {
 #pragma unroll
-      for (int j = 0; j < kQuad; ++j)
+      for (int j = 0; j < kQuad; ++j) {
         scales[j] = __fdividef(kToPlain, inside(at.x + j, in.width) * inside(at.y, in.height));
+      }
     }
     if constexpr (Sharpens) {
 #pragma unroll
@@ -206,8 +211,9 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
   const Size tile{kStripWidth * kStripWarps, settings.tile_height};
   const int left = blockIdx.x * tile.width + threadIdx.y * kStripWidth;
   const int first = blockIdx.y * tile.height;
-  for (int row = threadIdx.x; row < 2 * kStepRows; row += kWarpSize)
+  for (int row = threadIdx.x; row < 2 * kStepRows; row += kWarpSize) {
     prefetch(in, left, first - Halo + row);
+  }
   const Neighbourhood around(in, settings.border, tile, {Halo, Halo});
   auto* const table =
       reinterpret_cast<WeightTable*>(shared_memory<u8>() + neighbourhood_bytes(tile, {Halo, Halo}));
@@ -239,8 +245,9 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
 
 template <int Halo>
 auto kernel_for(bool opaque, bool sharpens) {
-  if (opaque)
+  if (opaque) {
     return sharpens ? gaussian_tuned<Halo, true, true> : gaussian_tuned<Halo, true, false>;
+  }
   return sharpens ? gaussian_tuned<Halo, false, true> : gaussian_tuned<Halo, false, false>;
 }
 

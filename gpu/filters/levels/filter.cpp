@@ -10,12 +10,14 @@ void parse(Step& step, std::string_view text) {
     return;
   }
   const auto numbers = split_numbers(text);
-  if (numbers.size() != 2)
+  if (numbers.size() != 2) {
     throw UsageError(fmt::format(
         "'{}' is not auto or LOW,HIGH, such as 16,235 (with decimal commas: \"0,5;15,9\")", text));
+  }
   const Values values{parse_decimal(numbers[0], 0., 255.), parse_decimal(numbers[1], 0., 255.)};
-  if (static_cast<float>(values.low) >= static_cast<float>(values.high))
+  if (static_cast<float>(values.low) >= static_cast<float>(values.high)) {
     throw UsageError(fmt::format("in '{}', the low code must be less than the high one", text));
+  }
   step.values = values;
 }
 
@@ -35,7 +37,7 @@ Traits traits(const Step& step) {
 void reference(const Step& step, Reference& r) {
   Values v = step.as<Values>();
   if (v.automatic) {
-    v = {INFINITY, -INFINITY};
+    v = {HUGE_VAL, -HUGE_VAL};
     for (const Pixel64& p : r.image.pixels) {
       if (p[3] == 0 || !std::isfinite(p[0] + p[1] + p[2] + p[3])) continue;
       v = {std::min({v.low, p[0], p[1], p[2]}), std::max({v.high, p[0], p[1], p[2]})};

@@ -45,8 +45,9 @@ __global__ void __launch_bounds__(kFloatThreads)
     greatest = fmaxf(greatest, __shfl_xor_sync(kAllLanes, greatest, distance));
   }
   __syncthreads();
-  if (threadIdx.x < 2)
+  if (threadIdx.x < 2) {
     atomicMax(&block_keys[threadIdx.x], key_of(threadIdx.x == 0 ? -least : greatest));
+  }
   __syncthreads();
   if (thread_in_block() < 2) atomicMax(&memory->keys[threadIdx.x], block_keys[threadIdx.x]);
   if (!is_last_block(&memory->blocks_done) || thread_in_block() != 0) return;

@@ -34,8 +34,9 @@ class Median {
   static void run(const Pass& pass, const Share& share) {
     const int radius = pass.arguments.as<Values>().radius;
     const auto convert = [](const Pixel* pixels, Pixel* keys, int count) {
-      for (int i = 0; i < 4 * count; i += kLanes)
+      for (int i = 0; i < 4 * count; i += kLanes) {
         hn::StoreU(keyed(at(pixels, i)), Tag(), reinterpret_cast<Key*>(keys) + i);
+      }
     };
     walk_strips<Pixel, Pixel>(
         pass, share, strips_for(radius), convert, [&](const Window<Pixel>& window) {

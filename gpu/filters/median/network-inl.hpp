@@ -68,8 +68,9 @@ GRIDLENS_INLINE Value median_of(const std::array<Value, A>& most,
   constexpr std::size_t kRank = (A + B) / 2;
   Value median = most[kRank];
   GRIDLENS_UNROLL
-  for (std::size_t i = 0; i < B; ++i)
+  for (std::size_t i = 0; i < B; ++i) {
     median = lesser(median, greater(most[kRank - 1 - i], rest[i]));
+  }
   return median;
 }
 
@@ -97,5 +98,6 @@ GRIDLENS_INLINE void medians_down(const At& at, const Put& put) {
     }
   });
   GRIDLENS_UNROLL
-  for (std::size_t y = 0; y < Pixels; ++y) put(static_cast<int>(y), medians[y / 2][y % 2]);
+  for (std::size_t y = 0; y < std::size_t{Pixels}; ++y)
+    put(static_cast<int>(y), medians[y / 2][y % 2]);
 }

@@ -63,8 +63,9 @@ struct BitPlane {
 
   __device__ void push(u32 row) {
 #pragma unroll
-    for (int i = 0; i < kWords; ++i)
+    for (int i = 0; i < kWords; ++i) {
       word[i] = __funnelshift_r(word[i], i + 1 < kWords ? word[i + 1] : row, Side);
+    }
   }
 
   u32 word[kWords]{};
@@ -77,8 +78,9 @@ __device__ u32 median_of_planes(const BitPlane<Side> (&planes)[8]) {
   constexpr int kWords = BitPlane<Side>::kWords;
   u32 candidates[kWords];
 #pragma unroll
-  for (int i = 0; i < kWords; ++i)
+  for (int i = 0; i < kWords; ++i) {
     candidates[i] = i == 0 ? ~0U << (32 * kWords - Side * Side) : ~0U;
+  }
   int rank = Side * Side / 2;
   u32 median = 0;
 #pragma unroll
@@ -189,9 +191,10 @@ CudaCall filters::median::cuda_kernel(const Pass& pass, const PassMemory& memory
     });
   }
   const auto in = view_as<u32>(memory.in, pass.in);
-  if (radius <= kMaxNetworkRadius)
+  if (radius <= kMaxNetworkRadius) {
     return CudaCall(radius == 1 ? median_tuned<1> : median_tuned<2>, in,
                     output_of<u32>(pass, memory), pass.border);
+  }
   const std::array kernels{median_bitwise<3>, median_bitwise<4>, median_bitwise<5>};
   return CudaCall(kernels.at(radius - kMaxNetworkRadius - 1), in, target_of<Rgba>(pass, memory),
                   pass.border);

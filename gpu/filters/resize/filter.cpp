@@ -19,10 +19,16 @@ void parse_shift(Step& step, std::string_view text) {
                              parse_decimal(numbers[1], -kMaxShift, kMaxShift)};
 }
 
+/// The pieces of "WxH", which may end in px.
+std::vector<std::string> sides_of(std::string_view text) {
+  const std::string plain = normalised(text);
+  return split(plain.substr(0, plain.size() - (plain.ends_with("px") ? 2 : 0)), "x*");
+}
+
 void parse_resize(Step& step, std::string_view text) {
   auto& values = step.as<Values>();
   const std::string plain = normalised(text);
-  const auto sides = split(plain, "x*");
+  const auto sides = sides_of(text);
   values.size = {};
   values.percent = 0;
   if (plain.ends_with('%')) {
@@ -35,7 +41,7 @@ void parse_resize(Step& step, std::string_view text) {
   } else if (sides[1].empty()) {
     values.size.width = parse_integer(sides[0], 1, kMaxSide);
   } else {
-    values.size = parse_picture_size(text);
+    values.size = parse_picture_size(sides[0] + 'x' + sides[1]);
   }
 }
 
@@ -47,10 +53,11 @@ std::string print_resize(const Step& step) {
 }
 
 void parse_fit(Step& step, std::string_view text) {
-  const auto sides = split(normalised(text), "x*");
-  if (sides.size() > 2 || std::ranges::all_of(sides, &std::string::empty))
+  const auto sides = sides_of(text);
+  if (sides.size() > 2 || std::ranges::all_of(sides, &std::string::empty)) {
     throw UsageError(
         fmt::format("'{}' is not a size, such as 1920x1080, or 1600 for either side", text));
+  }
   const auto side = [](const std::string& typed) {
     return typed.empty() ? kMaxSide : parse_integer(typed, 1, kMaxSide);
   };
@@ -180,7 +187,7 @@ ResampledAxis lanczos_axis(int from, int to, double shift, Border border) {
   return {.first = fixed((ratio / 2) - shift - 0.5),
           .step = fixed(ratio),
           .reach = fixed(3 * lobe),
-          .narrowness = static_cast<float>(1 / lobe),
+          .inverse_width = static_cast<float>(1 / lobe),
           .from = from,
           .to = to,
           .border = border};

@@ -69,8 +69,9 @@ HWY_FLATTEN void sample_run(const Pass& pass, View<const Pixel> in, const Run& r
                     pass.opaque);
     ++along;
   }
-  for (int x = 0; x < kTile; x += wide::kPixels)
+  for (int x = 0; x < kTile; x += wide::kPixels) {
     wide::store(wide::load(line.data() + x), out + x, pass.rounding);
+  }
 }
 
 void slant(const Pass& pass, const Share& share) {

@@ -8,10 +8,15 @@ namespace {
 
 void parse(Step& step, std::string_view text) {
   const auto numbers = split_numbers(text);
-  if (numbers.size() > 2)
+  if (numbers.size() > 2) {
     throw UsageError(fmt::format(
         "'{}' is not AMOUNT or AMOUNT,SIGMA, such as 1.5,2 (with decimal commas: \"1,5;2\")",
         text));
+  }
+  if (normalised(text).starts_with("0,") && text.find(';') == std::string_view::npos) {
+    throw UsageError(fmt::format(
+        "'{0}' is an amount of 0 and a sigma; with a decimal comma, the amount is \"{0};\"", text));
+  }
   step.values = Values{parse_decimal(numbers[0], 0., kMaxAmount),
                        numbers.size() == 2 && !numbers[1].empty()
                            ? parse_decimal(numbers[1], gaussian::kMinSigma, gaussian::kMaxSigma)
@@ -20,6 +25,7 @@ void parse(Step& step, std::string_view text) {
 
 std::string print(const Step& step) {
   const auto& [amount, sigma] = step.as<Values>();
+  if (amount == 0) return {};
   return sigma == Values{}.sigma ? fmt::format("{}", amount) : fmt::format("{},{}", amount, sigma);
 }
 

@@ -42,19 +42,30 @@ TEST_F(Commands, ARegionThatCannotBeIsAnErrorAndWritesNothing) {
 
 TEST_F(Commands, AFolderOfPortraitsAndLandscapesIsFittedForEmail) {
   std::filesystem::create_directory(folder / "holiday");
-  const std::map<std::string, std::pair<Size, Size>> sizes{{"wide.png", {{300, 199}, {100, 66}}}, {"tall.png", {{101, 200}, {51, 100}}}, {"small.png", {{40, 90}, {40, 90}}}};
-  for (const auto& [name, size] : sizes) save_image(random_image(size.first, false, 1), folder / ("holiday/" + name));
+  const std::map<std::string, std::pair<Size, Size>> sizes{{"wide.png", {{300, 199}, {100, 66}}},
+                                                           {"tall.png", {{101, 200}, {51, 100}}},
+                                                           {"small.png", {{40, 90}, {40, 90}}}};
+  for (const auto& [name, size] : sizes) {
+    save_image(random_image(size.first, false, 1), folder / ("holiday/" + name));
+  }
   ASSERT_EQ(gridlens({"render", "holiday", "-o", "mail/", "--fit", "100"}).status, 0);
-  for (const auto& [name, size] : sizes) EXPECT_EQ(load_picture(folder / ("mail/" + name)).image->size(), size.second);
-  EXPECT_TRUE(same_pixels(*load_picture(folder / "mail/small.png").image, *load_picture(folder / "holiday/small.png").image));
+  for (const auto& [name, size] : sizes) {
+    EXPECT_EQ(load_picture(folder / ("mail/" + name)).image->size(), size.second);
+  }
+  EXPECT_TRUE(same_pixels(*load_picture(folder / "mail/small.png").image,
+                          *load_picture(folder / "holiday/small.png").image));
 }
 
 TEST_F(Commands, ValuesMayBeginWithAMinusAndThoseThatCannotBeAreErrors) {
-  ASSERT_EQ(gridlens(render_words() + Words{"--convolve", "-1 0 1; -2 0 2; -1 0 1", "--rotate", "-90", "--equalize"}).status, 0);
+  ASSERT_EQ(gridlens(render_words() +
+                     Words{"--convolve", "-1 0 1; -2 0 2; -1 0 1", "--rotate", "-90", "--equalize"})
+                .status,
+            0);
   expect_result("out.png", "rotate=270 equalise convolve=sobel-x");
   std::filesystem::remove(folder / "out.png");
   expect_failure(render_words() + Words{"--convolve", "1 2 1; 2 4"}, 2, "ragged");
-  expect_failure(render_words() + Words{"--pool", "2", "--then", "--crop", "9x9+38+0"}, 1, "lies outside the picture, which is 38×21 there");
+  expect_failure(render_words() + Words{"--pool", "2", "--then", "--crop", "9x9+38+0"}, 1,
+                 "lies outside the picture, which is 38×21 there");
   expect_failure(render_words() + Words{"--resize", "60000x"}, 1, "too large");
   EXPECT_FALSE(std::filesystem::exists(folder / "out.png"));
 }

@@ -11,6 +11,7 @@ class Editing : public ViewingOn {
   static void add(const Viewer& viewer, const char* filter) {
     viewer.press({"a"});
     viewer.click(fmt::format("add {}", filter).c_str());
+    std::ignore = viewer.settled();
   }
 
   /// Between two of the picture's pixels, at 100%.
@@ -37,8 +38,9 @@ class Editing : public ViewingOn {
 
 TEST_P(Editing, APhotographIsStraightenedCroppedBrightenedSharpenedAndSaved) {
   const Viewer viewer(folder, plain);
-  for (const char* const unused : {"remove grey", "remove blur", "remove transpose"})
+  for (const char* const unused : {"remove grey", "remove blur", "remove transpose"}) {
     viewer.click(unused);
+  }
   add(viewer, "rotate");
   viewer.type_into("Straighten", "-2,5");
   viewer.wait_for_flags("--rotate -2.5");
@@ -79,8 +81,8 @@ TEST_P(Editing, KeysTurnAndFlipWhatIsSeenAndEscCancelsACrop) {
   viewer.click("crop tool");
   drag_on_picture(viewer, {120, 60}, {150, 60});
   viewer.wait_for_flags("--crop 100x50+50+40 --then --flip h");
-  viewer.press({"Escape"});
-  viewer.wait_for_flags("--crop 70x50+50+40 --then --flip h");
+  viewer.press({"l", "Escape"});
+  viewer.wait_for_flags("--crop 70x50+50+40 --then --flip h --linear");
   EXPECT_TRUE(same_pixels(on_screen(viewer, {70, 50}), filtered("crop=70x50+50+40 then flip=h")));
 }
 
@@ -90,17 +92,33 @@ TEST_P(Editing, ARectangleIsBlackedOutAndDoesNotFollowToTheNextPicture) {
   viewer.press({"ctrl+shift+x"});
   drag_on_picture(viewer, {20, 30}, {80, 50});
   const std::string flags =
-      "--crop 150x100+5+5 --median 1 --then --channels none --region 60x20+20+30";
+      "--channels none --region 60x20+25+35 --then --crop 150x100+5+5 --median 1";
   viewer.wait_for_flags(flags);
   const Image hidden = saved(viewer, "hidden.png");
-  EXPECT_EQ(hidden(79, 49), (Rgba{0, 0, 0, 255}));
+  EXPECT_EQ(hidden(78, 48), (Rgba{0, 0, 0, 255}));
   EXPECT_TRUE(same_pixels(hidden, exact_result(source, from_flags(flags))));
 
   viewer.press({"End"});
   shows(viewer, "next.png");
   EXPECT_TRUE(same_pixels(on_screen(viewer, source.size()), filtered("median=1")));
-  viewer.press({"ctrl+z", "ctrl+k", "Left"});
+  viewer.press({"Left"});
   EXPECT_EQ(shows(viewer, "in.png")["flags"], flags);
+  viewer.press({"ctrl+k", "Right"});
+  EXPECT_EQ(shows(viewer, "next.png")["flags"], flags);
+}
+
+TEST_P(Editing, AnAddedTurnOrSizeActsOnWhatIsSeen) {
+  const Viewer viewer(folder, plain + Words{"--crop", "70x50+130+40", "--blur", "2", "--then",
+                                            "--blur", "1", "--region", "9x9+5+5"});
+  viewer.type_into("Left", "120");
+  viewer.wait_for("remark", "moved under");
+  viewer.press({"ctrl+t"});
+  add(viewer, "rotate");
+  add(viewer, "resize");
+  viewer.type_into("Size width", "25");
+  viewer.wait_for_flags(
+      "--crop 70x50+120+40 --blur 2 --then --blur 1 --region 9x9+5+5 --then --rotate 90 --resize "
+      "25x");
 }
 
 TEST_P(Editing, ASizeKeepsTheShapeOfEachPictureOfAFolder) {

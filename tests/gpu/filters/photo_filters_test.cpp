@@ -28,8 +28,9 @@ class PhotoFilters : public FloatKernels {
       const Rgba colour{extreme(), extreme(), extreme(), alpha ? extreme() : u8{255}};
       const Index corner{pick(0, size.width - 1), pick(0, size.height - 1)};
       const int width = pick(1, (size.width - corner.x + 1) / 2);
-      for (int y = pick(corner.y, size.height - 1); y >= corner.y; --y)
+      for (int y = pick(corner.y, size.height - 1); y >= corner.y; --y) {
         std::fill_n(&image(corner.x, y), width, colour);
+      }
     }
     return image;
   }
@@ -45,8 +46,9 @@ class PhotoFilters : public FloatKernels {
     load(std::move(image));
     const Image made = produce(from_flags(flags)).image;
     std::vector<int> all;
-    for (int y = 0; y < made.height(); ++y)
+    for (int y = 0; y < made.height(); ++y) {
       std::ranges::transform(made.row(y), std::back_inserter(all), &Rgba::r);
+    }
     return all;
   }
 };
@@ -100,10 +102,21 @@ TEST_P(PhotoFilters, LeaveAFlatPictureFlat) {
   }
 }
 
+TEST_P(PhotoFilters, APictureSmallerThanTheWindowStaysFlat) {
+  for (int i = 0; i < 36; ++i) {
+    load(flat_image({1 + (i % 6 * 3), 1 + (i / 6)}, {200, 255, 3, 255}));
+    for (const char* const words :
+         {"gaussian=1", "gaussian=2", "gaussian=4", "gaussian=30", "sharpen=5,4", "median=5"}) {
+      EXPECT_TRUE(same_pixels(result(words), *source)) << source->size() << ' ' << words;
+    }
+  }
+}
+
 TEST_P(PhotoFilters, ShrinkingDoesNotAlias) {
   Image stripes({600, 8});
-  for (int i = 0; i < stripes.size().area(); ++i)
+  for (int i = 0; i < stripes.size().area(); ++i) {
     stripes(i % 600, i / 600) = {static_cast<u8>(i % 2 * 255), 0, 0, 255};
+  }
   load(std::move(stripes));
   const Image small = result("resize=127x");
   EXPECT_EQ(small.size(), (Size{127, 2}));
@@ -160,7 +173,7 @@ TEST_P(PhotoFilters, MovesAndCurvesInOnePassEqualTheirSteps) {
     load(random_image({pick(20, 300), pick(20, 150)}, chance(2), static_cast<u32>(round)));
     const std::string moves =
         fmt::format("rotate={} flip={} crop={}x{}+{}+{}", 90 * pick(0, 3), chance(2) ? "h" : "v",
-                    pick(1, 300), pick(1, 300), 4 * pick(0, 1) + pick(0, 1), pick(0, 9));
+                    pick(1, 300), pick(1, 300), (4 * pick(0, 1)) + pick(0, 1), pick(0, 9));
     const std::string tone =
         fmt::format("exposure=0.4 warmth=-0.5 saturation={}", chance(2) ? 1 : 1.7);
     const Settings all = settings_of(fmt::format("{} levels=20,230 {}", moves, tone));
@@ -180,9 +193,10 @@ TEST_P(PhotoFilters, MeasuresTakeEveryTileAndNoClearPixel) {
     Image image = random_image({pick(300, 500), pick(200, 300)}, true, static_cast<u32>(round));
     for (int y = 0; y < image.height(); ++y) {
       for (Rgba& p : image.row(y)) {
-        if (p.a > 0)
+        if (p.a > 0) {
           p = {static_cast<u8>(100 + (p.r / 8)), static_cast<u8>(90 + (p.g * p.g / 2000)), 120,
                p.a};
+        }
       }
     }
     image(image.width() - 1, image.height() - 1) = {60, 130, 190, 1};
@@ -192,8 +206,9 @@ TEST_P(PhotoFilters, MeasuresTakeEveryTileAndNoClearPixel) {
     EXPECT_TRUE(same_pixels(result("levels=auto" + rounding), result("levels=60,190" + rounding)));
     EXPECT_TRUE(same_pixels(result("equalise" + rounding),
                             exact_result(*source, settings_of("equalise" + rounding))));
-    for (const char* const words : {"levels=auto precision=f32", "equalise precision=f32"})
+    for (const char* const words : {"levels=auto precision=f32", "equalise precision=f32"}) {
       expect_near_floats(settings_of(words));
+    }
   }
 }
 
@@ -204,8 +219,9 @@ TEST_P(PhotoFilters, OddFloatsStayInTheirWindowsAndOutOfTheLevels) {
   image.floats()(70, 30) = Colour{2.25F, -0.75F, 1, 1};
   load(std::move(image));
   for (const char* const words :
-       {"gaussian=1", "convolve=laplace", "levels=auto", "exposure=2", "rotate=180"})
+       {"gaussian=1", "convolve=laplace", "levels=auto", "exposure=2", "rotate=180"}) {
     expect_near_floats(settings_of(words));
+  }
   for (const char* const words : {"median=1", "median=2", "median=3", "median=1 precision=f16"}) {
     EXPECT_TRUE(near(result(words), float64_result(flat_floats({90, 40}, 0.25F), {}), 0)) << words;
   }
@@ -215,8 +231,9 @@ TEST_P(PhotoFilters, TakeTheLongestSides) {
   for (const Size size : {Size{kMaxSide, 1}, Size{2, kMaxSide}}) {
     load(random_image(size, false, 1));
     for (const char* const words :
-         {"rotate=270", "gaussian=1", "gaussian=4.5", "fit=500", "median=1", "edges", "equalise"})
+         {"rotate=270", "gaussian=1", "gaussian=4.5", "fit=500", "median=1", "edges", "equalise"}) {
       expect_near_codes(settings_of(words));
+    }
   }
 }
 

@@ -50,7 +50,7 @@ class ByteWriter {
       const Colour entry = table_entry(all(static_cast<float>(code)), remap_, rounding_,
                                        share.statistics, share.sums);
       for (int c = 0; c < 3; ++c) {
-        const auto index = static_cast<std::size_t>((c * kCodes) + code);
+        const auto index = static_cast<std::size_t>((i64{c} * kCodes) + code);
         if (remap_.saturation() == 1) {
           bytes_[index] = static_cast<u8>(entry[c]);
         } else {
@@ -72,8 +72,9 @@ class ByteWriter {
         p.b = bytes_[(2 * kCodes) + p.b];
       }
     }
-    for (int x = 0; x < kTurnedTile; x += lanes())
+    for (int x = 0; x < kTurnedTile; x += lanes()) {
       HWY_NAMESPACE::store(HWY_NAMESPACE::load(run + x), out + x);
+    }
   }
 
  private:

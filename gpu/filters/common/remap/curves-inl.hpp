@@ -2,8 +2,8 @@
 // a namespace that has what colour_maths-inl.hpp needs, and power, each_part, part_of and
 // colour_of.
 
-/// The brackets keep the call to this namespace's own.
 GRIDLENS_INLINE Colour rounded(Colour codes, Rounding rounding) {
+  // NOLINTNEXTLINE(readability-redundant-parentheses): they keep the call to this namespace's own.
   return (whole_codes)(codes, 255, rounding);
 }
 
@@ -16,7 +16,7 @@ GRIDLENS_INLINE Colour to_code(Colour c) {
   return where_above(c, 0.0031308F, (power(c, 1 / 2.4F) * 1.055F) - 0.055F, c * 12.92F);
 }
 
-/// Without what it depends on: the Statistics that an earlier pass has left.
+/// A measured curve with the Statistics filled in that an earlier pass has left.
 GRIDLENS_INLINE Curve resolved(Curve curve, const void* statistics) {
   if (!curve.measured()) return curve;
   const Statistics& found = *static_cast<const Statistics*>(statistics);
@@ -27,8 +27,9 @@ GRIDLENS_INLINE Curve resolved(Curve curve, const void* statistics) {
 
 /// Of codes with white at `full`, before the change of saturation. Alpha means nothing after it.
 GRIDLENS_INLINE Colour curved(Colour c, const Curve& curve, float full, const void* table) {
-  if (curve.kind == Curve::Kind::kLevels)
+  if (curve.kind == Curve::Kind::kLevels) {
     return ((c * (255 / full)) - curve.low) * full / (curve.high - curve.low);
+  }
   if (curve.kind == Curve::Kind::kTable) {
     return each_part(rounded(c * (255 / full), Rounding::kNearest), [&](float bin) {
       return static_cast<const float*>(table)[static_cast<int>(bin)];

@@ -98,16 +98,18 @@ __global__ void __launch_bounds__(kCodes)
     auto* const tile = reinterpret_cast<Quad<u32>(*)[kTurnedTile / kQuad]>(
         shared_memory<float>() + (How == Recolouring::kNone ? 0 : 3 * kCodes));
 #pragma unroll
-    for (int i = 0; i < kQuad; ++i)
+    for (int i = 0; i < kQuad; ++i) {
       tile[across * kQuad + i][down ^ across] = {
           {patch[0][i], patch[1][i], patch[2][i], patch[3][i]}};
+    }
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < kQuad; ++i) patch[i] = tile[down * kQuad + i][across ^ down];
   }
 #pragma unroll
-  for (int i = 0; i < kQuad; ++i)
+  for (int i = 0; i < kQuad; ++i) {
     out.store(left + across * kQuad, top + down * kQuad + i, patch[i]);
+  }
 }
 
 template <class Pixel>
@@ -122,8 +124,9 @@ __global__ void remap_floats(View<const Pixel> in, Target<Pixel> out,
   const Curve curve = resolved(remap.curves[0], measured.statistics);
 #pragma unroll
   for (int i = 0; i < kFloatRows; ++i) {
-    if (remap.curve_count > 0)
+    if (remap.curve_count > 0) {
       pixels[i] = narrowed<Pixel>(recoloured(widened(pixels[i]), curve, light, measured.table));
+    }
     out.store(tile_column(), tile_row(i), pixels[i]);
   }
 }

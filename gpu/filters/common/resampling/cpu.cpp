@@ -24,8 +24,9 @@ void write_weights(const ResampledAxis& axis, int output, int start, float* weig
     sum += weight;
     if (input >= first && input <= last) weights[(input - start) * stride] = weight;
   }
-  for (int input = first; input <= last && sum != 0; ++input)
+  for (int input = first; input <= last && sum != 0; ++input) {
     weights[(input - start) * stride] /= sum;
+  }
 }
 
 /// Adds some rows to the lines, or with `fresh` starts them. Each row has a weight for each line.
@@ -37,11 +38,13 @@ HWY_FLATTEN void add_rows(std::span<const Pixel* const> rows, const float* weigh
     std::array<wide::Colour, std::size_t{kLines} * kVectors> sums{};
     const auto each_sum = [&](const auto& use) {
       GRIDLENS_UNROLL
-      for (int i = 0; i < kLines * kVectors; ++i)
+      for (int i = 0; i < kLines * kVectors; ++i) {
         use(sums[static_cast<std::size_t>(i)], i / kVectors, x + (i % kVectors * wide::kPixels));
+      }
     };
-    if (!fresh)
+    if (!fresh) {
       each_sum([&](wide::Colour& sum, int line, int at) { sum = wide::load(&lines(at, line)); });
+    }
     for (const float* weight = weights; const Pixel* const row : rows) {
       each_sum([&](wide::Colour& sum, int line, int at) {
         // A float with no weight is left out, since 0 × infinity would be NaN.
@@ -64,13 +67,15 @@ void sum_down(View<const Pixel> in, const ResampledAxis& axis, int top, int coun
   const int first = axis.first_tap(top);
   const int taps = std::max(axis.last_tap(top + count - 1) + 1 - first, 0);
   std::fill_n(scratch.down_weights, taps * kLines, 0);
-  for (int line = 0; line < count; ++line)
+  for (int line = 0; line < count; ++line) {
     write_weights(axis, top + line, first, scratch.down_weights + line, kLines);
+  }
   std::array<const Pixel*, kRowsAtOnce> rows{};
   for (int tap = 0; tap == 0 || tap < taps; tap += kRowsAtOnce) {
     const std::span some(rows.data(), static_cast<std::size_t>(std::min(kRowsAtOnce, taps - tap)));
-    for (int input = first + tap; const Pixel*& row : some)
+    for (int input = first + tap; const Pixel*& row : some) {
       row = in.row(border_index(input++, axis.from, axis.border));
+    }
     add_rows<Pixel, Opaque>(some, scratch.down_weights + (i64{tap} * kLines), scratch.halfway,
                             tap == 0);
   }
@@ -98,8 +103,9 @@ HWY_NOINLINE HWY_FLATTEN void sum_across(const ResampledAxis& axis,
       const Colour* const inputs = halfway.data + first;
       for (i64 tap = 0; tap < count; ++tap) add(weights[tap], inputs + tap);
     } else {
-      for (int tap = 0; tap < count; ++tap)
+      for (int tap = 0; tap < count; ++tap) {
         add(weights[tap], halfway.data + border_index(first + tap, from, axis.border));
+      }
     }
     for (int line = 0; line < kLines; ++line) lines(x, line) = sums[static_cast<std::size_t>(line)];
   }
@@ -157,9 +163,10 @@ void resample(const Pass& pass, const Share& share) {
     }
   }
   hwy::FlushStream();
-  if (r.kept_edge > 0)
+  if (r.kept_edge > 0) {
     with_host_pixel(pass.in_format,
                     [&](auto pixel) { keep_edges<decltype(pixel)>(pass, share, r.kept_edge); });
+  }
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ struct Band {
   [[nodiscard]] GRIDLENS_SHARED int start(int output) const {
     return axis.first_tap(output / together * together) & -alignment;
   }
-  /// That make a row together.
+  /// How many of them share the making of one row.
   [[nodiscard]] GRIDLENS_SHARED int lanes() const {
     return axis.reach <= 16 * ResampledAxis::kPixel ? 8 : kWarpSize;
   }
@@ -43,7 +43,7 @@ struct Band {
   }
   /// The weights are followed by the Inputs of each sixteen outputs.
   [[nodiscard]] GRIDLENS_SHARED i64 weights() const {
-    return (i64{axis.to} * pitch + 63) / 64 * 64;
+    return ((i64{axis.to} * pitch) + 63) / 64 * 64;
   }
   [[nodiscard]] std::size_t bytes() const {
     return (static_cast<std::size_t>(weights()) * (together > 1 ? sizeof(u16) : sizeof(float))) +

@@ -14,8 +14,9 @@ void choose_tiles(Resampling& r, const GpuModel& gpu) {
       6;  // Down a slice, or adding its sums to the totals would cost more than making them.
   const auto band = [&](int outputs) { return r.columns.most_taps(outputs) + kQuad - 1; };
   r.tile_width = kTensorWarps * kProductSide;
-  while (r.tile_width > kProductSide && band(r.tile_width) + kProductSide > kRoundColumns)
+  while (r.tile_width > kProductSide && band(r.tile_width) + kProductSide > kRoundColumns) {
     r.tile_width -= kProductSide;
+  }
   r.warps =
       std::max(r.tile_width / kProductSide, ceil_div(band(r.tile_width) + kProductSide, kWarpSize));
   if (r.tile_width > kProductSide && r.columns.to > kProductSide) return;
@@ -119,9 +120,10 @@ void add_resampling(Pass pass, std::span<const Resampling> stages, Planner& plan
   boost::container::static_vector<Resampling, 2> planned(stages.begin(), stages.end());
   std::size_t sums_bytes = 0;
   for (Resampling& stage : planned) {
-    if (stages.size() > 1)
+    if (stages.size() > 1) {
       stage.small_bytes = padded_bytes(
           stages.front().to(), on_tensor_cores ? bytes_per_pixel(Format::kHalf) : sizeof(Colour));
+    }
     stage.on_tensor_cores = on_tensor_cores;
     if (on_tensor_cores && stage.reads_small) continue;
     if (on_tensor_cores) choose_tiles(stage, *planner.gpu());

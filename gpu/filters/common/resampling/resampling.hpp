@@ -18,6 +18,16 @@ class Planner;
 struct ResampledAxis {
   enum class Shape : u8 { kLanczos, kGaussian };
 
+  /// For the second half of a wide Gaussian under Border::kShrink: each input counts for as much of
+  /// the picture as the first half has taken into it.
+  struct Coverage {
+    float start = 0;  ///< Of the picture.
+    float end = 0;
+    float sigma = 0;  ///< Of the first half; 0 where all inputs count alike.
+
+    bool operator==(const Coverage&) const = default;
+  };
+
   // Places are in fixed point: far from the origin a float has no bits left for the fraction, and
   // most GPUs are slow at doubles.
   static constexpr int kFractionBits = 36;
@@ -33,34 +43,37 @@ struct ResampledAxis {
   }
   /// In pixels, from an output's centre to an input.
   [[nodiscard]] GRIDLENS_SHARED float offset(int output, int input) const {
-    return static_cast<float>((input * kPixel) - centre(output)) * (1.F / kPixel);
+    return static_cast<float>((input * kPixel) - centre(output)) * (1 / static_cast<float>(kPixel));
   }
 
   // The same without the inputs that add nothing, as they lie outside. There may be none left.
-  [[nodiscard]] GRIDLENS_SHARED bool ends() const {
+  [[nodiscard]] GRIDLENS_SHARED bool empty_outside() const {
     return border == Border::kShrink || border == Border::kZero;
   }
   [[nodiscard]] GRIDLENS_SHARED int first_tap(int output) const {
-    return ends() ? std::clamp(first_weighted(output), 0, int{from}) : first_weighted(output);
+    return empty_outside() ? std::clamp(first_weighted(output), 0, int{from})
+                           : first_weighted(output);
   }
   [[nodiscard]] GRIDLENS_SHARED int last_tap(int output) const {
-    return ends() ? std::clamp(last_weighted(output), -1, from - 1) : last_weighted(output);
+    return empty_outside() ? std::clamp(last_weighted(output), -1, from - 1)
+                           : last_weighted(output);
   }
 
   /// The most inputs that so many neighbouring outputs take.
   [[nodiscard]] int most_taps(int outputs) const {
     const int taps =
         static_cast<int>((((std::min(outputs, to) - 1) * step) + (2 * reach)) >> kFractionBits) + 1;
-    return ends() ? std::min(taps, from) : taps;
+    return empty_outside() ? std::min(taps, from) : taps;
   }
 
   /// Of an input that is weighted, and so far from the centre. An output's weights are then divided
   /// by their sum.
   [[nodiscard]] GRIDLENS_SHARED float weight(int input, float from_centre) const {
     if (border == Border::kShrink && (input < 0 || input >= from)) return 0;
-    const float x = from_centre * narrowness;
-    if (shape == Shape::kGaussian)
+    const float x = from_centre * inverse_width;
+    if (shape == Shape::kGaussian) {
       return std::exp(-x * x * 0.5F) * coverage(static_cast<float>(input));
+    }
     if (std::abs(x) < 1e-4F) return 1;
     return x == std::rint(x) ? 0 : sin_pi(x) * sin_pi(x / 3) * (3 / (kPi * kPi)) / (x * x);
   }
@@ -68,10 +81,8 @@ struct ResampledAxis {
   i64 first = 0;      ///< The centre of the first output.
   i64 step = kPixel;  ///< From one output's centre to the next.
   i64 reach = 0;
-  float narrowness = 1;  ///< One over sigma, or over the width of a lobe.
-  /// For the second half of a wide Gaussian under Border::kShrink: the picture's ends, and the
-  /// sigma of the first half. Each input counts for as much of the picture as it has taken in.
-  std::array<float, 3> covered{};
+  float inverse_width = 1;  ///< One over sigma, or over the width of a lobe.
+  Coverage covered{};
   int from = 0;  ///< The input's length.
   int to = 0;    ///< The output's length.
   Shape shape = Shape::kLanczos;
@@ -91,11 +102,13 @@ struct ResampledAxis {
   }
 
   [[nodiscard]] GRIDLENS_SHARED float coverage(float input) const {
-    if (covered[2] == 0 ||
-        (input > covered[0] + (5 * covered[2]) && input < covered[1] - (5 * covered[2])))
+    if (covered.sigma == 0 || (input > covered.start + (5 * covered.sigma) &&
+                               input < covered.end - (5 * covered.sigma))) {
       return 1;
-    const float scale = 1 / (covered[2] * std::numbers::sqrt2_v<float>);
-    return (std::erf((covered[1] - input) * scale) - std::erf((covered[0] - input) * scale)) / 2;
+    }
+    const float scale = 1 / (covered.sigma * std::numbers::sqrt2_v<float>);
+    return (std::erf((covered.end - input) * scale) - std::erf((covered.start - input) * scale)) /
+           2;
   }
 };
 

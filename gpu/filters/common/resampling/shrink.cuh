@@ -70,14 +70,9 @@ class ColumnSummer {
   /// The steps are of sixteen rows each, from `corner` down, for the outputs from `top` on.
   __device__ void sum(View<const u32> in, const TensorAxis& columns, const TensorAxis& rows,
                       Index corner, StepRange steps, int top) {
-    const int x = corner.x + lane_group() * kQuad;
-    const bool columns_inside = corner.x >= 0 && corner.x + kWarpSize <= in.width;
     const uint2* const upper = rows.weights_of(top + lane_group());
     const auto to_lower = static_cast<int>(rows.weights_of(top + lane_group() + 8) - upper);
     for (int step = steps.first; step < steps.end; step += kStepsInFlight) {
-      const int count = min(steps.end - step, kStepsInFlight);
-      const int first_row = corner.y + step * kProductSide;
-      const int y = first_row + lane_place() * kQuad;
       uint4 weights[kStepsInFlight];
 #pragma unroll
       for (int s = 0; s < kStepsInFlight; ++s) {
@@ -86,29 +81,8 @@ class ColumnSummer {
         weights[s] = {a.x, b.x, a.y, b.y};
       }
       uint4 quads[kStepsInFlight][kQuad];
-      const auto each_quad = [&](auto load) {
-#pragma unroll
-        for (int i = 0; i < kStepsInFlight * kQuad; ++i)
-          quads[i / kQuad][i % kQuad] =
-              i / kQuad < count ? load(i / kQuad * kProductSide + i % kQuad) : uint4{};
-      };
-      const auto quad_at = [](const u32* first) {
-        return __ldg(reinterpret_cast<const uint4*>(first));
-      };
-      if (columns_inside && first_row >= 0 && first_row + count * kProductSide <= in.height) {
-        each_quad([&, first = &in(x, y)](int dy) { return quad_at(first + dy * in.pitch); });
-      } else {
-        const int column[]{columns.stand_in(x), columns.stand_in(x + 1), columns.stand_in(x + 2),
-                           columns.stand_in(x + 3)};
-        each_quad([&](int dy) {
-          const int row = rows.stand_in(y + dy);
-          if (columns_inside) return row == kOutside ? uint4{} : quad_at(&in(x, row));
-          const auto at = [&](int j) {
-            return row == kOutside || column[j] == kOutside ? 0 : __ldg(&in(column[j], row));
-          };
-          return uint4{at(0), at(1), at(2), at(3)};
-        });
-      }
+      load(quads, in, columns, rows, {corner.x, corner.y + step * kProductSide},
+           min(steps.end - step, kStepsInFlight));
 #pragma unroll
       for (int s = 0; s < kStepsInFlight; ++s) {
         add(quads[s], weights[s]);
@@ -134,6 +108,39 @@ class ColumnSummer {
   static constexpr int kPlanes = Planes<Opaque>::kCount;
   static constexpr int kStepsInFlight = Opaque ? 3 : 2;
 
+  /// A lane's four rows of each of `count` steps. Further steps are zeros.
+  __device__ static void load(uint4 (&quads)[kStepsInFlight][kQuad], View<const u32> in,
+                              const TensorAxis& columns, const TensorAxis& rows, Index corner,
+                              int count) {
+    const int x = corner.x + lane_group() * kQuad;
+    const int y = corner.y + lane_place() * kQuad;
+    const bool columns_inside = corner.x >= 0 && corner.x + kWarpSize <= in.width;
+    const auto each_quad = [&](auto quad_below) {
+#pragma unroll
+      for (int i = 0; i < kStepsInFlight * kQuad; ++i) {
+        quads[i / kQuad][i % kQuad] =
+            i / kQuad < count ? quad_below(i / kQuad * kProductSide + i % kQuad) : uint4{};
+      }
+    };
+    const auto quad_at = [](const u32* first) {
+      return __ldg(reinterpret_cast<const uint4*>(first));
+    };
+    if (columns_inside && corner.y >= 0 && corner.y + count * kProductSide <= in.height) {
+      each_quad([&, first = &in(x, y)](int dy) { return quad_at(first + dy * in.pitch); });
+    } else {
+      const int column[]{columns.stand_in(x), columns.stand_in(x + 1), columns.stand_in(x + 2),
+                         columns.stand_in(x + 3)};
+      each_quad([&](int dy) {
+        const int row = rows.stand_in(y + dy);
+        if (columns_inside) return row == kOutside ? uint4{} : quad_at(&in(x, row));
+        const auto at = [&](int j) {
+          return row == kOutside || column[j] == kOutside ? 0 : __ldg(&in(column[j], row));
+        };
+        return uint4{at(0), at(1), at(2), at(3)};
+      });
+    }
+  }
+
   /// Each of a quad's pixels is in a product of its own.
   __device__ void add(const uint4 (&quads)[kQuad], uint4 weights) {
 #pragma unroll
@@ -155,16 +162,17 @@ class ColumnSummer {
 /// Adds some steps of sixteen terms to the sixteen columns from `left` on. Their first term is at
 /// `offset` in `halfway`.
 template <int Count>
-__device__ void sum_across(Sums (&sums)[2][Count], const Halfway* halfway, int offset,
-                           const TensorAxis& columns, int left, StepRange steps) {
+__device__ void add_terms_across(Sums (&sums)[2][Count], const Halfway* halfway, int offset,
+                                 const TensorAxis& columns, int left, StepRange steps) {
   const uint2* const weights[]{columns.weights_of(left + output_at(lane_group())),
                                columns.weights_of(left + output_at(lane_group() + 8))};
   constexpr int kInFlight = 3;
   for (int first = steps.first; first < steps.end; first += kInFlight) {
     uint2 band[kInFlight][2];
 #pragma unroll
-    for (int i = 0; i < 2 * kInFlight; ++i)
+    for (int i = 0; i < 2 * kInFlight; ++i) {
       band[i / 2][i % 2] = weights_or_zeros(weights[i % 2], first + i / 2, steps.end);
+    }
 #pragma unroll
     for (int i = 0; i < kInFlight * Count; ++i) {
       const int column =
@@ -217,9 +225,10 @@ struct TensorResult {
         return two_halves(planes[j][plane] * to_plain, planes[j][plane + 1] * to_plain);
       };
 #pragma unroll
-      for (int j = 0; j < kQuad; j += 2)
+      for (int j = 0; j < kQuad; j += 2) {
         *reinterpret_cast<uint4*>(&small(x + j, y)) = {word(j, 0), word(j, 2), word(j + 1, 0),
                                                        word(j + 1, 2)};
+      }
     }
   }
 
@@ -261,8 +270,9 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
     const int end = round < rounds.end ? first + round_columns : first;
     const int x = across.origin + first + threadIdx.y * kWarpSize;
     ColumnSummer<Opaque> summer;
-    if (x < min(across.origin + end, across.end))
+    if (x < min(across.origin + end, across.end)) {
       summer.sum(in, columns, rows, {x, down.origin}, steps, top);
+    }
     const Inputs own = columns.inputs_of(left, kProductSide);
     if (round > rounds.first) __syncthreads();
     summer.store(halfway, threadIdx.y * kWarpSize);
@@ -271,10 +281,12 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
       sum = round > rounds.first && has_outputs ? carried[i][threadIdx.x] : 0;
     });
     if (!has_outputs) continue;
-    sum_across(sums, halfway, own.origin - across.origin - first, columns, left,
-               {first / kProductSide, ceil_div(min(own.end - own.origin, end), kProductSide)});
-    if (round + 1 < rounds.end)
+    add_terms_across(
+        sums, halfway, own.origin - across.origin - first, columns, left,
+        {first / kProductSide, ceil_div(min(own.end - own.origin, end), kProductSide)});
+    if (round + 1 < rounds.end) {
       each_sum(sums, [&](float sum, int i) { carried[i][threadIdx.x] = sum; });
+    }
   } while (++round < rounds.end);
 
   if (!has_outputs) return;
@@ -282,14 +294,16 @@ __global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
   const i64 index = tile.y * ceil_div(columns.to, kProductSide) + tile.x;
   if (Narrow && slices > 1 &&
       !add_to_totals(sums, kToPlain * 0x1p28F,
-                     result.totals + index * ResamplingLayout::kTotalWords, slices))
+                     result.totals + index * ResamplingLayout::kTotalWords, slices)) {
     return;
+  }
 #pragma unroll
   for (int lower = 0; lower < 2; ++lower) {
     Colour planes[kQuad]{};
 #pragma unroll
-    for (int j = 0; j < kQuad * kPlanes; ++j)
+    for (int j = 0; j < kQuad * kPlanes; ++j) {
       planes[j % kQuad][j / kQuad] = sums[j % kQuad / 2][j / kQuad][2 * lower + j % 2];
+    }
     result.store<Opaque>(left + lane_place() * kQuad, top + lower * 8 + lane_group(), planes,
                          kToPlain);
   }

@@ -36,8 +36,9 @@ __global__ void tabulate_weights(const __grid_constant__ Band columns,
   float sum = 0;
 #pragma unroll 4
   for (int input = first + lane; input <= last; input += lanes) sum += weight(input);
-  for (int distance = 1; distance < lanes; distance *= 2)
+  for (int distance = 1; distance < lanes; distance *= 2) {
     sum += __shfl_xor_sync(kAllLanes, sum, distance);
+  }
   if (number >= axis.to) return;
   const float scale = sum == 0 ? 0 : (std::is_same_v<Weight, float> ? 1 : kWeightScale) / sum;
   const int start = band.start(output);
@@ -47,8 +48,9 @@ __global__ void tabulate_weights(const __grid_constant__ Band columns,
   }
   const int end = min(last + 1 - start, band.pitch);
 #pragma unroll 4
-  for (int i = max(first - start, 0) + lane; i < end; i += lanes)
+  for (int i = max(first - start, 0) + lane; i < end; i += lanes) {
     row[i] = weight(start + i) * scale;
+  }
 }
 
 /// One of the two passes, which sums either down the columns or along the rows.
@@ -65,18 +67,20 @@ struct FloatAxis {
     Colour total{};
     // A value with no weight is left out, since 0 × infinity would be NaN.
     const auto add = [&](float weight, Colour term) {
-      for (int c = 0; c < 4; ++c)
+      for (int c = 0; c < 4; ++c) {
         total[c] = weight != 0 ? fmaf(term[c], weight, total[c]) : total[c];
+      }
     };
     if (first >= 0 && first + count <= band.axis.from && weighting.opaque) {
 #pragma unroll 4
       for (int tap = 0; tap < count; ++tap) add(own[tap], widened(line[(first + tap) * stride]));
     } else {
 #pragma unroll 2
-      for (int tap = 0; tap < count; ++tap)
+      for (int tap = 0; tap < count; ++tap) {
         add(own[tap],
             weighting.term(widened(
                 line[border_index(first + tap, band.axis.from, band.axis.border) * stride])));
+      }
     }
     return total;
   }
@@ -129,7 +133,8 @@ __global__ void __launch_bounds__(kFloatThreads)
 
 template <class T>
 T* in_sums(const PassMemory& memory, std::size_t offset) {
-  return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(memory.sums) + offset);
+  return memory.sums == nullptr ? nullptr
+                                : reinterpret_cast<T*>(static_cast<u8*>(memory.sums) + offset);
 }
 
 template <class Weight>
@@ -191,8 +196,9 @@ CudaCall float_call(const Pass& pass, const PassMemory& memory, const Resampling
 CudaCall filters::common::resampling_cuda_kernel(const Pass& pass, const PassMemory& memory) {
   const auto& r = pass.arguments.as<Resampling>();
   const ResamplingLayout layout(r);
-  if (r.part == Resampling::Part::kWeights)
+  if (r.part == Resampling::Part::kWeights) {
     return (r.on_tensor_cores ? weights_call<__half> : weights_call<float>)(layout, memory);
+  }
   if (r.on_tensor_cores) return tensor_call(pass, memory, layout);
   return with_pixel_type(
       pass.in_format, [&]<class Pixel>(Pixel) { return float_call<Pixel>(pass, memory, layout); });

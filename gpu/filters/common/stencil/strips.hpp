@@ -13,7 +13,9 @@ namespace gridlens {
 template <class Item>
 struct Window {
   /// The first pixel of the strip, so many rows below the first that is to be computed.
-  [[nodiscard]] const Item* row(int dy) const { return rows[static_cast<std::size_t>(reach + dy)]; }
+  [[nodiscard]] const Item* row(int dy) const {
+    return rows[static_cast<std::size_t>(i64{reach} + dy)];
+  }
 
   std::array<const Item*, Strips::kMostRows> rows{};
   int reach = 0;
@@ -59,15 +61,17 @@ GRIDLENS_INLINE void walk_strips(const Pass& pass, const Share& share, Strips st
   for (int left = 0; left < in.width; left += strips.width) {
     window.width = std::min(strips.width, in.pitch - left);
     const int count = window.width + (2 * Strips::kMargin);
-    for (int i = 0; i < rows; ++i)
+    for (int i = 0; i < rows; ++i) {
       window.rows[static_cast<std::size_t>(i)] = &ring(Strips::kMargin, i);
+    }
     int next = share.first_row - strips.reach;
     for (int y = share.first_row; y < share.end_row; y += strips.rows_at_once) {
       for (; next < y + strips.rows_at_once + strips.reach; ++next) {
         const Pixel* const ahead = in.row(std::clamp(next + kRowsAhead, 0, in.height - 1));
         for (int x = std::max(left - Strips::kMargin, 0);
-             x < std::min(left + count - Strips::kMargin, in.width); x += kLinePixels)
+             x < std::min(left + count - Strips::kMargin, in.width); x += kLinePixels) {
           __builtin_prefetch(ahead + x);
+        }
         convert(bordered_row(in, {left - Strips::kMargin, next}, count, pass.border, room),
                 const_cast<Item*>(window.rows[0]) - Strips::kMargin, count);
         std::rotate(window.rows.begin(), window.rows.begin() + 1, window.rows.begin() + rows);
