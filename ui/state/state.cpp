@@ -79,7 +79,7 @@ void State::change_picture(const std::string& from, const std::string& to) {
     document.left_behind[from] = whole;
     notices.remark("Crops and regions have stayed with the last picture. Ctrl+K takes them along.");
   }
-  if (const auto own = document.left_behind.extract(to); own && from != to) {
+  if (const auto own = document.left_behind.extract(to); own && !to.empty()) {
     steps = own.mapped();
     notices.remark("This picture has its own steps again, with its crops and regions.");
   }

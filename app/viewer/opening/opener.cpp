@@ -295,10 +295,12 @@ void Opener::take(const Held& held) {
 
 /// One that the user has chosen, which also outlasts a lesson.
 void Opener::take_chosen(const Held& held) {
-  if (state_->results.revision > 0 &&
-      (held.original.name != held_.original.name || !held.original.stamp)) {
-    state_->change_picture(held_.original.name, held.original.name);
-  }
+  const auto file_of = [](const Picture& picture) {
+    return picture.stamp ? fs::absolute(picture.name).lexically_normal().string() : "";
+  };
+  const std::string to = file_of(held.original);
+  if (state_->results.revision > 0 && (to.empty() || to != file_of(held_.original)))
+    state_->change_picture(file_of(held_.original), to);
   take(held);
   if (!is_sample(held.original.name) && state_->view.lesson.deck.empty()) end_demonstration();
   keeps_view_ = state_->view.keep_view;

@@ -1,6 +1,7 @@
 // Steps, groups and regions, through the real program.
 #include <fmt/format.h>
 
+#include "gpu/core/parameters.hpp"
 #include "tests/support/commands.hpp"
 
 namespace gridlens {
@@ -68,6 +69,27 @@ TEST_F(Commands, ValuesMayBeginWithAMinusAndThoseThatCannotBeAreErrors) {
                  "lies outside the picture, which is 38×21 there");
   expect_failure(render_words() + Words{"--resize", "60000x"}, 1, "too large");
   EXPECT_FALSE(std::filesystem::exists(folder / "out.png"));
+}
+
+// Any card can be made to run the PTX for compute_75, which has other instructions for the products
+// and the median.
+TEST_F(Commands, TuringsKernelsAreRightOnCuda) {
+  if (const std::string why = why_no_cuda(); !why.empty()) GTEST_SKIP() << why;
+  const Image picture = random_image({300, 170}, false, 1);
+  save_image(picture, folder / "wide.png");
+  for (const Words& flags : {Words{"--gaussian", "3"},
+                             {"--gaussian", "9"},
+                             {"--fit", "70"},
+                             {"--convolve", "1 2 -1 2 1 / 5"},
+                             {"--median", "2"}}) {
+    const Words render{"render", "wide.png", "-o", "out.png", "--backend", "cuda"};
+    ASSERT_EQ(gridlens(render + flags, {"CUDA_FORCE_PTX_JIT=1"}).status, 0);
+    const Settings settings = from_flags(fmt::format("{} \"{}\"", flags[0], flags[1]));
+    EXPECT_LE(largest_difference(*load_picture(folder / "out.png").image,
+                                 exact_result(picture, settings)),
+              1)
+        << flags[0];
+  }
 }
 
 TEST_F(Commands, CheckKnowsTheRightAnswerOfAList) {

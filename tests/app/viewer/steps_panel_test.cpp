@@ -62,7 +62,7 @@ TEST_F(StepsPanel, ARegionIsDraggedOnThePictureThroughLaterSteps) {
   EXPECT_TRUE(same_pixels(on_screen(viewer, expected.size()), expected));
   viewer.click("Add a filter");
   viewer.click("add flip");
-  viewer.wait_for_flags("--blur 3 --region 50x121+20+10 --then --flip h --transpose");
+  viewer.wait_for_flags("--blur 3 --region 50x121+20+10 --then --transpose --then --flip h");
   viewer.press({"ctrl+z", "ctrl+z"});
   viewer.wait_for_flags("--blur 3 --transpose");
 }
