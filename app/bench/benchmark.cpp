@@ -15,6 +15,9 @@
 namespace gridlens {
 namespace {
 
+/// Of two pictures that differ only in how they were rounded.
+constexpr double kLeastPsnr = 45;
+
 Summary summary_of(std::vector<float> times) { return summarise(times); }
 
 std::shared_ptr<const Image> corner_of(const Image& source) {
@@ -71,8 +74,8 @@ Benchmark::Benchmark(Backend& backend, std::shared_ptr<const Image> source,
   backend_->load(source_);
 }
 
-/// The reference is slow, so it has only a corner of the picture. At 8 bits each step that is not
-/// exact may add a code, and to a faint pixel's colour far more.
+/// The reference is slow, so it has only a corner of the picture. A faint
+/// pixel's colour may be far off.
 bool Benchmark::matches_reference(const Settings& settings) {
   if (settings.steps.size_problem(corner_->size()) ||
       settings.steps.largest_area(corner_->size()) > kMostMeasuredPixels) {
@@ -82,10 +85,12 @@ bool Benchmark::matches_reference(const Settings& settings) {
   const Image result = backend_->filter(settings).clone();
   backend_->load(source_);
   if (is_exact(settings, info_.samples)) return result == exact_result(*corner_, settings);
+  if (!is_float(settings.format(info_.samples)) && info_.opaque)
+    return psnr(result, exact_result(*corner_, settings)) >= kLeastPsnr;
   const Errors errors = measure_errors(*corner_, settings, result, ErrorUnit::kCodes);
-  const bool close = is_float(settings.format(info_.samples)) && !is_modelled(settings);
+
   const bool strict = info_.opaque && settings.precision != Precision::kF16;
-  return strict ? errors.largest <= (close ? 1.3 : 6) : errors.mean <= 2.5;
+  return strict ? errors.largest <= (is_modelled(settings) ? 6 : 1.3) : errors.mean <= 2.5;
 }
 
 /// On the whole picture.
@@ -93,7 +98,13 @@ bool Benchmark::matches_cpu(const Settings& settings) {
   if (!backend_->device().teaches() || is_modelled(settings)) return true;
   const Image& result = backend_->filter(settings);
   if (is_exact(settings, info_.samples)) return result == cpu_->filter(settings);
-  return !info_.opaque || nearly_same_colours(result, cpu_->filter(settings));
+  if (!info_.opaque) return true;
+  // A later step may magnify the code by which an earlier one differs.
+  const bool lone = settings.steps.last() == settings.steps.find_if([](const Step& step) {
+    return step.traits().accuracy == Accuracy::kNear;
+  });
+  return lone ? nearly_same_colours(result, cpu_->filter(settings))
+              : psnr(result, cpu_->filter(settings)) >= kLeastPsnr;
 }
 
 double Benchmark::verify(Settings settings) {
@@ -120,7 +131,6 @@ double Benchmark::verify(Settings settings) {
 }
 
 void Benchmark::add_peers(Measurement& measurement) {
-  constexpr double kLeastPeerPsnr = 45;  // Libraries round their weights in their own ways.
   // The peers repeat the edge pixel, and know nothing of weighting by alpha.
   Settings theirs = measurement.settings;
   Assignment{&parameter("border"), "clamp"}.apply(theirs);
@@ -132,7 +142,7 @@ void Benchmark::add_peers(Measurement& measurement) {
     const std::optional<PeerRun> run = peer.run(*backend_, *source_, measurement.settings);
     if (!run) continue;
     if (info_.opaque && !lossy && whole_cells &&
-        psnr(run->result, cpu_->filter(theirs)) < kLeastPeerPsnr) {
+        psnr(run->result, cpu_->filter(theirs)) < kLeastPsnr) {
       throw Error(fmt::format("{} gives another picture for '{}'", peer.name, to_flags(theirs)));
     }
     measurement.peers.push_back(

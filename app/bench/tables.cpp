@@ -56,7 +56,7 @@ std::vector<Series> series_of(Table table) {
   }
   if (table != Table::kCliffs) return {};
   return {{"Gaussian: sigma",
-           {0.5, 1, 2, 2.1, 3, 4, 4.1, 5, 6, 8, 12, 16, 24, 32, 48, 64, 100},
+           {0.5, 1, 2, 2.1, 3, 4, 4.1, 5, 6, 7.5, 7.6, 8, 12, 16, 24, 32, 48, 64, 100},
            [](double sigma) { return fmt::format("--gaussian {}", sigma); },
            true},
           {"Lanczos: percent of the size",

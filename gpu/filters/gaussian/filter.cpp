@@ -22,7 +22,7 @@ const Filter& filter() {
       .uses_border = true,
       .pass_names = {"weights", "shrink", "first axis"},
       .benchmarks = {"--gaussian 1", "--gaussian 2", "--gaussian 4", "--gaussian 8",
-                     "--gaussian 16", "--gaussian 100", "--gaussian 2 --precision f32",
+                     "--gaussian 12", "--gaussian 100", "--gaussian 2 --precision f32",
                      "--gaussian 16 --precision f32"},
       .traits = [](const Step&) { return Traits{.accuracy = Accuracy::kNear}; },
       .reference = [](const Step& step, Reference& r) { smooth(r, step.as<Values>().sigma); },

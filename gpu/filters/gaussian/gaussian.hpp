@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include "gpu/core/pass.hpp"
@@ -20,11 +21,16 @@ inline int reach_of(double sigma) { return static_cast<int>(std::ceil(4 * sigma)
 
 /// Up to here each weight is applied in turn. A wider Gaussian goes through a smaller picture.
 constexpr int kMaxDirectReach = 16;
+/// A GPU goes on to this sigma for a plain blur of an opaque picture, which takes the fewest
+/// registers. It leaves out the weights past kMaxStripReach, which change no result by more than
+/// about half a code.
+constexpr double kMaxStripSigma = 7.5;
+constexpr int kMaxStripReach = 24;
 
 /// Those of a pass with the kernels of this folder, which take 8-bit pixels to the nearest code.
 struct Arguments {
   /// By the distance from the centre. With those on the other side, they add up to 1.
-  [[nodiscard]] std::array<float, kMaxDirectReach + 1> weights() const;
+  [[nodiscard]] std::array<float, kMaxStripReach + 1> weights() const;
 
   double sigma = 0;
   float sharpening = 0;  ///< See Resampling.
@@ -37,7 +43,7 @@ constexpr int kStripWidth = 32;  ///< A warp's.
 constexpr int kStripWarps = 4;
 constexpr int kStepRows = 16;
 constexpr int kTableBytes = 512;
-constexpr int halo_for(int reach) { return round_up(reach, 8); }
+constexpr int halo_for(int reach) { return std::min(round_up(reach, 8), kMaxStripReach); }
 
 // Of the CPU's kernel.
 constexpr int kStripPixels = 256;  ///< So narrow that the ring stays near the first-level cache.

@@ -69,10 +69,10 @@ void add_resamplings(const Pass& pass, double sigma, float sharpening, Planner& 
 /// Strips as tall as still give each SM all the blocks that it can hold, since each begins with its
 /// halo.
 Launch strip_launch(Size picture, int reach, const GpuModel& gpu) {
-  constexpr int kBlocksPerSm = 3;
+  const int blocks_per_sm = reach > kMaxDirectReach ? 2 : 3;
   constexpr int kTallest = 512;
   const int width = kStripWidth * kStripWarps;
-  const int down = std::max(kBlocksPerSm * gpu.sms / ceil_div(picture.width, width), 1);
+  const int down = std::max(blocks_per_sm * gpu.sms / ceil_div(picture.width, width), 1);
   const Size tile{width, std::clamp(round_up(ceil_div(picture.height, down), kStepRows),
                                     2 * kStepRows, kTallest)};
   return covering(picture, tile, {kWarpSize, kStripWarps},
@@ -81,10 +81,10 @@ Launch strip_launch(Size picture, int reach, const GpuModel& gpu) {
 
 }  // namespace
 
-std::array<float, kMaxDirectReach + 1> Arguments::weights() const {
-  std::array<float, kMaxDirectReach + 1> all{};
+std::array<float, kMaxStripReach + 1> Arguments::weights() const {
+  std::array<float, kMaxStripReach + 1> all{};
   float sum = -1;
-  for (int d = 0; d <= reach_of(sigma); ++d) {
+  for (int d = 0; d <= std::min(reach_of(sigma), kMaxStripReach); ++d) {
     sum += 2 * (all.at(static_cast<std::size_t>(d)) =
                     static_cast<float>(std::exp(-d * d / (2 * sigma * sigma))));
   }
@@ -124,7 +124,8 @@ void smooth(Reference& r, double sigma) {
 void add_smoothing(Pass pass, double sigma, float sharpening, Planner& planner) {
   const bool plain = !is_float(pass.in_format) && pass.rounding == Rounding::kNearest &&
                      (pass.opaque || planner.tunes_for_gpu());
-  if (!plain || reach_of(sigma) > kMaxDirectReach) {
+  const bool lean = planner.tunes_for_gpu() && pass.opaque && sharpening == 0;
+  if (!plain || (lean ? sigma > kMaxStripSigma : reach_of(sigma) > kMaxDirectReach)) {
     add_resamplings(pass, sigma, sharpening, planner);
     return;
   }

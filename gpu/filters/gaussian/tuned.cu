@@ -13,9 +13,8 @@ using namespace filters::gaussian;
 /// By the distance from the centre.
 struct WeightTable {
   float
-      weight[kMaxDirectReach + 2];  ///< Times kWeightScale, and each exactly a half. The last is 0.
-  float
-      beyond[kMaxDirectReach + 2];  ///< The share of the weights that lie further out on one side.
+      weight[kMaxStripReach + 2];  ///< Times kWeightScale, and each exactly a half. The last is 0.
+  float beyond[kMaxStripReach + 2];  ///< The share of the weights that lie further out on one side.
 };
 static_assert(sizeof(WeightTable) <= kTableBytes);
 
@@ -29,7 +28,7 @@ WeightTable table_of(const Arguments& arguments) {
     carried = (wanted - table.weight[d]) / (d == 0 ? 2 : 1);
     ++d;
   }
-  for (int d = kMaxDirectReach; d >= 0; --d) {
+  for (int d = kMaxStripReach; d >= 0; --d) {
     table.beyond[d] = table.beyond[d + 1] + table.weight[d + 1] / kWeightScale;
   }
   return table;
@@ -48,7 +47,7 @@ struct StripSettings {
   float sharpening;
 };
 
-/// `Halo` is 8 or 16.
+/// `Halo` is 8, 16 or 24.
 template <int Halo, bool Opaque>
 class Strip {
  public:
@@ -57,7 +56,7 @@ class Strip {
   __device__ Strip(const WeightTable* table, int left) : table_(table), left_(left) {
     const auto pair = [&](int term, int lower) {
       const auto weight = [&](int input) {
-        return table->weight[min(abs(input - Halo - row_of(lower)), kMaxDirectReach + 1)];
+        return table->weight[min(abs(input - Halo - row_of(lower)), kMaxStripReach + 1)];
       };
       return two_halves(weight(term), weight(term + 1));
     };
@@ -166,7 +165,7 @@ class Strip {
   /// The share of the weights that lie in the picture.
   [[nodiscard]] __device__ float inside(int index, int length) const {
     const auto beyond = [&](int distance) {
-      return table_->beyond[min(static_cast<u32>(distance), u32{kMaxDirectReach})];
+      return table_->beyond[min(static_cast<u32>(distance), u32{kMaxStripReach})];
     };
     return 1 - beyond(index) - beyond(length - 1 - index);
   }
@@ -205,7 +204,8 @@ class Strip {
 };
 
 template <int Halo, bool Opaque, bool Sharpens>
-__global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 3 : 2)
+__global__ void __launch_bounds__(kWarpSize* kStripWarps,
+                                  Halo == 8 || (Halo == 16 && Opaque) ? 3 : 2)
     gaussian_tuned(View<const u32> in, Output<u32> out, const __grid_constant__ WeightTable given,
                    StripSettings settings) {
   const Size tile{kStripWidth * kStripWarps, settings.tile_height};
@@ -217,7 +217,7 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
   const Neighbourhood around(in, settings.border, tile, {Halo, Halo});
   auto* const table =
       reinterpret_cast<WeightTable*>(shared_memory<u8>() + neighbourhood_bytes(tile, {Halo, Halo}));
-  if (threadIdx.y == 0 && threadIdx.x < kMaxDirectReach + 2) {
+  if (threadIdx.y == 0 && threadIdx.x < kMaxStripReach + 2) {
     table->weight[threadIdx.x] = given.weight[threadIdx.x];
     table->beyond[threadIdx.x] = given.beyond[threadIdx.x];
   }
@@ -233,8 +233,9 @@ __global__ void __launch_bounds__(kWarpSize* kStripWarps, Halo == 8 || Opaque ? 
     const int ahead = top + Halo + 2 * kStepRows;
     if (threadIdx.x < kStepRows && ahead < end + Halo) prefetch(in, left, ahead + threadIdx.x);
     if (top < first) continue;
-    const bool inner = in.contains(left - Halo, top - Halo) &&
-                       in.contains(left + kStripWidth + Halo, top + kStepRows + Halo);
+    const int margin = Halo == kMaxStripReach ? max(settings.reach, Halo) : Halo;
+    const bool inner = in.contains(left - margin, top - margin) &&
+                       in.contains(left + kStripWidth + margin, top + kStepRows + margin);
     if (inner) {
       strip.template write<true, Sharpens>(in, out, top, settings);
     } else {
@@ -256,10 +257,12 @@ auto kernel_for(bool opaque, bool sharpens) {
 CudaCall filters::gaussian::cuda_kernel(const Pass& pass, const PassMemory& memory) {
   const auto& arguments = pass.arguments.as<Arguments>();
   const int reach = reach_of(arguments.sigma);
-  return CudaCall(halo_for(reach) == 8 ? kernel_for<8>(pass.opaque, arguments.sharpening != 0)
-                                       : kernel_for<16>(pass.opaque, arguments.sharpening != 0),
-                  view_as<u32>(memory.in, pass.in), output_of<u32>(pass, memory),
-                  table_of(arguments),
+  const bool sharpens = arguments.sharpening != 0;
+  const std::array kernels{kernel_for<8>(pass.opaque, sharpens),
+                           kernel_for<16>(pass.opaque, sharpens),
+                           gaussian_tuned<kMaxStripReach, true, false>};
+  return CudaCall(kernels.at(halo_for(reach) / 8 - 1), view_as<u32>(memory.in, pass.in),
+                  output_of<u32>(pass, memory), table_of(arguments),
                   {pass.launch.tile.height, reach, pass.border, arguments.sharpening});
 }
 

@@ -99,6 +99,13 @@ TEST_F(Commands, CheckKnowsTheRightAnswerOfAList) {
   EXPECT_EQ(gridlens({"check", "in.png", "out.png", "--blur", "2", "--pool", "2"}).status, 3);
 }
 
+TEST_F(Commands, CheckAndBenchAcceptAChainThatClipsOnTheWay) {
+  const Words flags{"--exposure", "1", "--gaussian", "1", "--sharpen", "3"};
+  ASSERT_EQ(gridlens(render_words() + flags).status, 0);
+  EXPECT_EQ(gridlens(Words{"check", "in.png", "out.png"} + flags).status, 0);
+  EXPECT_EQ(gridlens(Words{"bench", "in.png"} + flags).status, 0);
+}
+
 TEST_F(Commands, ADdsGetsItsBlocksAfterAllTheSteps) {
   ASSERT_EQ(
       gridlens({"render", "in.png", "-o", "out.dds", "--bc1", "--then", "--transpose"}).status, 0);

@@ -88,9 +88,9 @@ TEST_P(PhotoFilters, LeaveAFlatPictureFlat) {
     const Rgba colour{static_cast<u8>(grey), 77, static_cast<u8>(255 - grey), 255};
     load(flat_image({300, 70}, colour));
     for (const char* const words :
-         {"gaussian=0.8", "gaussian=3.3", "gaussian=9", "gaussian=100", "sharpen=5", "sharpen=5,4",
-          "sharpen=5,20", "fit=77", "fit=3", "rotate=7", "convolve=smooth", "gaussian=2 round=zero",
-          "fit=77 round=up"}) {
+         {"gaussian=0.8", "gaussian=3.3", "gaussian=7", "gaussian=9", "gaussian=100", "sharpen=5",
+          "sharpen=5,4", "sharpen=5,20", "fit=77", "fit=3", "rotate=7", "convolve=smooth",
+          "gaussian=2 round=zero", "fit=77 round=up"}) {
       const Image made = result(words);
       EXPECT_TRUE(same_pixels(made, flat_image(made.size(), colour))) << words;
     }
@@ -124,9 +124,10 @@ TEST_P(PhotoFilters, ShrinkingDoesNotAlias) {
 }
 
 TEST_P(PhotoFilters, GaussiansAreWithinACodeAcrossTiles) {
-  expect_near_on({280, 100}, {420, 140},
-                 {"--gaussian 0.6", "--gaussian 2", "--gaussian 4", "--gaussian 4.1",
-                  "--gaussian 17", "--sharpen 5", "--sharpen 5,3", "--sharpen 5,9"});
+  expect_near_on(
+      {280, 100}, {420, 140},
+      {"--gaussian 0.6", "--gaussian 2", "--gaussian 4", "--gaussian 4.1", "--gaussian 7.5",
+       "--gaussian 17", "--sharpen 5", "--sharpen 5,3", "--sharpen 5,9"});
   expect_near_on(
       {1, 1}, {9, 9},
       {"--gaussian 1", "--gaussian 4", "--gaussian 5", "--gaussian 100", "--sharpen 5,4"});
