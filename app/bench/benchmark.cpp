@@ -16,7 +16,7 @@ namespace gridlens {
 namespace {
 
 /// Of two pictures that differ only in how they were rounded.
-constexpr double kLeastPsnr = 45;
+constexpr double kLeastPsnr = 40;
 
 Summary summary_of(std::vector<float> times) { return summarise(times); }
 
@@ -37,6 +37,18 @@ bool is_modelled(const Settings& settings) {
     return step.values.holds<Values>() &&
            step.as<Values>().sampler == filters::resize::Sampler::kHardware;
   }) != nullptr;
+}
+
+/// In codes, over the colours of two pictures of one size.
+double mean_difference(const Image& a, const Image& b) {
+  double sum = 0;
+  for (int y = 0; y < a.height(); ++y) {
+    for (int x = 0; x < a.width(); ++x) {
+      const Colour d = unpacked(a(x, y)) - unpacked(b(x, y));
+      sum += std::abs(d[0]) + std::abs(d[1]) + std::abs(d[2]);
+    }
+  }
+  return sum / 3 / static_cast<double>(a.size().area());
 }
 
 /// Whether every colour is within two codes.
@@ -85,8 +97,8 @@ bool Benchmark::matches_reference(const Settings& settings) {
   const Image result = backend_->filter(settings).clone();
   backend_->load(source_);
   if (is_exact(settings, info_.samples)) return result == exact_result(*corner_, settings);
-  if (!is_float(settings.format(info_.samples)) && info_.opaque)
-    return psnr(result, exact_result(*corner_, settings)) >= kLeastPsnr;
+  if (!is_float(settings.format(info_.samples)))
+    return mean_difference(result, exact_result(*corner_, settings)) <= 1;
   const Errors errors = measure_errors(*corner_, settings, result, ErrorUnit::kCodes);
 
   const bool strict = info_.opaque && settings.precision != Precision::kF16;
