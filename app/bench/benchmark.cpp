@@ -97,8 +97,9 @@ bool Benchmark::matches_reference(const Settings& settings) {
   const Image result = backend_->filter(settings).clone();
   backend_->load(source_);
   if (is_exact(settings, info_.samples)) return result == exact_result(*corner_, settings);
-  if (!is_float(settings.format(info_.samples)))
+  if (!is_float(settings.format(info_.samples))) {
     return mean_difference(result, exact_result(*corner_, settings)) <= 1;
+  }
   const Errors errors = measure_errors(*corner_, settings, result, ErrorUnit::kCodes);
 
   const bool strict = info_.opaque && settings.precision != Precision::kF16;

@@ -296,7 +296,10 @@ void Opener::take(const Held& held) {
 /// One that the user has chosen, which also outlasts a lesson.
 void Opener::take_chosen(const Held& held) {
   const auto file_of = [](const Picture& picture) {
-    return picture.stamp ? fs::absolute(picture.name).lexically_normal().string() : "";
+    std::error_code no_current_folder;
+    return picture.stamp
+               ? (fs::current_path(no_current_folder) / picture.name).lexically_normal().string()
+               : "";
   };
   const std::string to = file_of(held.original);
   if (state_->results.revision > 0 && (to.empty() || to != file_of(held_.original)))
