@@ -34,10 +34,11 @@ void black_out(State& state) {
                              std::nullopt,
                              Row::kOwnGroup});
   start_tool(state, rows, 0, false);
-  if (!state.results.plan.source().opaque)
+  if (!state.results.plan.source().opaque) {
     state.notices.remark(
         "This picture has transparency, which stays as it is: a shape that is drawn in it will "
         "still show.");
+}
 }
 
 constexpr std::array<FilterView::Shortcut, 1> kShortcuts{

@@ -69,8 +69,9 @@ void State::change_picture(const std::string& from, const std::string& to) {
   const Steps whole = steps;
   steps.edit([](std::vector<Group>& groups) {
     std::erase_if(groups, [](const Group& group) { return group.region.has_value(); });
-    for (Group& group : groups)
+    for (Group& group : groups) {
       std::erase_if(group.steps, [](const Step& step) { return step.filter->fits_one_picture; });
+}
     std::erase_if(groups, [](const Group& group) {
       return group.steps.empty() && group.border == Group().border;
     });

@@ -164,10 +164,12 @@ std::optional<PeerRun> run_stencil(const CudaBackend& cuda, const Image& source,
       step != nullptr && step->sigma <= 16) {
     std::vector<float> weights;
     const int side = gaussian_side(step->sigma);
-    for (int d = -side / 2; d <= side / 2; ++d)
+    for (int d = -side / 2; d <= side / 2; ++d) {
       weights.push_back(static_cast<float>(std::exp(-d * d / (2 * step->sigma * step->sigma))));
-    for (const float sum = std::reduce(weights.begin(), weights.end()); float& weight : weights)
+}
+    for (const float sum = std::reduce(weights.begin(), weights.end()); float& weight : weights) {
       weight /= sum;
+}
     return time(nppiFilterGaussAdvancedBorder_8u_C4R_Ctx, side, uploaded(weights));
   }
   if (const auto* const step = lone_step<convolve::Values>(settings, source)) {
@@ -197,8 +199,9 @@ std::optional<PeerRun> run(Backend& backend, const Image& source, const Settings
     if (advanced ? !chain->blur : chain->blur && chain->radius > kMaxPlainRadius) continue;
     Route route(*chain, source.size(), advanced, cuda.stream());
     PeerRun tried = timed(cuda, source, chain->result_size(source.size()), std::ref(route));
-    if (!best || summarise(tried.milliseconds).median < summarise(best->milliseconds).median)
+    if (!best || summarise(tried.milliseconds).median < summarise(best->milliseconds).median) {
       best = std::move(tried);
+}
   }
   return best;
 }
