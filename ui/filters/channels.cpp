@@ -38,7 +38,7 @@ void black_out(State& state) {
     state.notices.remark(
         "This picture has transparency, which stays as it is: a shape that is drawn in it will "
         "still show.");
-}
+  }
 }
 
 constexpr std::array<FilterView::Shortcut, 1> kShortcuts{

@@ -71,7 +71,7 @@ void State::change_picture(const std::string& from, const std::string& to) {
     std::erase_if(groups, [](const Group& group) { return group.region.has_value(); });
     for (Group& group : groups) {
       std::erase_if(group.steps, [](const Step& step) { return step.filter->fits_one_picture; });
-}
+    }
     std::erase_if(groups, [](const Group& group) {
       return group.steps.empty() && group.border == Group().border;
     });

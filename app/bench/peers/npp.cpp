@@ -166,10 +166,10 @@ std::optional<PeerRun> run_stencil(const CudaBackend& cuda, const Image& source,
     const int side = gaussian_side(step->sigma);
     for (int d = -side / 2; d <= side / 2; ++d) {
       weights.push_back(static_cast<float>(std::exp(-d * d / (2 * step->sigma * step->sigma))));
-}
+    }
     for (const float sum = std::reduce(weights.begin(), weights.end()); float& weight : weights) {
       weight /= sum;
-}
+    }
     return time(nppiFilterGaussAdvancedBorder_8u_C4R_Ctx, side, uploaded(weights));
   }
   if (const auto* const step = lone_step<convolve::Values>(settings, source)) {
@@ -201,7 +201,7 @@ std::optional<PeerRun> run(Backend& backend, const Image& source, const Settings
     PeerRun tried = timed(cuda, source, chain->result_size(source.size()), std::ref(route));
     if (!best || summarise(tried.milliseconds).median < summarise(best->milliseconds).median) {
       best = std::move(tried);
-}
+    }
   }
   return best;
 }

@@ -304,7 +304,7 @@ void Opener::take_chosen(const Held& held) {
   const std::string to = file_of(held.original);
   if (state_->results.revision > 0 && (to.empty() || to != file_of(held_.original))) {
     state_->change_picture(file_of(held_.original), to);
-}
+  }
   take(held);
   if (!is_sample(held.original.name) && state_->view.lesson.deck.empty()) end_demonstration();
   keeps_view_ = state_->view.keep_view;

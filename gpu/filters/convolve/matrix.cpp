@@ -85,7 +85,7 @@ Matrix parse_matrix(std::string_view text) {
   std::string plain = normalised(text);
   if (const auto call = plain.find('('); call != std::string::npos) {
     plain.erase(0, call);  // np.array(…)
-}
+  }
   if (plain.empty() || std::isalpha(static_cast<unsigned char>(plain.front())) == 0) {
     return parse_numbers(plain);
   }

@@ -100,5 +100,5 @@ GRIDLENS_INLINE void medians_down(const At& at, const Put& put) {
   GRIDLENS_UNROLL
   for (std::size_t y = 0; y < std::size_t{Pixels}; ++y) {
     put(static_cast<int>(y), medians[y / 2][y % 2]);
-}
+  }
 }
