@@ -1,12 +1,12 @@
 # Builds files into the program: the fonts, the lessons, their recordings, the kernels' source, the lab's
-# starters, and what the simulator puts before a user's kernel.
+# starters, and the simulator's headers and traced kernels.
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      lab/*.cu lessons/*.toml recordings/*.json 
-     ${PROJECT_SOURCE_DIR}/gpu/filters/*.cu ${PROJECT_SOURCE_DIR}/gpu/filters/*.cuh)
-list(APPEND names gpu/backends/sim/user_kernel/cuda_words.hpp gpu/backends/sim/user_kernel/hooks.hpp gpu/backends/sim/user_kernel/prelude.hpp)
+     ${PROJECT_SOURCE_DIR}/gpu/filters/*.cu ${PROJECT_SOURCE_DIR}/gpu/filters/*.cuh
+     ${PROJECT_SOURCE_DIR}/gpu/backends/sim/cuda/*.hpp ${PROJECT_SOURCE_DIR}/gpu/core/user_kernel/signature.hpp)
 list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
-list(APPEND names font mono-font)
-list(APPEND paths ${GRIDLENS_FONT} ${GRIDLENS_MONO_FONT})
+list(APPEND names font mono-font traced-kernels)
+list(APPEND paths ${GRIDLENS_FONT} ${GRIDLENS_MONO_FONT} ${PROJECT_BINARY_DIR}/gpu/libgridlens_traced.so)
 
 foreach(name path IN ZIP_LISTS names paths)
   string(MAKE_C_IDENTIFIER gridlens_${name} symbol)
@@ -18,6 +18,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
                             PROPERTIES OBJECT_DEPENDS "${paths}")
 
 add_library(gridlens_assets STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_dependencies(gridlens_assets gridlens_traced)
 target_link_libraries(gridlens_assets PUBLIC gridlens_options)
 # ccache cannot see the files that the assembler takes in.
 set_target_properties(gridlens_assets PROPERTIES CXX_COMPILER_LAUNCHER "")

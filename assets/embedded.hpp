@@ -24,8 +24,9 @@ inline std::string_view embedded(std::string_view name) {
 
 /// A line of a text, counted from 1, without its indent.
 inline std::string_view line_of(std::string_view text, int number) {
+  if (number < 1) return {};
   while (--number > 0) text.remove_prefix(text.find('\n') + 1);
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
   return text.substr(0, text.find('\n'));
 }
 

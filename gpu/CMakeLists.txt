@@ -16,11 +16,36 @@ target_compile_definitions(gridlens_cpu PUBLIC
   "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 target_precompile_headers(gridlens_cpu REUSE_FROM gridlens_core)
 
+# What makes compiled CUDA call the simulator at each access and each basic block. GCC is also kept
+# from splitting a pixel's load, and from moving code out of the source's order.
+set(watching_GNU -fsanitize=thread -fsanitize-coverage=trace-pc --param=tsan-distinguish-volatile=1
+    --param=tsan-instrument-func-entry-exit=0 -fno-tree-sra -fno-thread-jumps -fno-tree-dominator-opts
+    -fno-tree-ch -fno-reorder-blocks -fno-defer-pop -fexpensive-optimizations -Wno-tsan)
+set(watching_Clang -fsanitize=thread -fsanitize-coverage=trace-pc,no-prune -fno-sanitize-thread-func-entry-exit
+    -fno-optimize-sibling-calls "SHELL:-mllvm -tsan-distinguish-volatile"
+    "SHELL:-mllvm -tsan-instrument-read-before-write")
+foreach(compiler GNU Clang)
+  string(REPLACE "SHELL:" "" flags "${watching_${compiler}}")
+  string(REPLACE ";" " " flags "${flags}")
+  set_property(SOURCE backends/sim/compiler/compiler.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+               "GRIDLENS_WATCHING_${compiler}=\"${flags}\"")
+endforeach()
+
+# The teaching kernels as the simulator traces them. It is built into the program with the assets.
+add_library(gridlens_traced MODULE backends/sim/traced_kernels.cpp)
+target_link_libraries(gridlens_traced PRIVATE gridlens_options)
+target_include_directories(gridlens_traced PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(gridlens_traced PRIVATE -O1 -g1 -fno-plt -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
+                       ${watching_${CMAKE_CXX_COMPILER_ID}})
+
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS backends/sim/*.cpp)
+list(FILTER sim_sources EXCLUDE REGEX "/traced_kernels.cpp$")
 add_library(gridlens_sim STATIC ${sim_sources})
 target_link_libraries(gridlens_sim
   PUBLIC gridlens_core
-  PRIVATE gridlens_assets gridlens_cpu Boost::context PkgConfig::glib TBB::tbb ${CMAKE_DL_LIBS})
+  PRIVATE gridlens_assets gridlens_cpu Boost::context PkgConfig::dwarf PkgConfig::glib TBB::tbb
+          ${CMAKE_DL_LIBS})
+target_link_options(gridlens_sim INTERFACE LINKER:--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/backends/sim/exports.list)
 precompile(gridlens_sim <tbb/parallel_for.h>)
 
 # A program links gridlens_cuda. The tests also link one with this in its place.
@@ -43,7 +68,6 @@ foreach(architecture IN LISTS named_gpus)
             -P ${CMAKE_CURRENT_SOURCE_DIR}/backends/cuda/registers.cmake
     DEPENDS ${filter_teaching_kernels} filters/common/teaching_support.cuh
             core/pixels/arithmetic.hpp backends/cuda/launch_teaching.cu backends/cuda/registers.cmake
-            backends/cuda/teaching_memory.cuh
     VERBATIM)
   list(APPEND register_tables ${table})
   string(APPEND includes "#include \"registers_${architecture}.inc\"\n")
@@ -63,5 +87,5 @@ set_source_files_properties(backends/cuda/user_kernel/library.cpp PROPERTIES
 add_dependencies(gridlens_cuda gridlens_registers)
 set_target_properties(gridlens_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 target_compile_options(gridlens_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--threads=0>")
-target_link_libraries(gridlens_cuda PUBLIC gridlens_core CUDA::cudart_static)
+target_link_libraries(gridlens_cuda PUBLIC gridlens_core CUDA::cudart_static PRIVATE gridlens_assets)
 

@@ -9,7 +9,7 @@ int bench_source(const Job& job) {
   const std::shared_ptr<const Image> picture = picture_for(job);
   UserBackend backend(compile_source(job));
   backend.load(picture);
-  const Plan plan = backend.plan(job.settings);
+  const Plan plan = backend.plan(backend.kernel().running(job.settings));
   backend.produce(plan);
   tell_notes(job, backend.notes());
   std::vector<float> times = backend.measure(plan);
@@ -17,7 +17,8 @@ int bench_source(const Job& job) {
   const Device& device = backend.device();
   const KernelBuild& build = backend.kernel().build;
   const float copy_ms = backend.time_copy(Format::kRgba);
-  const auto [naive, tuned] = time_rivals(picture, job.settings, device.gpu.has_value(), {});
+  const auto [naive, tuned, traffic] =
+      time_rivals(picture, job.settings, device.gpu.has_value(), {});
   const double rate = 1000 * plan.gigabytes() / time.median;
 
   if (job.json) {
@@ -35,7 +36,7 @@ int bench_source(const Job& job) {
                               {"samples", times.size()},
                               {"cache_cold", false},
                               {"registers", build.registers > 0 ? Json(build.registers) : Json()},
-                              {"shared_bytes", build.shared_bytes},
+                              {"shared_bytes", build.all_shared_bytes()},
                               {"naive_ms", known(naive)},
                               {"tuned_ms", known(tuned)}}));
     return 0;
@@ -48,7 +49,7 @@ int bench_source(const Job& job) {
   row(time.median,
       fmt::format("{}: {:.1f} GB/s{}, {} bytes shared", job.source, rate,
                   build.registers > 0 ? fmt::format(", {} registers", build.registers) : "",
-                  build.shared_bytes));
+                  build.all_shared_bytes()));
   row(naive, naive ? "our naive kernels" : "our naive kernels would take too long");
   row(tuned, device.gpu ? "our tuned kernels" : "our tuned kernels, on the CPU");
   row(copy_ms, "a copy");

@@ -1,9 +1,11 @@
 // gridlens check: a result, or a kernel's, against the right answer.
-#include "app/documents/json.hpp"
+#include "app/documents/traffic_json.hpp"
 #include "app/io/kernel_file.hpp"
+#include "app/io/scaling.hpp"
 #include "app/lab/console.hpp"
 #include "app/lab/diagnosis/diagnosis.hpp"
 #include "app/lab/result_file.hpp"
+#include "app/lab/trials.hpp"
 #include "app/saving_rules.hpp"
 #include "gpu/core/teaching.hpp"
 #include "ui/widgets/text.hpp"
@@ -42,8 +44,11 @@ class Marking {
       details_.update(
           {{"backend", kernel.device.backend},
            {"registers", kernel.build.registers > 0 ? Json(kernel.build.registers) : Json()},
-           {"shared_bytes", kernel.build.shared_bytes}});
-      run(kernel);
+           {"shared_bytes", kernel.build.all_shared_bytes()},
+           {"kernel", kernel.build.entry},
+           {"binding", kernel.build.binding.text()},
+           {"memory", nullptr}});
+      run_in_time(kernel);
       if (outcome_.passed()) try_more(kernel);
     } catch (const KernelFault& fault) {
       tell_notes(*job_, {{}, fault.printed, {}});
@@ -126,19 +131,44 @@ class Marking {
               : tell("the sizes differ, so there is no difference map");
   }
 
+  /// A photograph can take the simulator longer than the time limit, whatever the kernel.
+  void run_in_time(const UserKernel& kernel) {
+    const bool simulated = !kernel.device.gpu || kernel.build.unguarded;
+    for (const int side : {512, 96, 0}) {
+      const Size size = source_->size();
+      const int longer = std::max(size.width, size.height);
+      if (side > 0 && longer < 2 * side) continue;
+      try {
+        run(kernel);
+        return;
+      } catch (const KernelFault& fault) {
+        if (fault.kind != Fault::kTimeLimit || !simulated || side == 0) throw;
+      }
+      const Size smaller{std::max(size.width * side / longer, 1),
+                         std::max(size.height * side / longer, 1)};
+      tell(fmt::format("the simulator is too slow for this picture, which is scaled to {}",
+                       ui::by(smaller)));
+      source_ = std::make_shared<const Image>(scale_to_cover(*source_, smaller));
+    }
+  }
+
   void run(const UserKernel& kernel) {
     UserBackend backend(kernel);
     backend.load(source_);
-    Image result = backend.produce(backend.plan(job_->settings)).image;
-    const RunNotes& notes = backend.notes();
+    const Plan plan = backend.plan(kernel.running(job_->settings));
+    Image result = backend.produce(plan).image;
+    RunNotes notes = backend.notes();
+    const KernelStudy study = backend.study(plan, {}, {}).value_or(KernelStudy{});
+    add_warnings(notes.warnings, study.warnings);
+    if (study.problem.empty()) details_["memory"] = to_json(study.traffic);
     tell_notes(*job_, notes);
     details_["unwritten_pixels"] = notes.unwritten.wholly + notes.unwritten.partly;
     details_["warnings"] = Json::array();
-    for (const auto* const list : {&kernel.build.diagnostics, &notes.warnings}) {
-      for (const Diagnostic& warning : *list) {
-        details_["warnings"].push_back(located(name_, warning));
-      }
+    for (const auto* const list : {&kernel.build.diagnostics, &std::as_const(notes.warnings)}) {
+      for (const Diagnostic& warning : *list)
+        details_["warnings"].push_back(warning.located(name_));
     }
+    warned_ = notes.warnings;
     compare(
         {source_, for_user_kernel(job_->settings), std::make_shared<const Image>(std::move(result)),
          options_->tolerance, notes.unwritten.written},
@@ -146,23 +176,28 @@ class Marking {
   }
 
   void try_more(const UserKernel& kernel) {
-    const Exercise* const exercise = job_->exercise;
-    const std::vector<TrialResult> trials =
-        try_awkward_sizes(kernel, job_->settings, exercise != nullptr, options_->tolerance, {});
-    for (const TrialResult& result : trials) {
+    const Trials trials =
+        try_kernel(kernel, kernel.running(job_->settings), job_->exercise, options_->tolerance, {});
+    for (const TrialResult& result : trials.results) {
       details_["trials"].push_back({{"size", to_json(result.trial.size)},
                                     {"flags", to_flags(result.trial.settings.tuned())},
+                                    {"block", to_json(result.trial.settings.block)},
                                     {"match", result.passed()}});
     }
-    if (const TrialResult& last = trials.back(); !last.passed()) {
-      outcome_ = last;
+    for (const Diagnostic& warning : trials.warnings()) {
+      if (std::ranges::count(warned_, warning.line, &Diagnostic::line) > 0) continue;
+      tell_notes(*job_, {{warning}, {}, {}});
+      details_["warnings"].push_back(warning.located(name_));
+    }
+    const TrialResult* const failure = trials.failure();
+    if (failure == nullptr) {
+      outcome_.sentence += "; so is the result at " + trials.extent();
+      return;
+    }
+    outcome_ = *failure;
+    if (!trials.technique) {
       outcome_.sentence =
-          fmt::format("right on this picture, but {}: {}", last.where(), last.sentence);
-    } else if (exercise != nullptr && exercise->needs_shared_memory &&
-               kernel.build.shared_bytes == 0) {
-      conclude(Cause::kUnknown, {}, 0, kNeedsSharedMemory);
-    } else {
-      outcome_.sentence += fmt::format("; so is the result at {} awkward sizes", trials.size());
+          fmt::format("right on this picture, but {}: {}", failure->where(), failure->sentence);
     }
   }
 
@@ -171,6 +206,7 @@ class Marking {
   std::string name_;
   std::shared_ptr<const Image> source_;
   TrialResult outcome_;
+  std::vector<Diagnostic> warned_;
   std::optional<Distance> distance_;
   i64 pixels_ = 0;
   Json details_ = Json::object();

@@ -60,7 +60,7 @@ std::vector<std::string> words_of(std::span<char* const> arguments) {
 
 int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   if (argc == 3 && std::string_view(argv[1]) == kWorkerCommand) {
-    lab_worker(static_cast<BackendChoice>(parse_choice(argv[2], kBackendNames)));
+    lab_worker(argv[2]);
   }
   catch_interrupts();
   CLI::App app("An image viewer with live GPU filters. With no command, it opens the window.",
@@ -109,6 +109,11 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
       "check", "Compare a result or a kernel with the right answer, and name its mistake");
   add_check_flags(check_command, job, check_options);
 
+  RunOptions run_options;
+  CLI::App& run_command = *app.add_subcommand(
+      "run", "Build a whole CUDA program, and run it in the simulator; needs no GPU");
+  add_run_flags(run_command, run_options);
+
   CLI::App& starter_command = *app.add_subcommand("starter", "Print an exercise's starting kernel");
   add_starter_flags(starter_command, job);
 
@@ -120,7 +125,13 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   bool asked_for_help = false;
   app.add_flag("-h,--help", asked_for_help, "Print the filters and the most used flags");
 
-  std::vector<std::string> words = words_of({argv + 1, argv + argc});
+  std::span<char* const> arguments(argv + 1, argv + argc);
+  if (!arguments.empty() && std::string_view(arguments[0]) == run_command.get_name()) {
+    const auto dashes = std::ranges::find(arguments, std::string_view("--"));
+    if (dashes != arguments.end()) run_options.arguments.assign(dashes + 1, arguments.end());
+    arguments = {arguments.begin(), dashes};
+  }
+  std::vector<std::string> words = words_of(arguments);
   try {
     app.parse(words);
   } catch (const CLI::Success& request) {
@@ -144,6 +155,13 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
     if (const auto problem = group.region_problem()) throw UsageError("--region: " + *problem);
   }
 
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  if (const CLI::Option* const block = command.get_option_no_throw("--block");
+      block != nullptr && block->count() > 0) {
+    job.kernel.block = job.settings.block;
+  }
+
+  if (run_command.parsed()) return run(run_options);
   if (render_command.parsed()) return render(job, render_options);
   if (info_command.parsed()) return info(described, job.json);
   if (launch_command.parsed()) return launch(job, launch_options);

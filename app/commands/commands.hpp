@@ -31,6 +31,7 @@ struct Job {
   std::string pass;  ///< The name of the one to study; else the main one is.
   bool json = false;
   std::string source;  ///< The file of the user's own kernel, if it is to run.
+  KernelFlags kernel;
   float time_limit = kUsualTimeLimit;
   const Exercise* exercise = nullptr;
 };
@@ -71,6 +72,14 @@ struct CheckOptions {
   bool overwrite = false;
 };
 
+struct RunOptions {
+  std::vector<std::string> files, arguments;
+  std::vector<std::string> include_folders, definitions, library_folders, libraries;
+  std::string standard = "c++17";
+  std::optional<std::string> report;
+  float time_limit = kUsualTimeLimit;
+};
+
 struct RenderOptions {
   std::string output;
   std::optional<std::string> ending;  ///< With its dot.
@@ -95,7 +104,6 @@ struct BenchOptions {
 struct LaunchOptions {
   std::optional<std::string> gpu;
   std::optional<int> registers;
-  std::optional<int> shared;
 };
 
 struct SweepOptions {
@@ -113,10 +121,11 @@ int trace(const Job& job, const WarpId& warp);
 int sweep(const Job& job, const SweepOptions& options);
 int record(const Job& job, const std::string& output);
 int check(Job job, const CheckOptions& options);
+int run(const RunOptions& options);
 int starter(const Exercise& exercise);
 
-/// What KernelProcess starts. It is not for users.
-[[noreturn]] void lab_worker(BackendChoice choice);
+/// What WorkerProcess starts. It is not for users.
+[[noreturn]] void lab_worker(std::string_view argument);
 
 int bench_source(const Job& job);
 /// bench --open

@@ -116,6 +116,15 @@ void add_lab(CLI::App& command, Job& job) {
                   job.time_limit = parse_decimal(text, kLeastTimeLimit, kMostTimeLimit);
                 })};
   for (CLI::Option* const option : added) option->group("The lab");
+  for (const KernelFlag& flag : kernel_flags()) {
+    add_value(command, fmt::format("--{}", flag.name), flag.value_name, flag.help,
+              [&](const std::string& text) { flag.set(job.kernel, text); })
+        ->group("Your kernel's launch");
+  }
+  command
+      .add_flag("--unguarded", job.kernel.unguarded,
+                "Let the GPU run what neither bounds checks nor the simulator can try first")
+      ->group("Your kernel's launch");
 }
 
 CLI::Option* add_tolerance(CLI::App& command, int& tolerance) {
@@ -353,6 +362,7 @@ void add_bench_flags(CLI::App& command, Job& job, BenchOptions& options) {
 }
 
 void add_launch_flags(CLI::App& command, Job& job, LaunchOptions& options) {
+  add_lab(command, job);
   add_study(command, job);
   add_value(command, "--gpu", "NAME",
             "Also give the occupancy on t4, a100, rtx3060, rtx4090, h100, rtx5090, or device (the "
@@ -364,12 +374,14 @@ void add_launch_flags(CLI::App& command, Job& job, LaunchOptions& options) {
   add_value(
       command, "--registers", "COUNT", "For each thread (default: the kernel's own)",
       [&](const std::string& text) { options.registers = parse_integer(text, 1, kMaxRegisters); });
-  add_value(command, "--shared", "BYTES", "For each block (default: the kernel's own)",
-            [&](const std::string& text) { options.shared = parse_integer(text, 0, 1 << 24); });
+  command.get_option("--shared")
+      ->description("For each block (default: the kernel's own); with --source, the dynamic part");
   add_json(command, job);
 }
 
 void add_trace_flags(CLI::App& command, Job& job, WarpId& warp) {
+  add_lab(command, job);
+  add_picture(command, job);
   add_study(command, job);
   add_value(command, "--block-index", "X,Y", "The warp's block (default 0,0)",
             [&](const std::string& text) { warp.block = parse_index(text); });
@@ -426,6 +438,38 @@ void add_record_flags(CLI::App& command, Job& job, std::string& output) {
   command.add_option("-o,--output", output, "The recording")->required()->type_name("FILE.json");
 }
 
+void add_run_flags(CLI::App& command, RunOptions& options) {
+  const auto add_list = [&](const char* flag, std::vector<std::string>& values, const char* name,
+                            const char* help) {
+    command.add_option(flag, values, help)->type_name(name)->allow_extra_args(false);
+  };
+  command.add_option("files", options.files, "The program's .cu, .cpp and .c files")
+      ->required()
+      ->type_name("FILE");
+  add_list("-I", options.include_folders, "DIR", "Look for headers there too");
+  add_list("-D", options.definitions, "NAME[=VALUE]", "Define a macro");
+  add_list("-L", options.library_folders, "DIR", "Look for libraries there too");
+  add_list("-l", options.libraries, "LIB", "Link a library of the host's");
+  add_value(command, "--std", "NAME", "c++11, c++14, c++17 (default) or c++20",
+            [&](const std::string& text) {
+              constexpr std::array kStandards{"c++11", "c++14", "c++17", "c++20"};
+              // The simulator's own headers need C++17, which takes nearly all that the earlier
+              // ones do.
+              options.standard =
+                  kStandards.at(std::max<std::size_t>(parse_choice(text, kStandards), 2));
+            });
+  add_value(command, "--report", "FILE.json",
+            "Also save the launches, with their sectors and bank conflicts",
+            [&](const std::string& text) { options.report = text; });
+  add_value(command, "--time-limit", "SECONDS", "For one block of a launch (default 5)",
+            [&](const std::string& text) {
+              options.time_limit = parse_decimal(text, kLeastTimeLimit, kMostTimeLimit);
+            });
+  command.footer(
+      "What follows -- goes to the program. Exit status: 1 after a compile error or a fault, and "
+      "otherwise the program's own. It runs with your rights: this is no sandbox.");
+}
+
 void add_starter_flags(CLI::App& command, Job& job) {
   add_value(command, "exercise", "NAME", kExerciseNames,
             [&](const std::string& text) { job.exercise = &parse_exercise(text); })
@@ -436,7 +480,7 @@ void add_starter_flags(CLI::App& command, Job& job) {
 void add_window_flags(CLI::App& app, Job& job, ViewOptions& options) {
   app.add_option("files", job.inputs,
                  "Pictures, folders of them or sample:NAME; scenes (.toml), recordings (.json) and "
-                 "a kernel (.cu)")
+                 "a kernel or a whole program (.cu)")
       ->type_name("FILE");
   add_layer(app, job);
   add_lab(app, job);

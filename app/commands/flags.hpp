@@ -16,6 +16,7 @@ void add_sweep_flags(CLI::App& command, Job& job, SweepOptions& options);
 void add_check_flags(CLI::App& command, Job& job, CheckOptions& options);
 void add_info_flags(CLI::App& command, Job& job, std::optional<std::string>& file);
 void add_record_flags(CLI::App& command, Job& job, std::string& output);
+void add_run_flags(CLI::App& command, RunOptions& options);
 void add_starter_flags(CLI::App& command, Job& job);
 void add_window_flags(CLI::App& app, Job& job, ViewOptions& options);
 

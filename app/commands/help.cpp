@@ -23,7 +23,7 @@ The window:
   --source FILE.cu       Run a kernel of your own
 
 Commands, each with a --help of its own:
-  render, info, bench, launch, trace, sweep, record, check, starter
+  render, info, bench, launch, trace, sweep, record, check, run, starter
 
 For example: gridlens photo.jpg --grey --blur 5
 --help-all lists every flag and format. In the window, ? lists the keys.
@@ -61,6 +61,7 @@ const char* const kExamples = R"(Examples:
   gridlens trace --transpose --kernel tiled --block 32x32
   gridlens --exercise blur
   gridlens photo.jpg --source mine.cu --blur 3
+  gridlens run homework.cu -- in.ppm out.ppm
   gridlens check in.bmp out.bmp --grey bt601
 
 Samples: sample:balloons, sample:chart, sample:4k, sample:8k, sample:gradient,

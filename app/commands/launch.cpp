@@ -2,6 +2,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/documents/json.hpp"
+#include "app/lab/console.hpp"
 #include "gpu/analysis/occupancy.hpp"
 #include "gpu/analysis/warps.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
@@ -18,9 +19,9 @@ struct Target {
   bool present = false;
 };
 
-Target target_of(const LaunchOptions& options) {
+Target target_of(const Job& job, const LaunchOptions& options) {
   if (!options.gpu) {
-    if (options.registers || options.shared) {
+    if (options.registers || (job.kernel.shared_bytes && job.source.empty())) {
       throw UsageError("--registers and --shared need --gpu NAME");
     }
     return {};
@@ -33,9 +34,13 @@ Target target_of(const LaunchOptions& options) {
   return {kGpuTitles.at(index), kGpus.at(index)};
 }
 
-BlockNeeds needs_of(const Pass& pass, const Target& gpu, const LaunchOptions& options) {
+BlockNeeds needs_of(const Tracer& studied, const Target& gpu, const Job& job,
+                    const LaunchOptions& options) {
+  const Pass& pass = studied.pass;
   std::optional<int> registers = options.registers;
-  if (!registers) {
+  if (!registers && studied.kernel && studied.kernel->build.registers > 0) {
+    registers = studied.kernel->build.registers;
+  } else if (!registers && !studied.kernel) {
     registers = gpu.present ? kernel_use(pass).registers : compiled_registers(pass, gpu.model);
   }
   if (!registers) {
@@ -44,7 +49,8 @@ BlockNeeds needs_of(const Pass& pass, const Target& gpu, const LaunchOptions& op
         gpu.name));
   }
   return {pass.launch.block_threads(), *registers,
-          options.shared.value_or(pass.launch.shared_bytes)};
+          studied.kernel ? studied.kernel->build.all_shared_bytes()
+                         : job.kernel.shared_bytes.value_or(pass.launch.shared_bytes)};
 }
 
 Json occupancy_json(const Target& gpu, const BlockNeeds& needs) {
@@ -83,6 +89,10 @@ void print_counts(const Launch& launch) {
   const LaunchCounts counts = count_launch(launch);
   fmt::print("Grid             {}×{} = {} blocks of {}×{} threads\n", launch.grid.width,
              launch.grid.height, counts.blocks, launch.block.width, launch.block.height);
+  if (!has_thread_per_pixel(launch)) {
+    fmt::print("Threads          {}\nWarps            {}\n", counts.threads, counts.warps);
+    return;
+  }
   fmt::print("Threads          {}, of which {} are active\n", counts.threads,
              counts.active_threads);
   fmt::print("Warps            {}: {} full, {} divergent, {} idle\n", counts.warps,
@@ -91,14 +101,17 @@ void print_counts(const Launch& launch) {
 
 Json counts_json(const Launch& launch) {
   const LaunchCounts counts = count_launch(launch);
+  const auto if_known = [&](i64 count) {
+    return has_thread_per_pixel(launch) ? Json(count) : Json();
+  };
   return {{"grid", to_json(launch.grid)},
           {"block", to_json(launch.block)},
           {"blocks", counts.blocks},
           {"threads", counts.threads},
-          {"active_threads", counts.active_threads},
+          {"active_threads", if_known(counts.active_threads)},
           {"warps", counts.warps},
-          {"divergent_warps", counts.divergent_warps},
-          {"idle_warps", counts.idle_warps}};
+          {"divergent_warps", if_known(counts.divergent_warps)},
+          {"idle_warps", if_known(counts.idle_warps)}};
 }
 
 }  // namespace
@@ -116,9 +129,13 @@ Pass studied_pass(const Job& job, const GpuModel& gpu) {
 }
 
 int launch(const Job& job, const LaunchOptions& options) {
-  const Target gpu = target_of(options);
-  const Pass pass = studied_pass(job, gpu.model);
-  const auto needs = options.gpu ? std::optional(needs_of(pass, gpu, options)) : std::nullopt;
+  const Target gpu = target_of(job, options);
+  const Tracer studied = job.source.empty()
+                             ? Tracer{studied_pass(job, gpu.model)}
+                             : locating_faults(job, [&] { return trace_source(job); });
+  const Pass& pass = studied.pass;
+  const auto needs =
+      options.gpu ? std::optional(needs_of(studied, gpu, job, options)) : std::nullopt;
   if (job.json) {
     Json report = counts_json(pass.launch);
     if (needs) report["occupancy"] = occupancy_json(gpu, *needs);

@@ -88,7 +88,8 @@ class Batch {
     const std::scoped_lock turn(backend_mutex_);
     if (!own_) return filterer_->filter(source, settings);
     own_->load(source);
-    Product product = locating_faults(*job_, [&] { return own_->produce(settings); });
+    Product product =
+        locating_faults(*job_, [&] { return own_->produce(own_->kernel().running(settings)); });
     tell_notes(*job_, own_->notes());
     return {std::move(product), {}};
   }

@@ -39,9 +39,8 @@ void print_table(const Sweep& sweep) {
 Sweep sweep_source(const Job& job) {
   UserBackend backend(compile_source(job));
   backend.load(picture_for(job));
-  Settings settings = job.settings;
-  settings.own = true;
-  return run_sweep(backend, settings, job.pass, {}, [](const Sweep&) {});
+  return run_sweep(backend, backend.kernel().running(job.settings), job.pass, {},
+                   [](const Sweep&) {});
 }
 
 Sweep measure_sweep(const Job& job) {

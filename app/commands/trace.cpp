@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.hpp"
-#include "app/documents/json.hpp"
+#include "app/documents/traffic_json.hpp"
+#include "app/lab/console.hpp"
 #include "assets/embedded.hpp"
-#include "gpu/backends/sim/sim.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/teaching.hpp"
 #include "ui/widgets/text.hpp"
@@ -21,29 +21,20 @@ void check_warp(const Launch& launch, const WarpId& warp) {
   }
 }
 
-Json to_json(const Site& site, i64 cost) {
-  return {{"line", site.line},
-          {"space", name_of(site.space, kSpaceNames)},
-          {"kind", name_of(site.direction, kDirectionNames)},
-          {site.space == Space::kGlobal ? "sectors" : "bank_ways", cost},
-          {"bytes", site.bytes}};
-}
+struct Source {
+  std::string kernel, file, text;
+};
 
-void print_json(const Pass& pass, const WarpId& warp) {
+void print_json(const Tracer& tracer, const Source& source, const WarpId& warp) {
   Json accesses = Json::array();
-  trace_warp(pass, warp, [&](const Access& access) {
+  tracer.each_access(warp, [&](const Access& access) {
     accesses.emplace_back(to_json(access.site, access.cost()))["lanes"] = access.lanes();
   });
-  const Traffic launch = trace_launch(pass);
-  Json lines = Json::array();
-  for (const SiteTraffic& site : launch.sites) {
-    lines.emplace_back(to_json(site.site, site.cost))["requests"] = site.requests;
-  }
-  Json report{{"kernel", pass.source.function},
-              {"file", pass.source.file},
+  Json report{{"kernel", source.kernel},
+              {"file", source.file},
               {"block_index", {warp.block.x, warp.block.y}},
               {"warp", warp.warp},
-              {"launch", {{"sampled", launch.sampled}, {"lines", lines}}}};
+              {"launch", to_json(tracer.launch())}};
   report["accesses"] = std::move(accesses);
   fmt::print("{}", to_text(report));
 }
@@ -69,16 +60,15 @@ std::string touched_by(const Access& access) {
   return "at bank " + as_runs(banks);
 }
 
-void print_warp(const Pass& pass, const WarpId& warp) {
-  const KernelSource source = pass.source;
-  fmt::print("{} in {}: warp {} of block ({}, {}), simulated\n", source.function, source.file,
+void print_warp(const Tracer& tracer, const Source& source, const WarpId& warp) {
+  fmt::print("{} in {}: warp {} of block ({}, {}), simulated\n", source.kernel, source.file,
              warp.warp, warp.block.x, warp.block.y);
-  const WarpTrace trace = summarise_warp(pass, warp, 0);
+  const WarpTrace trace = tracer.summarise(warp, 0);
   if (trace.examples.empty()) fmt::print("\nThis warp is idle: it touches no memory.\n");
   for (std::size_t i = 0; i < trace.examples.size(); ++i) {
     const SiteTraffic& line = trace.traffic.sites[i];
     const Site& site = line.site;
-    fmt::print("\n{:>4}  {}\n", site.line, line_of(embedded(source.file), site.line));
+    fmt::print("\n{:>4}  {}\n", site.line, line_of(source.text, site.line));
     fmt::print("      {} {}: {} request{}, {}: {:.3g}{}\n", name_of(site.space, kSpaceNames),
                name_of(site.direction, kDirectionNames), line.requests,
                line.requests == 1 ? "" : "s",
@@ -89,8 +79,7 @@ void print_warp(const Pass& pass, const WarpId& warp) {
   }
 }
 
-void print_launch(const Pass& pass) {
-  const Traffic traffic = trace_launch(pass);
+void print_launch(const Traffic& traffic) {
   fmt::print("\nThe whole launch{}:\n", traffic.sampled ? ", from a sample of its warps" : "");
   for (const Space space : {Space::kGlobal, Space::kShared}) {
     for (const Direction direction : {Direction::kRead, Direction::kWrite}) {
@@ -104,17 +93,33 @@ void print_launch(const Pass& pass) {
   }
 }
 
+void print(const Job& job, const Tracer& tracer, const Source& source, const WarpId& warp) {
+  check_warp(tracer.pass.launch, warp);
+  if (job.json) {
+    print_json(tracer, source, warp);
+  } else {
+    print_warp(tracer, source, warp);
+    print_launch(tracer.launch());
+  }
+}
+
 }  // namespace
 
 int trace(const Job& job, const WarpId& warp) {
-  const Pass pass = studied_pass(job, kH100);
-  check_warp(pass.launch, warp);
-  if (job.json) {
-    print_json(pass, warp);
-  } else {
-    print_warp(pass, warp);
-    print_launch(pass);
+  if (job.source.empty()) {
+    if (!job.inputs.empty())
+      throw UsageError("our kernels' addresses depend on no picture: give its --size");
+    const Pass pass = studied_pass(job, kH100);
+    print(job, {pass},
+          {pass.source.function, pass.source.file, std::string(embedded(pass.source.file))}, warp);
+    return 0;
   }
+  locating_faults(job, [&] {
+    Job simulated = job;
+    simulated.backend = BackendChoice::kSim;
+    const Tracer tracer = trace_source(simulated);
+    print(job, tracer, {tracer.kernel->build.entry, job.source, tracer.kernel->source.text}, warp);
+  });
   return 0;
 }
 

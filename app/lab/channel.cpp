@@ -11,15 +11,33 @@ namespace gridlens {
 namespace {
 
 // Both ends are the same program, so plain values go as their bytes.
-auto members(Diagnostic& d) { return std::tie(d.line, d.error, d.text); }
-auto members(Order& o) {
-  return std::tie(o.source.text, o.source.folder, o.source.edition, o.launch, o.picture, o.examine);
+auto members(Diagnostic& d) { return std::tie(d.line, d.error, d.text, d.fault, d.file); }
+auto members(KernelFlags& f) {
+  return std::tie(f.entry, f.bind, f.grid, f.covers, f.shared_bytes, f.block, f.unguarded);
 }
+auto members(KernelText& t) { return std::tie(t.text, t.folder, t.edition, t.flags); }
+auto members(Order& o) { return std::tie(o.source, o.launch, o.picture, o.wish, o.warp); }
+auto members(BoundParameter& p) { return std::tie(p.name, p.type, p.role, p.layout, p.number); }
+auto members(Binding& b) { return std::tie(b.parameters, b.grid, b.lab_signature); }
+auto members(KernelBuild& b) {
+  return std::tie(b.diagnostics, b.registers, b.shared_bytes, b.unguarded, b.entry, b.line,
+                  b.binding, b.flags);
+}
+auto members(Traffic& t) { return std::tie(t.sites, t.sampled); }
+auto members(KernelStudy& s) { return std::tie(s.traffic, s.accesses, s.warnings, s.problem); }
 auto members(Reply& r) {
   return std::tie(r.device.backend, r.device.name, r.device.gpu, r.device.cache_bytes, r.why,
-                  r.build.diagnostics, r.build.registers, r.build.shared_bytes, r.run.ms,
-                  r.run.warnings, r.run.raced, r.printed, r.failure, r.fault, r.line);
+                  r.build, r.run.ms, r.run.warnings, r.study, r.printed, r.failure, r.fault,
+                  r.line);
 }
+auto members(ProgramOrder& o) { return std::tie(o.folder, o.files, o.arguments); }
+auto members(ProgramBuffer& b) {
+  return std::tie(b.name, b.type, b.bytes, b.before, b.after, b.shape, b.tile, b.block_samples);
+}
+auto members(ProgramLaunch& l) {
+  return std::tie(l.kernel, l.file, l.grid, l.block, l.shared_bytes, l.traffic, l.buffers);
+}
+auto members(ProgramNews& n) { return std::tie(n.diagnostics, n.launches, n.built, n.status); }
 
 /// Walks a value, and has `move` send or receive each run of its bytes.
 template <class Value, class Move>
@@ -30,8 +48,8 @@ bool transfer(Value& value, const Move& move) {
     std::size_t count = value.size();
     if (!transfer(count, move)) return false;
     value.resize(count);
-    if constexpr (std::is_same_v<Value, std::string>) {
-      return move(value.data(), count);
+    if constexpr (std::is_trivially_copyable_v<typename Value::value_type>) {
+      return move(value.data(), std::span(value).size_bytes());
     } else {
       return std::ranges::all_of(value, [&](auto& item) { return transfer(item, move); });
     }
@@ -52,8 +70,12 @@ bool whole(void* bytes, std::size_t count, Call call) {
   return true;
 }
 
+constexpr std::size_t kPulseBytes = 4096;
+
+}  // namespace
+
 template <class Message>
-bool send_message(int socket, Message message) {
+bool send(int socket, Message message) {
   std::string all;
   transfer(message, [&](const void* bytes, std::size_t count) {
     all.append(static_cast<const char*>(bytes), count);
@@ -74,14 +96,14 @@ std::optional<Message> receive(int socket) {
   return received ? std::optional(std::move(message)) : std::nullopt;
 }
 
-constexpr std::size_t kPulseBytes = 4096;
-
-}  // namespace
-
-bool send(int socket, const Order& order) { return send_message(socket, order); }
-bool send(int socket, const Reply& reply) { return send_message(socket, reply); }
-std::optional<Order> receive_order(int socket) { return receive<Order>(socket); }
-std::optional<Reply> receive_reply(int socket) { return receive<Reply>(socket); }
+template bool send(int, Order);
+template std::optional<Order> receive(int);
+template bool send(int, Reply);
+template std::optional<Reply> receive(int);
+template bool send(int, ProgramOrder);
+template std::optional<ProgramOrder> receive(int);
+template bool send(int, ProgramNews);
+template std::optional<ProgramNews> receive(int);
 
 Exchange::Exchange(int file, const UserLaunch& launch)
     : in_(static_cast<std::size_t>(launch.in.area())),

@@ -5,12 +5,6 @@
 
 namespace gridlens {
 
-std::string located(const std::string& file, const Diagnostic& diagnostic) {
-  return fmt::format("{}{}: {}: {}", file,
-                     diagnostic.line > 0 ? fmt::format(":{}", diagnostic.line) : "",
-                     diagnostic.error ? "error" : "warning", diagnostic.text);
-}
-
 UserKernel compile_source(const Job& job, std::optional<std::string> text) {
   const auto resizes = [](const Step& step) {
     return step.values.holds<filters::resize::Values>() &&
@@ -21,17 +15,30 @@ UserKernel compile_source(const Job& job, std::optional<std::string> text) {
         "--fit and --resize cannot go with --source, whose kernel is not told of them; see --size");
   }
   const KernelText source{text ? *std::move(text) : load_kernel(job.source).text,
-                          std::filesystem::absolute(job.source).parent_path()};
+                          std::filesystem::absolute(job.source).parent_path(), 0, job.kernel};
   UserKernel kernel = UserKernel::compile(std::make_shared<KernelProcess>(job.backend), source, {})
                           .value_or(UserKernel{});
   kernel.time_limit = job.time_limit;
   const std::vector<Diagnostic>& all = kernel.build.diagnostics;
   for (const Diagnostic& diagnostic : all) {
-    write_to_stderr(located(job.source, diagnostic) + '\n');
+    write_to_stderr(diagnostic.located(job.source) + '\n');
+  }
+  if (kernel.build.ok() && !kernel.build.binding.lab_signature) {
+    write_to_stderr(fmt::format("{}: note: {} runs with --bind \"{}\"{}\n", job.source,
+                                kernel.build.entry, kernel.build.binding.text(),
+                                kernel.build.binding.grid.remark()));
   }
   if (kernel.build.ok()) return kernel;
   const Diagnostic& first = *std::ranges::find(all, true, &Diagnostic::error);
   throw KernelFault(Fault::kCompile, first.text, first.line);
+}
+
+Tracer trace_source(const Job& job) {
+  const auto kernel = std::make_shared<const UserKernel>(compile_source(job));
+  const std::shared_ptr<const Image> picture = picture_for(job);
+  const Plan plan = plan_for_user_kernel(kernel->running(job.settings), {picture->size()},
+                                         kernel->build.binding.grid);
+  return {plan.passes().front(), kernel, picture};
 }
 
 void tell_notes(const Job& job, const RunNotes& notes) {
@@ -40,7 +47,7 @@ void tell_notes(const Job& job, const RunNotes& notes) {
   std::vector<Diagnostic> warnings = notes.warnings;
   if (notes.unwritten.written) warnings.push_back({0, false, notes.unwritten.sentence()});
   for (const Diagnostic& warning : warnings) {
-    write_to_stderr(located(job.source, warning) + '\n');
+    write_to_stderr(warning.located(job.source) + '\n');
   }
 }
 

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "app/commands/commands.hpp"
-#include "app/lab/user_kernel.hpp"
+#include "app/lab/tracer.hpp"
 
 namespace gridlens {
-
-/// "blur.cu:12: error: …", as editors read it.
-std::string located(const std::string& file, const Diagnostic& diagnostic);
 
 /// Compiles the job's source, and writes its diagnostics to standard error. Throws a KernelFault
 /// for the first error. `text` is the file's, if it has been read.
 UserKernel compile_source(const Job& job, std::optional<std::string> text = {});
+
+/// The job's source, on its picture or on random pixels.
+Tracer trace_source(const Job& job);
 
 /// Writes a run's warnings, and what the kernel has printed, to standard error.
 void tell_notes(const Job& job, const RunNotes& notes);
@@ -26,7 +26,7 @@ auto locating_faults(const Job& job, Work work) {
       throw Error(fmt::format("'{}' does not compile", job.source));
     }
     tell_notes(job, {{}, fault.printed, {}});
-    throw Error(located(job.source, {fault.line, true, fault.what()}));
+    throw Error(Diagnostic{fault.line, true, fault.what()}.located(job.source));
   }
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <mutex>
 
 #include <stop_token>
 #include "app/documents/choices.hpp"
 #include "app/lab/channel.hpp"
+#include "app/lab/worker_process.hpp"
 
 namespace gridlens {
 
@@ -15,16 +14,15 @@ namespace gridlens {
 class KernelProcess {
  public:
   explicit KernelProcess(BackendChoice choice);
-  KernelProcess(const KernelProcess&) = delete;
-  KernelProcess& operator=(const KernelProcess&) = delete;
-  ~KernelProcess() { end(); }
 
   struct Request {
-    KernelText source;
-    std::optional<UserLaunch> launch;
-    std::shared_ptr<const Image> picture;
+    KernelText source{};
+    std::optional<UserLaunch> launch{};
+    std::shared_ptr<const Image> picture{};
     float time_limit = kUsualTimeLimit;
-    Image* result = nullptr;  ///< Where set, the launch is examined and not only timed.
+    Order::Wish wish = Order::Wish::kTime;
+    Image* result = nullptr;
+    std::optional<WarpId> warp{};
   };
   struct Answer {
     Reply reply;
@@ -36,16 +34,13 @@ class KernelProcess {
 
  private:
   void start();
-  /// Returns the worker's status.
-  int end();
   void lay_out(const std::shared_ptr<const Image>& picture, const Exchange& exchange);
   /// Whether a reply has come, or the worker has gone. False if it is cancelled.
   bool await(const Request& request, Pulse& pulse, const std::stop_token& stop);
 
   BackendChoice choice_;
   std::timed_mutex turn_;
-  pid_t id_ = 0;
-  std::unique_ptr<Descriptor> socket_, memory_;
+  std::unique_ptr<WorkerProcess> worker_;
   std::weak_ptr<const Image> laid_out_;
   u64 pictures_ = 0;
 };

@@ -3,7 +3,10 @@
 #include "app/backends.hpp"
 #include "app/lab/diagnosis/diagnosis.hpp"
 #include "app/lab/result_file.hpp"
+#include "app/lab/tracer.hpp"
+#include "app/lab/trials.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
+#include "gpu/core/teaching.hpp"
 
 namespace gridlens {
 namespace {
@@ -53,14 +56,23 @@ LabChecker::Subject LabChecker::wanted() {
   const bool judged =
       in_sight && (!file.empty() || (!state_->results.lab.fault && state.results.shown.filters()));
   const bool set = lab.exercise != nullptr && lab.exercise->is_set_by(state.results.shown);
-  return {state.results.revision, state.results.shown.own, judged,   file,
-          file_changes_,          lab.tolerance,           lab.view, set ? lab.exercise : nullptr};
+  return {state.results.revision,
+          state.results.shown.own,
+          judged,
+          file,
+          file_changes_,
+          lab.tolerance,
+          lab.view,
+          set ? lab.exercise : nullptr,
+          in_sight};
 }
 
 void LabChecker::forget() {
   state_->results.lab.verdict.reset();
   state_->results.lab.result_problem.clear();
-  state_->results.lab.trials.clear();
+  state_->results.lab.outcome = {};
+  state_->results.lab.study.reset();
+  state_->results.lab.trials.reset();
   state_->results.lab.rivals.reset();
 }
 
@@ -86,6 +98,7 @@ void LabChecker::advance(const std::shared_ptr<const Image>& source,
   const Step step = step_;
   const auto next_work = [&] {
     if (step == Step::kVerdict) return judge(source);
+    if (step == Step::kStudy) return study(source, *kernel);
     return step == Step::kTrials ? try_sizes(*kernel) : time_ours(source);
   };
   try {
@@ -120,21 +133,49 @@ Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
       state_->results.lab.result_problem = problem;
       images_->stand_in.show(found.stand_in, false);
       images_->marks.show(found.marks, false);
-      const bool right = found.verdict && found.verdict->match();
-      if (!right) state_->results.lab.trials.clear();
-      step_ = right ? Step::kTrials : Step::kRivals;
-      if (!subject_.kernel || !subject_.judged) step_ = Step::kDone;
+      ui::LabResults& lab = state_->results.lab;
+      lab.outcome = found.verdict
+                        ? judged({}, *found.verdict, subject_.kernel ? lab.notes : RunNotes{})
+                        : TrialResult{};
+      if (!lab.outcome.passed()) lab.trials.reset();
+      step_ = subject_.kernel && subject_.in_sight && !lab.fault ? Step::kStudy : Step::kDone;
     };
+  };
+}
+
+Background::Work LabChecker::study(const std::shared_ptr<const Image>& source,
+                                   const UserKernel& kernel) {
+  return [this, source, kernel,
+          settings = state_->results.shown](const std::stop_token& stop) -> Background::Finish {
+    UserBackend backend(kernel);
+    backend.load(source);
+    try {
+      return
+          [this, found = backend.study(backend.plan(settings), {}, stop).value_or(KernelStudy{})] {
+            ui::LabResults& lab = state_->results.lab;
+            lab.study = found;
+            add_warnings(lab.notes.warnings, found.warnings);
+            if (lab.verdict) lab.outcome = judged({}, *lab.verdict, lab.notes);
+            if (!lab.outcome.passed()) lab.trials.reset();
+            step_ = lab.verdict && lab.outcome.passed() ? Step::kTrials : Step::kRivals;
+          };
+    } catch (const KernelFault& fault) {
+      return [this, fault] {
+        state_->results.lab.outcome = faulted({}, fault);
+        state_->results.lab.trials.reset();
+        step_ = Step::kDone;
+      };
+    }
   };
 }
 
 Background::Work LabChecker::try_sizes(const UserKernel& kernel) {
   return [this, kernel = kernel.within(state_->lab.time_limit), settings = state_->results.shown,
           subject = subject_](const std::stop_token& stop) {
-    const std::vector<TrialResult> trials =
-        try_awkward_sizes(kernel, settings, subject.exercise != nullptr, subject.tolerance, stop);
+    const Trials trials = try_kernel(kernel, settings, subject.exercise, subject.tolerance, stop);
     return [this, trials] {
       state_->results.lab.trials = trials;
+      add_warnings(state_->results.lab.notes.warnings, trials.warnings());
       step_ = Step::kRivals;
     };
   };
@@ -143,7 +184,12 @@ Background::Work LabChecker::try_sizes(const UserKernel& kernel) {
 Background::Work LabChecker::time_ours(const std::shared_ptr<const Image>& source) {
   return [this, source, settings = state_->results.shown,
           gpu = state_->results.device.gpu.has_value()](const std::stop_token& stop) {
-    return [this, rivals = time_rivals(source, settings, gpu, stop)] {
+    // The simulator's times say little, so without a GPU it is the counts that are compared.
+    ui::Rivals rivals =
+        gpu && settings.filters() ? time_rivals(source, settings, true, stop) : ui::Rivals{};
+    rivals.naive_traffic =
+        Tracer{}.traffic_of(plan_for_gpu(settings.tuned().untuned(), {source->size()}, kH100));
+    return [this, rivals] {
       state_->results.lab.rivals = rivals;
       step_ = Step::kDone;
     };

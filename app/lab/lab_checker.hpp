@@ -9,7 +9,7 @@
 namespace gridlens {
 
 /// The Lab's live check, of the kernel's result or of a watched file: first the verdict and its
-/// pictures, then the awkward sizes, then the built-in kernels' times.
+/// pictures, then the simulator's study, then the trials, then the built-in kernels' figures.
 class LabChecker {
  public:
   LabChecker(ViewerState& state, ui::CanvasImages& images) : state_(&state), images_(&images) {}
@@ -19,7 +19,7 @@ class LabChecker {
   [[nodiscard]] bool busy() const { return step_ != Step::kDone || latest_.busy(); }
 
  private:
-  enum class Step : u8 { kVerdict, kTrials, kRivals, kDone };
+  enum class Step : u8 { kVerdict, kStudy, kTrials, kRivals, kDone };
 
   /// All that the findings depend on.
   struct Subject {
@@ -31,11 +31,14 @@ class LabChecker {
     int tolerance = 0;
     ui::LabView view = ui::LabView::kYours;
     const Exercise* exercise = nullptr;
+    bool in_sight = false;
     bool operator==(const Subject&) const = default;
   };
 
   [[nodiscard]] Subject wanted();
   [[nodiscard]] Background::Work judge(const std::shared_ptr<const Image>& source);
+  [[nodiscard]] Background::Work study(const std::shared_ptr<const Image>& source,
+                                       const UserKernel& kernel);
   [[nodiscard]] Background::Work try_sizes(const UserKernel& kernel);
   [[nodiscard]] Background::Work time_ours(const std::shared_ptr<const Image>& source);
   void forget();

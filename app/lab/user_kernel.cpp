@@ -1,23 +1,23 @@
 #include "app/lab/user_kernel.hpp"
 
 #include "app/backends.hpp"
-#include "app/lab/diagnosis/diagnosis.hpp"
 #include "gpu/analysis/sweep.hpp"
 #include "gpu/core/device_lease.hpp"
 #include "gpu/core/teaching.hpp"
 #include "gpu/filters/bc1/bc1.hpp"
+#include "gpu/filters/grey/grey.hpp"
 
 namespace gridlens {
 
-TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes) {
-  if (notes.raced && (verdict.match() || verdict.cause == Cause::kUnknown)) {
-    return {trial, Cause::kUnknown, {}, notes.warnings.front().line, notes.warnings.front().text};
+void add_warnings(std::vector<Diagnostic>& warnings, const std::vector<Diagnostic>& more) {
+  for (const Diagnostic& warning : more) {
+    // A GPU finds some of the same faults, but not their lines.
+    std::erase_if(warnings, [&](const Diagnostic& vague) {
+      return vague.line == 0 && vague.fault && warning.fault;
+    });
+    if (std::ranges::count(warnings, warning.line, &Diagnostic::line) == 0)
+      warnings.push_back(warning);
   }
-  TrialResult result{trial, verdict.cause, {}, 0, verdict.sentence};
-  if (verdict.cause == Cause::kUnknown && notes.unwritten.written) {
-    result.sentence += "; " + notes.unwritten.sentence();
-  }
-  return result;
 }
 
 std::optional<UserKernel> UserKernel::compile(std::shared_ptr<KernelProcess> process,
@@ -30,29 +30,62 @@ std::optional<UserKernel> UserKernel::compile(std::shared_ptr<KernelProcess> pro
 
 Plan UserBackend::plan(const Settings& settings) const {
   if (!described_) described_ = describe(*source_);
-  Settings own = settings;
-  own.own = true;
-  return plan_for_gpu(own, *described_, device().model());
+  const auto is_grey = [](const Step& step) { return step.values.holds<filters::grey::Values>(); };
+  const Step* const grey = settings.steps.find_if(is_grey);
+  greying_.reset();
+  if (grey != nullptr && settings.steps.find_if(std::not_fn(is_grey)) != nullptr &&
+      kernel_.build.binding.in_layout().channels() == 1) {
+    greying_ = Settings::of(grey->as<filters::grey::Values>());
+  }
+  return plan_for_user_kernel(settings, *described_, kernel_.build.binding.grid);
+}
+
+std::optional<KernelProcess::Answer> UserBackend::ask(const Plan& plan,
+                                                      KernelProcess::Request request,
+                                                      const std::stop_token& stop) {
+  if (greying_ && !greyed_) {
+    greyed_ = std::make_shared<const Image>(
+        Filterer(BackendChoice::kCpu).filter(source_, *greying_).product.image);
+  }
+  const Pass& pass = plan.passes().front();
+  request.source = kernel_.source;
+  request.launch = {pass.in, pass.out, pass.launch.grid, pass.launch.block,
+                    pass.arguments.as<UserArguments>().radius};
+  request.picture = greying_ ? greyed_ : source_;
+  request.time_limit = kernel_.time_limit;
+  auto answer = kernel_.process->ask(request, stop);
+  if (answer && !answer->reply.build.ok()) {
+    throw KernelFault(Fault::kCompile,
+                      "the kernel no longer compiles: has a header of its changed?");
+  }
+  return answer;
 }
 
 std::optional<Report> UserBackend::launch(const Plan& plan, const std::stop_token& stop,
                                           Image* result) {
   last_plan_ = plan;
-  const Pass& pass = plan.passes().front();
-  const UserLaunch shape{pass.in, pass.out, pass.launch.grid, pass.launch.block,
-                         pass.arguments.as<UserArguments>().radius};
   const auto answer =
-      kernel_.process->ask({kernel_.source, shape, source_, kernel_.time_limit, result}, stop);
+      ask(plan,
+          {.wish = result != nullptr ? Order::Wish::kResult : Order::Wish::kTime, .result = result},
+          stop);
   if (!answer) return std::nullopt;
   const Reply& reply = answer->reply;
-  if (!reply.build.ok()) {
-    throw KernelFault(Fault::kCompile,
-                      "the kernel no longer compiles: has a header of its changed?");
-  }
-  if (result != nullptr) {
-    notes_ = {reply.run.warnings, reply.printed, answer->unwritten, reply.run.raced};
-  }
+  if (result != nullptr) notes_ = {reply.run.warnings, reply.printed, answer->unwritten};
   return Report{{reply.run.ms}, reply.run.ms, {}};
+}
+
+std::optional<KernelStudy> UserBackend::study(const Plan& plan, std::optional<WarpId> warp,
+                                              const std::stop_token& stop) {
+  auto answer = ask(plan, {.wish = Order::Wish::kStudy, .warp = warp}, stop);
+  return answer ? std::optional(std::move(answer->reply.study)) : std::nullopt;
+}
+
+bool UserBackend::run_checked(const Plan& plan, const std::stop_token& stop, Image& result) {
+  if (!run_into(plan, stop, result)) return false;
+  if (!device().gpu) return true;
+  const std::optional<KernelStudy> found = study(plan, {}, stop);
+  if (found) add_warnings(notes_.warnings, found->warnings);
+  return found.has_value();
 }
 
 std::optional<Report> UserBackend::run(const Plan& plan, const std::stop_token& stop) {
@@ -96,28 +129,6 @@ std::vector<float> UserBackend::measure(const Plan& plan) {
   std::vector<float> times(sample_count(time_one()));
   std::ranges::generate(times, time_one);
   return times;
-}
-
-std::vector<TrialResult> try_awkward_sizes(const UserKernel& kernel, const Settings& settings,
-                                           bool exercise, int tolerance,
-                                           const std::stop_token& stop) {
-  UserBackend backend(kernel);
-  std::vector<TrialResult> results;
-  for (const Trial& trial : awkward_trials(settings, exercise)) {
-    const auto source = std::make_shared<const Image>(trial.picture());
-    const auto result = std::make_shared<Image>();
-    backend.load(source);
-    try {
-      if (!backend.run_into(backend.plan(trial.settings), stop, *result)) break;
-      const Verdict verdict = diagnose({source, for_user_kernel(trial.settings), result, tolerance,
-                                        backend.notes().unwritten.written});
-      results.push_back(judged(trial, verdict, backend.notes()));
-    } catch (const KernelFault& fault) {
-      results.push_back({trial, {}, fault.kind, fault.line, fault.what()});
-    }
-    if (!results.back().passed()) break;
-  }
-  return results;
 }
 
 ui::Rivals time_rivals(const std::shared_ptr<const Image>& picture, const Settings& settings,

@@ -19,6 +19,13 @@ struct UserKernel {
     return limited;
   }
 
+  /// The settings for running it, with the block that its file or a flag sets.
+  [[nodiscard]] Settings running(Settings settings) const {
+    settings.own = true;
+    settings.block = build.flags.block.value_or(settings.block);
+    return settings;
+  }
+
   std::shared_ptr<KernelProcess> process;
   KernelText source;
   KernelBuild build;
@@ -36,6 +43,7 @@ class UserBackend final : public Backend {
   void load(std::shared_ptr<const Image> source) override {
     source_ = std::move(source);
     described_.reset();
+    greyed_.reset();
   }
   [[nodiscard]] Plan plan(const Settings& settings) const override;
   /// It only times the kernel: `result` runs it again.
@@ -49,30 +57,37 @@ class UserBackend final : public Backend {
   std::vector<float> measure_copy(Format format) override { return {time_copy(format)}; }
   [[nodiscard]] std::size_t memory_bytes() const override { return result_.capacity(); }
 
+  /// Of the picture that is loaded, which saves looking at its pixels.
+  void take_description(const ImageInfo& info) { described_ = info; }
   /// For a file: as `produce`, and then to BC1 if the settings say so.
   Product produce(const Settings& settings);
+  /// By the simulator: a sample of the blocks, or one warp's. Nothing if it is cancelled.
+  std::optional<KernelStudy> study(const Plan& plan, std::optional<WarpId> warp,
+                                   const std::stop_token& stop);
+  /// As `run_into`. On a GPU, the notes also get what the simulator finds in a sample.
+  bool run_checked(const Plan& plan, const std::stop_token& stop, Image& result);
   /// Of the last run that had a result.
   [[nodiscard]] const RunNotes& notes() const { return notes_; }
   [[nodiscard]] const UserKernel& kernel() const { return kernel_; }
 
  private:
+  std::optional<KernelProcess::Answer> ask(const Plan& plan, KernelProcess::Request request,
+                                           const std::stop_token& stop);
   std::optional<Report> launch(const Plan& plan, const std::stop_token& stop, Image* result);
 
   UserKernel kernel_;
   std::shared_ptr<const Image> source_;
   mutable std::optional<ImageInfo> described_;  ///< Once a plan has needed it.
+  /// What a kernel with one channel gets, if the right answer is grey before its own filter.
+  mutable std::optional<Settings> greying_;
+  std::shared_ptr<const Image> greyed_;
   Plan last_plan_;
   Image result_;
   RunNotes notes_;
 };
 
-/// With what the run has shown. A race is wrong even where it happens to give the right picture.
-TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes);
-
-/// Up to the first that fails. Fewer if it is cancelled.
-std::vector<TrialResult> try_awkward_sizes(const UserKernel& kernel, const Settings& settings,
-                                           bool exercise, int tolerance,
-                                           const std::stop_token& stop);
+/// Adds the warnings of lines that have none yet.
+void add_warnings(std::vector<Diagnostic>& warnings, const std::vector<Diagnostic>& more);
 
 /// On the GPU or, without one, the naive kernels in the simulator and the tuned ones on the CPU.
 ui::Rivals time_rivals(const std::shared_ptr<const Image>& picture, const Settings& settings,

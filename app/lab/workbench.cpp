@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "app/lab/rung_source.hpp"
+#include "gpu/core/teaching.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace gridlens {
@@ -63,7 +65,15 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
   state.view.show(Tab::kLab);
   if (!path.empty()) {
     state.commands.take<command::OpenKernel>();
-    open(path, true);
+    const bool named_alone = job.source.empty() && job.exercise == nullptr;
+    for (const std::string& name : job.inputs) {
+      if (named_alone && names_a_kernel(name) && has_main(load_kernel(name).text)) path = name;
+    }
+    for (const std::string& name : job.inputs) {
+      if (names_a_kernel(name) && name != path)
+        other_files_.push_back(fs::absolute(name).lexically_normal());
+    }
+    open(path, named_alone ? As::kProgramIfWhole : As::kKernel, job.kernel);
   }
   if (options.tab || options.workspace || options.overlays == Overlays{false, false}) {
     state.view.look = look;
@@ -80,8 +90,10 @@ void Workbench::advance() {
   }
   state_->results.lab.unsaved = lab.text != saved_.text;
   state_->results.lab.unrun = lab.text != wanted_;
-  if (state_->results.lab.file.empty() || lab.watches_result()) state.document.settings.own = false;
+  if (state_->results.lab.file.empty() || lab.watches_result() || state.results.lab.program)
+    state.document.settings.own = false;
   serve_commands();
+  program_.advance();
   if (watcher_.take_change()) reload();
   if (typed_ && typed_->milliseconds() > kUnsavedMs) save();
 
@@ -89,7 +101,7 @@ void Workbench::advance() {
       state.view.backend == BackendChoice::kCuda ? BackendChoice::kAuto : BackendChoice::kSim;
   if (std::exchange(choice_, choice) != choice && process_) {
     process_.reset();
-    owes_build_ = !state_->results.lab.unagreed;
+    owes_build_ = !state_->results.lab.unagreed && !state_->results.lab.program;
     ++editions_;
   }
   builds_.follow(!state_->results.lab.unagreed && building(), editions_, [&] { return build(); });
@@ -103,7 +115,9 @@ void Workbench::serve_commands() {
   const auto open_kernel = [&](const OpenKernel& wanted) {
     const std::string path = fs::absolute(wanted.path).lexically_normal();
     const bool running = path == reported.file && !reported.unagreed;
-    open(path, !wanted.from_scene || running);
+    const As from_scene = running ? As::kKernel : As::kUnagreedKernel;
+    if (path != reported.file) other_files_.clear();
+    open(path, wanted.from_scene ? from_scene : As::kProgramIfWhole);
     if (!running) lab.exercise = nullptr;
     lab.result_file.clear();
   };
@@ -119,13 +133,16 @@ void Workbench::serve_commands() {
     save();
     run();
   };
-  while (state_->commands.serve_next<OpenKernel, OpenExercise, StartOver, SaveKernel, RunKernel>(
+  while (state_->commands.serve_next<OpenKernel, OpenExercise, StartOver, SaveKernel, RunKernel,
+                                     StopProgram, OpenRung>(
       open_kernel, [&](OpenExercise wanted) { open_exercise(*wanted.exercise); },
-      [&](StartOver) { start_over(); }, save_as, run_kernel)) {
+      [&](StartOver) { start_over(); }, save_as, run_kernel, [&](StopProgram) { program_.stop(); },
+      [&](OpenRung) { open_rung(); })) {
   }
 }
 
-void Workbench::open(const std::string& path, bool agreed) {
+void Workbench::open(const std::string& path, As as, const KernelFlags& flags) {
+  const bool agreed = as != As::kUnagreedKernel;
   ui::Lab& lab = state_->lab;
   save();
   const std::string whole = fs::absolute(path).lexically_normal();
@@ -133,7 +150,12 @@ void Workbench::open(const std::string& path, bool agreed) {
   take(whole, load_kernel(path));
   state_->results.lab.unagreed = !agreed;
   state_->document.settings.own = true;
+  lab.as_program = as == As::kProgramIfWhole;
   if (other) {
+    lab.flags = flags;
+    lab.arguments.clear();
+    state_->program = {};
+    program_.forget();
     builds_.forget();
     owes_build_ = false;
     kernel_.reset();
@@ -154,13 +176,35 @@ void Workbench::open_exercise(const Exercise& exercise) {
   }
   if (!state.lab.watches_result()) {
     begin_with_starter(path, exercise);
-    open(path, true);
+    open(path, As::kKernel);
     keep_picture_small(state, state.results.aimed_size);
   }
   Settings settings = exercise.settings();
   settings.own = state.document.settings.own;
   state.adopt(settings);
   state.lab.exercise = &exercise;
+}
+
+void Workbench::open_rung() {
+  ViewerState& state = *state_;
+  const Pass& studied = state.studied();
+  if (!studied.teaching() || studied.runs_user_kernel()) return;
+  // The Lab runs one kernel, so its step alone says what is right.
+  Settings settings = state.results.shown;
+  int number = 0;
+  settings.steps.edit_each(
+      [&](Step& step) { step.on = step.active() && number++ == studied.step; });
+  const Plan plan = plan_for_gpu(settings, {{320, 200}}, kH100);
+  const std::string name =
+      fmt::format("{}-{}.cu", studied.filter->name, studied.filter->kernel_name(studied.kernel));
+  const std::string path = save_kernel_beside(
+      lab_folder() / name, {rung_source(plan, plan.teaching_pass({})), false, {}});
+  state.adopt(settings);
+  state.lab.exercise = nullptr;
+  state.lab.result_file.clear();
+  other_files_.clear();
+  open(path, As::kProgramIfWhole);
+  keep_picture_small(state, state.results.aimed_size);
 }
 
 void Workbench::start_over() {
@@ -227,17 +271,28 @@ void Workbench::save() {
 }
 
 void Workbench::run() {
-  wanted_ = state_->lab.text;
-  owes_build_ = true;
+  const ui::Lab& lab = state_->lab;
+  ui::LabResults& reported = state_->results.lab;
+  wanted_ = lab.text;
   ++editions_;
-  state_->results.lab.unrun = false;
-  state_->document.settings.own = true;
+  reported.unrun = false;
+  reported.kernels = kernels_in(wanted_);
+  reported.has_main = has_main(wanted_);
+  owes_build_ = !(reported.has_main && lab.as_program);
+  state_->document.settings.own = owes_build_;
+  if (owes_build_) {
+    program_.forget();
+    return;
+  }
+  builds_.forget();
+  program_.start(reported.file, other_files_, lab.arguments, lab.program_limit);
 }
 
 Background::Work Workbench::build() {
   owes_build_ = false;
   if (!process_) process_ = std::make_shared<KernelProcess>(choice_);
-  const KernelText source{wanted_, fs::path(state_->results.lab.file).parent_path(), editions_};
+  const KernelText source{wanted_, fs::path(state_->results.lab.file).parent_path(), editions_,
+                          state_->lab.flags};
   return [this, source, process = process_](const std::stop_token& stop) -> Background::Finish {
     std::optional<UserKernel> made;
     std::vector<Diagnostic> diagnostics;
@@ -251,12 +306,22 @@ Background::Work Workbench::build() {
     return [this, made, diagnostics, edition = source.edition] {
       if (edition != editions_) return;
       state_->results.lab.diagnostics = diagnostics;
-      if (!made || !made->build.ok()) return;
-      kernel_ = std::make_shared<const UserKernel>(*made);
-      state_->results.lab.build = made->build;
-      state_->results.lab.edition = edition;
+      if (made && made->build.ok()) take_build(*made, edition);
     };
   };
+}
+
+void Workbench::take_build(const UserKernel& made, u64 edition) {
+  ui::LabResults& reported = state_->results.lab;
+  // A block that the file names is taken up once, and can then be changed.
+  if (const auto block = made.build.flags.block;
+      block && (!kernel_ || kernel_->build.flags.block != block)) {
+    state_->document.settings.block = *block;
+  }
+  kernel_ = std::make_shared<const UserKernel>(made);
+  reported.build = made.build;
+  reported.built_text = made.source.text;
+  reported.edition = edition;
 }
 
 }  // namespace gridlens

@@ -2,6 +2,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/io/kernel_file.hpp"
+#include "app/lab/program_job.hpp"
 #include "app/lab/user_kernel.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/opening/watcher.hpp"
@@ -13,7 +14,7 @@ namespace gridlens {
 /// where it cannot go into its own file, it goes into another.
 class Workbench {
  public:
-  explicit Workbench(ViewerState& state) : state_(&state) {}
+  explicit Workbench(ViewerState& state) : state_(&state), program_(state.results.lab.program) {}
 
   /// What the command line names.
   void open_first(const Job& job, const ViewOptions& options);
@@ -22,14 +23,17 @@ class Workbench {
   /// Saves what has been typed. Throws if it cannot be saved anywhere.
   void save();
 
-  [[nodiscard]] bool busy() const { return building() || typed_; }
+  [[nodiscard]] bool busy() const { return building() || typed_ || program_.busy(); }
   /// The last that compiled; null if the open file has had none.
   [[nodiscard]] const std::shared_ptr<const UserKernel>& kernel() const { return kernel_; }
 
  private:
   void serve_commands();
-  void open(const std::string& path, bool agreed);
+  enum class As : u8 { kKernel, kUnagreedKernel, kProgramIfWhole };
+  void open(const std::string& path, As as, const KernelFlags& flags = {});
   void open_exercise(const Exercise& exercise);
+  void open_rung();
+  void take_build(const UserKernel& made, u64 edition);
   void start_over();
   void take(const std::string& path, KernelFile file);
   void reload();
@@ -49,6 +53,8 @@ class Workbench {
   BackendChoice choice_ = BackendChoice::kAuto;
   std::shared_ptr<KernelProcess> process_;
   std::shared_ptr<const UserKernel> kernel_;
+  std::vector<std::string> other_files_;  ///< Of a program, as the command line names them.
+  ProgramJob program_;
   Watcher watcher_{std::chrono::milliseconds(50)};
   Latest<u64> builds_{0};  ///< By the edition.
 };

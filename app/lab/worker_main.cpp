@@ -1,19 +1,17 @@
-// The process in which a user's kernel is compiled and run. It ends at the first fault.
+// The process in which a user's kernel or program is compiled and run. It ends at the first fault.
 #include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
-#include <future>
 #include <thread>
 
 #include "app/commands/commands.hpp"
-#include "app/lab/channel.hpp"
-#include "gpu/backends/cuda/cuda.hpp"
-#include "gpu/backends/sim/sim.hpp"
+#include "app/lab/kernel_runner.hpp"
+#include "gpu/backends/sim/program/program.hpp"
+#include "gpu/core/support/parse.hpp"
 #include "gpu/core/support/temporary.hpp"
-#include "gpu/core/user_kernel/source.hpp"
 
 namespace gridlens {
 namespace {
@@ -53,97 +51,70 @@ class Printed {
   Descriptor file_ = Descriptor::holding({});
 };
 
-class Server {
- public:
-  explicit Server(BackendChoice choice) : choice_(choice) {}
-
-  /// CUDA takes a while to start, so it starts before there is an order.
-  void start() {
-    if (choice_ == BackendChoice::kAuto || choice_ == BackendChoice::kCuda) {
-      try {
-        host_ = make_cuda_host();
-        return;
-      } catch (const GpuError& error) {
-        why_ = error.what();
-        if (choice_ == BackendChoice::kCuda) return;
-      }
-    }
-    host_ = make_sim_host();
+Reply serve(KernelRunner& runner, const Order& order) {
+  Reply reply;
+  try {
+    runner.serve(order, reply);
+  } catch (const KernelFault& fault) {
+    reply.failure = fault.what();
+    reply.fault = fault.kind;
+    reply.line = fault.line;
+  } catch (const std::bad_alloc&) {
+    reply.failure = "there is not enough memory";
+  } catch (const std::exception& error) {
+    reply.failure = error.what();
   }
+  return reply;
+}
 
-  Reply serve(const Order& order) {
-    Reply reply;
-    try {
-      if (!host_) throw Error("CUDA cannot run: " + why_);
-      reply.device = host_->device();
-      reply.why = why_;
-      reply.build = build(order.source);
-      if (order.launch && reply.build.ok()) reply.run = run(order, *order.launch);
-    } catch (const KernelFault& fault) {
-      reply.failure = fault.what();
-      reply.fault = fault.kind;
-      reply.line = fault.line;
-    } catch (const std::bad_alloc&) {
-      reply.failure = "there is not enough memory";
-    } catch (const std::exception& error) {
-      reply.failure = error.what();
-    }
-    reply.printed = printed_.take();
-    return reply;
+void serve_kernels(BackendChoice choice) {
+  setenv("CUDA_CACHE_DISABLE", "1", 1);  // NVRTC would start the driver for it, and keep no log.
+  Printed printed;
+  KernelRunner& runner = *new KernelRunner(choice);  // A GPU that has failed cannot be tidied up.
+  while (const std::optional<Order> order = receive<Order>(kWorkerSocket)) {
+    Reply reply = serve(runner, *order);
+    reply.printed = printed.take();
+    if (!send(kWorkerSocket, reply) || !reply.failure.empty()) break;
   }
+}
 
- private:
-  KernelBuild build(const KernelText& source) {
-    if (source == source_) return build_;
-    KernelBuild made{refusals(source.text)};
-    if (!made.ok()) return made;
-    made = host_->device().gpu ? host_->build(source) : build_for_both(source);
-    if (made.ok()) {
-      std::tie(source_, build_) = std::tie(source, made);
-      return made;
-    }
-    const KernelBuild plainer{screen_source(source.text)};
-    return plainer.ok() ? made : plainer;
+void become_program(const ProgramOrder& order) {
+  constexpr i64 kBytesToKeep = 256 << 20;
+  const auto tell_window = [](ProgramNews news) { send(kWorkerSocket, std::move(news)); };
+  dup2(kWorkerMemory, STDOUT_FILENO);
+  dup2(kWorkerMemory, STDERR_FILENO);
+  dup2(Descriptor::holding({}).get(), STDIN_FILENO);
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  sim::Compiled compiled;
+  try {
+    std::filesystem::current_path(order.folder);
+    compiled = sim::compile_program({.files = order.files, .include_folders = {"."}});
+  } catch (const std::exception& error) {
+    compiled.diagnostics = {{0, true, error.what()}};
   }
-
-  /// NVRTC knows the registers, and what a GPU would refuse of what the simulator takes.
-  KernelBuild build_for_both(const KernelText& source) {
-    auto second = std::async(std::launch::async, [&] { return try_nvrtc(source, kH100); });
-    KernelBuild made = host_->build(source);
-    const std::optional<KernelBuild> for_gpu = second.get();
-    if (!for_gpu || !made.ok()) return made;
-    source_.reset();  // The simulator has this one now, whatever NVRTC says.
-    made.registers = for_gpu->registers;
-    return for_gpu->ok() ? made : *for_gpu;
-  }
-
-  UserRun run(const Order& order, const UserLaunch& launch) {
-    const Exchange& memory = exchange_.emplace(kWorkerMemory, launch);
-    return host_->run(launch,
-                      {memory.in(), memory.out(), memory.written(), order.picture, &memory.pulse()},
-                      order.examine);
-  }
-
-  BackendChoice choice_;
-  std::string why_ = "it was asked for";
-  Printed printed_;
-  std::unique_ptr<KernelHost> host_;
-  std::optional<KernelText> source_;
-  KernelBuild build_;
-  std::optional<Exchange> exchange_;  ///< After a fault, the simulator's threads still use it.
-};
+  const bool built = !compiled.library.empty();
+  tell_window({.diagnostics = compiled.diagnostics,
+               .built = built,
+               .status = built ? std::nullopt : std::optional(1)});
+  if (!built) return;
+  sim::run_program(
+      compiled,
+      {.arguments = order.arguments,
+       .traces = true,
+       .bytes_to_keep = kBytesToKeep,
+       .on_launch = [&](ProgramLaunch launch) { tell_window({.launches = {std::move(launch)}}); },
+       .on_finding = [&](const Diagnostic& found) { tell_window({.diagnostics = {found}}); },
+       .on_end = [&](int status) { tell_window({.status = status}); }});
+}
 
 }  // namespace
 
-void lab_worker(BackendChoice choice) {
-  setenv("LC_ALL", "C", 1);              // The compiler's messages are read.
-  setenv("CUDA_CACHE_DISABLE", "1", 1);  // NVRTC would start the driver for it, and keep no log.
+void lab_worker(std::string_view argument) {
   follow_parent();
-  Server server(choice);
-  server.start();
-  while (const std::optional<Order> order = receive_order(kWorkerSocket)) {
-    const Reply reply = server.serve(*order);
-    if (!send(kWorkerSocket, reply) || !reply.failure.empty()) break;
+  if (argument != kProgramWorker) {
+    serve_kernels(static_cast<BackendChoice>(parse_choice(argument, kBackendNames)));
+  } else if (const auto order = receive<ProgramOrder>(kWorkerSocket)) {
+    become_program(*order);
   }
   _exit(0);
 }

@@ -231,8 +231,8 @@ void Session::launch() {
 void Session::launch_user_kernel() {
   own_ = std::make_unique<UserBackend>(kernel_->within(state_->lab.time_limit));
   own_->load(loaded_.image);
-  pending_.plan =
-      plan_for_gpu(pending_.settings, chosen_.backend->plan({}).source(), own_->device().model());
+  own_->take_description(chosen_.backend->plan({}).source());
+  pending_.plan = own_->plan(pending_.settings);
   pending_.to_host = true;
   if (!pending_.only_timed) back_ = std::make_shared<Pyramid>();
   worker_.start(*own_, pending_.plan, pending_.only_timed ? nullptr : back_.get());
@@ -366,7 +366,9 @@ void Session::describe_plan() {
   if (state.view.backend == BackendChoice::kSim && !floats) {
     state.results.shown = state.results.shown.untuned();
   }
-  state.results.launches = plan_for_gpu(state.results.shown, state.results.plan.source(), gpu);
+  state.results.launches =
+      pending_.ran.own ? pending_.plan
+                       : plan_for_gpu(state.results.shown, state.results.plan.source(), gpu);
   state.results.kernel_problem.clear();
   if (floats) {
     if (pending_.ran.teaches()) {

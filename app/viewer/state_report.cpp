@@ -122,16 +122,39 @@ void add_lab(const ui::State& state, Json& report) {
             {"registers", state.results.lab.build ? state.results.lab.build->registers : 0},
             {"result_problem", state.results.lab.result_problem},
             {"verdict", ""},
-            {"trials", std::ranges::count_if(state.results.lab.trials, &TrialResult::passed)},
+            {"trials",
+             state.results.lab.trials
+                 ? std::ranges::count_if(state.results.lab.trials->results, &TrialResult::passed)
+                 : 0},
+            {"binding", state.results.lab.build ? state.results.lab.build->binding.text() : ""},
+            {"worst_line", 0},
+            {"program", nullptr},
             {"rivals", nullptr}};
   for (const Diagnostic& found : state.results.lab.diagnostics) {
     if (found.error) part["error_lines"].push_back(found.line);
   }
-  if (const auto& verdict = state.results.lab.verdict) {
-    part["verdict"] = verdict->cause ? name_of(*verdict->cause, kCauseNames) : "right";
+  if (const std::optional<Cause> cause = state.results.lab.outcome.cause;
+      state.results.lab.verdict) {
+    part["verdict"] = cause ? name_of(*cause, kCauseNames) : "right";
+  }
+  if (const auto& study = state.results.lab.study; study && study->traffic.worst() != nullptr) {
+    part["worst_line"] = study->traffic.worst()->site.line;
+  }
+  if (const auto& program = state.results.lab.program) {
+    Json buffers = Json::array();
+    for (const auto& drawing : state.program.drawings)
+      buffers.push_back({drawing.shape.width, drawing.shape.channels});
+    part["program"] = {
+        {"built", program->built},
+        {"launches", program->launch_count},
+        {"output", program->output},
+        {"ending", program->ending},
+        {"drawn", buffers},
+        {"line", program->diagnostics.empty() ? 0 : program->diagnostics.front().line}};
   }
   if (const auto& rivals = state.results.lab.rivals) {
-    part["rivals"] = {rivals->naive_ms.value_or(0), rivals->tuned_ms.value_or(0)};
+    part["rivals"] = {rivals->naive_ms.value_or(0), rivals->tuned_ms.value_or(0),
+                      rivals->naive_traffic.value_or(Traffic{}).total(Space::kGlobal).cost};
   }
   report["lab"] = part;
 }

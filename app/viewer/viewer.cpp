@@ -199,10 +199,10 @@ class Viewer {
                             session_->active() || state_.results.lab.checking);
     });
     guarded([&] { checker_.advance(session_->shown().image, workbench_.kernel()); });
-    guarded([&] { launch_analysis_.advance(); });
+    guarded([&] { launch_analysis_.advance(session_->shown().image, workbench_.kernel()); });
     if (waiting() || shot) frames_owed_ = kSettleFrames;
     ui::draw_views(state_, images_);
-    error_analysis_.advance(session_->shown().image);
+    error_analysis_.advance(session_->shown().image, images_.result.pyramid());
     guarded([&] { thumbnailer_.advance(!state_.results.opening && state_.results.revision > 0); });
     window_.set_title(ui::window_title(state_));
 

@@ -79,6 +79,10 @@ Image Trial::picture() const {
 
 std::string TrialResult::where() const {
   std::string words = fmt::format("at {} × {}", trial.size.width, trial.size.height);
+  if (trial.other_block) {
+    return fmt::format("with blocks of {} × {}", trial.settings.block.width,
+                       trial.settings.block.height);
+  }
   if (trial.bright) words += " on a bright picture";
   if (trial.translucent) words += " on a picture with transparency";
   trial.settings.steps.for_each([&](const Step& step) {
@@ -87,6 +91,42 @@ std::string TrialResult::where() const {
     if (radius && control) words += fmt::format(", {} {}", normalised(control->title), *radius);
   });
   return words;
+}
+
+const TrialResult* Trials::failure() const {
+  if (technique) return &*technique;
+  return results.empty() || results.back().passed() ? nullptr : &results.back();
+}
+
+std::string Trials::extent() const {
+  const auto blocks =
+      std::ranges::count_if(results, [](auto& one) { return one.trial.other_block; });
+  const std::string sizes = fmt::format("{} awkward sizes", std::ssize(results) - blocks);
+  return blocks > 0 ? fmt::format("{}, and with {} other blocks", sizes, blocks) : sizes;
+}
+
+std::vector<Diagnostic> Trials::warnings() const {
+  std::vector<Diagnostic> all;
+  for (const TrialResult& result : results) {
+    for (Diagnostic warning : result.warnings) {
+      if (!result.passed() || std::ranges::count(all, warning.line, &Diagnostic::line) > 0)
+        continue;
+      warning.text = fmt::format("{}, {}", result.where(), warning.text);
+      all.push_back(warning);
+    }
+  }
+  return all;
+}
+
+std::vector<Trial> block_trials(const Settings& settings) {
+  std::vector<Trial> trials;
+  // Whole warps, and no more threads than launch bounds usually allow.
+  for (const Size block : {Size{32, 8}, Size{8, 32}, Size{16, 4}}) {
+    if (block == settings.block) continue;
+    trials.push_back({.size = {75, 69}, .settings = settings, .other_block = true});
+    trials.back().settings.block = block;
+  }
+  return trials;
 }
 
 std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {

@@ -14,8 +14,8 @@ struct Exercise {
   const char* name;  ///< Also of its starter, in assets/lab.
   const char* title;
   const char* task;
-  const char* flags;  ///< Of the steps whose result is the right answer.
-  bool needs_shared_memory = false;
+  const char* flags;                 ///< Of the steps whose result is the right answer.
+  bool needs_shared_memory = false;  ///< And so asks for coalesced reads and writes.
 
   [[nodiscard]] Settings settings() const { return from_flags(flags); }
   /// Whether these ask for the same filters, if with other numbers.
@@ -36,6 +36,7 @@ struct Trial {
   Settings settings;
   bool bright = false;  ///< So that a sum in too small a type overflows; it has white, too.
   bool translucent = false;
+  bool other_block = false;  ///< Whether it is the block that is tried, and not the size.
 };
 
 struct TrialResult {
@@ -44,16 +45,30 @@ struct TrialResult {
   std::optional<Fault> fault;
   int line = 0;
   std::string sentence;
+  std::vector<Diagnostic> warnings{};
 
   [[nodiscard]] bool passed() const { return !cause && !fault; }
   /// "at 103 × 43, radius 2"
   [[nodiscard]] std::string where() const;
 };
 
-inline constexpr const char* kNeedsSharedMemory =
-    "the picture is right, but this exercise asks for a tile in __shared__ memory";
+/// All that is tried of a kernel that is right on the user's picture.
+struct Trials {
+  /// The trial or the technique that has failed; null if none has.
+  [[nodiscard]] const TrialResult* failure() const;
+  /// "7 awkward sizes, and with 3 other blocks"
+  [[nodiscard]] std::string extent() const;
+  /// The first of each line.
+  [[nodiscard]] std::vector<Diagnostic> warnings() const;
+
+  std::vector<TrialResult> results;      ///< Up to the first that fails.
+  std::optional<TrialResult> technique;  ///< Set if it is not the one that the exercise is about.
+};
 
 /// Sizes at which index mistakes show. For an exercise, the radius or the cell varies too.
 std::vector<Trial> awkward_trials(const Settings& settings, bool exercise);
+
+/// Blocks of other shapes than the settings have.
+std::vector<Trial> block_trials(const Settings& settings);
 
 }  // namespace gridlens

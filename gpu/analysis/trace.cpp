@@ -1,6 +1,7 @@
 #include "gpu/analysis/trace.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gridlens {
 namespace {
@@ -9,6 +10,13 @@ void accumulate(SiteTraffic& sum, const SiteTraffic& part) {
   sum.requests += part.requests;
   sum.cost += part.cost;
   sum.lanes += part.lanes;
+}
+
+const SiteTraffic& add_to(std::vector<SiteTraffic>& sites, const SiteTraffic& part) {
+  auto place = std::ranges::lower_bound(sites, part.site, {}, &SiteTraffic::site);
+  if (place == sites.end() || place->site != part.site) place = sites.insert(place, {part.site});
+  accumulate(*place, part);
+  return *place;
 }
 
 }  // namespace
@@ -39,13 +47,45 @@ int Access::cost() const {
   return std::ranges::max(words_by_bank());
 }
 
+i64 SiteTraffic::least_cost() const {
+  const int unit = site.space == Space::kGlobal ? kSectorBytes : kBanks * kBankBytes;
+  return std::max(requests, lanes * site.bytes / unit);
+}
+
 const SiteTraffic& Traffic::add(const Access& access) {
-  auto place = std::ranges::lower_bound(sites, access.site, {}, &SiteTraffic::site);
-  if (place == sites.end() || place->site != access.site) {
-    place = sites.insert(place, {access.site});
+  return add_to(sites, {access.site, 1, access.cost(), access.lanes()});
+}
+
+void Traffic::add(const Traffic& other) {
+  for (const SiteTraffic& part : other.sites) add_to(sites, part);
+  sampled = sampled || other.sampled;
+}
+
+void Traffic::scale(double factor) {
+  for (SiteTraffic& site : sites) {
+    for (i64* const count : {&site.requests, &site.cost, &site.lanes}) {
+      *count = std::llround(static_cast<double>(*count) * factor);
+    }
   }
-  accumulate(*place, {access.site, 1, access.cost(), access.lanes()});
-  return *place;
+  sampled = true;
+}
+
+const SiteTraffic* Traffic::worst() const {
+  const auto waste = [](const SiteTraffic& site) {
+    return site.cost >= 2 * site.least_cost() ? site.cost - site.least_cost() : 0;
+  };
+  const auto found = std::ranges::max_element(sites, {}, waste);
+  return found != sites.end() && waste(*found) > 0 ? &*found : nullptr;
+}
+
+void WarpTrace::add(const Access& access, i64 execution) {
+  const SiteTraffic& sums = traffic.add(access);
+  const auto example = examples.begin() + (&sums - traffic.sites.data());
+  if (sums.requests == 1) {
+    examples.insert(example, access);
+  } else if (sums.requests <= execution + 1) {
+    *example = access;
+  }
 }
 
 SiteTraffic Traffic::total(Space space, Direction direction) const {

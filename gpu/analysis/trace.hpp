@@ -53,6 +53,8 @@ struct SiteTraffic {
   i64 cost = 0;   ///< The sum of their costs.
   i64 lanes = 0;  ///< The sum of their lanes.
 
+  /// What its requests would cost if their lanes' bytes lay side by side.
+  [[nodiscard]] i64 least_cost() const;
   [[nodiscard]] double mean_cost() const {
     return static_cast<double>(cost) / static_cast<double>(requests);
   }
@@ -64,11 +66,19 @@ struct Traffic {
 
   /// Returns the site's sums so far.
   const SiteTraffic& add(const Access& access);
+  void add(const Traffic& other);
+  /// From a sample to the whole.
+  void scale(double factor);
+  /// The site that wastes the most sectors or turns at the banks; null if none wastes many.
+  [[nodiscard]] const SiteTraffic* worst() const;
   [[nodiscard]] SiteTraffic total(Space space, Direction direction) const;
   [[nodiscard]] SiteTraffic total(Space space) const;
 };
 
 struct WarpTrace {
+  /// The example of each site is the execution of that number, from 0, or else its last.
+  void add(const Access& access, i64 execution);
+
   Traffic traffic;
   std::vector<Access> examples;  ///< One execution of each of the traffic's sites.
 };

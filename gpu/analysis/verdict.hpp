@@ -23,11 +23,16 @@ enum class Cause : u8 {
   kWrongSize,
   kRounding,
   kUnknown,
+  kRace,
+  kUninitialised,
+  kBlockShape,
+  kUncoalesced,
 };
-inline constexpr std::array kCauseNames{"floored_grid", "swapped_axes",  "wrong_border",
-                                        "wrong_radius", "wrong_weights", "swapped_channels",
-                                        "overflow",     "flipped",       "unchanged",
-                                        "wrong_size",   "rounding",      "unknown"};
+inline constexpr std::array kCauseNames{
+    "floored_grid",  "swapped_axes",     "wrong_border", "wrong_radius",
+    "wrong_weights", "swapped_channels", "overflow",     "flipped",
+    "unchanged",     "wrong_size",       "rounding",     "unknown",
+    "race",          "uninitialised",    "block_shape",  "uncoalesced"};
 
 inline constexpr int kTolerance = 1;
 

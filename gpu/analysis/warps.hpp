@@ -38,6 +38,11 @@ struct LaunchCounts {
   [[nodiscard]] i64 full_warps() const { return warps - divergent_warps - idle_warps; }
 };
 
+/// The rest of this file holds only for such a launch.
+inline bool has_thread_per_pixel(const Launch& launch) {
+  return launch.tile == launch.block && launch.grid == tiles_over(launch.domain, launch.block);
+}
+
 /// The thread at blockIdx · blockDim + threadIdx, or the nearest one in the grid.
 Thread thread_at(const Launch& launch, Index place);
 Thread thread_in(const Launch& launch, Index block, int id);

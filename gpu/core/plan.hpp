@@ -10,6 +10,8 @@
 
 namespace gridlens {
 
+struct UserGrid;
+
 // NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector never allocates.
 class Plan {
  public:
@@ -60,6 +62,9 @@ class Plan {
 /// the CPU's.
 Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu,
                   bool simulated = false);
+
+/// The one pass of a user's kernel. With `settings.own`, plan_for_gpu gives that of the usual grid.
+Plan plan_for_user_kernel(const Settings& settings, const ImageInfo& image, const UserGrid& grid);
 
 /// The passes for the CPU, which has tuned kernels only and no launches.
 Plan plan_for_cpu(const Settings& settings, const ImageInfo& image);

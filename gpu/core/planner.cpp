@@ -8,6 +8,7 @@
 #include "gpu/core/support/parse.hpp"
 #include "gpu/core/teaching.hpp"
 #include "gpu/core/tiles.hpp"
+#include "gpu/core/user_kernel/user_grid.hpp"
 
 namespace gridlens {
 namespace {
@@ -30,24 +31,6 @@ Remap remap_of(const Operation& operation, const Placement& placement) {
   std::ranges::copy(operation.curves, remap.curves.begin());
   remap.curve_count = static_cast<int>(operation.curves.size());
   return remap;
-}
-
-Plan user_plan(const Settings& settings, const ImageInfo& image) {
-  if (const auto problem = block_problem(settings.block)) throw UsageError(*problem);
-  const Steps steps = for_user_kernel(settings).steps;
-  if (const auto problem = steps.size_problem(image.size)) throw Error(*problem);
-  const Geometry geometry = steps.geometry(image.size);
-  const Step* const sized =
-      steps.find_if([](const Step& step) { return step.traits().user_radius.has_value(); });
-  Pass pass;
-  pass.rename(kUserKernel);
-  pass.kernel = Kernel::kNaive;
-  pass.in = image.size;
-  pass.out = geometry.size;
-  pass.placement = geometry.placement;
-  pass.arguments = UserArguments{sized != nullptr ? sized->traits().user_radius.value_or(0) : 0};
-  pass.launch = covering(image.size, settings.block, settings.block);
-  return {image, {&pass, 1}};
 }
 
 }  // namespace
@@ -277,11 +260,29 @@ Pass preparation_for(Pass pass, std::string_view name) {
 
 Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuModel& gpu,
                   bool simulated) {
-  if (settings.own) return user_plan(settings, image);
+  if (settings.own) return plan_for_user_kernel(settings, image, {});
   // The teaching kernels work on bytes.
   const Settings usable = is_float(settings.format(image.samples)) ? settings.tuned() : settings;
   if (const auto problem = kernel_problem(usable, gpu)) throw UsageError(*problem);
   return Planner::plan(usable, image, &gpu, simulated);
+}
+
+Plan plan_for_user_kernel(const Settings& settings, const ImageInfo& image, const UserGrid& grid) {
+  if (const auto problem = block_problem(settings.block)) throw UsageError(*problem);
+  const Steps steps = for_user_kernel(settings).steps;
+  if (const auto problem = steps.size_problem(image.size)) throw Error(*problem);
+  const Geometry geometry = steps.geometry(image.size);
+  const Step* const sized =
+      steps.find_if([](const Step& step) { return step.traits().user_radius.has_value(); });
+  Pass pass;
+  pass.rename(kUserKernel);
+  pass.kernel = Kernel::kNaive;
+  pass.in = image.size;
+  pass.out = geometry.size;
+  pass.placement = geometry.placement;
+  pass.arguments = UserArguments{sized != nullptr ? sized->traits().user_radius.value_or(0) : 0};
+  pass.launch = user_launch(grid, image.size, settings.block);
+  return {image, {&pass, 1}};
 }
 
 Plan plan_for_cpu(const Settings& settings, const ImageInfo& image) {

@@ -48,6 +48,14 @@ void draw_block_edges(const GridView& grid) {
   edge({whole.left, whole.bottom}, {whole.right, whole.bottom}, kMaxSide);
 }
 
+/// In a grid that wraps, blocks are runs of pixels, of which every other is shaded.
+void shade_blocks(const GridView& grid) {
+  const Size stride = grid.stride();
+  grid.for_each_visible({2 * stride.width, 1}, [&](Index block) {
+    grid.fill(grid.blocks(block, stride), with_alpha(IM_COL32_WHITE, 60));
+  });
+}
+
 /// The corner of a block's thread, by its number; the one past the last is under the block.
 Point corner_of(const GridView& grid, const Rect& block, int id) {
   const int row = id / grid.launch().block.width;
@@ -182,6 +190,7 @@ Rect grid_extent(const State& state) {
   Rect extent{0, 0, static_cast<double>(size.width), static_cast<double>(size.height)};
   if (state.shows_grid() && state.studied().teaching()) {
     const GridView grid(state);
+    if (grid.wraps() || !has_thread_per_pixel(grid.launch())) return extent;
     const Rect whole = grid.to_picture(grid.whole());
     extent = {std::min(extent.left, whole.left), std::min(extent.top, whole.top),
               std::max(extent.right, whole.right), std::max(extent.bottom, whole.bottom)};
@@ -194,9 +203,10 @@ void draw_grid(const State& state) {
   const Detail detail = grid.detail();
   detail == Detail::kBlocks ? draw_overhang(grid) : draw_warps(grid);
   if (detail == Detail::kThreads) draw_threads(grid);
-  draw_block_edges(grid);
+  grid.wraps() ? shade_blocks(grid) : draw_block_edges(grid);
   if (state.shows(Tab::kMemory) && grid.pass().teaching()) {
-    fill_warp(grid, state.chosen_warp(), with_alpha(IM_COL32_WHITE, 170));
+    if (has_thread_per_pixel(grid.launch()))
+      fill_warp(grid, state.chosen_warp(), with_alpha(IM_COL32_WHITE, 170));
     grid.outline(grid.blocks(state.chosen_warp().block), IM_COL32_WHITE);
   }
   if (const auto thread = grid.pointed_thread()) {
@@ -211,7 +221,7 @@ void draw_grid(const State& state) {
 
 void draw_grid_legend(const State& state) {
   const GridView grid(state);
-  legend(IM_COL32_WHITE, "block edge", false);
+  legend(IM_COL32_WHITE, grid.wraps() ? "every other block" : "block edge", false);
   if (grid.detail() == Detail::kBlocks) {
     legend(with_alpha(kOverhang, 190), "overhang");
   } else {

@@ -12,8 +12,15 @@ GridView::GridView(const State& state)
     : view_(&state.view.transform),
       pointer_(state.frame.pointer),
       pass_(&state.studied()),
-      blocks_only_(!pass_->teaching() || state.results.schedule),
-      placement_(state.results.launches.placement(state.studied_index())) {}
+      blocks_only_(!pass_->teaching() || state.results.schedule ||
+                   !has_thread_per_pixel(pass_->launch)),
+      placement_(state.results.launches.placement(state.studied_index())) {
+  const Size domain = launch().domain;
+  if (pass_->runs_user_kernel() && domain != pass_->in && domain != pass_->in.transposed()) {
+    wrap_ = static_cast<double>(domain.width) / pass_->in.height;
+    blocks_only_ = true;
+  }
+}
 
 double GridView::zoom_for(Detail detail) const {
   constexpr double kMostWarps = 8000;
@@ -52,6 +59,10 @@ Rect GridView::visible() const {
       Rect::between(placement_.to_source(view_->to_picture({canvas.left, canvas.top})),
                     placement_.to_source(view_->to_picture({canvas.right, canvas.bottom})));
   const Rect grid = whole();
+  if (wraps()) {
+    return {std::max(std::floor(seen.top) * wrap_, 0.), 0,
+            std::min(std::ceil(seen.bottom) * wrap_, grid.right), 1};
+  }
   return {std::max(seen.left, grid.left), std::max(seen.top, grid.top),
           std::min(seen.right, grid.right), std::min(seen.bottom, grid.bottom)};
 }
@@ -65,6 +76,13 @@ Index GridView::block_at(Point place) const {
 }
 
 Size GridView::stride() const {
+  if (wraps()) {
+    // A run is at least a few lines of the screen high, unless a row is.
+    const double least = scale() < 3 ? wrap_ * em(0.3F) / scale() : visible().width() / 2000;
+    return {static_cast<int>(
+                std::bit_ceil(static_cast<u64>(std::max(least / launch().tile.width, 1.)))),
+            1};
+  }
   const auto along = [&](int step) {
     const double closest = em(5.F / 16);
     return static_cast<int>(
@@ -75,7 +93,9 @@ Size GridView::stride() const {
 
 std::optional<Point> GridView::pointer() const {
   if (!pointer_) return std::nullopt;
-  const Point place = placement_.to_source(*pointer_);
+  Point place = placement_.to_source(*pointer_);
+  if (wraps() && (place.x < 0 || place.x >= pass_->in.width)) return std::nullopt;
+  if (wraps()) place = {(std::floor(place.y) + (place.x / pass_->in.width)) * wrap_, 0};
   const Rect grid = whole();
   const bool inside =
       place.x >= grid.left && place.x < grid.right && place.y >= grid.top && place.y < grid.bottom;
@@ -84,7 +104,7 @@ std::optional<Point> GridView::pointer() const {
 
 std::optional<Thread> GridView::pointed_thread() const {
   const std::optional<Point> place = pointer();
-  if (!place || !pass_->teaching()) return std::nullopt;
+  if (!place || !pass_->teaching() || !has_thread_per_pixel(launch())) return std::nullopt;
   return thread_at(launch(), {static_cast<int>(place->x), static_cast<int>(place->y)});
 }
 
@@ -98,12 +118,34 @@ ImVec2 GridView::on_screen(Point place) const {
 }
 
 void GridView::fill(const Rect& rect, ImU32 colour) const {
+  if (!wraps() || rect.height() <= 0) {
+    fill_flat(rect, colour);
+    return;
+  }
+  // A run is the rest of one row, some whole rows, and the start of another.
+  const double width = pass_->in.width;
+  const auto corner = [&](double place) {
+    return Point{std::fmod(place, wrap_) / wrap_ * width, std::floor(place / wrap_)};
+  };
+  const Point first = corner(rect.left);
+  const Point end = corner(rect.right);
+  fill_flat({first.x, first.y, first.y == end.y ? end.x : width, first.y + 1}, colour);
+  if (first.y == end.y) return;
+  fill_flat({0, first.y + 1, width, end.y}, colour);
+  fill_flat({0, end.y, end.x, end.y + 1}, colour);
+}
+
+void GridView::fill_flat(const Rect& rect, ImU32 colour) const {
   if (rect.width() <= 0 || rect.height() <= 0) return;
   ImGui::GetWindowDrawList()->AddRectFilled(on_screen({rect.left, rect.top}),
                                             on_screen({rect.right, rect.bottom}), colour);
 }
 
 void GridView::outline(const Rect& rect, ImU32 colour) const {
+  if (wraps()) {
+    fill(rect, with_alpha(colour, 110));
+    return;
+  }
   const Rect drawn = Rect::between(to_point(on_screen({rect.left, rect.top})),
                                    to_point(on_screen({rect.right, rect.bottom})));
   ImGui::GetWindowDrawList()->AddRect(to_vec({drawn.left, drawn.top}),

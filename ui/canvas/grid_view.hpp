@@ -19,6 +19,8 @@ class GridView {
   [[nodiscard]] const Pass& pass() const { return *pass_; }
   [[nodiscard]] const Launch& launch() const { return pass_->launch; }
   [[nodiscard]] bool transposed() const { return placement_.transposed; }
+  /// Whether the grid is one row, which wraps over the picture's. Places then have an x alone.
+  [[nodiscard]] bool wraps() const { return wrap_ > 0; }
   /// The screen pixels for one of the kernel's.
   [[nodiscard]] double scale() const { return view_->zoom / shrink(); }
 
@@ -62,6 +64,7 @@ class GridView {
   void line(Point from, Point to, ImU32 colour, float offset = 0) const;
 
  private:
+  void fill_flat(const Rect& rect, ImU32 colour) const;
   [[nodiscard]] double shrink() const { return placement_.most_shrink(); }
 
   const Transform* view_;
@@ -69,6 +72,7 @@ class GridView {
   const Pass* pass_;
   bool blocks_only_;  ///< A tuned kernel's warps are not drawn, nor any over a replay.
   Placement placement_;
+  double wrap_ = 0;  ///< The places to a row of the picture.
 };
 
 }  // namespace gridlens::ui

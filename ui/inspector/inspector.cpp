@@ -14,7 +14,6 @@ struct TabEntry {
   void (*draw)(State&);
   bool (*draw_diagram)(State&);
   const char* help;
-  bool shows_user_kernel = true;  ///< Whether it can tell of the user's kernel.
 };
 
 /// In the order of Tab.
@@ -25,16 +24,16 @@ constexpr std::array kTabs{
     TabEntry{"Occupancy", 21, draw_occupancy_tab, draw_occupancy_diagram,
              "How many blocks an SM holds, and why."},
     TabEntry{"Memory", 29, draw_memory_tab, draw_memory_diagram,
-             "The sectors and banks that a warp touches.", false},
-    TabEntry{"Source", 37, draw_source_tab, draw_source_diagram, "The kernel that runs.", false},
+             "The sectors and banks that a warp touches."},
+    TabEntry{"Source", 37, draw_source_tab, draw_source_diagram, "The kernel that runs."},
     TabEntry{"Sweep", 26, draw_sweep_tab, draw_sweep_diagram,
              "The kernel's time for every block shape."},
     TabEntry{"Replay", 19, draw_replay_tab, draw_replay_diagram,
-             "When and on which SM each block ran.", false},
+             "When and on which SM each block ran."},
     TabEntry{"Compare", 24, draw_compare_tab, draw_compare_diagram,
-             "Pinned settings beside the current ones.", false},
+             "Pinned settings beside the current ones."},
     TabEntry{"Numbers", 19, draw_numbers_tab, draw_numbers_diagram,
-             "The result's error, the principal axis, and BC1's blocks.", false},
+             "The result's error, the principal axis, and BC1's blocks."},
     TabEntry{"Lab", 33, draw_lab_tab, nullptr, "Write a kernel of your own, and have it checked."},
 };
 
@@ -116,7 +115,7 @@ void draw_workspace_bar(State& state) {
 bool draw_diagram(State& state) {
   const TabEntry& entry = entry_of(state.view.look.tab);
   return state.shows(state.view.look.tab) && entry.draw_diagram != nullptr &&
-         (entry.shows_user_kernel || !state.results.shown.own) && entry.draw_diagram(state);
+         entry.draw_diagram(state);
 }
 
 bool require_launch(const State& state) {
@@ -131,13 +130,14 @@ void draw_inspector(State& state) {
   const bool inspecting = state.view.look.tab != Tab::kLab;
   if (narrow_window() || (inspecting && !tabs_fit_the_menu_bar())) draw_tab_list(state);
   if (inspecting) draw_diagram_menu(state);
-  if (entry_of(state.view.look.tab).shows_user_kernel || !state.results.shown.own) {
-    entry_of(state.view.look.tab).draw(state);
-    return;
-  }
-  paragraph(kQuiet, "This tab is about the built-in kernels, and yours is running.");
-  if (button(state, "Use the built-in kernels", share_of_line(1), "Yours stays in the Lab tab.")) {
-    state.document.settings.own = false;
+  entry_of(state.view.look.tab).draw(state);
+}
+
+void draw_open_in_lab(State& state) {
+  if (!state.studied().teaching() || state.results.shown.own) return;
+  if (button(state, "Open in the Lab", share_of_line(1),
+             "Copy this kernel into a new file, to change it and run it.")) {
+    state.commands.push(command::OpenRung{});
   }
 }
 
@@ -171,6 +171,7 @@ bool require_teaching_kernel(State& state, const char* why) {
 }
 
 void draw_step_time(const State& state) {
+  if (state.results.shown.own && !state.results.device.gpu) return;
   const int step = state.studied().step;
   if (state.results.device.gpu) {
     float ms = 0;

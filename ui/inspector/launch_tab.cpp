@@ -5,7 +5,7 @@
 namespace gridlens::ui {
 namespace {
 
-void draw_numbers(const Launch& launch) {
+void draw_numbers(const Launch& launch, int static_shared_bytes) {
   const Size overhang = launch.overhang();
   fact("Grid", Text("{} blocks", by(launch.grid)),
        "gridDim: the blocks along x and y, rounded up so that they cover every pixel.");
@@ -16,16 +16,22 @@ void draw_numbers(const Launch& launch) {
   fact("Blocks", grouped(launch.grid.area()), "All the blocks of the grid.");
   fact("Threads", grouped(launch.threads()), "Blocks × threads per block.");
   fact("Overhang",
-       Text("{}, {}", number_of(overhang.width, "column"), number_of(overhang.height, "row")),
+       Text("{}, {}", number_of(std::max(overhang.width, 0), "column"),
+            number_of(overhang.height, "row")),
        "How far the grid reaches past the pixels, in the kernel's own x and y. A bounds check "
        "keeps threads there idle.");
-  if (launch.shared_bytes > 0) {
-    fact("Shared memory", Text("{} bytes", grouped(launch.shared_bytes)), "For each block.");
+  if (const int bytes = launch.shared_bytes + static_shared_bytes; bytes > 0) {
+    fact("Shared memory", Text("{} bytes", grouped(bytes)), "For each block.");
   }
   if (launch.slices() > 1) {
     fact("Sent in", Text("{} slices", grouped(launch.slices())),
          "One launch of this grid could hold the GPU for seconds, so it goes a part at a time.");
   }
+}
+
+int own_shared_bytes(const State& state) {
+  const auto& build = state.results.lab.build;
+  return build && state.results.shown.own ? build->shared_bytes : 0;
 }
 
 }  // namespace
@@ -39,11 +45,7 @@ void draw_launch_tab(State& state) {
   }
   draw_pass_choice(state);
   const GridView grid(state);
-  draw_numbers(grid.launch());
-  if (const auto& build = state.results.lab.build;
-      build && state.results.shown.own && build->shared_bytes > 0) {
-    fact("Shared memory", Text("{} bytes", grouped(build->shared_bytes)), "For each block.");
-  }
+  draw_numbers(grid.launch(), own_shared_bytes(state));
   const std::optional<Point> place = grid.pointer();
   const Index block = grid.block_at(place.value_or(Point{}));
   fact("blockIdx", place ? Text("({}, {})", block.x, block.y) : Text("point at the picture"),
@@ -57,7 +59,7 @@ bool draw_launch_diagram(State& state) {
   draw_timing(state);
   paragraph(kQuiet, Text("Timed on {}.", timing_device(state)));
   heading("LAUNCH");
-  draw_numbers(state.studied().launch);
+  draw_numbers(state.studied().launch, own_shared_bytes(state));
   return true;
 }
 

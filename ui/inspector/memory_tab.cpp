@@ -12,6 +12,7 @@ namespace {
 void draw_prediction(const Traffic& traffic) {
   for (const Direction direction : {Direction::kRead, Direction::kWrite}) {
     const SiteTraffic total = traffic.total(Space::kGlobal, direction);
+    if (total.requests == 0) continue;
     fact(Text("Global {}s", name_of(direction, kDirectionNames)),
          Text("{} sectors, {:.1f} a request", counted(total.cost, traffic.sampled),
               total.mean_cost()),
@@ -158,11 +159,13 @@ void draw_banks(const Access& access) {
   }
 }
 
-void draw_accesses(const Pass& pass, const WarpTrace& trace) {
+void draw_accesses(const State& state, const Pass& pass, const WarpTrace& trace) {
+  const std::string_view source =
+      pass.runs_user_kernel() ? state.results.lab.built_text : embedded(pass.source.file);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
   for (const Access& access : trace.examples) {
     ImGui::Dummy({0, em(0.2F)});
-    code_line(access.site.line, line_of(embedded(pass.source.file), access.site.line),
+    code_line(access.site.line, line_of(source, access.site.line),
               ImGui::GetContentRegionAvail().x);
     access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
   }
@@ -171,6 +174,22 @@ void draw_accesses(const Pass& pass, const WarpTrace& trace) {
 
 }  // namespace
 
+void draw_traffic_by_line(const Traffic& traffic) {
+  for (const SiteTraffic& line : traffic.sites) {
+    const Site& site = line.site;
+    const bool global = site.space == Space::kGlobal;
+    ImGui::PushStyleColor(ImGuiCol_Text, &line == traffic.worst() ? kOther : kPlain);
+    fact(Text("Line {}, {} {}", site.line, name_of(site.space, kSpaceNames),
+              name_of(site.direction, kDirectionNames)),
+         Text("{} {}, {:.1f} a request", counted(line.cost, traffic.sampled),
+              global ? "sectors" : "turns", line.mean_cost()),
+         global ? "32-byte sectors, in the whole launch. A request is one warp's access."
+                : "Turns at the banks, in the whole launch. More than one to a request is a bank "
+                  "conflict.");
+    ImGui::PopStyleColor();
+  }
+}
+
 void draw_memory_tab(State& state) {
   heading("MEMORY, PREDICTED BY THE SIMULATOR");
   draw_pass_choice(state);
@@ -178,8 +197,13 @@ void draw_memory_tab(State& state) {
           state, "The simulator runs the teaching kernels, and not the tuned ones.")) {
     return;
   }
-  state.results.findings.traffic ? draw_prediction(*state.results.findings.traffic)
-                                 : paragraph(kQuiet, "Tracing the launch…");
+  if (state.results.shown.own && !state.results.findings.trace_problem.empty()) {
+    paragraph(kWarning, Text("Not shown: {}.", state.results.findings.trace_problem));
+    return;
+  }
+  const std::optional<Traffic>& traffic = state.results.findings.traffic;
+  traffic ? draw_prediction(*traffic) : paragraph(kQuiet, "Tracing the launch…");
+  if (traffic && state.results.shown.own) draw_traffic_by_line(*traffic);
   draw_step_time(state);
   ImGui::Separator();
   draw_warp_choice(state);
@@ -194,7 +218,7 @@ void draw_memory_tab(State& state) {
     return;
   }
   draw_step(state, trace.traffic);
-  draw_accesses(pass, trace);
+  draw_accesses(state, pass, trace);
 }
 
 bool draw_memory_diagram(State& state) {
@@ -204,7 +228,7 @@ bool draw_memory_diagram(State& state) {
   }
   heading("ONE WARP'S ACCESSES, BY THE SIMULATOR");
   paragraph(kQuiet, "Above, the 32 lanes. Below, the sectors or banks that they touch.");
-  draw_accesses(findings.warp->pass, findings.warp->trace);
+  draw_accesses(state, findings.warp->pass, findings.warp->trace);
   return true;
 }
 

@@ -11,6 +11,9 @@ void draw_buttons(State& state) {
     if (button(state, "Cancel", width, "Stop recording.")) {
       state.commands.push(command::StopMeasuring{});
     }
+  } else if (state.results.shown.own) {
+    button(state, "Record", width,
+           "Only the built-in kernels can be recorded. A model shows your grid.", false);
   } else if (button(state, "Record", width,
                     state.results.device.gpu
                         ? "Run the kernel apart, with each block noting its SM, start and end."

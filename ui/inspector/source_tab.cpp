@@ -22,9 +22,9 @@ void draw_lines(std::string_view file, std::string_view text) {
   int number = 1 + static_cast<int>(std::count(file.begin(), text.begin(), '\n'));
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
   while (!text.empty()) {
-    const std::size_t length = std::min(text.find('\n'), text.size() - 1);
+    const std::size_t length = std::min(text.find('\n'), text.size());
     code_line(number++, text.substr(0, length));
-    text.remove_prefix(length + 1);
+    text.remove_prefix(std::min(length + 1, text.size()));
   }
   ImGui::PopStyleVar();
 }
@@ -47,8 +47,8 @@ void draw_file_choice(State& state, const KernelSource& source) {
   }
   mark(state, "file");
   explain(
-      "The kernel that runs, or any file of kernels. teaching_support.cuh has read, write and "
-      "Sum.");
+      "The kernel that runs, or any file of kernels. teaching_support.cuh has Sum and "
+      "mean.");
 }
 
 }  // namespace
@@ -59,7 +59,16 @@ void draw_source_tab(State& state) {
   heading("SOURCE");
   if (!require_launch(state)) return;
   draw_pass_choice(state);
+  if (pass.runs_user_kernel()) {
+    paragraph(kQuiet, "Your kernel, as it last ran. The Lab edits it.");
+    ImGui::BeginChild("own code", {0, narrow_window() ? em(20) : 0}, {},
+                      ImGuiWindowFlags_HorizontalScrollbar);
+    draw_source_diagram(state);
+    ImGui::EndChild();
+    return;
+  }
   draw_file_choice(state, source);
+  draw_open_in_lab(state);
   if (!state.results.device.teaches()) {
     paragraph(kQuiet, "This is what CUDA would run. The CPU is running kernels of its own.");
   }
@@ -79,8 +88,9 @@ void draw_source_tab(State& state) {
 bool draw_source_diagram(State& state) {
   const Pass& pass = state.studied();
   if (!pass.teaching()) return false;
-  const std::string_view file = embedded(pass.source.file);
-  draw_lines(file, kernel_in(file, pass.source.function));
+  const bool own = pass.runs_user_kernel();
+  const std::string_view file = own ? state.results.lab.built_text : embedded(pass.source.file);
+  draw_lines(file, own ? file : kernel_in(file, pass.source.function));
   return true;
 }
 

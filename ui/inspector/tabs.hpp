@@ -34,6 +34,18 @@ bool draw_diagram(State& state);
 void draw_lab_tab(State& state);
 void draw_editor(State& state, float height);
 void draw_lab_findings(State& state);
+void draw_binding(State& state);
+void draw_program_findings(State& state);
+/// A click on it goes to its line.
+void draw_diagnostic(State& state, const Diagnostic& found);
+/// The line that wastes the most, if any wastes much.
+void draw_worst_line(State& state, const Traffic& traffic);
+/// Each line's sectors and bank conflicts in a whole launch.
+void draw_traffic_by_line(const Traffic& traffic);
+/// A field that takes its text up on Enter, or when it is left. Returns whether it has.
+bool text_field(State& state, const char* name, std::string& text, const char* hint);
+/// Offers to copy the studied pass's teaching kernel into the Lab.
+void draw_open_in_lab(State& state);
 
 /// Whether a filter is on. If none is, it says so.
 bool require_launch(const State& state);

@@ -30,6 +30,14 @@ void draw_counts(const Launch& launch) {
   fact("Blocks", Text("{} = {}", by(launch.grid), grouped(counts.blocks)),
        "The picture's size over the block's, rounded up.");
   fact("Threads", grouped(counts.threads), "Blocks × threads per block.");
+  if (!has_thread_per_pixel(launch)) {
+    fact("Warps", Text("{}, {} a block", grouped(counts.warps), launch.warps()),
+         "Every 32 of a block's threads.");
+    paragraph(kQuiet,
+              "Its threads do not each have one pixel, so which are idle is not known here. The "
+              "Memory tab shows a warp's lanes.");
+    return;
+  }
   fact("    active", share(counts.active_threads, counts.threads), "Those that have a pixel.");
   fact("Warps", Text("{}, {} a block", grouped(counts.warps), launch.warps()),
        "A block's threads are numbered along x first, and every 32 make a warp.");

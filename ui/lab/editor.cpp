@@ -20,17 +20,28 @@ std::string_view last_line(std::string_view text) { return text.substr(text.rfin
 /// 0 for a line with nothing to say.
 ImU32 colour_of_line(const State& state, int number) {
   if (state.results.lab.unrun) return 0;  // The lines may have moved.
-  ImU32 colour = 0;
-  for (const auto* const list :
-       {&state.results.lab.diagnostics, &state.results.lab.notes.warnings}) {
-    for (const Diagnostic& found : *list) {
-      if (found.line == number && colour != kWarning) colour = found.error ? kWarning : kHighlight;
-    }
+  const LabResults& lab = state.results.lab;
+  const Traffic* traffic = lab.study ? &lab.study->traffic : nullptr;
+  if (lab.program) {
+    const ProgramLaunch* const launch =
+        lab.program->launches.empty() ? nullptr : state.program.drawn.get();
+    traffic = launch != nullptr && launch->file.empty() ? &launch->traffic : nullptr;
   }
-  const bool in_trial =
-      !state.results.lab.trials.empty() && state.results.lab.trials.back().line == number;
-  return in_trial || (state.results.lab.fault && state.results.lab.fault->line == number) ? kWarning
-                                                                                          : colour;
+  const SiteTraffic* const worst = traffic != nullptr ? traffic->worst() : nullptr;
+  ImU32 colour = worst != nullptr && worst->site.line == number ? kOther : 0;
+  const auto take = [&](const std::vector<Diagnostic>& list) {
+    for (const Diagnostic& found : list) {
+      if (found.line == number && found.file.empty() && colour != kWarning)
+        colour = found.error ? kWarning : kHighlight;
+    }
+  };
+  take(lab.program ? lab.program->diagnostics : lab.diagnostics);
+  if (lab.program) return colour;
+  take(lab.notes.warnings);
+  const TrialResult* const failure = lab.trials ? lab.trials->failure() : nullptr;
+  const bool failed = (failure != nullptr && failure->line == number) ||
+                      lab.outcome.line == number || (lab.fault && lab.fault->line == number);
+  return failed ? kWarning : colour;
 }
 
 void draw_lines(const State& state, ImVec2 corner, float gutter, float width) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "gpu/analysis/exercises.hpp"
+#include "gpu/analysis/program.hpp"
+#include "gpu/analysis/study.hpp"
 #include "ui/lab/draft.hpp"
 #include "ui/state/findings.hpp"
 
@@ -12,6 +14,23 @@ enum class LabView : u8 { kYours, kRight, kDifference };
 
 /// What the simulator runs in well under a second.
 inline constexpr Size kLabSize{640, 426};
+
+/// Seconds for a whole program, beside its compiling.
+inline constexpr float kUsualProgramLimit = 30;
+
+/// A whole program's run, as far as it has come.
+struct ProgramResults {
+  /// The list keeps the first so many.
+  static constexpr std::size_t kMostLaunches = 1000;
+
+  bool built = false;
+  std::vector<std::shared_ptr<const ProgramLaunch>> launches;
+  i64 launch_count = 0;
+  std::vector<Diagnostic> diagnostics;  ///< Those in the Lab's own file name none.
+  std::string output;                   ///< Its end, if it is long.
+  std::string ending;                   ///< Empty while it runs.
+  bool succeeded = false;
+};
 
 /// What the program reports of the kernel and its file.
 struct LabResults {
@@ -25,6 +44,10 @@ struct LabResults {
   std::vector<Diagnostic> diagnostics;  ///< Of the last build.
   std::optional<KernelBuild> build;     ///< Of the last that had no errors.
   u64 edition = 0;                      ///< Of the last build that had no errors.
+  std::string built_text;               ///< The source of that build.
+  std::vector<std::string> kernels;     ///< The file's.
+  bool has_main = false;
+  std::optional<ProgramResults> program;  ///< Set while the file is run as a whole program.
   u64 swept_edition = 0;
   std::optional<KernelFault> fault;
   RunNotes notes;
@@ -32,7 +55,9 @@ struct LabResults {
   bool checking = false;
   std::optional<Verdict> verdict;
   std::string result_problem;
-  std::vector<TrialResult> trials;
+  TrialResult outcome;  ///< The verdict, with the races and their like that the run has shown.
+  std::optional<KernelStudy> study;
+  std::optional<Trials> trials;
   std::optional<Rivals> rivals;
 };
 
@@ -46,6 +71,10 @@ struct Lab {
   // Chosen by the user.
   std::string text;
   const Exercise* exercise = nullptr;
+  KernelFlags flags;
+  bool as_program = false;  ///< If the file has a main.
+  std::string arguments;    ///< For that.
+  float program_limit = kUsualProgramLimit;
   float time_limit = kUsualTimeLimit;
   int tolerance = kTolerance;
   LabView view = LabView::kYours;

@@ -53,6 +53,24 @@ void draw_file_menu(State& state, float width) {
   ImGui::EndPopup();
 }
 
+void draw_run_choice(State& state) {
+  constexpr std::array kTitles{"Its kernel, on the picture", "The whole program"};
+  constexpr std::array kHelp{
+      "Leave the host's code out, and check the kernel against the filters at the left.",
+      "Run main in the simulator, and see each launch's buffers."};
+  const float width = share_of_line(kTitles.size());
+  for (const bool whole : {true, false}) {
+    if (!whole) ImGui::SameLine();
+    const char* const title = kTitles.at(whole ? 1 : 0);
+    if (choice_button(title, state.lab.as_program == whole, width) && !state.results.lab.unagreed) {
+      state.lab.as_program = whole;
+      state.commands.push(command::RunKernel{});
+    }
+    mark(state, title);
+    explain(kHelp.at(whole ? 1 : 0));
+  }
+}
+
 void draw_top(State& state) {
   const Lab& lab = state.lab;
   const float small = std::min(em(5.5F), share_of_line(4));
@@ -62,13 +80,17 @@ void draw_top(State& state) {
   draw_file_menu(state, small);
   ImGui::SameLine();
   ImGui::BeginDisabled(state.results.lab.file.empty());
-  if (choice_button("Run", state.results.lab.unrun || !state.document.settings.own, small)) {
+  if (choice_button(
+          "Run",
+          state.results.lab.unrun || !(state.document.settings.own || state.results.lab.program),
+          small)) {
     state.commands.push(command::RunKernel{});
   }
   ImGui::EndDisabled();
   mark(state, "Run");
   explain("Save, compile and run: Ctrl+Enter, or Ctrl+S in the editor.");
-  if (lab.exercise == nullptr) return;
+  if (state.results.lab.has_main && !lab.watches_result()) draw_run_choice(state);
+  if (lab.exercise == nullptr || state.results.lab.program) return;
   paragraph(kPlain, lab.exercise->task);
   if (lab.exercise->is_set_by(state.document.settings)) return;
   paragraph(kWarning, "The filters at the left now ask for something else.");
@@ -88,7 +110,9 @@ void draw_welcome(State& state) {
       state.commands.push(command::OpenExercise{&exercise});
     }
   }
-  paragraph(kQuiet, "Files… opens a .cu file of your own, or checks another program's picture.");
+  paragraph(kQuiet,
+            "Drop a .cu file of your own on the window: a kernel, or a whole program. Files… also "
+            "checks another program's picture.");
 }
 
 void draw_file_line(const State& state, const std::string& path, const char* status) {
@@ -143,7 +167,9 @@ void draw_lab_tab(State& state) {
   if (!state.results.lab.editable) {
     paragraph(kQuiet, "This editor would change some of the file's characters, so use your own.");
   }
-  const float below = std::min(em(16), 0.45F * ImGui::GetContentRegionAvail().y);
+  const float below = state.results.lab.program
+                          ? 0.55F * ImGui::GetContentRegionAvail().y
+                          : std::min(em(18), 0.5F * ImGui::GetContentRegionAvail().y);
   draw_editor(state, narrow_window() ? em(14) : ImGui::GetContentRegionAvail().y - below);
   draw_file_line(state, state.results.lab.file, status_of(state));
   if (narrow_window()) {

@@ -13,18 +13,8 @@ std::string stopped(std::string text) {
   return text.ends_with('?') || text.ends_with('.') ? text : text + '.';
 }
 
-void draw_diagnostic(State& state, const Diagnostic& found) {
-  const std::string text =
-      found.line > 0 ? fmt::format("Line {}: {}", found.line, found.text) : stopped(found.text);
-  paragraph(found.error ? kWarning : kHighlight, text.c_str());
-  if (found.line == 0) return;
-  mark(state, "line");
-  if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-  if (ImGui::IsItemClicked()) state.lab.wanted_line = found.line;
-}
-
 void draw_problems(State& state) {
-  const bool broken = !KernelBuild{state.results.lab.diagnostics}.ok();
+  const bool broken = has_errors(state.results.lab.diagnostics);
   for (const bool errors : {true, false}) {
     for (const Diagnostic& found : state.results.lab.diagnostics) {
       if (found.error == errors) draw_diagnostic(state, found);
@@ -55,30 +45,36 @@ void draw_problems(State& state) {
 
 void draw_trials(State& state) {
   Lab& lab = state.lab;
-  if (state.results.lab.trials.empty()) {
+  if (!state.results.lab.trials) {
     paragraph(kQuiet, "Trying awkward sizes…");
     return;
   }
-  const TrialResult& last = state.results.lab.trials.back();
-  if (!last.passed()) {
-    const std::string where = last.where();
-    draw_diagnostic(state, {last.line, true, fmt::format("wrong {}: {}", where, last.sentence)});
-    if (button(state, "Go to that size", share_of_line(2),
-               "Scale the picture, and take its settings.")) {
-      state.document.settings.steps = last.trial.settings.steps;
-      lab.size_before_trial = lab.way_back(state.results.source)
-                                  .value_or(state.results.resized ? state.results.source : Size{});
-      lab.trial_size = last.trial.size;
-      state.commands.push(command::ScalePicture{lab.trial_size});
-    }
-  } else if (lab.exercise != nullptr && lab.exercise->needs_shared_memory &&
-             state.results.lab.build && state.results.lab.build->shared_bytes == 0) {
-    paragraph(kWarning, stopped(kNeedsSharedMemory).c_str());
-  } else {
-    paragraph(kGood, Text("It is right at {} awkward sizes too.", state.results.lab.trials.size()));
+  const Trials& trials = *state.results.lab.trials;
+  const TrialResult* const failure = trials.failure();
+  if (failure == nullptr) {
+    paragraph(kGood, Text("It is right at {} too.", trials.extent()));
     explain(
         "Sides that no block divides, wide and tall; a picture smaller than a block; single "
         "rows, columns and pixels.");
+    return;
+  }
+  if (trials.technique) {
+    draw_diagnostic(state, {failure->line, true, failure->sentence});
+    return;
+  }
+  draw_diagnostic(state, {failure->line, true,
+                          fmt::format("wrong {}: {}", failure->where(), failure->sentence)});
+  const Trial& trial = failure->trial;
+  if (trial.other_block) {
+    if (button(state, "Use that block", share_of_line(2), "See it fail."))
+      state.document.settings.block = trial.settings.block;
+  } else if (button(state, "Go to that size", share_of_line(2),
+                    "Scale the picture, and take its settings.")) {
+    state.document.settings.steps = trial.settings.steps;
+    lab.size_before_trial = lab.way_back(state.results.source)
+                                .value_or(state.results.resized ? state.results.source : Size{});
+    lab.trial_size = trial.size;
+    state.commands.push(command::ScalePicture{lab.trial_size});
   }
 }
 
@@ -98,12 +94,21 @@ void draw_view_choice(State& state) {
 }
 
 void draw_verdict(State& state, const Verdict& verdict) {
-  const std::string text =
-      verdict.match() ? stopped(verdict.sentence) : "Wrong: " + verdict.sentence + '.';
-  if (verdict.match() && !std::ranges::all_of(state.results.lab.trials, &TrialResult::passed)) {
+  const LabResults& lab = state.results.lab;
+  if (verdict.match() &&
+      (!lab.outcome.passed() || (lab.trials && lab.trials->failure() != nullptr))) {
     paragraph(kPlain, ("On this picture, " + verdict.sentence + '.').c_str());
-  } else {
-    paragraph(verdict.match() ? kGood : kWarning, text.c_str());
+  }
+  if (lab.outcome.fault) {
+    draw_diagnostic(state, {lab.outcome.line, true, lab.outcome.sentence});
+  } else if (lab.outcome.cause == Cause::kRace) {
+    paragraph(kWarning, "Wrong: it has a race, so its result is left to chance.");
+  } else if (lab.outcome.cause == Cause::kUninitialised) {
+    paragraph(kWarning, "Wrong: it reads memory that nothing has written.");
+  } else if (!verdict.match()) {
+    paragraph(kWarning, ("Wrong: " + verdict.sentence + '.').c_str());
+  } else if (!lab.trials || lab.trials->failure() == nullptr) {
+    paragraph(kGood, stopped(verdict.sentence).c_str());
   }
   if (verdict.distance && !verdict.match()) {
     paragraph(kQuiet, Text("{} off by more than {}, by up to {}.",
@@ -113,26 +118,46 @@ void draw_verdict(State& state, const Verdict& verdict) {
   if (!verdict.distance && state.lab.watches_result()) {
     paragraph(kQuiet, "It has another size, so the picture shows the right answer.");
   }
-  if (verdict.match() && state.results.shown.own) draw_trials(state);
+  if (lab.outcome.passed() && state.results.shown.own) draw_trials(state);
   draw_view_choice(state);
 }
 
-void draw_cost(const State& state, const KernelBuild& build) {
-  const bool gpu = state.results.device.gpu.has_value();
-  const Rivals rivals = state.results.lab.rivals.value_or(Rivals{});
-  const auto time = [](std::optional<float> ms) {
-    return ms ? Text("{} ms", figure(*ms)) : Text("–");
+void draw_counts(const Traffic& own, const std::optional<Traffic>& ours) {
+  constexpr const char* kHelp =
+      "Counted by the simulator, for a large launch from a sample. Our naive kernels have your "
+      "block, and pixels of 4 bytes. The Memory tab has each line's.";
+  const auto row = [&](const char* name, auto... which) {
+    const auto count = [&](const Traffic& traffic) {
+      return counted(traffic.total(which...).cost, traffic.sampled);
+    };
+    columns(name, count(own), ours ? count(*ours) : Text("–"), kHelp);
   };
-  const char* const help =
-      gpu ? "Medians by CUDA events, on this picture. Our naive kernels have your block."
-          : "The simulator checks each of your accesses, and its times say little of a GPU's.";
-  fact(gpu ? "Your kernel" : "Your kernel, simulated",
-       time(state.results.timings.total.summary().median), help);
-  fact(gpu ? "Our naive kernel" : "Our naive kernel, simulated", time(rivals.naive_ms), help);
-  fact(gpu ? "Our tuned kernel" : "Our tuned code, on the CPU", time(rivals.tuned_ms), help);
+  columns("", "Yours", "Our naive", kHelp, kQuiet);
+  row("Sectors read", Space::kGlobal, Direction::kRead);
+  row("Sectors written", Space::kGlobal, Direction::kWrite);
+  if (own.total(Space::kShared).requests > 0) row("Bank turns", Space::kShared);
+}
+
+void draw_cost(State& state, const KernelBuild& build) {
+  const bool gpu = state.results.device.gpu.has_value();
+  const std::optional<Rivals>& rivals = state.results.lab.rivals;
+  if (gpu) {
+    const auto time = [](std::optional<float> ms) {
+      return ms ? Text("{} ms", figure(*ms)) : Text("–");
+    };
+    constexpr const char* kHelp =
+        "Medians by CUDA events, on this picture. Our naive kernels have your block.";
+    fact("Your kernel", time(state.results.timings.total.summary().median), kHelp);
+    fact("Our naive kernel", time(rivals ? rivals->naive_ms : std::nullopt), kHelp);
+    fact("Our tuned kernel", time(rivals ? rivals->tuned_ms : std::nullopt), kHelp);
+  }
+  if (const auto& study = state.results.lab.study; study && study->problem.empty()) {
+    draw_worst_line(state, study->traffic);
+    draw_counts(study->traffic, rivals ? rivals->naive_traffic : std::nullopt);
+  }
   fact("Registers, shared memory",
        Text("{} · {} bytes", build.registers > 0 ? Text("{}", build.registers) : Text("–"),
-            grouped(build.shared_bytes)),
+            grouped(build.all_shared_bytes())),
        gpu ? "For each thread, and for each block. The Occupancy tab shows what they cost."
            : "For each thread, as NVRTC compiles it for an H100 if it is installed; and for each "
              "block.");
@@ -155,7 +180,36 @@ void draw_limits(State& state) {
 
 }  // namespace
 
+void draw_diagnostic(State& state, const Diagnostic& found) {
+  std::string text =
+      found.line > 0 ? fmt::format("Line {}: {}", found.line, found.text) : stopped(found.text);
+  if (!found.file.empty())
+    text = fmt::format("{}, line {}: {}", found.file, found.line, found.text);
+  paragraph(found.error ? kWarning : kHighlight, text.c_str());
+  if (found.line == 0 || !found.file.empty()) return;
+  mark(state, "line");
+  if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (ImGui::IsItemClicked()) state.lab.wanted_line = found.line;
+}
+
+void draw_worst_line(State& state, const Traffic& traffic) {
+  const SiteTraffic* const worst = traffic.worst();
+  if (worst == nullptr) return;
+  const Site& site = worst->site;
+  paragraph(kOther,
+            Text("Line {} wastes the most: a warp's {} takes {:.3g} {}, where {:.2g} would do.",
+                 site.line, name_of(site.direction, kDirectionNames), worst->mean_cost(),
+                 site.space == Space::kGlobal ? "sectors" : "turns at the banks",
+                 static_cast<double>(worst->least_cost()) / static_cast<double>(worst->requests)));
+  if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (ImGui::IsItemClicked()) state.lab.wanted_line = site.line;
+}
+
 void draw_lab_findings(State& state) {
+  if (state.results.lab.program) {
+    draw_program_findings(state);
+    return;
+  }
   const Lab& lab = state.lab;
   const bool kernel = !lab.watches_result();
   if (kernel) draw_problems(state);
@@ -167,7 +221,7 @@ void draw_lab_findings(State& state) {
   constexpr float kLateMs = 1000;
   const bool late = !state.results.up_to_date && state.results.working_ms > kLateMs;
   const bool current = !kernel || (state.results.shown.own && !state.results.lab.fault &&
-                                   KernelBuild{state.results.lab.diagnostics}.ok() && !late);
+                                   !has_errors(state.results.lab.diagnostics) && !late);
   if (kernel && late) paragraph(kQuiet, "Running…");
   if (!state.results.lab.result_problem.empty()) {
     paragraph(kWarning, stopped(state.results.lab.result_problem).c_str());
@@ -179,6 +233,7 @@ void draw_lab_findings(State& state) {
   if (kernel && !state.document.settings.own && !state.results.lab.unagreed) {
     paragraph(kQuiet, "The built-in kernels are running. Run goes back to yours.");
   }
+  if (kernel) draw_binding(state);
   if (kernel && current && state.results.lab.build) draw_cost(state, *state.results.lab.build);
   const std::string& printed =
       state.results.lab.fault ? state.results.lab.fault->printed : state.results.lab.notes.printed;
@@ -194,7 +249,7 @@ Text lab_headline(const State& state) {
   if (!state.document.settings.own) return Text("");
   if (state.results.lab.building) return Text("Compiling…");
   if (state.results.lab.unagreed) return Text("The scene's kernel has not been run");
-  if (!KernelBuild{state.results.lab.diagnostics}.ok()) {
+  if (has_errors(state.results.lab.diagnostics)) {
     return Text("Your kernel does not compile: see the Lab tab");
   }
   if (state.results.lab.fault) return Text("Your kernel has failed: see the Lab tab");

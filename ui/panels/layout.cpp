@@ -147,7 +147,7 @@ void draw_views(State& state, CanvasImages& images) {
   panel("canvas", layout.canvas, kFixed | ImGuiWindowFlags_NoBackground, [&] {
     const ClipTo clipped(layout.canvas);
     drag_panel_edge(state, layout.controls);
-    draw_canvas(state, images);
+    state.shows_program() ? draw_program_buffers(state) : draw_canvas(state, images);
   });
   panel("layers", layout.layers, kFixed, [&] { draw_layer_bar(state); });
   panel("strip", layout.strip, kFixed, [&] { draw_strip(state); });

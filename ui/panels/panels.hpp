@@ -34,6 +34,8 @@ void draw_add_menu(State& state);
 void draw_precision_controls(State& state);
 void draw_kernel_controls(State& state);
 void draw_canvas(State& state, CanvasImages& images);
+/// In its place: those of a whole program's chosen launch.
+void draw_program_buffers(State& state);
 /// All that lies on the panes: the grid, the pixels' values and the marks.
 void draw_overlays(State& state, CanvasImages& images);
 

@@ -54,6 +54,13 @@ void Texture::upload(View<const Rgba> pixels) const {
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
+void Texture::show_whole_pixels() const {
+  glBindTexture(GL_TEXTURE_2D, texture_);
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+}
+
 void Texture::read(Index corner, Image& part) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
   glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);

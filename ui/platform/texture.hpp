@@ -24,6 +24,8 @@ class Texture {
   void resize(Size size);
   /// Into its top left corner.
   void upload(View<const Rgba> pixels) const;
+  /// For Dear ImGui to draw: as squares when enlarged, and averaged when shrunk. After `upload`.
+  void show_whole_pixels() const;
   /// Fills `part` with the pixels from a corner on.
   void read(Index corner, Image& part) const;
 

@@ -60,6 +60,9 @@ struct SaveKernel {
 };
 struct StartOver {};
 struct RunKernel {};
+struct StopProgram {};
+/// The teaching kernel of the studied pass, as a start.
+struct OpenRung {};
 
 // For the frame loop.
 struct Screenshot {
@@ -72,10 +75,11 @@ struct Figure {
 struct SwitchBackend {};
 struct Quit {};
 
-using Any = std::variant<Open, Browse, Paste, Reload, StopOpening, ScalePicture, StartLesson,
-                         ShowScene, EndLesson, Save, CopyResult, CopyCommandLine, SweepBlocks,
-                         RecordLaunch, StopMeasuring, OpenKernel, OpenExercise, SaveKernel,
-                         StartOver, RunKernel, Screenshot, Figure, SwitchBackend, Quit>;
+using Any =
+    std::variant<Open, Browse, Paste, Reload, StopOpening, ScalePicture, StartLesson, ShowScene,
+                 EndLesson, Save, CopyResult, CopyCommandLine, SweepBlocks, RecordLaunch,
+                 StopMeasuring, OpenKernel, OpenExercise, SaveKernel, StartOver, RunKernel,
+                 StopProgram, OpenRung, Screenshot, Figure, SwitchBackend, Quit>;
 
 }  // namespace command
 

@@ -54,6 +54,7 @@ struct Findings {
   std::optional<Residency> residency;
   std::optional<TracedWarp> warp;
   std::optional<Traffic> traffic;
+  std::string trace_problem;  ///< Why the user's kernel has neither of those.
   /// The studied step's time in recorded sweeps, by the cap on resident blocks; 0 is no cap.
   std::array<std::optional<LabelledTime>, kMaxBlocksPerSm + 1> recorded;
   std::optional<Sides<Contender>> contenders;
@@ -63,6 +64,7 @@ struct Findings {
 /// The built-in kernels' median times for the same job, where they can be had.
 struct Rivals {
   std::optional<float> naive_ms, tuned_ms;
+  std::optional<Traffic> naive_traffic;  ///< With the user's block.
 };
 
 /// A sweep or a replay that is in the window.

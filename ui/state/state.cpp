@@ -98,8 +98,8 @@ void State::use_teaching_kernel() {
 }
 
 bool State::shows_launch() const {
-  const bool theirs =
-      (document.settings.own && !results.shown.own) || (lab.watches_result() && shows(Tab::kLab));
+  const bool theirs = (document.settings.own && !results.shown.own) ||
+                      (lab.watches_result() && shows(Tab::kLab)) || shows_program();
   return has_launch() && !theirs;
 }
 

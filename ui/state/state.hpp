@@ -4,6 +4,7 @@
 
 #include <map>
 #include "app/documents/preferences.hpp"
+#include "ui/lab/program_view.hpp"
 #include "ui/platform/thumbnails.hpp"
 #include "ui/state/commands.hpp"
 #include "ui/state/frame.hpp"
@@ -54,6 +55,9 @@ struct State {
     return results.revision > 0 && view.look.inspector && view.look.tab == tab;
   }
 
+  /// Whether a whole program's buffers stand in the picture's place.
+  [[nodiscard]] bool shows_program() const { return shows(Tab::kLab) && results.lab.program; }
+
   /// With no filter on, nothing is launched that would be worth a grid or a time.
   [[nodiscard]] bool has_launch() const {
     return results.revision > 0 && (results.shown.own || results.shown.filters());
@@ -81,6 +85,7 @@ struct State {
 
   // Parts that keep their own state.
   Lab lab;
+  ProgramView program;
   FileDialog dialog;
   Notices notices;
   Thumbnails thumbnails;

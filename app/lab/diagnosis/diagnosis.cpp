@@ -142,12 +142,8 @@ std::string observation(const Evidence& evidence, const Survey& found) {
   }
   const auto [x, y] = found.first;
   const Rgba got = result(x, y);
-  const bool unset =
-      !evidence.from_file() && got == Rgba{kUnsetShared, kUnsetShared, kUnsetShared, kUnsetShared};
-  const std::string example =
-      fmt::format("pixel ({}, {}) is {}{}, and should be {}", x, y, words_for(got),
-                  unset ? ", as the simulator's shared memory is until it is written" : "",
-                  words_for((*evidence.right())(x, y)));
+  const std::string example = fmt::format("pixel ({}, {}) is {}, and should be {}", x, y,
+                                          words_for(got), words_for((*evidence.right())(x, y)));
   if (found.largest_in_colour <= evidence.slack()) {
     return "the colours are right, and alpha (.w) is not: " + example;
   }

@@ -65,7 +65,9 @@ void measure(ui::Numbers& numbers, const ErrorAnalysis::Order& order,
 
 ErrorAnalysis::Order ErrorAnalysis::wanted() const {
   const ui::State& state = *state_;
-  if (state.results.shown.own) return {state.results.revision, {}, {}, false, false};
+  if (state.results.shown.own)
+    return {state.results.revision, state.results.shown.tuned(), state.view.look.errors, false,
+            false};
   // Floats that are there already are kept, so that the pointer's coming and going costs nothing.
   const bool had = floats_revision_ == state.results.revision;
   const bool read = state.frame.readout || state.frame.values_drawn > 0;
@@ -75,11 +77,13 @@ ErrorAnalysis::Order ErrorAnalysis::wanted() const {
           state.results.shown.steps.last_measuring() != nullptr && state.shows(Tab::kNumbers)};
 }
 
-void ErrorAnalysis::advance(const std::shared_ptr<const Image>& source) {
+void ErrorAnalysis::advance(const std::shared_ptr<const Image>& source,
+                            const std::shared_ptr<const Pyramid>& shown) {
   ViewerState& state = *state_;
   if (state.results.revision == 0) return;
   const Order order = wanted();
-  latest_.follow(!order.empty(), order, [&] { return analyse(order, source); });
+  latest_.follow(!order.empty(), order,
+                 [&] { return analyse(order, source, state.results.shown.own ? shown : nullptr); });
   if (order.empty()) {
     state.results.numbers = {};
     latest_.forget();
@@ -92,16 +96,23 @@ void ErrorAnalysis::advance(const std::shared_ptr<const Image>& source) {
 }
 
 Background::Work ErrorAnalysis::analyse(const Order& order,
-                                        const std::shared_ptr<const Image>& source) {
+                                        const std::shared_ptr<const Image>& source,
+                                        const std::shared_ptr<const Pyramid>& own) {
   if (order.floats) floats_revision_ = order.revision;
   const BackendChoice backend =
       state_->results.device.gpu ? BackendChoice::kAuto : BackendChoice::kCpu;
-  return [this, order, source, backend](const std::stop_token& stop) {
+  return [this, order, source, own, backend](const std::stop_token& stop) {
     ui::Numbers numbers;
     numbers.revision = order.revision;
     std::shared_ptr<Pyramid> map;
     try {
-      measure(numbers, order, source, backend, stop);
+      if (!own) {
+        measure(numbers, order, source, backend, stop);
+      } else if (order.errors) {
+        require_measurable(source->size(), order.settings);
+        numbers.errors = std::make_shared<const Errors>(
+            measure_errors(*source, order.settings, own->level(0), *order.errors, stop));
+      }
       if (numbers.errors && !stop.stop_requested()) {
         map = std::make_shared<Pyramid>();
         map->lent = {numbers.errors, &numbers.errors->map};

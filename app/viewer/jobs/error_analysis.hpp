@@ -11,7 +11,9 @@ class ErrorAnalysis {
   ErrorAnalysis(ViewerState& state, ui::CanvasImage& heat_map)
       : state_(&state), heat_map_(&heat_map) {}
 
-  void advance(const std::shared_ptr<const Image>& source);
+  /// `shown` is the result on the screen, which is what is measured of the user's kernel.
+  void advance(const std::shared_ptr<const Image>& source,
+               const std::shared_ptr<const Pyramid>& shown);
   [[nodiscard]] bool busy() const { return latest_.busy(); }
 
   struct Order {
@@ -35,7 +37,8 @@ class ErrorAnalysis {
  private:
   [[nodiscard]] Order wanted() const;
   [[nodiscard]] Background::Work analyse(const Order& order,
-                                         const std::shared_ptr<const Image>& source);
+                                         const std::shared_ptr<const Image>& source,
+                                         const std::shared_ptr<const Pyramid>& own);
 
   ViewerState* state_;
   ui::CanvasImage* heat_map_;

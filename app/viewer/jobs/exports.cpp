@@ -251,7 +251,12 @@ void Exports::copy_command(const Picture& picture) {
   const std::optional<Size> size =
       state_->results.resized ? std::optional(state_->results.source) : std::nullopt;
   std::string line = render_line(picture, size, state_->document.settings);
-  if (state_->document.settings.own) line += " --source " + shell_word(state_->results.lab.file);
+  if (state_->document.settings.own) {
+    line += " --source " + shell_word(state_->results.lab.file);
+    KernelFlags flags = state_->lab.flags;
+    flags.block.reset();  // The settings have it.
+    for (const std::string& word : flags.words()) line += ' ' + shell_word(word);
+  }
   queue_.emplace_back("Copying the command", [this, line] {
     copy_text(line);
     return remark("Copied: " + line);

@@ -2,7 +2,6 @@
 
 #include "app/documents/recordings.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
-#include "gpu/backends/sim/sim.hpp"
 #include "gpu/core/parameters.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/core/teaching.hpp"
@@ -30,20 +29,23 @@ ui::Residency residency_of(const ui::State& state) {
   ui::Residency found;
   found.gpu = look.gpu ? kGpus.at(*look.gpu) : state.results.device.model();
   try {
-    const Plan plan = plan_for_gpu(state.results.shown, state.results.launches.source(), found.gpu);
+    const Plan plan =
+        state.results.shown.own
+            ? state.results.launches
+            : plan_for_gpu(state.results.shown, state.results.launches.source(), found.gpu);
     const Pass& pass = plan.passes()[plan.main_pass(state.studied().name())];
     found.needs = {pass.launch.block_threads(), 0, pass.launch.shared_bytes};
     std::tie(found.needs.registers, found.registers_from) = registers_of(pass, found.gpu);
     const auto& build = state.results.lab.build;
     const auto* const own = state.results.shown.own && build ? &*build : nullptr;
-    if (own != nullptr) found.needs.shared_bytes = own->shared_bytes;
+    if (own != nullptr) found.needs.shared_bytes = own->all_shared_bytes();
     if (look.registers > 0) {
       found.needs.registers = look.registers;
     } else if (own != nullptr && own->registers > 0) {
       found.needs.registers = own->registers;
       found.registers_from =
           state.results.device.gpu ? "as compiled for this GPU" : "as compiled for an H100";
-    } else if (state.results.device.gpu && !look.gpu) {
+    } else if (state.results.device.gpu && !look.gpu && !state.results.shown.own) {
       const KernelUse use = kernel_use(pass);
       found.needs.registers = use.registers;
       found.registers_from = "from the CUDA runtime";
@@ -73,29 +75,41 @@ std::optional<ui::LabelledTime> recorded_time(std::span<const std::shared_ptr<co
   return std::nullopt;
 }
 
-std::optional<Traffic> traffic_of(const Plan& plan) {
-  if (std::ranges::count(plan.passes(), Kernel::kTuned, &Pass::kernel) > 0) return std::nullopt;
-  Traffic all;
-  for (const Pass& pass : plan.passes()) {
-    const Traffic traffic = trace_launch(pass);
-    all.sites.insert(all.sites.end(), traffic.sites.begin(), traffic.sites.end());
-    all.sampled = all.sampled || traffic.sampled;
-  }
-  return all;
-}
-
+/// `tracer` has the user's kernel, for settings that run it.
 ui::Contender contender_of(const Settings& settings, const ImageInfo& image, const GpuModel& gpu,
-                           std::span<const std::shared_ptr<const Sweep>> sweeps) {
+                           std::span<const std::shared_ptr<const Sweep>> sweeps,
+                           const Tracer& tracer) {
+  if (settings.own) {
+    const Plan plan = plan_for_user_kernel(
+        settings, image, tracer.kernel ? tracer.kernel->build.binding.grid : UserGrid{});
+    return {"your kernel " + to_flags(settings.tuned()), plan, tracer.traffic_of(plan), {}};
+  }
   const Plan plan = plan_for_gpu(settings, image, gpu);
   const int step = plan.passes().front().step;
   const bool one_step = plan.passes().back().step == step;
-  return {to_flags(settings), plan, traffic_of(plan),
+  return {to_flags(settings), plan, tracer.traffic_of(plan),
           one_step ? recorded_time(sweeps, settings, step) : std::nullopt};
+}
+
+/// Work whose failure is shown in the Memory tab.
+template <class Trace>
+Background::Work tracing(ui::Findings& findings, Trace trace) {
+  return [&findings, trace](const std::stop_token& stop) -> Background::Finish {
+    try {
+      return [&findings, finish = trace(stop)] {
+        findings.trace_problem.clear();
+        finish();
+      };
+    } catch (const Error& error) {
+      return [&findings, problem = std::string(error.what())] { findings.trace_problem = problem; };
+    }
+  };
 }
 
 }  // namespace
 
-void LaunchAnalysis::advance() {
+void LaunchAnalysis::advance(const std::shared_ptr<const Image>& picture,
+                             const std::shared_ptr<const UserKernel>& kernel) {
   ViewerState& state = *state_;
   if (state.results.revision == 0) return;
   const Size size = state.results.launches.source().size;
@@ -118,8 +132,9 @@ void LaunchAnalysis::advance() {
   if (state.shows(Tab::kOccupancy) || state.shows(Tab::kReplay)) find_residency();
   if (state.shows(Tab::kOccupancy) || state.shows(Tab::kMemory)) find_recorded_times();
   find_schedule();
-  trace();
-  compare();
+  const Tracer tracer{pass, kernel, picture};
+  trace(tracer);
+  compare(tracer);
   if (warp_.overdue()) state.results.findings.warp.reset();
   if (launch_.overdue()) state.results.findings.traffic.reset();
   if (contenders_.overdue()) state.results.findings.contenders.reset();
@@ -168,10 +183,11 @@ void LaunchAnalysis::find_recorded_times() {
 
 void LaunchAnalysis::find_schedule() {
   ViewerState& state = *state_;
-  const bool shown = state.shows(Tab::kReplay) && !state.results.shown.own;
+  const bool shown = state.shows(Tab::kReplay);
   const bool recorded = shown && state.view.look.model_sms == 0;
   // The schedule points into the replay, which this keeps alive.
-  const bool other = changes(schedule_for_, recorded ? state.results.replay.data : nullptr);
+  const bool other = changes(
+      schedule_for_, recorded && !state.results.shown.own ? state.results.replay.data : nullptr);
   const int resident =
       state.results.findings.residency ? state.results.findings.residency->blocks() : 0;
   if (schedule_for_) {
@@ -185,38 +201,38 @@ void LaunchAnalysis::find_schedule() {
   }
 }
 
-void LaunchAnalysis::trace() {
+void LaunchAnalysis::trace(const Tracer& tracer) {
   ViewerState& state = *state_;
   ui::Findings* const findings = &state.results.findings;
-  const Pass& pass = state.studied();
-  const bool wanted = state.shows(Tab::kMemory) && pass.teaching() && !state.results.shown.own;
-  const std::tuple key(pass, state.chosen_warp(), state.view.trace_step);
-  warp_.follow(wanted, key, [&] {
-    return [findings, key](const std::stop_token&) {
-      const ui::TracedWarp warp{std::get<Pass>(key), std::apply(summarise_warp, key)};
+  const bool wanted = state.shows(Tab::kMemory) && tracer.pass.teaching();
+  const u64 revision = state.results.shown.own ? state.results.revision : 0;
+  const WarpId chosen = state.chosen_warp();
+  const int step = state.view.trace_step;
+  warp_.follow(wanted, {tracer.pass, revision, chosen, step}, [&] {
+    return tracing(*findings, [=](const std::stop_token& stop) {
+      const ui::TracedWarp warp{tracer.pass, tracer.summarise(chosen, step, stop)};
       return [findings, warp] { findings->warp = warp; };
-    };
+    });
   });
-  launch_.follow(wanted, pass, [&] {
-    return [findings, pass](const std::stop_token&) {
-      return [findings, traffic = trace_launch(pass)] { findings->traffic = traffic; };
-    };
+  launch_.follow(wanted, {tracer.pass, revision}, [&] {
+    return tracing(*findings, [=](const std::stop_token& stop) {
+      return [findings, traffic = tracer.launch(stop)] { findings->traffic = traffic; };
+    });
   });
 }
 
-void LaunchAnalysis::compare() {
+void LaunchAnalysis::compare(const Tracer& tracer) {
   ViewerState& state = *state_;
   const Settings pinned = state.document.pinned.value_or(Settings{});
   const GpuModel gpu = state.results.device.model();
-  const bool wanted =
-      state.shows(Tab::kCompare) && state.document.pinned && !state.results.shown.own;
+  const bool wanted = state.shows(Tab::kCompare) && state.document.pinned;
   contenders_.follow(wanted, {state.results.revision, pinned, state.results.sweep.data}, [&] {
     return [findings = &state.results.findings,
             pinned = launchable(pinned, state.results.plan.source().samples, gpu),
             current = state.results.shown, image = state.results.launches.source(), gpu,
-            known = sweeps()](const std::stop_token&) {
-      const ui::Sides<ui::Contender> sides{contender_of(pinned, image, gpu, known),
-                                           contender_of(current, image, gpu, known)};
+            known = sweeps(), tracer](const std::stop_token&) {
+      const ui::Sides<ui::Contender> sides{contender_of(pinned, image, gpu, known, tracer),
+                                           contender_of(current, image, gpu, known, tracer)};
       // NOLINTNEXTLINE(bugprone-exception-escape): it is about moving a Plan; see there.
       return [findings, sides] { findings->contenders = sides; };
     };

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "app/lab/tracer.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/viewer_state.hpp"
 
@@ -12,7 +13,8 @@ class LaunchAnalysis {
  public:
   explicit LaunchAnalysis(ViewerState& state) : state_(&state) {}
 
-  void advance();
+  void advance(const std::shared_ptr<const Image>& picture,
+               const std::shared_ptr<const UserKernel>& kernel);
   [[nodiscard]] bool busy() const { return warp_.busy() || launch_.busy() || contenders_.busy(); }
 
  private:
@@ -23,8 +25,8 @@ class LaunchAnalysis {
   void find_residency();
   void find_recorded_times();
   void find_schedule();
-  void trace();
-  void compare();
+  void trace(const Tracer& tracer);
+  void compare(const Tracer& tracer);
 
   ViewerState* state_;
   Sweeps builtin_;
@@ -32,8 +34,9 @@ class LaunchAnalysis {
   std::tuple<u64, std::size_t, std::optional<std::size_t>, int> residency_for_;
   std::tuple<u64, std::size_t, std::shared_ptr<const Sweep>> times_for_;
   std::shared_ptr<const Replay> schedule_for_;
-  Latest<std::tuple<Pass, WarpId, int>> warp_;
-  Latest<Pass> launch_;
+  // The user's kernel is traced anew for each revision, since its source and its picture count.
+  Latest<std::tuple<Pass, u64, WarpId, int>> warp_;
+  Latest<std::pair<Pass, u64>> launch_;
   Latest<std::tuple<u64, Settings, std::shared_ptr<const Sweep>>> contenders_;
 };
 

@@ -31,7 +31,7 @@ void Measurements::advance(const std::shared_ptr<const Image>& picture,
 
   if (wanted_ != Measuring::kNothing && !background_.busy() && !session_busy) {
     running_ = std::exchange(wanted_, Measuring::kNothing);
-    Work work = contest();
+    Work work = contest(picture, kernel);
     if (running_ != Measuring::kContest) work = running_ == Measuring::kSweep ? sweep() : record();
     const bool own = running_ == Measuring::kSweep && state.document.settings.own;
     if (own && !kernel) throw Error("your kernel has not compiled, so there is nothing to time");
@@ -71,8 +71,8 @@ void Measurements::serve_commands() {
       })) {
   }
 
-  const bool compared = state.shows(Tab::kCompare) && state.document.pinned &&
-                        state.results.device.gpu && !state.results.shown.own;
+  const bool compared =
+      state.shows(Tab::kCompare) && state.document.pinned && state.results.device.gpu;
   const auto key = compared ? std::optional(std::tuple(state.results.revision,
                                                        state.document.pinned.value_or(Settings{})))
                             : std::nullopt;
@@ -123,14 +123,19 @@ Measurements::Work Measurements::record() {
   };
 }
 
-Measurements::Work Measurements::contest() {
+Measurements::Work Measurements::contest(const std::shared_ptr<const Image>& picture,
+                                         const std::shared_ptr<const UserKernel>& kernel) {
   const Settings pinned =
       launchable(state_->document.pinned.value_or(Settings{}),
                  state_->results.plan.source().samples, state_->results.device.model());
-  return [this, pinned, current = state_->results.shown](Backend& backend,
-                                                         const std::stop_token& stop) {
-    const auto time = [&](const Settings& settings) {
-      return time_plan(backend, backend.plan(settings), std::nullopt, stop);
+  return [this, pinned, current = state_->results.shown, picture, kernel](
+             Backend& backend, const std::stop_token& stop) {
+    const auto time = [&](const Settings& settings) -> std::optional<Summary> {
+      if (!settings.own) return time_plan(backend, backend.plan(settings), std::nullopt, stop);
+      if (!kernel) return std::nullopt;
+      UserBackend own(*kernel);
+      own.load(picture);
+      return time_plan(own, own.plan(settings), std::nullopt, stop);
     };
     return [this, first = time(pinned), second = time(current)] {
       if (first && second) state_->results.findings.contest = {*first, *second};

@@ -27,7 +27,8 @@ class Measurements {
   void show_progress();
   [[nodiscard]] Work sweep();
   [[nodiscard]] Work record();
-  [[nodiscard]] Work contest();
+  [[nodiscard]] Work contest(const std::shared_ptr<const Image>& picture,
+                             const std::shared_ptr<const UserKernel>& kernel);
 
   ViewerState* state_;
   ui::Measuring wanted_ = ui::Measuring::kNothing;

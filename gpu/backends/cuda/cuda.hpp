@@ -40,7 +40,7 @@ std::unique_ptr<Backend> make_cuda_backend();
 std::unique_ptr<KernelHost> make_cuda_host();
 
 /// What NVRTC makes of a user's kernel, if it is installed. It needs no GPU.
-std::optional<KernelBuild> try_nvrtc(const KernelText& source, const GpuModel& gpu,
+std::optional<KernelBuild> try_nvrtc(const DeviceCode& code, const GpuModel& gpu,
                                      bool guarded = false);
 
 struct KernelUse {

@@ -1,5 +1,8 @@
 // The teaching kernels inside a wrapper, which runs a part of the grid and can record each block.
-#include "gpu/backends/cuda/teaching_memory.cuh"
+#include <bit>
+#include <stdexcept>
+
+#include "gpu/backends/cuda/launchers.hpp"
 #include "gpu/filters/common/register_limit.cuh"
 #include "taught_headers.inc"
 
@@ -7,6 +10,8 @@ namespace gridlens {
 namespace {
 
 #include "gpu/filters/common/teaching_support.cuh"
+// It needs the above.
+#include "gpu/filters/common/teaching_arguments.cuh"
 
 // Here each kernel is a member function, whose blockIdx is its place in the whole grid.
 #pragma push_macro("__global__")
@@ -18,7 +23,6 @@ struct Kernels {
 };
 #pragma pop_macro("__global__")
 
-#include <stdexcept>
 #include "gpu/filters/common/teaching_dispatch.cuh"
 
 __device__ u64 nanoseconds() {

@@ -1,17 +1,21 @@
 // The teaching kernels just as they are written.
-#include "gpu/backends/cuda/teaching_memory.cuh"
+#include <bit>
+#include <stdexcept>
+
+#include "gpu/backends/cuda/launchers.hpp"
 #include "taught_headers.inc"
 
 namespace gridlens {
 namespace {
 
 #include "gpu/filters/common/teaching_support.cuh"
+// It needs the above.
+#include "gpu/filters/common/teaching_arguments.cuh"
 
 namespace Kernels {
 #include "teaching_kernels.inc"
 }  // namespace Kernels
 
-#include <stdexcept>
 #include "gpu/filters/common/teaching_dispatch.cuh"
 
 struct Launcher {

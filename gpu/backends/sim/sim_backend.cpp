@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -7,20 +6,9 @@
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/backends/cpu/runner.hpp"
 #include "gpu/backends/sim/sim.hpp"
-#include "gpu/backends/sim/threads.hpp"
 
 namespace gridlens {
 namespace {
-
-void run_grid(const Pass& pass, const PassMemory& memory, const std::stop_token& stop) {
-  const sim::ThreadFunction kernel = sim::bind_kernel(pass, memory);
-  const Size grid = pass.launch.grid;
-  tbb::parallel_for(0, grid.width * grid.height, [&](int block) {
-    if (!stop.stop_requested()) {
-      sim::run_block(kernel, pass.launch, {block % grid.width, block / grid.width});
-    }
-  });
-}
 
 class SimBackend final : public Backend {
  public:
@@ -46,14 +34,14 @@ class SimBackend final : public Backend {
                                  Image& result) override {
     return runner_.run(
         plan, *source_, result, stop,
-        [&](const Pass& pass, const PassMemory& memory) { run_grid(pass, memory, stop); });
+        [&](const Pass& pass, const PassMemory& memory) { simulate_pass(pass, memory, stop); });
   }
 
   const Image& result() override { return result_; }
 
   Product produce(const Plan& plan) override {
     return runner_.produce(plan, *source_, [](const Pass& pass, const PassMemory& memory) {
-      run_grid(pass, memory, {});
+      simulate_pass(pass, memory, {});
     });
   }
 

@@ -8,13 +8,11 @@
 #include <vector>
 
 #include "gpu/core/backend.hpp"
-#include "gpu/core/support/error.hpp"
+#include "gpu/core/user_kernel/binding.hpp"
+#include "gpu/core/user_kernel/device_code.hpp"
 #include "gpu/core/user_kernel/unwritten.hpp"
 
 namespace gridlens {
-
-inline constexpr const char* kSignature =
-    "__global__ void filter(const uchar4* in, uchar4* out, int width, int height, int radius)";
 
 /// In seconds, for one launch.
 inline constexpr float kUsualTimeLimit = 5;
@@ -24,58 +22,35 @@ inline constexpr float kMostTimeLimit = 3600;
 /// What is kept of a kernel's printf.
 inline constexpr std::size_t kMostPrinted = 8 << 10;
 
-/// Each byte of the simulator's shared memory, at the start of a block.
-inline constexpr u8 kUnsetShared = 0xCD;
+inline bool has_errors(std::span<const Diagnostic> diagnostics) {
+  return std::ranges::any_of(diagnostics, &Diagnostic::error);
+}
 
-struct KernelText {
-  std::string text;
-  std::string folder;  ///< Where its own headers are.
-  u64 edition = 0;     ///< Another one is compiled anew, as its headers may have changed.
-  bool operator==(const KernelText&) const = default;
-};
-
-struct Diagnostic {
-  int line = 0;  ///< From 1; 0 if it has none.
-  bool error = true;
-  std::string text;
-  bool operator==(const Diagnostic&) const = default;
-};
+/// The first that tells of such a fault; null if there is none.
+inline const Diagnostic* find_fault(std::span<const Diagnostic> diagnostics, Fault fault) {
+  const auto found = std::ranges::find(diagnostics, fault, &Diagnostic::fault);
+  return found == diagnostics.end() ? nullptr : &*found;
+}
 
 struct KernelBuild {
-  std::vector<Diagnostic> diagnostics;
-  int registers = 0;  ///< For each thread; 0 if NVRTC could not be asked.
-  int shared_bytes = 0;
-
-  [[nodiscard]] bool ok() const {
-    return std::ranges::none_of(diagnostics, [](const Diagnostic& d) { return d.error; });
+  [[nodiscard]] bool ok() const { return !has_errors(diagnostics); }
+  /// Whether a tile in shared memory, the file or a flag ties the kernel to its block.
+  [[nodiscard]] bool fixes_block() const {
+    return flags.block || flags.covers || flags.grid || all_shared_bytes() > 0;
   }
-};
+  [[nodiscard]] int all_shared_bytes() const { return shared_bytes + binding.grid.shared_bytes; }
 
-enum class Fault : u8 {
-  kCompile,
-  kOutOfBounds,
-  kBarrier,
-  kCrash,
-  kTimeLimit,
-  kLaunch,
-  kUnreadable
-};
-inline constexpr std::array kFaultNames{"compile",    "out_of_bounds", "barrier",   "crash",
-                                        "time_limit", "launch",        "unreadable"};
+  std::vector<Diagnostic> diagnostics;
+  int registers = 0;     ///< For each thread; 0 if NVRTC could not be asked.
+  int shared_bytes = 0;  ///< Of its arrays of fixed size.
+  GridlensSignature signature{};
+  /// On a GPU: whether it has an access that no bounds check can be put before.
+  bool unguarded = false;
 
-struct KernelFault : KernelError {
-  KernelFault(Fault what_kind, const std::string& text, int at_line = 0)
-      : KernelError(text), kind(what_kind), line(at_line) {}
-
-  Fault kind;
-  int line;
-  std::string printed;
-};
-
-struct UserLaunch {
-  Size in, out, grid, block;
-  int radius = 0;
-  bool operator==(const UserLaunch&) const = default;
+  std::string entry{};
+  int line = 0;  ///< Of the kernel.
+  Binding binding{};
+  KernelFlags flags{};  ///< Those that were given, and the file's.
 };
 
 /// How a run is getting on, in memory that another process watches.
@@ -87,23 +62,22 @@ struct Pulse {
   std::atomic<bool> cancel = false;
 };
 
-/// Pixels with no padding.
-struct UserMemory {
-  std::span<const Rgba> in;
-  std::span<Rgba> out;      ///< What is not written becomes 0.
-  std::span<Rgba> written;  ///< 1 for each byte of `out` that is written, else 0.
-  u64 picture = 0;          ///< It changes when `in` does.
+struct KernelMemory {
+  std::span<const u8> in;
+  std::span<u8> out;      ///< What is not written becomes 0.
+  std::span<u8> written;  ///< 1 for each byte of `out` that is written, else 0.
+  u64 picture = 0;        ///< It changes when `in` does.
   Pulse* pulse = nullptr;
 };
 
 struct UserRun {
   float ms = 0;
   std::vector<Diagnostic> warnings;
-  bool raced = false;  ///< A warning says so too.
 
   /// A GPU finds what is written by comparing two runs, which a race makes meaningless.
   [[nodiscard]] Unwritten unwritten(const Device& device, std::span<const Rgba> written,
                                     Size size) const {
+    const bool raced = find_fault(warnings, Fault::kRace) != nullptr;
     return raced && device.gpu ? Unwritten{} : Unwritten::in(written, size);
   }
 };
@@ -113,10 +87,9 @@ struct RunNotes {
   std::vector<Diagnostic> warnings;
   std::string printed;
   Unwritten unwritten;
-  bool raced = false;
 };
 
-/// It lives in a process of its own, which must end, without unwinding, after any KernelFault.
+/// It lives in a process of its own, which must end after any KernelFault.
 class KernelHost {
  public:
   KernelHost() = default;
@@ -125,16 +98,10 @@ class KernelHost {
   virtual ~KernelHost() = default;
 
   [[nodiscard]] virtual Device device() const = 0;
-  /// If there are errors, the last kernel stays.
-  virtual KernelBuild build(const KernelText& source) = 0;
+  /// It fills in the first half of the build.
+  virtual KernelBuild build(const DeviceCode& code) = 0;
   /// With `examine` it fills in the memory. Without, only the time counts.
-  virtual UserRun run(const UserLaunch& launch, const UserMemory& memory, bool examine) = 0;
+  virtual UserRun run(const KernelLaunch& launch, const KernelMemory& memory, bool examine) = 0;
 };
-
-/// "reads in[-1], before its start: in has 12 pixels (4 × 3)"
-std::string out_of_bounds(const char* verb, const char* array, i64 index, Size size);
-std::string writes_input(i64 index);
-/// Of an address that is near neither picture.
-std::string strays(const char* verb);
 
 }  // namespace gridlens

@@ -10,7 +10,7 @@
 namespace gridlens {
 
 struct Unwritten {
-  /// From UserMemory::written.
+  /// From a 1 for each channel that is written, and a 0 for each that is not.
   static Unwritten in(std::span<const Rgba> written, Size size);
 
   /// "no thread wrote 6,400 pixels"; empty if all were written.

@@ -1,23 +1,27 @@
-// One thread per pixel. `keep` holds 255 for a channel that stays and
-// 0 for one that goes.
-__global__ void channels_naive(Picture in, Picture out, Rgba keep,
-                               Mapping mapping) {
+// One thread per pixel. `pitch` is the pixels from one row to the
+// next, and a channel's mask is 255 if it stays and 0 if it goes.
+__global__ void channels_naive(const uchar4* in, uchar4* out, int width,
+                               int height, int pitch, unsigned char red,
+                               unsigned char green, unsigned char blue,
+                               bool by_column) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
   int y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (mapping == Mapping::kColumn) swap(x, y);
-  if (x >= in.width || y >= in.height) return;
+  if (by_column) swap(x, y);
+  if (x >= width || y >= height) return;
 
-  Rgba pixel = in.read(x, y);
-  pixel.r &= keep.r;
-  pixel.g &= keep.g;
-  pixel.b &= keep.b;
-  out.write(x, y, pixel);
+  uchar4 pixel = in[y * pitch + x];
+  pixel.x &= red;
+  pixel.y &= green;
+  pixel.z &= blue;
+  out[y * pitch + x] = pixel;
 }
 
 template <class Launcher>
-static void launch_channels(const Pass& pass, Picture in, Picture out,
+static void launch_channels(const Pass& pass,
+                            const TeachingArguments& a,
                             const Launcher& launcher) {
+  const auto keep = std::bit_cast<Rgba>(pass.point.mask);
   launcher.template run<&Kernels::channels_naive>(
-      in, out, std::bit_cast<Rgba>(pass.point.mask),
-      pass.launch.mapping);
+      a.in, a.out, a.width, a.height, a.pitch, keep.r, keep.g, keep.b,
+      a.by_column);
 }

@@ -29,7 +29,7 @@ class CudaCall {
   }
 
  private:
-  static constexpr std::size_t kMostArguments = 8;
+  static constexpr std::size_t kMostArguments = 16;
   static constexpr std::size_t kMostBytes = 2304;
   static constexpr std::size_t kAlignment = 16;
 

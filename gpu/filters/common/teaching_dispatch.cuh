@@ -5,11 +5,10 @@
 
 template <class Launcher>
 void dispatch(const Pass& pass, const Launcher& launcher) {
-  const Picture in = array_of(launcher.memory.in, pass.in);
-  const Picture out = array_of(launcher.memory.out, pass.out);
+  const TeachingArguments usual(pass, launcher.memory);
 #define GRIDLENS_FILTER(name)                  \
   if (pass.filter == &filters::name::filter()) \
-    Kernels::launch_##name(pass, in, out, launcher);
+    Kernels::launch_##name(pass, usual, launcher);
 #include "taught_filters.inc"
 #undef GRIDLENS_FILTER
 }

@@ -1,5 +1,9 @@
-// What the teaching kernels share. Whoever includes it first defines
-// load, store and skip, through which the simulator sees addresses.
+// What the teaching kernels share. Like them it is plain CUDA, so that
+// the Lab can take a copy.
+
+// What lies outside the picture, and how a result is rounded.
+enum BorderRule { SHRINK, CLAMP, ZERO, REPEAT, MIRROR, KEEP };
+enum RoundingMode { NEAREST, TOWARD_ZERO, UP, DOWN };
 
 __device__ inline void swap(int& x, int& y) noexcept {
   const int old_x = x;
@@ -7,86 +11,70 @@ __device__ inline void swap(int& x, int& y) noexcept {
   y = old_x;
 }
 
-// A row-major array. `line` is the caller's line of source.
-template <class T, Space kSpace>
-struct Array {
-  T* data;
-  int width, height;
-  int pitch;  // Elements from one row to the next.
+// The column or row that stands in for one past the edge, or -1.
+__device__ inline int inside(int index, int length, BorderRule border) {
+  if (index >= 0 && index < length) return index;
+  if (border == CLAMP) return index < 0 ? 0 : length - 1;
+  if (border != REPEAT && border != MIRROR) return -1;
+  const int period = border == REPEAT ? length : 2 * length;
+  int phase = index % period;
+  if (phase < 0) phase += period;
+  return phase < length ? phase : period - 1 - phase;
+}
 
-  __device__ T read(int x, int y, int line = __builtin_LINE()) const {
-    return load(data, y * pitch + x, kSpace, line);
-  }
+// Each pixel's colour counts in proportion to its alpha.
+struct alignas(16) RowSum {
+  unsigned r = 0, g = 0, b = 0, a = 0;
 
-  __device__ T read_or(int x, int y, T outside,
-                       int line = __builtin_LINE()) const {
-    if (x >= 0 && x < width && y >= 0 && y < height) {
-      return read(x, y, line);
-    }
-    skip(data, kSpace, line);
-    return outside;
-  }
-
-  __device__ void write(int x, int y, T value,
-                        int line = __builtin_LINE()) const {
-    store(data, y * pitch + x, value, kSpace, line);
+  __device__ void add(uchar4 pixel) {
+    r += pixel.x * pixel.w;
+    g += pixel.y * pixel.w;
+    b += pixel.z * pixel.w;
+    a += pixel.w;
   }
 };
 
-// Each pixel's colour counts in proportion to its alpha.
-template <class Word>
-struct alignas(16) WeightedSum {
-  Word r = 0, g = 0, b = 0;
-  u32 a = 0;
+// The same for a whole window, which needs more bits.
+struct Sum {
+  unsigned long long r = 0, g = 0, b = 0;
+  unsigned a = 0;
 
-  __device__ void add(WeightedSum<u32> part) {
+  __device__ void add(RowSum part) {
     r += part.r;
     g += part.g;
     b += part.b;
     a += part.a;
   }
 
-  __device__ void add(Rgba pixel) {
-    const u32 weight = pixel.a;
-    add(WeightedSum<u32>{pixel.r * weight, pixel.g * weight,
-                         pixel.b * weight, weight});
+  __device__ void add(uchar4 pixel) {
+    RowSum one;
+    one.add(pixel);
+    add(one);
   }
 };
 
-using Sum = WeightedSum<u64>;
-using RowSum = WeightedSum<u32>;
-using Picture = Array<Rgba, Space::kGlobal>;
-using RowSums = Array<RowSum, Space::kGlobal>;
-using Tile = Array<Rgba, Space::kShared>;
-
-__device__ inline u8 round_to_byte(float value, Rounding rounding) {
+__device__ inline unsigned char round_to_byte(float value,
+                                              RoundingMode rounding) {
   value = fminf(fmaxf(value, 0.F), 255.F);
-  if (rounding == Rounding::kNearest) value = rintf(value);
-  if (rounding == Rounding::kUp) value = ceilf(value);
-  return static_cast<u8>(value);
+  if (rounding == NEAREST) value = rintf(value);
+  if (rounding == UP) value = ceilf(value);
+  return static_cast<unsigned char>(value);
 }
 
-__device__ inline u8 divide(u64 sum, u32 count, Rounding rounding) {
-  const u64 quotient = sum / count;
-  const u64 remainder = sum % count;
-  bool up = rounding == Rounding::kUp && remainder > 0;
-  if (rounding == Rounding::kNearest) {
-    up = 2 * remainder + quotient % 2 > count;
-  }
-  return static_cast<u8>(up ? quotient + 1 : quotient);
+__device__ inline unsigned char divide(unsigned long long sum,
+                                       unsigned count,
+                                       RoundingMode rounding) {
+  const unsigned long long quotient = sum / count;
+  const unsigned long long remainder = sum % count;
+  bool up = rounding == UP && remainder > 0;
+  if (rounding == NEAREST) up = 2 * remainder + quotient % 2 > count;
+  return static_cast<unsigned char>(up ? quotient + 1 : quotient);
 }
 
-__device__ inline Rgba mean(Sum sum, int count, Rounding rounding) {
-  if (sum.a == 0) return {0, 0, 0, 0};
-  return {divide(sum.r, sum.a, rounding),
-          divide(sum.g, sum.a, rounding),
-          divide(sum.b, sum.a, rounding),
-          divide(sum.a, static_cast<u32>(count), rounding)};
-}
-
-// A pass's memory, as the arrays that its kernel takes.
-template <class T = Rgba>
-Array<T, Space::kGlobal> array_of(const void* memory, Size size) {
-  return {static_cast<T*>(const_cast<void*>(memory)), size.width,
-          size.height, round_up(size.width, kRowAlignment)};
+__device__ inline uchar4 mean(Sum sum, int count,
+                              RoundingMode rounding) {
+  if (sum.a == 0) return make_uchar4(0, 0, 0, 0);
+  return make_uchar4(
+      divide(sum.r, sum.a, rounding), divide(sum.g, sum.a, rounding),
+      divide(sum.b, sum.a, rounding), divide(sum.a, count, rounding));
 }

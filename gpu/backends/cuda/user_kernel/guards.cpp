@@ -20,9 +20,11 @@ constexpr const char* kSupport = R"(
 .func gridlens_stop(.reg .b64 site, .reg .b64 address)
 {
 .reg .b32 a, b, c; .reg .b64 self, first; .reg .pred known;
-mov.u32 a, %ctaid.y; mov.u32 b, %nctaid.x; mov.u32 c, %ctaid.x; mad.lo.u32 a, a, b, c;
+mov.u32 a, %ctaid.z; mov.u32 b, %nctaid.y; mov.u32 c, %ctaid.y; mad.lo.u32 a, a, b, c;
+mov.u32 b, %nctaid.x; mov.u32 c, %ctaid.x; mad.lo.u32 a, a, b, c;
 mul.wide.u32 first, a, 1024;
-mov.u32 a, %tid.y; mov.u32 b, %ntid.x; mov.u32 c, %tid.x; mad.lo.u32 a, a, b, c;
+mov.u32 a, %tid.z; mov.u32 b, %ntid.y; mov.u32 c, %tid.y; mad.lo.u32 a, a, b, c;
+mov.u32 b, %ntid.x; mov.u32 c, %tid.x; mad.lo.u32 a, a, b, c;
 cvt.u64.u32 self, a; add.u64 self, self, first;
 atom.global.min.u64 first, [gridlens_stray], self;
 setp.eq.u64 known, first, self;
@@ -35,7 +37,7 @@ exit;
 struct Array {
   PtxSpace space;
   std::string name;
-  u64 bytes;
+  u64 bytes;  ///< 0 for dynamic shared memory.
 };
 
 struct Access {
@@ -63,13 +65,13 @@ u64 bytes_of(const std::string& word) {
 
 std::optional<Array> array_in(const std::string& line) {
   static const std::regex kShape(
-      R"(^(?:\.visible |\.weak )?\.(\w+) (?:\S+ )*?\.(\w+)\s+([\w$]+)(?:\[(\d{1,12})\])?\s*[=;])");
+      R"(^(?:\.visible |\.weak |\.extern )?\.(\w+) (?:\S+ )*?\.(\w+)\s+([\w$]+)(?:\[(\d{0,12})\])?\s*[=;])");
   std::smatch parts;
   if (!std::regex_search(line, parts, kShape)) return std::nullopt;
   const std::optional<PtxSpace> space = space_named(parts.str(1));
   if (!space) return std::nullopt;
   return Array{*space, parts[3],
-               bytes_of(parts[2]) * (parts[4].matched ? std::stoull(parts[4]) : 1)};
+               bytes_of(parts[2]) * (parts[4].matched ? std::stoull('0' + parts.str(4)) : 1)};
 }
 
 std::optional<Access> access_in(const std::string& line) {
@@ -91,6 +93,20 @@ std::optional<Access> access_in(const std::string& line) {
   return site.bytes > 0 ? std::optional(access) : std::nullopt;
 }
 
+bool is_trap(const std::string& line) {
+  static const std::regex kShape(R"((@\S+\s+)?trap;\s*(//.*)?)");
+  return std::regex_match(line, kShape);
+}
+
+/// Every instruction that touches memory has its address in brackets.
+bool has_unknown_access(const std::string& line, bool first_is_guarded) {
+  // A parameter has a name, which the assembler checks.
+  static const std::regex kHarmless(
+      R"(^(\.|//)[^;]*;?[^\[]*$|^(ld|st)\.param\S*\s[^\[;]*\[[^%][^\[]*$)");
+  const auto addresses = std::ranges::count(line, '[');
+  return addresses > (first_is_guarded ? 1 : 0) && !std::regex_search(line, kHarmless);
+}
+
 class Guarding {
  public:
   explicit Guarding(const std::vector<std::string>& lines) {
@@ -104,9 +120,14 @@ class Guarding {
   void take(const std::string& line) {
     constexpr std::size_t kLongest = 600;  // An array's values follow its name.
     const std::string start = line.substr(0, kLongest);
-    if (const auto access = access_in(start)) {
-      guard(*access);
-    } else if (const auto array = array_in(start)) {
+    if (is_trap(start)) {
+      stop_at_trap(start);
+      return;
+    }
+    const auto access = access_in(start);
+    const bool guarded = access && guard(*access);
+    if (has_unknown_access(start, guarded)) done_.complete = false;
+    if (const auto array = array_in(start)) {
       (depth_ == 0 ? everywhere_ : here_).push_back(*array);
     } else if (line.starts_with(".loc")) {
       note_place(start);
@@ -115,6 +136,11 @@ class Guarding {
       in_kernel_ = entry;
       here_.clear();
       line_ = 0;
+    }
+    // A call that is not a kernel's own may be part of a recursion, or go through a pointer.
+    if ((start.starts_with("call") && !in_kernel_) ||
+        start.find(".callprototype") != std::string::npos) {
+      done_.complete = false;
     }
     depth_ += std::ranges::count(line, '{') - std::ranges::count(line, '}');
     done_.text += line + '\n';
@@ -139,7 +165,16 @@ class Guarding {
     done_.text += fmt::format(format, std::forward<Values>(values)...) + '\n';
   }
 
-  void guard(const Access& access) {
+  void stop_at_trap(const std::string& line) {
+    const bool assertion = line.ends_with("// assert");
+    put("{{ .reg .b64 g_site; mov.u64 g_site, {};", done_.sites.size());
+    put("{}call gridlens_stop, (g_site, g_site); }}", line.substr(0, line.find("trap;")));
+    done_.sites.push_back(
+        {.line = line_, .crash = assertion ? "fails an assert" : "calls __trap()"});
+  }
+
+  /// Returns whether the check is complete.
+  bool guard(const Access& access) {
     AccessSite site = access.site;
     site.line = line_;
     const bool global = site.space == kGlobal || site.space == kGeneric;
@@ -147,8 +182,8 @@ class Guarding {
     // Another function may be handed an array that it cannot name; and inline PTX may have
     // registers of any width.
     static const std::regex kUsual(R"(%rd?\d+|%SPL?|\d+)");
-    if (!global && !in_kernel_) return;
-    if (!std::regex_match(access.base, kUsual) && !names_array(access.base)) return;
+    if (!global && !in_kernel_) return false;
+    if (!std::regex_match(access.base, kUsual) && !names_array(access.base)) return false;
     put("{{ .reg .b64 g_at, g_from, g_room; .reg .b32 g_low; .reg .pred g_ok;");
     if (const std::string& p = access.predicate; !p.empty()) {
       put("@{} bra G_PASS;", p.starts_with('!') ? p.substr(1) : '!' + p);
@@ -166,6 +201,7 @@ class Guarding {
     put("G_STOP: mov.u64 g_from, {}; call gridlens_stop, (g_from, g_at);", done_.sites.size());
     put("G_PASS: }}");
     done_.sites.push_back(site);
+    return site.space != kGeneric;
   }
 
   [[nodiscard]] bool names_array(const std::string& word) const {
@@ -181,6 +217,13 @@ class Guarding {
   }
 
   void pass_if_in(const Array& array, const AccessSite& site, bool global) {
+    if (array.bytes == 0 && array.space == kShared && site.space == kShared) {
+      put("mov.u32 g_low, {}; cvt.u64.u32 g_from, g_low; sub.s64 g_from, g_at, g_from;",
+          array.name);
+      put("mov.u32 g_low, %dynamic_smem_size; cvt.u64.u32 g_room, g_low;");
+      put("sub.s64 g_room, g_room, {}; max.s64 g_room, g_room, 0;", site.bytes - 1);
+      put("setp.lt.u64 g_ok, g_from, g_room; @g_ok bra G_PASS;");
+    }
     if (array.bytes < site.bytes) return;
     if (global && array.space == kConstant && !site.writes) {
       put("cvta.const.u64 g_from, {};", array.name);
@@ -204,25 +247,25 @@ class Guarding {
 };
 
 std::string deed_at(u64 address, const AccessSite& site, const Bounds& bounds,
-                    const UserLaunch& launch) {
+                    const KernelLaunch& launch) {
   const char* const verb = site.writes ? "writes" : "reads";
-  if (address % site.bytes != 0) {
-    return fmt::format("{0} {1} bytes at an address that is no multiple of {1}", verb, site.bytes);
+  if (address % site.bytes != 0) return misaligned(verb, site.bytes);
+  if (site.space == kShared) {
+    return fmt::format("{} outside its __shared__ arrays{}; --shared sizes one that is extern",
+                       verb, tile_hint(launch.block));
   }
-  if (site.space == kShared) return fmt::format("{} outside its __shared__ arrays", verb);
   if (site.space == kLocal) return fmt::format("{} outside its local arrays", verb);
   if (site.space == kConstant) return "reads outside its __constant__ arrays";
-  if (site.writes && address - bounds.in < bounds.in_bytes) {
-    return writes_input(static_cast<i64>((address - bounds.in) / sizeof(Rgba)));
+  if (site.writes && !launch.in_place() && address - bounds.in < bounds.in_bytes) {
+    return launch.in.written_though_input(static_cast<i64>(address - bounds.in));
   }
-  for (const auto& [name, first, size] :
-       {std::tuple("in", bounds.in, launch.in), {"out", bounds.out, launch.out}}) {
-    constexpr i64 kReach = kStrayReach / sizeof(Rgba);
-    i64 index = static_cast<i64>(address - first) >> 2;
-    if (index >> 31 == 1) index = static_cast<i32>(index);  // It was negative, in an unsigned.
-    if (index < -kReach || index >= size.area() + kReach) continue;
-    // A wide access may begin inside and end outside.
-    return out_of_bounds(verb, name, index < 0 ? index : std::max(index, size.area()), size);
+  for (const auto& [label, first] : {std::pair(&launch.in, bounds.in), {&launch.out, bounds.out}}) {
+    constexpr i64 kReach = kStrayReach;
+    auto offset = static_cast<i64>(address - first);
+    // An index that was negative, in an unsigned, lands this far on.
+    if (const i64 wrap = i64{label->element_bytes} << 32; offset > wrap / 2) offset -= wrap;
+    if (offset >= -kReach && offset < label->bytes + kReach)
+      return label->out_of_bounds(verb, offset);
   }
   return strays(verb);
 }
@@ -230,16 +273,16 @@ std::string deed_at(u64 address, const AccessSite& site, const Bounds& bounds,
 }  // namespace
 
 KernelFault fault_of(const Stray& stray, std::span<const AccessSite> sites, const Bounds& bounds,
-                     const UserLaunch& launch) {
-  const auto block = static_cast<i64>(stray.thread / kMaxBlockThreads);
-  const auto thread = static_cast<i64>(stray.thread % kMaxBlockThreads);
-  const std::string who = fmt::format("thread ({}, {}) of block ({}, {}) ",
-                                      thread % launch.block.width, thread / launch.block.width,
-                                      block % launch.grid.width, block / launch.grid.width);
+                     const KernelLaunch& launch) {
+  const std::string who =
+      thread_name(launch.grid, launch.block, static_cast<i64>(stray.thread / kMaxBlockThreads),
+                  static_cast<i64>(stray.thread % kMaxBlockThreads)) +
+      ' ';
   if (stray.site >= sites.size()) {
     return {Fault::kOutOfBounds, who + "goes out of bounds in some runs"};
   }
   const AccessSite& site = sites[stray.site];
+  if (site.crash != nullptr) return {Fault::kCrash, who + site.crash, site.line};
   return {Fault::kOutOfBounds, who + deed_at(stray.address, site, bounds, launch), site.line};
 }
 

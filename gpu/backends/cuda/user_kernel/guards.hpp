@@ -35,11 +35,15 @@ struct AccessSite {
   PtxSpace space = PtxSpace::kGeneric;
   bool writes = false;
   u64 bytes = 0;
+  /// In place of an access: what a thread does at a trap, which takes a GPU seconds to report.
+  const char* crash = nullptr;
 };
 
 struct GuardedPtx {
   std::string text;
   std::vector<AccessSite> sites;
+  /// False if it has an access that is not checked, or a call that might recurse.
+  bool complete = true;
 };
 
 GuardedPtx with_guards(std::string_view ptx);
@@ -49,6 +53,6 @@ GuardedPtx with_guards(std::string_view ptx);
 inline constexpr std::size_t kStrayReach = 8 << 20;
 
 KernelFault fault_of(const Stray& stray, std::span<const AccessSite> sites, const Bounds& bounds,
-                     const UserLaunch& launch);
+                     const KernelLaunch& launch);
 
 }  // namespace gridlens

@@ -14,6 +14,7 @@
 #include "gpu/backends/cuda/handles.hpp"
 #include "gpu/backends/cuda/user_kernel/loaded_kernel.hpp"
 #include "gpu/backends/cuda/user_kernel/nvrtc.hpp"
+#include "gpu/core/user_kernel/source.hpp"
 
 namespace gridlens {
 namespace {
@@ -64,8 +65,8 @@ class CudaHost final : public KernelHost {
 
   [[nodiscard]] Device device() const override { return device_; }
 
-  KernelBuild build(const KernelText& source) override {
-    CompiledKernel compiled = compile_with_nvrtc(source, device_.model(), true);
+  KernelBuild build(const DeviceCode& code) override {
+    CompiledKernel compiled = compile_with_nvrtc(code, device_.model(), true);
     if (!compiled.build.ok()) return compiled.build;
     plain_ = std::make_unique<LoadedKernel>(compiled.cubin, compiled.symbol);
     guarded_.reset();
@@ -74,18 +75,27 @@ class CudaHost final : public KernelHost {
     }
     sites_ = std::move(compiled.sites);
     in_bounds_ = false;
+    picture_ = 0;  // The next kernel may have another layout.
     most_threads_ = plain_->attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
     compiled.build.registers = plain_->attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
     compiled.build.shared_bytes = plain_->attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    shared_bytes_ = compiled.build.shared_bytes;
+    copy(&compiled.build.signature, plain_->variable(kSignatureSymbol), sizeof(GridlensSignature));
     return compiled.build;
   }
 
-  UserRun run(const UserLaunch& launch, const UserMemory& memory, bool examine) override {
-    if (launch.block.area() > most_threads_) {
+  UserRun run(const KernelLaunch& launch, const KernelMemory& memory, bool examine) override {
+    if (launch.block.count() > most_threads_) {
       throw KernelFault(Fault::kLaunch,
                         fmt::format("with its {} registers and its launch bounds, the kernel can "
                                     "have at most {} threads in a block",
                                     plain_->attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), most_threads_));
+    }
+    if (const int most = device_.model().shared_per_block;
+        shared_bytes_ + launch.shared_bytes > most) {
+      throw KernelFault(
+          Fault::kLaunch,
+          fmt::format("a block of this GPU has at most {} bytes of shared memory", most));
     }
     memory_ = memory;
     in_.reserve(memory.in.size_bytes() + (2 * kStrayReach), stream_.get());
@@ -100,7 +110,9 @@ class CudaHost final : public KernelHost {
 
     std::optional<QuietOutput> quiet;
     if (guarded_) quiet.emplace();
-    return examine ? compare_two_runs() : UserRun{launch_plain(), {}};
+    if (examine) return compare_two_runs();
+    if (launch.in_place()) fill_out(0);
+    return {launch_plain(), {}};
   }
 
  private:
@@ -117,19 +129,23 @@ class CudaHost final : public KernelHost {
   }
 
   void fill_out(u8 value) const {
+    if (launch_.in_place()) {
+      copy(pixels(out_), pixels(in_), std::min(memory_.in.size(), memory_.out.size()));
+      return;
+    }
     check(cudaMemsetAsync(pixels(out_), value, memory_.out.size_bytes(), stream_.get()),
           "clearing memory");
   }
 
   float launch_once(const LoadedKernel& kernel) {
-    const void* in = pixels(in_);
-    const void* out = pixels(out_);
-    std::array<void*, 5> arguments{static_cast<void*>(&in), static_cast<void*>(&out),
-                                   &launch_.in.width, &launch_.in.height, &launch_.radius};
+    std::vector<u64> values = launch_.values;
+    values.at(launch_.in_index) = reinterpret_cast<u64>(pixels(in_));
+    values.at(launch_.out_index) = reinterpret_cast<u64>(pixels(out_));
+    std::vector<void*> arguments(values.size());
+    std::ranges::transform(values, arguments.begin(), [](u64& value) { return &value; });
     memory_.pulse->launched = Pulse::now();
     record(start_, stream_.get());
-    cudaError_t status =
-        kernel.launch(launch_.grid, launch_.block, arguments.data(), stream_.get());
+    cudaError_t status = kernel.launch(launch_, arguments.data(), stream_.get());
     if (status == cudaSuccess) status = cudaEventRecord(end_.get(), stream_.get());
     if (status == cudaSuccess) status = cudaStreamSynchronize(stream_.get());
     memory_.pulse->launched = 0;
@@ -172,22 +188,24 @@ class CudaHost final : public KernelHost {
     const QuietOutput quiet;
     const Bytes second = run_over(0xFF);
     std::memcpy(memory_.out.data(), first.data(), first.size());
-    auto* const written = reinterpret_cast<u8*>(memory_.written.data());
+    const std::span<u8> written = memory_.written;
     unsigned differences = 0;
     for (std::size_t i = 0; i < first.size(); ++i) {
-      written[i] = first[i] != 0x00 || second[i] != 0xFF ? 1 : 0;
+      written[i] = launch_.in_place() || first[i] != 0x00 || second[i] != 0xFF ? 1 : 0;
       differences |= first[i] != second[i] ? written[i] : 0U;
     }
     if (differences == 0) return {last_ms_, {}};
     if (run_over(0x00) == first && run_over(0xFF) == second) {
-      return {last_ms_, {{0, false, "the kernel reads out before anything has written it"}}};
+      return {last_ms_,
+              {{0, false, "the kernel reads out before anything has written it",
+                Fault::kUninitialised}}};
     }
     return {last_ms_,
             {{0, false,
               fmt::format("the result differs from run to run: there is a race, as when a "
                           "__syncthreads() is missing. {}",
-                          kAskSimulator)}},
-            true};
+                          kAskSimulator),
+              Fault::kRace}}};
   }
 
   Device device_;
@@ -197,11 +215,12 @@ class CudaHost final : public KernelHost {
   std::unique_ptr<LoadedKernel> plain_, guarded_;
   std::vector<AccessSite> sites_;
   int most_threads_ = 0;  ///< In a block.
+  int shared_bytes_ = 0;
   DeviceBuffer in_, out_;
   u64 picture_ = 0;
-  UserLaunch launch_;
+  KernelLaunch launch_;
   bool in_bounds_ = false;  ///< Whether this kernel has been checked, on this launch and picture.
-  UserMemory memory_;
+  KernelMemory memory_;
   float last_ms_ = 0;
 };
 

@@ -43,13 +43,16 @@ void* LoadedKernel::variable(const char* name) const {
   return std::bit_cast<void*>(address);
 }
 
-cudaError_t LoadedKernel::launch(Size grid, Size block, void** arguments,
+cudaError_t LoadedKernel::launch(const KernelLaunch& shape, void** arguments,
                                  cudaStream_t stream) const {
   static const auto launch_kernel = DRIVER(LaunchKernel);
-  const dim3 blocks = to_dim3(grid);
-  const dim3 threads = to_dim3(block);
-  return as_runtime_status(launch_kernel(function_, blocks.x, blocks.y, 1, threads.x, threads.y, 1,
-                                         0, stream, arguments, nullptr));
+  if (shape.shared_bytes > 0) {
+    DRIVER(FuncSetAttribute)(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                             shape.shared_bytes);
+  }
+  return as_runtime_status(launch_kernel(
+      function_, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y,
+      shape.block.z, static_cast<unsigned>(shape.shared_bytes), stream, arguments, nullptr));
 }
 
 }  // namespace gridlens

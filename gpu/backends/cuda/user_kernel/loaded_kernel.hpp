@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gpu/backends/cuda/launchers.hpp"
+#include "gpu/core/user_kernel/binding.hpp"
 
 namespace gridlens {
 
@@ -20,7 +21,7 @@ class LoadedKernel {
   [[nodiscard]] int attribute(CUfunction_attribute which) const;
   /// The address of a __device__ variable.
   [[nodiscard]] void* variable(const char* name) const;
-  [[nodiscard]] cudaError_t launch(Size grid, Size block, void** arguments,
+  [[nodiscard]] cudaError_t launch(const KernelLaunch& shape, void** arguments,
                                    cudaStream_t stream) const;
 
  private:

@@ -6,7 +6,9 @@
 #include <nvrtc.h>
 
 #include <charconv>
+#include <filesystem>
 
+#include "assets/embedded.hpp"
 #include "gpu/backends/cuda/cuda.hpp"
 #include "gpu/backends/cuda/user_kernel/library.hpp"
 #include "gpu/core/user_kernel/source.hpp"
@@ -15,6 +17,47 @@ namespace gridlens {
 namespace {
 
 constexpr int kCudaMajor = CUDART_VERSION / 1000;
+
+/// The commonest names of the C library, whose headers NVRTC does not have.
+constexpr const char* kHead = R"(
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned uint32_t;
+typedef long int64_t;
+typedef unsigned long uint64_t;
+typedef unsigned long uintptr_t;
+typedef unsigned char uchar;
+typedef unsigned uint;
+typedef unsigned long ulong;
+typedef unsigned short ushort;
+#define UCHAR_MAX 255
+#define UINT8_MAX 255
+#define SHRT_MAX 32767
+#define USHRT_MAX 65535
+#define UINT16_MAX 65535
+#define INT32_MAX 2147483647
+#define UINT32_MAX 4294967295U
+#define INT_MAX 2147483647
+#define INT_MIN (-INT_MAX - 1)
+#define UINT_MAX 4294967295U
+#define FLT_MAX 3.402823466e+38F
+#define FLT_MIN 1.175494351e-38F
+#define FLT_EPSILON 1.192092896e-7F
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7F800000)
+#endif
+#undef assert
+#define assert(truth) do { if (!(truth)) asm volatile("trap; // assert"); } while (0)
+#define M_PI 3.14159265358979323846
+namespace std {
+using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t, ::size_t;
+using ::abs, ::fabs, ::floor, ::ceil, ::trunc, ::round, ::lround, ::rint, ::lrint, ::nearbyint;
+using ::sqrt, ::pow, ::exp, ::log, ::sin, ::cos, ::fmin, ::fmax, ::fmod, ::fma, ::min, ::max;
+}
+)";
 
 void* compiler() {
   static void* const opened = [] {
@@ -42,6 +85,13 @@ void* linker_function(const char* name) {
 
 #define NVRTC(name) GRIDLENS_FUNCTION(compiler(), nvrtc##name)
 #define LINKER(name) reinterpret_cast<decltype(&nvJitLink##name)>(linker_function(#name))
+
+/// Beside NVRTC's library, for cuda_fp16.h and its like.
+std::string toolkit_headers() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(NVRTC(Version)), &library);
+  return std::filesystem::path(library.dli_fname).parent_path() / "../include";
+}
 
 struct ProgramDestroyer {
   void operator()(nvrtcProgram program) const { NVRTC(DestroyProgram)(&program); }
@@ -94,14 +144,11 @@ void add_guarded(nvrtcProgram program, const GpuModel& gpu, CompiledKernel& comp
   std::vector<char> ptx(size + 1);
   NVRTC(GetPTX)(program, ptx.data());
   GuardedPtx guarded = with_guards(ptx.data());
+  compiled.build.unguarded = !guarded.complete;
   if (guarded.sites.empty()) return;
   compiled.guarded_cubin = assemble(guarded.text, gpu);
   compiled.sites = std::move(guarded.sites);
-  if (compiled.guarded_cubin.empty()) {
-    const Diagnostic warning{
-        0, false, "bounds checks cannot be added to this kernel, so it runs without them"};
-    compiled.build.diagnostics.push_back(warning);
-  }
+  if (compiled.guarded_cubin.empty()) compiled.build.unguarded = true;
 }
 
 }  // namespace
@@ -118,19 +165,23 @@ void require_nvrtc(const GpuModel& gpu) {
   }
 }
 
-CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu, bool guarded) {
-  std::array<const char*, kEmptyHeaders.size()> contents{};
-  contents.fill("");
+CompiledKernel compile_with_nvrtc(const DeviceCode& code, const GpuModel& gpu, bool guarded) {
+  constexpr std::array kGroupHeaders{"cooperative_groups.h", "cooperative_groups/reduce.h",
+                                     "cooperative_groups/scan.h"};
+  const std::string groups(embedded("gpu/backends/sim/cuda/cooperative_groups.hpp"));
+  const std::array contents{groups.c_str(), "#include <cooperative_groups.h>",
+                            "#include <cooperative_groups.h>"};
+  const std::string text =
+      fmt::format("{}{}\n{}", kHead, embedded("gpu/core/user_kernel/signature.hpp"), framed(code));
   nvrtcProgram program = nullptr;
-  if (NVRTC(CreateProgram)(&program, framed(source.text).c_str(), "before-your-kernel",
-                           contents.size(), contents.data(),
-                           kEmptyHeaders.data()) != NVRTC_SUCCESS) {
+  if (NVRTC(CreateProgram)(&program, text.c_str(), "before-your-kernel", contents.size(),
+                           contents.data(), kGroupHeaders.data()) != NVRTC_SUCCESS) {
     throw GpuError("NVRTC cannot start");
   }
   const std::unique_ptr<_nvrtcProgram, ProgramDestroyer> owner(program);
-  NVRTC(AddNameExpression)(program, kUserKernel);
+  NVRTC(AddNameExpression)(program, code.entry.c_str());
   const std::string architecture = fmt::format("--gpu-architecture=sm_{}{}", gpu.major, gpu.minor);
-  const std::string headers = "--include-path=" + source.folder;
+  const std::string headers = "--include-path=" + toolkit_headers();
   // The two warnings are of unused variables, which a starter has.
   const std::array options{
       architecture.c_str(),        headers.c_str(),          "--std=c++20", "--generate-line-info",
@@ -153,19 +204,21 @@ CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu,
   }
 
   const char* symbol = nullptr;
-  NVRTC(GetLoweredName)(program, kUserKernel, &symbol);
+  NVRTC(GetLoweredName)(program, code.entry.c_str(), &symbol);
   compiled.symbol = symbol;
   compiled.build.registers = registers_in(log.data(), compiled.symbol);
   NVRTC(GetCUBINSize)(program, &size);
   compiled.cubin.resize(size);
   NVRTC(GetCUBIN)(program, compiled.cubin.data());
   if (guarded) add_guarded(program, gpu, compiled);
+  // printf follows a string's pointer by itself.
+  if (code.text.find("%s") != std::string::npos) compiled.build.unguarded = true;
   return compiled;
 }
 
-std::optional<KernelBuild> try_nvrtc(const KernelText& source, const GpuModel& gpu, bool guarded) {
+std::optional<KernelBuild> try_nvrtc(const DeviceCode& code, const GpuModel& gpu, bool guarded) {
   try {
-    return compile_with_nvrtc(source, gpu, guarded).build;
+    return compile_with_nvrtc(code, gpu, guarded).build;
   } catch (const GpuError&) {
     return std::nullopt;
   }

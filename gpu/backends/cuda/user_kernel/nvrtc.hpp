@@ -10,7 +10,7 @@ struct CompiledKernel {
   KernelBuild build;
   std::vector<char> cubin;
   std::string symbol;
-  std::vector<char> guarded_cubin;  ///< Empty if there is nothing to guard, or a warning says why.
+  std::vector<char> guarded_cubin;  ///< Empty if there is nothing to guard, or that has failed.
   std::vector<AccessSite> sites;
 };
 
@@ -18,6 +18,6 @@ struct CompiledKernel {
 void require_nvrtc(const GpuModel& gpu);
 
 /// It needs no GPU.
-CompiledKernel compile_with_nvrtc(const KernelText& source, const GpuModel& gpu, bool guarded);
+CompiledKernel compile_with_nvrtc(const DeviceCode& code, const GpuModel& gpu, bool guarded);
 
 }  // namespace gridlens

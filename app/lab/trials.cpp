@@ -1,0 +1,125 @@
+#include "app/lab/trials.hpp"
+
+#include "app/lab/diagnosis/diagnosis.hpp"
+#include "gpu/core/teaching.hpp"
+
+namespace gridlens {
+namespace {
+
+/// Nothing if it is cancelled.
+std::optional<TrialResult> run_trial(UserBackend& backend, const Trial& trial, int tolerance,
+                                     const std::stop_token& stop) {
+  Image picture = trial.picture();
+  // A kernel that is given no alpha cannot keep it.
+  if (backend.kernel().build.binding.in_layout().channels() < 4) picture(0, 0).a = 255;
+  const auto source = std::make_shared<const Image>(std::move(picture));
+  const auto result = std::make_shared<Image>();
+  backend.load(source);
+  try {
+    if (!backend.run_checked(backend.plan(trial.settings), stop, *result)) return std::nullopt;
+    const Verdict verdict = diagnose({source, for_user_kernel(trial.settings), result, tolerance,
+                                      backend.notes().unwritten.written});
+    return judged(trial, verdict, backend.notes());
+  } catch (const KernelFault& fault) {
+    return faulted(trial, fault);
+  }
+}
+
+void blame_block(TrialResult& result, Size usual) {
+  // A kernel's launch bounds may rule a block out.
+  if (std::exchange(result.fault, {}) == Fault::kLaunch) return;
+  result.cause = Cause::kBlockShape;
+  result.sentence += fmt::format(
+      ". Take the block's sides from blockDim.x and blockDim.y, or tie the kernel to its block "
+      "with "
+      "the line // gridlens: --block {}x{}",
+      usual.width, usual.height);
+}
+
+std::optional<TrialResult> judge_technique(UserBackend& backend, const Settings& settings,
+                                           const std::stop_token& stop) {
+  const Trial trial{{128, 128}, settings};
+  const KernelBuild& build = backend.kernel().build;
+  if (build.all_shared_bytes() == 0) {
+    return TrialResult{
+        trial,
+        Cause::kUnknown,
+        {},
+        0,
+        "the picture is right, but this exercise asks for a tile in __shared__ memory"};
+  }
+  backend.load(std::make_shared<const Image>(trial.picture()));
+  const KernelStudy study = backend.study(backend.plan(settings), {}, stop).value_or(KernelStudy{});
+  // 32 neighbouring pixels take as many sectors as one has bytes. Rows of 16 may take twice that.
+  const int pixel_bytes =
+      std::max(build.binding.in_layout().pixel_bytes(), build.binding.out_layout().pixel_bytes());
+  for (const SiteTraffic& line : study.traffic.sites) {
+    if (line.site.space != Space::kGlobal || line.mean_cost() <= 2 * pixel_bytes) continue;
+    return TrialResult{
+        trial,
+        Cause::kUncoalesced,
+        {},
+        line.site.line,
+        fmt::format("the picture is right, but a warp {}s {:.3g} sectors here, where {} would do: "
+                    "the tile is "
+                    "there so that threadIdx.x can walk along a row of both pictures",
+                    name_of(line.site.direction, kDirectionNames), line.mean_cost(), pixel_bytes)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+TrialResult faulted(const Trial& trial, const KernelFault& fault) {
+  return {trial, {}, fault.kind, fault.line, fault.what()};
+}
+
+TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes) {
+  const bool vague = verdict.cause == Cause::kUnknown || verdict.cause == Cause::kWrongBorder;
+  if (const Diagnostic* const race = find_fault(notes.warnings, Fault::kRace);
+      race != nullptr && (verdict.match() || vague)) {
+    return {trial, Cause::kRace, {}, race->line, race->text};
+  }
+  const bool by_index =
+      verdict.cause == Cause::kSwappedAxes || verdict.cause == Cause::kFlooredGrid;
+  if (const Diagnostic* const read = find_fault(notes.warnings, Fault::kUninitialised);
+      read != nullptr && !verdict.match() && !by_index) {
+    return {trial, Cause::kUninitialised, {}, read->line, read->text};
+  }
+  TrialResult result{trial, verdict.cause, {}, 0, verdict.sentence, notes.warnings};
+  if (verdict.cause == Cause::kUnknown && notes.unwritten.written) {
+    result.sentence += "; " + notes.unwritten.sentence();
+  }
+  return result;
+}
+
+Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Exercise* exercise,
+                  int tolerance, const std::stop_token& stop) {
+  UserBackend backend(kernel);
+  // A kernel with a radius of its own is held to the one that it is right for.
+  const Binding& binding = kernel.build.binding;
+  const bool takes_radius = binding.has(Role::kRadius) || binding.has(Role::kWindow);
+  const auto takes_means = [](const Step& step) { return step.traits().user_radius.has_value(); };
+  std::vector<Trial> planned = awkward_trials(
+      settings,
+      exercise != nullptr && (takes_radius || settings.steps.find_if(takes_means) == nullptr));
+  // A grid that is given outright need not cover a larger picture than the user's.
+  if (kernel.build.flags.grid)
+    std::erase_if(planned, [](const Trial& trial) { return trial.size.area() > 64; });
+  if (!kernel.build.fixes_block())
+    std::ranges::copy(block_trials(settings), std::back_inserter(planned));
+
+  Trials trials;
+  for (const Trial& trial : planned) {
+    std::optional<TrialResult> result = run_trial(backend, trial, tolerance, stop);
+    if (!result) return trials;
+    if (trial.other_block && !result->passed()) blame_block(*result, settings.block);
+    trials.results.push_back(*result);
+    if (!result->passed()) return trials;
+  }
+  if (exercise != nullptr && exercise->needs_shared_memory)
+    trials.technique = judge_technique(backend, settings, stop);
+  return trials;
+}
+
+}  // namespace gridlens
