@@ -14,9 +14,8 @@ namespace {
 constexpr std::size_t kLargeProgram = 30'000;
 
 /// nvcc fuses a multiply and an add in a kernel, and not in the host's code.
-constexpr const char* kForHost = R"(__attribute__((optimize("fp-contract=off"))) )";
-constexpr const char* kForLargeHost =
-    R"(__attribute__((optimize("O0"), no_sanitize("thread", "undefined"), no_sanitize_coverage)) )";
+constexpr const char* kForHost =
+    R"(__attribute__((optimize("{}"), no_sanitize("thread", "undefined"), no_sanitize_coverage)) )";
 
 std::string on_one_line(Tokens tokens) {
   std::string text;
@@ -124,7 +123,8 @@ class Translator {
     if (head[0] == "[" || head[0] == "template" ||
         (may_be_inlined && tokens_.size() <= kLargeProgram))
       return;
-    put_before(head[0], tokens_.size() > kLargeProgram ? kForLargeHost : kForHost);
+    put_before(head[0],
+               fmt::format(kForHost, tokens_.size() > kLargeProgram ? "O0" : "fp-contract=off"));
   }
 
   void wrap_kernel(const Declaration& kernel) {

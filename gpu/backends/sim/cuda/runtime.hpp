@@ -149,18 +149,17 @@ GRIDLENS_CALL cudaMemset2D(void* address, size_t pitch, int value, size_t row_by
 
 template <class T>
 GRIDLENS_CALL cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
-                                 cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+                                 cudaMemcpyKind kind = cudaMemcpyDefault) {
   return cudaMemcpy((char*)&symbol + offset, from, bytes, kind);
 }
 template <class T>
 GRIDLENS_CALL cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
-                                   cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+                                   cudaMemcpyKind kind = cudaMemcpyDefault) {
   return cudaMemcpy(to, (const char*)&symbol + offset, bytes, kind);
 }
 template <class T>
 GRIDLENS_CALL cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
-                                      size_t offset = 0,
-                                      cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                      size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyDefault,
                                       cudaStream_t = nullptr) {
   return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
 }

@@ -84,9 +84,7 @@ void Core::run_warp(std::size_t index) {
   fuel_ = tracing_ ? 0 : kTurn;
   turn_over_ = false;
   do {
-    for (std::size_t i = 0; i < warp.size() && !stopped_; ++i) {
-      if (warp[i].state == State::kReady && !(tracing_ && log_.full(i))) resume(warp[i]);
-    }
+    for (waiting_turn_ = warp; next_lane() != nullptr;) run_lanes();
     if (stopped_) return;
     if (tracing_) merge_log(lanes_in(warp, State::kReady));
   } while (release_lanes(index, warp) && !turn_over_);
@@ -98,23 +96,48 @@ void Core::merge_log(u32 unfinished) {
       unfinished, [this](Access& access, const void* code) { count_request(access, code); });
 }
 
-void Core::resume(Lane& lane) {
-  if (lane.fiber == nullptr) {
-    lane.fiber = idle_.empty() ? &Fiber::take() : idle_.back();
-    if (!idle_.empty()) idle_.pop_back();
-    lane.fiber->assign(simulation_->run_thread,
-                       std::bit_cast<const void*>(simulation_->closure.first));
+Core::Lane* Core::next_lane() {
+  for (; !waiting_turn_.empty() && !stopped_; waiting_turn_ = waiting_turn_.subspan(1)) {
+    Lane& lane = waiting_turn_.front();
+    const auto place = static_cast<std::size_t>(&lane - lanes_.data()) % kWarpSize;
+    if (lane.state == State::kReady && !(tracing_ && log_.full(place))) return &lane;
   }
-  lane_ = &lane;
-  gridlens_sim_thread_index = lane.index;
+  return nullptr;
+}
+
+Context& Core::turn_to_next() {
+  Lane* const lane = next_lane();
+  if (lane == nullptr || (lane->fiber == nullptr && idle_.empty())) return scheduler_;
+  if (lane->fiber == nullptr) {
+    lane->fiber = idle_.back();
+    idle_.pop_back();
+  }
+  waiting_turn_ = waiting_turn_.subspan(1);
+  lane_ = lane;
+  gridlens_sim_thread_index = lane->index;
   watch_.turn_to(static_cast<u32>(number()));
+  return *lane->fiber;
+}
+
+void Core::run_lanes() {
+  if (idle_.empty()) {
+    idle_.push_back(&Fiber::take());
+    idle_.back()->work = []() -> Context& { return running->run_new_lanes(); };
+  }
   running = this;
-  lane.fiber->resume();
+  scheduler_.switch_to(turn_to_next());
   running = nullptr;
-  if (!stopped_) watch_.settle();
-  if (!lane.fiber->idle()) return;
-  idle_.push_back(std::exchange(lane.fiber, nullptr));
-  lane.state = State::kDone;
+}
+
+Context& Core::run_new_lanes() {
+  Fiber* const own = lane_->fiber;
+  while (true) {
+    simulation_->run_thread(std::bit_cast<const void*>(simulation_->closure.first));
+    watch_.settle();
+    lane_->state = State::kDone;
+    idle_.push_back(std::exchange(lane_->fiber, nullptr));
+    if (Context& next = turn_to_next(); &next != own) return next;
+  }
 }
 
 /// Returns whether any lane of the warp can run.
@@ -199,7 +222,9 @@ Position Core::position_of(Caller caller) const {
 void Core::wait(State state, Caller caller) {
   lane_->state = state;
   lane_->position = position_of(caller);
-  lane_->fiber->pause();
+  watch_.settle();
+  Fiber& own = *lane_->fiber;
+  own.switch_to(turn_to_next());
 }
 
 int Core::wait_for_block(bool vote, int line, Caller caller) {
@@ -268,7 +293,7 @@ void Core::note_fault(Fault fault, const std::string& deed, const void* code) {
 
 void Core::stop(Fault fault, const std::string& deed, const void* code) {
   note_fault(fault, deed, code);
-  while (true) lane_->fiber->pause();
+  while (true) lane_->fiber->switch_to(scheduler_);
 }
 
 }  // namespace gridlens::sim

@@ -108,7 +108,13 @@ class Core {
   static u32 lanes_in(std::span<const Lane> warp, State state);
 
   void run_warp(std::size_t index);
-  void resume(Lane& lane);
+  // A lane that waits or ends switches straight to the next, which halves the switches.
+  Lane* next_lane();
+  /// Makes the next lane the running one, and returns its fiber; or else the scheduler.
+  Context& turn_to_next();
+  void run_lanes();
+  /// On a fiber, until the next lane has one of its own.
+  Context& run_new_lanes();
   void merge_log(u32 unfinished);
   void wait(State state, Caller caller);
   void take_stock(Caller caller);
@@ -140,6 +146,8 @@ class Core {
   Stopwatch since_block_;
   std::vector<Lane> lanes_;
   Lane* lane_ = nullptr;
+  std::span<Lane> waiting_turn_;  ///< The rest of the warp.
+  Context scheduler_;
   std::vector<Fiber*> idle_;
   int votes_ = 0;
 

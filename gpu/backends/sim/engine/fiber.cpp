@@ -15,23 +15,18 @@ std::vector<Fiber*> spare;
 
 }  // namespace
 
-Fiber::Fiber()
-    : own_(std::allocator_arg, boost::context::protected_fixedsize_stack(kStackBytes),
-           [this](boost::context::fiber&& caller) -> boost::context::fiber {
-             caller_ = std::move(caller);
-             const auto top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-             stack_ = {top - kStackBytes, kStackBytes};
-             // Stacks that all began at the same place in a page would share few lines of the
-             // cache.
-             static std::atomic<std::size_t> count = 0;
-             void* const volatile skew = alloca(1 + (count++ * 320 % 4096));
-             static_cast<void>(skew);
-             while (true) {
-               work_(argument_);
-               work_ = nullptr;
-               pause();
-             }
-           }) {}
+Fiber::Fiber() {
+  const auto body = [this](boost::context::fiber&& left) -> boost::context::fiber {
+    arrive(std::move(left));
+    // Stacks that all began at the same place in a page would share few lines of the cache.
+    constexpr std::size_t kPage = 4096;
+    static std::atomic<std::size_t> count = 0;
+    const auto top = reinterpret_cast<std::uintptr_t>(alloca(1 + (count++ * 320 % kPage)));
+    stack_ = {top + kPage - kStackBytes, kStackBytes - kPage};
+    while (true) switch_to(work());
+  };
+  rest_ = {std::allocator_arg, boost::context::protected_fixedsize_stack(kStackBytes), body};
+}
 
 Fiber& Fiber::take() {
   const std::scoped_lock lock(spare_mutex);

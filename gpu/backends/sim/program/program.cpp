@@ -73,6 +73,7 @@ class Program {
       report(here(Fault::kLaunch, fmt::format("{} is not launched: {}", call.name, *problem)));
       return;
     }
+    explain_slowness(grid.count() * block.count());
     simulate_call(call, grid, block, static_cast<int>(shared_bytes));
   }
 
@@ -132,6 +133,17 @@ class Program {
   int most_shared_bytes = kMostSharedBytes;
 
  private:
+  /// A benchmark that takes a GPU a moment can take minutes here.
+  void explain_slowness(i64 threads) {
+    constexpr i64 kMany = 100'000'000;
+    threads_ += threads;
+    if (threads_ < kMany || threads_ - threads >= kMany) return;
+    std::fputs(
+        "gridlens: note: the program has launched over 100 million threads, which takes the "
+        "simulator a while: smaller sizes or fewer repeats end sooner\n",
+        stderr);
+  }
+
   void simulate_call(const PreparedCall& call, Dim3 grid, Dim3 block, int shared_bytes) {
     std::map<const Array*, GridlensType> types;
     std::vector<i64> sizes;
@@ -216,6 +228,7 @@ class Program {
   std::string printed_;  ///< By kernels. A GPU prints it when the host next waits.
   std::set<std::tuple<std::string, int, std::optional<Fault>>> reported_;
   i64 kept_bytes_ = 0;
+  i64 threads_ = 0;  ///< Of all launches.
   bool failed_ = false;
   bool crashed_ = false;
 };
