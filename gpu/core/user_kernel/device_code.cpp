@@ -93,7 +93,8 @@ class Needs {
     }
     const bool for_device = declaration.is_for_device() || begins_with_device_macro(declaration);
     const std::string_view function = declaration.function_name();
-    if (for_device && (contains(declaration.head(), "operator") || macros_.contains(function))) {
+    const bool is_operator = !declaration.body.empty() && contains(declaration.head(), "operator");
+    if (for_device && (is_operator || macros_.contains(function))) {
       return true;
     }
     // A name of the host's may be the same as one of the kernel's own variables.

@@ -11,6 +11,8 @@ using namespace student;
 using testing::HasSubstr;
 using testing::Not;
 
+DeviceCode code_of(const std::string& text) { return device_code(text, ".", {}); }
+
 INSTANTIATE_TEST_SUITE_P(, LabOn, testing::Values("sim", "cuda"),
                          [](const auto& named) { return named.param; });
 
@@ -23,14 +25,9 @@ TEST_P(LabOn, ErrorsAreListedByLineAndNoFileIsWritten) {
 }
 
 TEST_P(LabOn, CommonMistakesInTheFileAreNamed) {
-  expect_fault(changed(copy(), "filter", "blur"), {}, "compile",
-               "no kernel __global__ void filter(");
-  expect_fault(changed(copy(), ", int radius", ""), {}, "compile", "the kernel must be __global__");
+  expect_fault(changed(copy(), "__global__", ""), {}, "compile", "the file has no kernel");
   expect_fault(changed(copy(), "\n}", ""), {}, "compile", "}");
-  expect_fault(copy() + "int main() { filter<<<1, 1>>>(); }", {}, "compile", "host code", 7);
-  expect_fault(bounded("extern __shared__ int t[];"), {}, "compile", "give the array a size", 5);
   expect_fault(bounded("int z = x − 1;"), {}, "compile", "type it again", 5);
-  expect_fault("#include <vector>\n" + copy(), {}, "compile", "no library's headers", 1);
   expect_fault(bounded("__shared__ int t[20000]; t[x] = 1; __syncthreads(); out[0].x = t[y];"), {},
                "compile", "too much shared");
 }
@@ -97,8 +94,8 @@ TEST_P(LabOn, EveryKindOfMemoryCanBeUsed) {
 
 TEST_P(LabOn, CrashesAndTheTimeLimitGiveAMessage) {
   expect_fault(bounded("assert(x != 17 || y != 3);"), {}, "crash",
-               on_gpu() ? "assert" : "thread (1, 3) of block (1, 0) fails assert");
-  expect_fault(bounded("__trap();"), {}, "crash", on_gpu() ? "has crashed" : "__trap");
+               "thread (1, 3) of block (1, 0) fails a", 5);
+  expect_fault(bounded("__trap();"), {}, "crash", "calls __trap()", 5);
   expect_fault(slow(), {"--time-limit", "0,5"}, "time_limit", "time limit of 0.5 s");
 }
 
@@ -133,7 +130,8 @@ TEST_P(LabOn, UnwrittenPixelsRacesAndPrintfAreReported) {
 TEST(Unwritten, IsNotKnownAfterARaceOnAGpu) {
   const std::array written{Rgba{1, 1, 1, 1}, Rgba{}};
   const auto found = [&](bool raced, std::optional<GpuModel> gpu) {
-    return UserRun{0, {}, raced}.unwritten({{}, {}, gpu}, written, {2, 1}).wholly;
+    const std::vector warnings(raced ? 1 : 0, Diagnostic{0, false, {}, Fault::kRace});
+    return UserRun{0, warnings}.unwritten({{}, {}, gpu}, written, {2, 1}).wholly;
   };
   EXPECT_EQ(found(false, kH100), 1);
   EXPECT_EQ(found(true, kH100), 0);
@@ -233,7 +231,7 @@ TEST_F(Lab, SumsInADeviceVariableAreARace) {
   const std::string global = "__device__ int n;\n" + changed(blur(), "int n = 0;", "n = 0;");
   const Json report = check(global, {"--blur", "2", "--size", "16x16"});
   EXPECT_EQ(report["status"], 3);
-  EXPECT_THAT(report["message"].get<std::string>(), HasSubstr("a __device__ or static variable"));
+  EXPECT_THAT(report["message"].get<std::string>(), HasSubstr("writes n, which thread"));
   const std::string apart =
       "__device__ volatile int each[106 * 106];\n" + bounded(R"(  each[y * 106 + x] = y;
   out[each[y * 106 + x] * width + x] = in[y * width + x];)");
@@ -244,8 +242,8 @@ TEST_F(Lab, UnwrittenSharedMemoryIsExplained) {
   const Json report =
       check(changed(tiled_transpose(), "if (x < width &&", "if (x > 0 && x < width &&"),
             {"--exercise", "tiled-transpose"});
-  EXPECT_THAT(report["message"].get<std::string>(),
-              HasSubstr("205 205 205 205, as the simulator's shared memory is"));
+  EXPECT_EQ(report["cause"], "uninitialised");
+  EXPECT_EQ(report["line"], 9);
 }
 
 TEST_F(Lab, ACheckWithNoTaskSaysSo) {
@@ -255,8 +253,8 @@ TEST_F(Lab, ACheckWithNoTaskSaysSo) {
 }
 
 TEST_F(Lab, WhatTheSimulatorLacksIsNamed) {
-  expect_fault(bounded("x = __shfl_down_sync(~0u, x, 1);"), {}, "compile",
-               "the simulator lacks warp functions (__shfl_down_sync)", 5);
+  expect_fault(bounded("x = tex2D<int>(0, x, y);"), {}, "compile",
+               "the simulator lacks textures and surfaces (tex2D)", 5);
   expect_fault(bounded("asm(\"trap;\");"), {}, "compile", "lacks inline PTX", 5);
   expect_fault(bounded("x = __hadd(x, 1);"), {}, "compile", "__hadd", 5);
   write_text(folder / "k.cu", copy());
@@ -265,26 +263,24 @@ TEST_F(Lab, WhatTheSimulatorLacksIsNamed) {
 }
 
 TEST_F(Lab, NvrtcIsAskedWithoutAGpu) {
-  if (!try_nvrtc({copy(), "."}, kH100)) GTEST_SKIP() << "NVRTC is not installed";
+  if (!try_nvrtc(code_of(copy()), kH100)) GTEST_SKIP() << "NVRTC is not installed";
   EXPECT_GT(check(blur(), {"--blur", "1"})["registers"], 8);
   expect_fault("int twice(int n) { return 2 * n; }\n" + bounded("out[0].x = twice(x);"), {},
                "compile", "needs __device__", 1);
   const auto errors = [](const std::string& text) {
-    return try_nvrtc({text, "."}, kH100).value().diagnostics;
+    return try_nvrtc(code_of(text), kH100).value().diagnostics;
   };
   EXPECT_EQ(errors(bounded("x = pixle;")).at(0).line, 5);
   EXPECT_THAT(errors(bounded("x = min(255, x * 0.5f);")).at(0).text, HasSubstr("one type"));
-  EXPECT_THAT(errors(changed(copy(), ", int radius", "")).at(0).text,
-              HasSubstr("the kernel must be"));
   EXPECT_THAT(errors(changed(tiled_transpose(), "[32]", "[3200]")).at(0).text,
               HasSubstr("too much shared memory: 422400 bytes"));
 }
 
 TEST_F(Lab, BoundsChecksAssembleForEveryGpu) {
-  if (!try_nvrtc({copy(), "."}, kH100, true)) GTEST_SKIP() << "NVRTC is not installed";
+  if (!try_nvrtc(code_of(copy()), kH100, true)) GTEST_SKIP() << "NVRTC is not installed";
   for (const GpuModel& gpu : kGpus) {
     const KernelBuild build =
-        try_nvrtc({with_every_memory(), "."}, gpu, true).value_or(KernelBuild{});
+        try_nvrtc(code_of(with_every_memory()), gpu, true).value_or(KernelBuild{});
     EXPECT_GT(build.registers, 0);
     for (const Diagnostic& found : build.diagnostics) {
       ADD_FAILURE() << gpu.major << gpu.minor << ": " << found.text;

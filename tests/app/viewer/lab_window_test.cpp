@@ -55,7 +55,7 @@ TEST_P(LabWindow, AnExerciseIsTypedRunCheckedAndKept) {
     viewer.press({"ctrl+End", "Up", "Up"});
     viewer.xdotool({"type", "  pixel.x = 0;"});
     viewer.press({"Return", "ctrl+Return"});
-    const Json lab = lab_until(viewer, "trials", 7);
+    const Json lab = lab_until(viewer, "trials", 10);
     EXPECT_EQ(lab["verdict"], "right");
     EXPECT_EQ(lab["editing"], true);
     EXPECT_THAT(read_text(file), HasSubstr("\n  pixel.x = 0;\n    out["));
@@ -113,7 +113,7 @@ TEST_P(LabWindow, UndoAndACopyOutliveAnyLoss) {
 TEST_P(LabWindow, TheLastGoodPictureOutlivesEachKindOfFault) {
   const Viewer viewer(folder, with_source(remove_red(), {"--channels", "gb", "--time-limit", "1"}),
                       data());
-  lab_until(viewer, "trials", 7);
+  lab_until(viewer, "trials", 10);
 
   write_text(folder / "k.cu", bounded("\n  out[0] = pixle;"));
   lab_until(viewer, "error_lines", {6});
@@ -122,7 +122,7 @@ TEST_P(LabWindow, TheLastGoodPictureOutlivesEachKindOfFault) {
   const std::array<std::pair<std::string, const char*>, 4> faults{
       {{bounded("out[y * width + x + 1] = in[0];"), "past its end"},
        {bounded("out[2000000000] = in[0];"), "thread (0, 0) of block (0, 0) writes"},
-       {bounded("__trap();"), GetParam() == "cuda" ? "crashed" : "__trap"},
+       {bounded("__trap();"), "__trap"},
        {slow(), "time limit"}}};
   bool red = false;
   for (const auto& [kernel, words] : faults) {

@@ -64,7 +64,7 @@ TEST(Trace, EveryAccessNamesTheLineThatMadeIt) {
       EXPECT_GE(accesses.size(), 2) << words;
       for (const Access& access : accesses) {
         EXPECT_THAT(std::string(line_of(source, access.site.line)),
-                    HasSubstr(name_of(access.site.direction, kDirectionNames)));
+                    HasSubstr(access.site.space == Space::kShared ? "tile[" : "["));
       }
     }
   }

@@ -32,13 +32,27 @@ TEST(Guards, EachAccessHasItsLineSpaceAndWidth) {
 )");
   using enum PtxSpace;
   using testing::FieldsAre;
-  EXPECT_THAT(guarded.sites, testing::ElementsAre(
-                                 FieldsAre(3, kGeneric, false, 4), FieldsAre(7, kShared, true, 4),
-                                 FieldsAre(9, kGlobal, false, 4), FieldsAre(9, kGlobal, true, 8)));
+  EXPECT_THAT(guarded.sites, testing::ElementsAre(FieldsAre(3, kGeneric, false, 4, nullptr),
+                                                  FieldsAre(7, kShared, true, 4, nullptr),
+                                                  FieldsAre(9, kGlobal, false, 4, nullptr),
+                                                  FieldsAre(9, kGlobal, true, 8, nullptr)));
   EXPECT_THAT(guarded.text, HasSubstr("@%p1 bra G_PASS;"));
   // The last offsets at which the tile and the table hold those accesses.
   EXPECT_THAT(guarded.text, HasSubstr("g_from, 124;"));
   EXPECT_THAT(guarded.text, HasSubstr("g_from, 20;"));
+}
+
+TEST(Guards, WhatCannotBeCheckedIsKnown) {
+  const auto complete = [](const std::string& line) {
+    return with_guards(".visible .entry k()\n{\n" + line + "\n}\n").complete;
+  };
+  EXPECT_TRUE(complete("ld.param.u64 %rd1, [k_param_0];\nst.global.u8 [%rd1], %rs1;\ntrap;"));
+  for (const char* const line :
+       {"cp.async.ca.shared.global [%r1], [%rd1], 4;", "ld.u32 %r1, [%rd1];",
+        "ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%r1}, [%r2];", "ld.global.u32 %r1, [own];",
+        "{ .reg .u32 t; ld.global.u32 t, [%rd1]; }", "p: .callprototype _ ();"}) {
+    EXPECT_FALSE(complete(line)) << line;
+  }
 }
 
 TEST(Guards, AnAddressBecomesAnIndex) {
@@ -46,10 +60,14 @@ TEST(Guards, AnAddressBecomesAnIndex) {
   constexpr u64 kOut = kIn + (32 << 20);
   const std::array sites{AccessSite{6, PtxSpace::kGlobal, false, 4},
                          AccessSite{8, PtxSpace::kGlobal, true, 16}};
+  const KernelLaunch launch{.grid = {4, 3},
+                            .block = {4, 4},
+                            .domain = {},
+                            .out_index = 1,
+                            .in = {"in", 600, 4, {15, 10}},
+                            .out = {"out", 600, 4, {15, 10}}};
   const auto said = [&](u64 site, u64 address) -> std::string {
-    return fault_of({(7 * 1024) + 11, site, address}, sites, {kIn, 600, kOut, 600},
-                    {{15, 10}, {15, 10}, {4, 3}, {4, 4}})
-        .what();
+    return fault_of({(7 * 1024) + 11, site, address}, sites, {kIn, 600, kOut, 600}, launch).what();
   };
   EXPECT_THAT(said(0, kIn - 8), HasSubstr("thread (3, 2) of block (3, 1) reads in[-2], before"));
   EXPECT_THAT(said(0, kIn + (4 * 0xFFFFFFFFULL)), HasSubstr("reads in[-1]"));

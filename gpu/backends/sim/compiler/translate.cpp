@@ -55,8 +55,7 @@ class Translator {
           token == "__managed__") {
         replace(token, "");
       }
-      if (token == "__noinline__" && i > 0 && tokens_[i - 1] != "(")
-        replace(token, "__attribute__((noinline))");
+      if (token == "__noinline__" && i > 0 && tokens_[i - 1] != "(") replace(token, "");
       if (repeats("<", i) && i > 0 && tokens_[i - 1] != "operator") move_launch(i);
     }
 
@@ -137,11 +136,14 @@ class Translator {
       names.push_back(name);
       arguments += fmt::format(", {}{}", name, contains(tokens, ".") ? "..." : "");
     }
+    // As nvcc does, all calls are inlined: GCC would not watch a struct that a call takes or gives.
     const Token& first = kernel.body.front();
-    put_before(first, fmt::format(R"({{ gridlens_prepare("{}", {}, "{}", []({}) -> void )",
-                                  kernel.function_name(),
-                                  files_[static_cast<std::size_t>(&first - tokens_.data())],
-                                  fmt::join(names, ","), fmt::join(declared, ", ")));
+    put_before(
+        first,
+        fmt::format(
+            R"({{ gridlens_prepare("{}", {}, "{}", []({}) __attribute__((flatten)) -> void )",
+            kernel.function_name(), files_[static_cast<std::size_t>(&first - tokens_.data())],
+            fmt::join(names, ","), fmt::join(declared, ", ")));
     if (kernel.body.back() == "}") put_after(kernel.body.back(), arguments + "); }");
   }
 

@@ -5,6 +5,8 @@
 namespace gridlens::sim {
 namespace {
 
+u8 unset_byte(std::size_t offset) { return offset % 4 == 3 ? 0x7F : 0xCD; }
+
 Extent reach_of(const Array& array) {
   return array.pages.extent().bytes > 0 ? array.pages.extent() : array.extent;
 }
@@ -17,6 +19,12 @@ void Array::describe(const std::string& name, const GridlensType& type) {
   const bool vector =
       type.kind == GridlensType::kStruct && type.alignment == type.bytes && type.bytes <= 16;
   vector_bytes = vector ? type.bytes : 0;
+}
+
+bool Array::is_blank(std::size_t offset, std::size_t count) const {
+  return std::ranges::all_of(bytes().subspan(offset, count), [&](const u8& byte) {
+    return byte == 0 || byte == unset_byte(static_cast<std::size_t>(&byte - data()));
+  });
 }
 
 Array& Memory::allocate(ArrayLabel label) {
@@ -48,8 +56,7 @@ Array* Memory::near(std::uintptr_t address) const {
 }
 
 void fill_with_unset(std::span<u8> bytes) {
-  constexpr std::array<u8, 4> kWord{0xCD, 0xCD, 0xCD, 0x7F};
-  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = kWord[i % kWord.size()];
+  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = unset_byte(i);
 }
 
 }  // namespace gridlens::sim

@@ -16,6 +16,8 @@ struct Array {
   /// As the parameter of a kernel that points to it.
   void describe(const std::string& name, const GridlensType& type);
 
+  /// Whether those bytes are as they began. GCC reports no write for a recursive call's struct.
+  [[nodiscard]] bool is_blank(std::size_t offset, std::size_t count) const;
   [[nodiscard]] u8* data() const { return std::bit_cast<u8*>(extent.first); }
   [[nodiscard]] std::span<u8> bytes() const { return {data(), extent.bytes}; }
   [[nodiscard]] i64 offset_of(std::uintptr_t address) const {

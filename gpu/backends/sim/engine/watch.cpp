@@ -46,6 +46,7 @@ void Watch::require_written(const Use& use) {
   const auto marks = use.array->shadow->written().subspan(use.offset, use.bytes);
   // A struct may be copied with members that are not yet set.
   if (std::ranges::count(marks, 1) > 0 || has(Concern::kUninitialised)) return;
+  if (!use.array->is_blank(use.offset, use.bytes)) return;
   note(Concern::kUninitialised, Fault::kUninitialised, now_.thread(),
        fmt::format("reads {}{}, which nothing has written",
                    element_of(*use.array, use.offset, use.bytes),
