@@ -69,8 +69,11 @@ Text timing_device(const State& state) {
 
 Text timing_headline(const State& state) {
   if (state.results.timings.total.count() == 0) return Text("{} …", state.results.device.kind());
-  return Text("{} {} ms · {}× a copy", state.results.device.kind(),
-              figure(state.results.timings.total.summary().median), figure(copy_multiple(state)));
+  const Device& device = state.results.device;
+  const Text time("{} {} ms", device.kind(), figure(state.results.timings.total.summary().median));
+  // The simulator's time is that of its checks.
+  return device.backend == "sim" ? time
+                                 : Text("{} · {}× a copy", time, figure(copy_multiple(state)));
 }
 
 void draw_timing(const State& state) {

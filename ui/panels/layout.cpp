@@ -33,8 +33,10 @@ Layout lay_out(const State& state) {
   const float wanted = em(std::max(state.preferences.panel_width,
                                    narrow_window() && state.shows(Tab::kLab) ? 30.F : 0));
   const auto& named = state.view.look.controls;
-  const bool controls = state.view.controls && (!named || !named->empty() ||
-                                                (narrow_window() && state.view.look.inspector));
+  // A whole program has no use for the filters.
+  const bool controls =
+      state.view.controls && !state.shows_program() &&
+      (!named || !named->empty() || (narrow_window() && state.view.look.inspector));
   const float left = controls ? std::round(std::min(wanted, window.x * 0.6F)) : 0;
   // In a narrow window the inspector goes under the controls, to leave room for the picture.
   const bool inspector = state.view.look.inspector && !(narrow_window() && controls);

@@ -61,6 +61,10 @@ Text path_text(const State& state) {
 }
 
 void draw_status(const State& state) {
+  if (state.shows_program()) {
+    coloured(kQuiet, "A whole program, in the simulator");
+    return;
+  }
   const ImU32 plain = ImGui::GetColorU32(ImGuiCol_Text);
   const float line = ImGui::GetContentRegionAvail().x;
   const float right = ImGui::GetCursorPosX() + line;

@@ -145,7 +145,7 @@ TEST_P(AnyKernel, ThatCannotBeGuardedMeetsItsFaultInTheSimulator) {
 TEST_P(AnyKernel, EachRungIsAStartForTheLab) {
   for (const char* const words :
        {"channels=gb kernel=naive", "grey=bt709 kernel=naive", "pool=3 kernel=naive",
-        "flip=x kernel=naive", "blur=2 kernel=naive", "blur=3 border=keep kernel=tiled",
+        "flip=h kernel=naive", "blur=2 kernel=naive", "blur=3 border=keep kernel=tiled",
         "transpose kernel=naive", "transpose kernel=padded"}) {
     const Settings settings = settings_of(words);
     const Json report = check(rung_source(plan_for_gpu(settings, {{320, 200}}, kH100), 0),
@@ -164,7 +164,7 @@ TEST_F(Lab, TraceAndLaunchTakeAUsersKernel) {
   const Words flags{"--source", "k.cu", "--size", "64x64", "--block", "32x8"};
   EXPECT_THAT(gridlens(Words{"trace"} + flags).out,
               HasSubstr("global reads: 384 requests, 1,152 sectors"));
-  EXPECT_THAT(gridlens(Words{"launch"} + flags).out, HasSubstr("2 × 8"));
+  EXPECT_THAT(gridlens(Words{"launch"} + flags).out, HasSubstr("2×8 = 16 blocks"));
 }
 
 TEST_F(Lab, ALargePictureDoesNotFailARightKernelForTime) {

@@ -32,7 +32,7 @@ TEST_P(LabCauses, EachExerciseTakesItsAnswerAndNotItsStarter) {
     const Json right = check(answers[i], flags);
     EXPECT_EQ(right["status"], 0) << right;
     EXPECT_EQ(right["backend"], backend);
-    EXPECT_EQ(right["trials"].size(), 7);
+    EXPECT_EQ(right["trials"].size(), exercises()[i].needs_shared_memory ? 7 : 10);
     EXPECT_EQ(right["warnings"], Json::array());
     const Json begun = check(gridlens({"starter", exercises()[i].name}).out, flags);
     EXPECT_EQ(begun["status"], 3) << begun;

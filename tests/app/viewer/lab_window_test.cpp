@@ -1,6 +1,7 @@
 // The Lab tab, under xdotool.
 #include "gpu/analysis/exercises.hpp"
 #include "tests/support/student_kernels.hpp"
+#include "tests/support/student_programs.hpp"
 #include "tests/support/viewing.hpp"
 
 namespace gridlens {
@@ -150,8 +151,11 @@ TEST_P(LabWindow, TheControlsAndTheSweepWorkOnTheKernel) {
   const Json state = viewer.wait_for([](const Json& s) { return !s["lab"]["rivals"].is_null(); });
   EXPECT_EQ(state["launches"][0]["grid"], Json({7, 9}));
   EXPECT_GT(state["total_ms"], 0);
-  EXPECT_GT(state["lab"]["rivals"][0], 0);
-  EXPECT_GT(state["lab"]["rivals"][1], 0);
+  // Times are compared only on a GPU, and sectors anywhere.
+  EXPECT_EQ(state["lab"]["rivals"][0] > 0, GetParam() == "cuda");
+  EXPECT_EQ(state["lab"]["rivals"][1] > 0, GetParam() == "cuda");
+  EXPECT_GT(state["lab"]["rivals"][2], 0);
+  EXPECT_EQ(state["lab"]["worst_line"], 11);
   expect_on_screen(viewer, "blur=2 round=zero");
 
   viewer.answer_dialog("ctrl+s", "mine.png");
@@ -203,6 +207,43 @@ TEST_P(LabWindow, ItOpensThoughTheInspectorWasHiddenAndAFailedSizeHasAWayBack) {
   viewer.click("Back to the whole picture");
   lab_until(viewer, "verdict", "right");
   EXPECT_EQ(viewer.state()["launches"][0]["grid"], Json({13, 9}));
+}
+
+TEST_P(LabWindow, AProgramShowsItsLaunchesAndCanBeStopped) {
+  write_text(folder / "course.h", kCourseHeader);
+  write_text(folder / "k.cu", kPrograms[0].source);
+  const Viewer viewer(folder, plain + Words{"k.cu"}, data());
+  const auto program_until = [&](const char* field, const std::string& part) {
+    return viewer.wait_for([&](const Json& s) {
+      const Json& program = s["lab"]["program"];
+      return !program.is_null() && program[field].dump().find(part) != std::string::npos;
+    })["lab"]["program"];
+  };
+  const Json ended = program_until("ending", "status 0, after 2 launches");
+  EXPECT_EQ(ended["output"].get<std::string>() + '\n', kPrograms[0].output);
+  program_until("drawn", "[[200,3],[200,1],[200,1]]");
+  viewer.click("second launch");
+  program_until("drawn", "[[200,1],[200,1],[200,1]]");
+
+  write_text(folder / "k.cu", changed(kPrograms[0].source, "col < width &&", ""));
+  EXPECT_EQ(program_until("ending", "has a fault")["line"], 6);
+
+  write_text(folder / "k.cu", "#include <cstdio>\nint main() { puts(\"here\"); while (true) {} }");
+  program_until("output", "here");
+  viewer.click("Stop");
+  program_until("ending", "was stopped.");
+}
+
+TEST_P(LabWindow, ARungOpensInTheLabAndItsBindingCanBeChanged) {
+  const Viewer viewer(folder, plain + Words{"--blur", "2", "--kernel", "tiled", "--tab", "source"},
+                      data());
+  viewer.click("Open in the Lab");
+  const Json lab = lab_until(viewer, "verdict", "right");
+  EXPECT_THAT(lab["file"].get<std::string>(), testing::EndsWith("blur-tiled.cu"));
+  EXPECT_THAT(lab["binding"].get<std::string>(), HasSubstr("radius=radius"));
+  viewer.click("binding");
+  viewer.type_into("bind", lab["binding"].get<std::string>() + ",radius=1");
+  lab_until(viewer, "verdict", "wrong_radius");
 }
 
 TEST_P(LabWindow, AResultFileIsWatched) {

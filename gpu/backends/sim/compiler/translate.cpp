@@ -127,6 +127,11 @@ class Translator {
   }
 
   void wrap_kernel(const Declaration& kernel) {
+    // The compiler says best what is wrong with one that is not closed.
+    const auto count = [&](const char* brace) {
+      return std::ranges::count(kernel.body, brace, &Token::text);
+    };
+    if (count("{") != count("}")) return;
     std::vector<std::string> declared;
     std::vector<std::string_view> names;
     std::string arguments;
@@ -144,7 +149,7 @@ class Translator {
             R"({{ gridlens_prepare("{}", {}, "{}", []({}) __attribute__((flatten)) -> void )",
             kernel.function_name(), files_[static_cast<std::size_t>(&first - tokens_.data())],
             fmt::join(names, ","), fmt::join(declared, ", ")));
-    if (kernel.body.back() == "}") put_after(kernel.body.back(), arguments + "); }");
+    put_after(kernel.body.back(), arguments + "); }");
   }
 
   /// Makes `extern __shared__ T name[];` another name for the launch's dynamic shared memory.
