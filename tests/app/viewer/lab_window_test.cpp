@@ -155,7 +155,6 @@ TEST_P(LabWindow, TheControlsAndTheSweepWorkOnTheKernel) {
   EXPECT_EQ(state["lab"]["rivals"][0] > 0, GetParam() == "cuda");
   EXPECT_EQ(state["lab"]["rivals"][1] > 0, GetParam() == "cuda");
   EXPECT_GT(state["lab"]["rivals"][2], 0);
-  EXPECT_EQ(state["lab"]["worst_line"], 11);
   expect_on_screen(viewer, "blur=2 round=zero");
 
   viewer.answer_dialog("ctrl+s", "mine.png");
@@ -212,7 +211,7 @@ TEST_P(LabWindow, ItOpensThoughTheInspectorWasHiddenAndAFailedSizeHasAWayBack) {
 TEST_P(LabWindow, AProgramShowsItsLaunchesAndCanBeStopped) {
   write_text(folder / "course.h", kCourseHeader);
   write_text(folder / "k.cu", kPrograms[0].source);
-  const Viewer viewer(folder, plain + Words{"k.cu"}, data());
+  const Viewer viewer(folder, plain + Words{"k.cu", "--tab", "lab"}, data());
   const auto program_until = [&](const char* field, const std::string& part) {
     return viewer.wait_for([&](const Json& s) {
       const Json& program = s["lab"]["program"];
@@ -242,8 +241,16 @@ TEST_P(LabWindow, ARungOpensInTheLabAndItsBindingCanBeChanged) {
   EXPECT_THAT(lab["file"].get<std::string>(), testing::EndsWith("blur-tiled.cu"));
   EXPECT_THAT(lab["binding"].get<std::string>(), HasSubstr("radius=radius"));
   viewer.click("binding");
-  viewer.type_into("bind", lab["binding"].get<std::string>() + ",radius=1");
+  viewer.click("bind");
+  viewer.press({"End"});
+  viewer.xdotool({"type", ",radius=1"});
+  viewer.press({"Return"});
   lab_until(viewer, "verdict", "wrong_radius");
+}
+
+TEST_P(LabWindow, TheLineThatWastesTheMostIsMarked) {
+  const Viewer viewer(folder, with_source(transpose(), {"--transpose"}), data());
+  EXPECT_EQ(lab_until(viewer, "worst_line", 5)["verdict"], "right");
 }
 
 TEST_P(LabWindow, AResultFileIsWatched) {
