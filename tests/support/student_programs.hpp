@@ -142,7 +142,7 @@ int main() {
   mix<<<1, 96>>>(values);
   print_hash(values, 96);
 })",
-                                              "b7c0a437\n"},
+                                              "715be60f\n"},
                                       Program{"groups", R"(#include "course.h"
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>

@@ -71,6 +71,11 @@ Diagnostic placed(std::span<const LogLine> from) {
           place->file == kOwnFile ? "" : place->file};
 }
 
+/// Of an error in what `framed` puts after the kernel.
+bool tells_of_open_brace(const std::string& text) {
+  return text.find('}') != std::string::npos || text.find("function body") != std::string::npos;
+}
+
 const char* lacking_feature(std::string_view name) {
   static const std::array<std::pair<std::regex, const char*>, 9> kLacking{{
       {std::regex("(tex|surf)[123]D\\w*|cuda(Texture|Surface)Object_t|cudaMallocArray|texture"),
@@ -158,15 +163,14 @@ std::vector<Diagnostic> read_diagnostics(std::string_view log, bool failed) {
     const Diagnostic diagnostic = placed(std::span(lines).subspan(i));
     if (diagnostic.file != kTailFile) {
       add_once(found, diagnostic);
-    } else if (diagnostic.error &&
-               (after.empty() || diagnostic.text.find('}') != std::string::npos)) {
+    } else if (diagnostic.error && (after.empty() || tells_of_open_brace(diagnostic.text))) {
       after = diagnostic.text;
     }
   }
   if (!failed || has_errors(found)) return found;
 
   std::string text = "the kernel cannot be launched as it is declared: " + after;
-  if (after.find('}') != std::string::npos) text = "the file ends before a } that is needed";
+  if (tells_of_open_brace(after)) text = "the file ends before a } that is needed";
   if (after.empty()) {  // From the assembler or the linker.
     text = "the compiler failed:";
     for (const std::string& line : split(log, "\n")) {

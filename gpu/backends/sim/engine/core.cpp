@@ -140,19 +140,32 @@ Context& Core::run_new_lanes() {
   }
 }
 
+u32 Core::complete_groups(std::span<const Lane> warp, u32 waiting, u32 alive) {
+  u32 complete = 0;
+  u32 mismatched = 0;
+  for (u32 rest = waiting; rest != 0;) {
+    const u32 mask = warp[static_cast<std::size_t>(std::countr_zero(rest))].mask & alive;
+    u32 group = 0;
+    for_each_lane(rest,
+                  [&](std::size_t i) { group |= ((warp[i].mask & alive) == mask ? 1U : 0U) << i; });
+    if (group == mask) complete |= group;
+    if ((mask & ~waiting) == 0) mismatched |= group;
+    rest &= ~group;
+  }
+  // Masks that disagree are undefined in CUDA, and a GPU mostly lets them pass.
+  return complete != 0 ? complete : mismatched;
+}
+
 /// Returns whether any lane of the warp can run.
 bool Core::release_lanes(std::size_t index, std::span<Lane> warp) {
   const u32 waiting = lanes_in(warp, State::kAtWarpBarrier);
   const u32 converging = lanes_in(warp, State::kConverging);
   const u32 ready = lanes_in(warp, State::kReady);
   const u32 alive = waiting | converging | ready | lanes_in(warp, State::kAtBlockBarrier);
-  u32 released = 0;
-  for_each_lane(waiting, [&](std::size_t i) {
-    Lane& lane = warp[i];
-    if ((lane.mask & alive & ~waiting) != 0) return;
-    lane.mask &= alive;
-    lane.exchanged = lane.value;
-    released |= 1U << i;
+  u32 released = complete_groups(warp, waiting, alive);
+  for_each_lane(released, [&](std::size_t i) {
+    warp[i].mask &= alive;
+    warp[i].exchanged = warp[i].value;
   });
   if (released != 0) watch_.pass_warp_barrier(index);
   if ((released | ready) == 0 || turn_over_) {

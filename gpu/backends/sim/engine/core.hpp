@@ -118,6 +118,8 @@ class Core {
   void merge_log(u32 unfinished);
   void wait(State state, Caller caller);
   void take_stock(Caller caller);
+  /// The waiting lanes whose mask's other lanes wait too, with the same mask.
+  static u32 complete_groups(std::span<const Lane> warp, u32 waiting, u32 alive);
   bool release_lanes(std::size_t index, std::span<Lane> warp);
   /// Returns whether any lane goes on.
   bool release_block();
