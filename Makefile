@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 ALL_GPUS ?= OFF
 BUILD := build$(if $(filter-out release,$(PRESET)),-$(PRESET))
 
-.PHONY: all configure run test bench lint analyze fuzz install package bundle for-all-gpus clean
+.PHONY: all configure run test bench bench-cpu lint analyze fuzz install package bundle for-all-gpus clean
 
 all: configure
 	cmake --build $(BUILD) --target gridlens
@@ -28,6 +28,15 @@ test: configure
 bench: configure
 	cmake --build $(BUILD) --target gridlens-peers
 	$(BUILD)/gridlens-peers bench $(ARGS)
+ifeq ($(ARGS),)
+	@$(MAKE) --no-print-directory bench-cpu
+endif
+
+bench-cpu: all
+	@third_party/install-packages peers
+	third_party/install-python $(BUILD) opencv-python-headless~=5.1 halide~=21.0
+	$(BUILD)/python/bin/python app/bench/peers/cpu.py $(BUILD)/gridlens
+	app/bench/peers/commands $(BUILD)/gridlens
 
 lint analyze:
 	@third_party/install-packages lint

@@ -9,6 +9,7 @@
 #include "gpu/core/device_lease.hpp"
 #include "gpu/core/support/error.hpp"
 #include "gpu/filters/pool/pool.hpp"
+#include "gpu/filters/resize/resize.hpp"
 
 namespace gridlens {
 
@@ -30,7 +31,7 @@ Filterer::Result Filterer::filter(const std::shared_ptr<const Image>& source,
     std::optional<DeviceLease> lease;
     if (backend.device().gpu) lease.emplace();
     backend.load(source);
-    result.product = backend.produce(backend.plan(settings));
+    result.product = backend.produce(backend.plan(settings.keeping_floats()));
   };
   try {
     run_on(*backend_);
@@ -41,6 +42,14 @@ Filterer::Result Filterer::filter(const std::shared_ptr<const Image>& source,
     backend_ = choose_backend(choice_).backend;  // After a fault, that is the CPU.
   }
   return result;
+}
+
+bool is_modelled(const Settings& settings) {
+  using filters::resize::Values;
+  return settings.steps.find_if([](const Step& step) {
+    return step.values.holds<Values>() &&
+           step.as<Values>().sampler == filters::resize::Sampler::kHardware;
+  }) != nullptr;
 }
 
 void halve(Pyramid& pyramid, bool opaque) {

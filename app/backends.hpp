@@ -36,6 +36,9 @@ class Filterer {
   std::unique_ptr<Backend> backend_;
 };
 
+/// Whether a step samples by a texture unit, which the CPU only models.
+bool is_modelled(const Settings& settings);
+
 /// Makes a pyramid's smaller levels from its picture.
 void halve(Pyramid& pyramid, bool opaque);
 

@@ -19,7 +19,7 @@ Settings for_saving(Settings settings, const SavedFormat& format) {
 Picture source_for(Picture picture, const SavedFormat& format) {
   if (const ColourSpace* const own = picture.traits->own_colours();
       own != nullptr && format.is(".dds")) {
-    picture.image = std::make_shared<const Image>(own->in_srgb(*picture.image));
+    picture.image = std::make_shared<Image>(own->in_srgb(*picture.image));
   }
   return picture;
 }

@@ -22,7 +22,7 @@ set(watching_GNU -fsanitize=thread -fsanitize-coverage=trace-pc --param=tsan-dis
     --param=tsan-instrument-func-entry-exit=0 -fno-tree-sra -fno-thread-jumps -fno-tree-dominator-opts
     -fno-tree-ch -fno-reorder-blocks -fno-defer-pop -fexpensive-optimizations -Wno-tsan)
 set(watching_Clang -fsanitize=thread -fsanitize-coverage=trace-pc,no-prune -fno-sanitize-thread-func-entry-exit
-    -fno-optimize-sibling-calls "SHELL:-mllvm -tsan-distinguish-volatile"
+    -fno-optimize-sibling-calls -gdwarf-aranges "SHELL:-mllvm -tsan-distinguish-volatile"
     "SHELL:-mllvm -tsan-instrument-read-before-write")
 foreach(compiler GNU Clang)
   string(REPLACE "SHELL:" "" flags "${watching_${compiler}}")
@@ -80,8 +80,8 @@ file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS backends/cuda/*.cpp backends/cu
 list(FILTER cuda_sources EXCLUDE REGEX "/no_cuda.cpp$")
 add_library(gridlens_cuda STATIC ${cuda_sources} ${filter_cuda_kernels})
 # Tuned kernels share arithmetic with the CPU, and must give the same bits: they fuse a multiply and
-# an add only where they say so.
-set_source_files_properties(${filter_cuda_kernels} PROPERTIES COMPILE_OPTIONS --fmad=false)
+# an add only where they say so. A spilled register is a warning, and so fails a strict build.
+set_source_files_properties(${filter_cuda_kernels} PROPERTIES COMPILE_OPTIONS "--fmad=false;-Xptxas=--warn-on-spills")
 set_source_files_properties(backends/cuda/user_kernel/library.cpp PROPERTIES
                             COMPILE_DEFINITIONS GRIDLENS_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 add_dependencies(gridlens_cuda gridlens_registers)

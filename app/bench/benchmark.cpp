@@ -1,6 +1,7 @@
 #include "app/bench/benchmark.hpp"
 
 #include <fmt/core.h>
+#include "app/backends.hpp"
 
 #include <cstdlib>
 
@@ -28,15 +29,6 @@ std::shared_ptr<const Image> corner_of(const Image& source) {
     if (source.deep()) std::copy_n(source.floats().row(y), corner.width(), corner.floats().row(y));
   }
   return std::make_shared<const Image>(std::move(corner));
-}
-
-/// Whether it has the texture unit's weights, which the CPU only models.
-bool is_modelled(const Settings& settings) {
-  using filters::resize::Values;
-  return settings.steps.find_if([](const Step& step) {
-    return step.values.holds<Values>() &&
-           step.as<Values>().sampler == filters::resize::Sampler::kHardware;
-  }) != nullptr;
 }
 
 /// In codes, over the colours of two pictures of one size.

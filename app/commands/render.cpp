@@ -11,6 +11,7 @@
 #include "app/lab/console.hpp"
 #include "app/saving_rules.hpp"
 #include "gpu/backends/cpu/cpu.hpp"
+#include "gpu/core/support/stopwatch.hpp"
 
 namespace gridlens {
 namespace {
@@ -20,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr i64 kBudgetBytes = 2'000'000'000;
 
 /// At the peak: the source, the result, and the samples and file that are made of that.
-constexpr i64 bytes_in_hand(Size size, bool floats) { return size.area() * (floats ? 56 : 12); }
+constexpr i64 bytes_in_hand(Size size, bool floats) { return size.area() * (floats ? 40 : 12); }
 
 void print_errors(const std::string& name, const Errors& errors) {
   fmt::print(
@@ -29,6 +30,9 @@ void print_errors(const std::string& name, const Errors& errors) {
       name, errors.largest, errors.mean, errors.bias, name_of(errors.unit, kErrorUnitNames),
       errors.odd[0], errors.odd[1], errors.odd[2], errors.unmatched);
 }
+
+/// Whether it is how a GPU does it that is asked for.
+bool is_about_gpu(const Settings& settings) { return settings.teaches() || is_modelled(settings); }
 
 /// Each thread takes a file from start to end, and the back end in its turn. So some decode and
 /// encode while one filters.
@@ -43,18 +47,18 @@ class Batch {
         failures_(inputs_.size()),
         left_out_(inputs_.size()),
         bar_(inputs_.size()) {
-    if (job.source.empty()) {
-      filterer_ = std::make_unique<Filterer>(job.backend);
-    } else {
+    if (!job.source.empty()) {
       own_.emplace(locating_faults(job, [&] { return compile_source(job); }));
+    } else if (job.backend == BackendChoice::kAuto ? is_about_gpu(job.settings)
+                                                   : job.backend != BackendChoice::kCpu) {
+      filterer_ = std::make_unique<Filterer>(job.backend);
     }
   }
 
   /// Returns the failures' messages, in the order of the inputs.
   std::vector<std::string> run() {
     {
-      std::vector<std::jthread> threads(
-          std::min(inputs_.size(), static_cast<std::size_t>(cpu_threads()) + 1));
+      std::vector<std::jthread> threads(thread_count());
       for (std::jthread& thread : threads) thread = std::jthread([this] { serve(); });
     }
     tell_left_out();
@@ -84,8 +88,38 @@ class Batch {
     }
   }
 
-  Filterer::Result filter(const std::shared_ptr<const Image>& source, const Settings& settings) {
+  /// CUDA takes half a second to start, and a picture's way there and back takes time too.
+  void start_cuda_if_it_repays(float cpu_ms, Size size) {
+    constexpr float kStartMs = 1500;  // With room for a wrong guess.
+    constexpr float kPixelsPerMs = 200'000;
     const std::scoped_lock turn(backend_mutex_);
+    const auto left = static_cast<float>(inputs_.size() - std::min(inputs_.size(), next_.load()));
+    // The CPU has been filtering so many pictures at once, and the GPU would take them in turn.
+    const float saved = (cpu_ms / static_cast<float>(thread_count())) -
+                        (static_cast<float>(size.area()) / kPixelsPerMs);
+    if (job_->backend != BackendChoice::kAuto || left * saved < kStartMs ||
+        std::exchange(asked_for_cuda_, true))
+      return;
+    if (choose_backend(BackendChoice::kAuto).backend->device().gpu)
+      filterer_ = std::make_unique<Filterer>(job_->backend);
+  }
+
+  [[nodiscard]] std::size_t thread_count() const {
+    return std::min(inputs_.size(), static_cast<std::size_t>(cpu_threads()) + 1);
+  }
+
+  /// It takes the picture's image.
+  Filterer::Result filter(Picture& picture, const Settings& settings) {
+    std::unique_lock turn(backend_mutex_);
+    if (!own_ && !filterer_) {
+      turn.unlock();
+      const Size size = picture.image->size();
+      const Stopwatch watch;
+      Product product = filter_on_cpu(take_image(picture), settings);
+      start_cuda_if_it_repays(watch.milliseconds(), size);
+      return {std::move(product), {}};
+    }
+    const std::shared_ptr<const Image> source = std::move(picture.image);
     if (!own_) return filterer_->filter(source, settings);
     own_->load(source);
     Product product =
@@ -117,36 +151,40 @@ class Batch {
   void render_one(std::size_t index, Progress& progress) {
     const std::string& name = inputs_[index];
     const fs::path& output = outputs_[index];
-    const Picture picture = load_input(*job_, name, progress);
+    Picture picture = load_input(*job_, name, progress);
     if (const std::string why = why_irreplaceable(picture, output); !why.empty()) {
       throw Error(fmt::format("cannot save over '{}': {}", name, why));
     }
     const SavedFormat& format = format_of(output, picture);
     Settings settings = for_saving(job_->settings, format);
-    const std::shared_ptr<const Image> source = source_for(picture, format).image;
+    settings.own = own_.has_value();
+    SaveOptions saving = options_->errors ? SaveOptions{} : save_options(picture, settings, output);
+    settings.own = false;
+    picture = source_for(std::move(picture), format);
+    const bool drops_alpha = settings.steps.end_in_codec() && !describe(*picture.image).opaque;
+    const std::shared_ptr<const Image> source = options_->errors ? picture.image : nullptr;
     auto [product, remark] = naming("filter", name, [&] {
-      if (const auto problem = settings.steps.useless_region(source->size())) throw Error(*problem);
+      if (const auto problem = settings.steps.useless_region(picture.image->size()))
+        throw Error(*problem);
       if (options_->errors) require_measurable(source->size(), settings);
-      return filter(source, settings);
+      return filter(picture, settings);
     });
     const auto say = [&](std::string_view words) {
       bar_.say(fmt::format("'{}': {}", name, words));
     };
     if (!remark.empty()) say(remark);
     if (picture.traits->cut_short) say("the file is cut short, so its last rows may be wrong");
-    if (settings.steps.end_in_codec() && !describe(*source).opaque) say(kBc1DropsAlpha);
+    if (drops_alpha) say(kBc1DropsAlpha);
 
-    SaveOptions saving;
     if (const auto unit = options_->errors) {
       Errors errors = measure_errors(*source, settings, product.image, *unit);
       print_errors(name, errors);
       product.image = std::move(errors.map);
     } else {
-      settings.own = own_.has_value();
-      saving = save_options(picture, settings, output);
       saving.blocks = product.blocks;
       filter_matte(saving.traits, settings);
     }
+    saving.release_image = [&image = product.image] { image = {}; };
     left_out_[index] = save(product.image, output, format, with_flags(saving));
     if (picture.layers > 1 && !job_->layer) {
       bar_.say(fmt::format("'{}' holds only the first of {} layers; --layer picks another",
@@ -187,7 +225,8 @@ class Batch {
   std::vector<std::string> failures_;
   std::vector<std::vector<std::string>> left_out_;
   std::atomic<std::size_t> next_ = 0;
-  std::unique_ptr<Filterer> filterer_;
+  std::unique_ptr<Filterer> filterer_;  ///< Null while each thread filters on the CPU by itself.
+  bool asked_for_cuda_ = false;
   std::optional<UserBackend> own_;  ///< The user's kernel, which runs in the filterer's place.
   std::mutex backend_mutex_;
   MemoryBudget budget_{kBudgetBytes};

@@ -65,7 +65,7 @@ Picture decode(const std::string& name, const std::shared_ptr<const InputFile>& 
   std::ranges::replace_if(delays, [](int ms) { return ms <= 10; }, 100);
   const bool timed = std::ssize(delays) == decoded.layers;
   return {name,
-          std::make_shared<const Image>(std::move(decoded.image)),
+          std::make_shared<Image>(std::move(decoded.image)),
           reader.format,
           decoded.depth,
           decoded.layers,
@@ -82,14 +82,14 @@ Picture paint(const std::string& name, int layer) {
   picture.name = name;
   picture.format = "sample";
   if (sample.animate == nullptr) {
-    picture.image = std::make_shared<const Image>(sample.paint(sample.size));
+    picture.image = std::make_shared<Image>(sample.paint(sample.size));
     picture.depth = picture.image->deep() ? 32 : 8;
     return picture;
   }
   picture.layers = Sample::kFrames;
   picture.layer = std::min(layer, Sample::kFrames - 1);
   picture.delays_ms = std::make_shared<const std::vector<int>>(Sample::kFrames, Sample::kDelayMs);
-  picture.image = std::make_shared<const Image>(
+  picture.image = std::make_shared<Image>(
       sample.animate(sample.size, static_cast<float>(picture.layer) / Sample::kFrames));
   return picture;
 }
@@ -143,11 +143,16 @@ bool looks_like_picture(const std::filesystem::path& path) {
   return is_picture_ending(ending) || (!usual && begins_as_picture(path));
 }
 
+Image take_image(Picture& picture) {
+  const std::shared_ptr<const Image> image = std::move(picture.image);
+  return image.use_count() == 1 ? std::move(const_cast<Image&>(*image)) : image->clone();
+}
+
 Picture resized(Picture picture, std::optional<Size> size) {
   if (!size || *size == picture.image->size()) return picture;
   const auto scaled = [&](const Image& image) {
     return naming("resize", picture.name,
-                  [&] { return std::make_shared<const Image>(scale_to_cover(image, *size)); });
+                  [&] { return std::make_shared<Image>(scale_to_cover(image, *size)); });
   };
   picture.image = scaled(*picture.image);
   FileTraits traits = *picture.traits;

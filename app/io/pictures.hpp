@@ -43,6 +43,9 @@ bool begins_as_picture(const std::filesystem::path& path);
 /// a whole folder.
 bool looks_like_picture(const std::filesystem::path& path);
 
+/// Leaves the picture without one. It is copied only if another has it too.
+Image take_image(Picture& picture);
+
 /// Scaled to cover a size, if one is given, and cut to it about its middle.
 Picture resized(Picture picture, std::optional<Size> size);
 

@@ -73,6 +73,7 @@ KernelBuild KernelRunner::build(const KernelText& source) {
     const KernelFlags flags = source.flags.over(KernelFlags::in(source.text));
     const DeviceCode code = device_code(source.text, source.folder, flags.entry);
     made = gpu_ ? build_for_gpu(code) : build_for_simulator(code);
+    std::ranges::copy(code.warnings, std::back_inserter(made.diagnostics));
     made.entry = code.entry;
     made.line = code.line;
     made.flags = flags;

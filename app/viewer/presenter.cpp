@@ -9,22 +9,35 @@
 namespace gridlens {
 
 Presenter::Presenter(ui::Texture& texture, Backend& backend, DisplayPath wanted)
-    : texture_(&texture),
-      backend_(&backend),
-      wanted_(backend.device().gpu ? wanted : DisplayPath::kHost) {}
+    : texture_(&texture), backend_(&backend), wanted_(wanted) {}
 
-bool Presenter::might_share(Size size) const {
-  return wanted_ != DisplayPath::kHost && size != refused_ &&
-         std::max(size.width, size.height) <= most_side_;
-}
+bool Presenter::might_hold(Size size) const { return backend_->device().gpu && size != refused_; }
 
 bool Presenter::resize(Size size) {
-  if (!might_share(size)) return false;
-  if (shared_ && size == texture_->size()) return true;
-  shared_.reset();  // A registered texture must not be reallocated.
+  if (!might_hold(size)) return false;
+  if (held_ && size == size_) return true;
+  held_.reset();  // A registered texture must not be reallocated.
+  unshared_.reset();
+  size_ = size;
+  if (wanted_ != DisplayPath::kHost) share(size);
+  if (held_) return true;
+  try {
+    held_ = unshared_ = make_unshared_texture(size);
+    if (texture_->size().area() > 1) texture_->resize({1, 1});
+  } catch (const GpuError&) {
+    refused_ = size;
+  }
+  return held_ != nullptr;
+}
+
+void Presenter::share(Size size) {
+  if (std::max(size.width, size.height) > most_side_) {
+    why_ = fmt::format("a texture holds at most {} pixels a side", most_side_);
+    return;
+  }
   try {
     texture_->resize(size);
-    shared_ = share_texture(texture_->name());
+    held_ = share_texture(texture_->name());
     worked_ = true;
   } catch (const GpuError& error) {
     why_ = error.what();
@@ -32,20 +45,16 @@ bool Presenter::resize(Size size) {
   } catch (const Error& error) {
     why_ = error.what();
   }
-  if (!shared_) refused_ = size;
-  return shared_ != nullptr;
 }
 
-void Presenter::release(Size size) {
-  if (wanted_ != DisplayPath::kHost && size != refused_) {
-    why_ = fmt::format("a texture holds at most {} pixels a side", most_side_);
-  }
-  shared_.reset();
+void Presenter::release() {
+  held_.reset();
+  unshared_.reset();
   if (texture_->size().area() > 1) texture_->resize({1, 1});
 }
 
 Report Presenter::run(const Plan& plan) {
-  if (path() == DisplayPath::kInterop) return shared_->run(*backend_, plan);
+  if (path() != DisplayPath::kCopy) return held_->run(*backend_, plan);
   const Report report = backend_->run(plan, {}).value_or(Report{});
   copy_result();
   return report;

@@ -9,35 +9,43 @@
 
 namespace gridlens {
 
-/// Gets a back end's result into the texture by interop, and says where that does not work.
+/// Keeps a GPU's result in a texture: OpenGL's by interop or, where that does not work, CUDA's own.
 class Presenter {
  public:
   /// The path that is in use may be another than the one that is wanted.
   Presenter(ui::Texture& texture, Backend& backend, DisplayPath wanted);
 
-  [[nodiscard]] DisplayPath path() const { return shared_ ? wanted_ : DisplayPath::kHost; }
+  [[nodiscard]] DisplayPath path() const {
+    return held_ && !unshared_ ? wanted_ : DisplayPath::kHost;
+  }
+  [[nodiscard]] bool holds_result() const { return held_ != nullptr; }
+  /// Null unless the texture is CUDA's own.
+  [[nodiscard]] std::shared_ptr<DevicePicture> unshared() const { return unshared_; }
   /// Why frames go through the host.
   [[nodiscard]] const std::string& why() const { return why_; }
 
   /// Whether `resize` is worth trying.
-  [[nodiscard]] bool might_share(Size size) const;
+  [[nodiscard]] bool might_hold(Size size) const;
   /// Readies the texture for a result, and returns whether CUDA can write it.
   bool resize(Size size);
-  /// Frees the texture, now that a result of this size has come through the host.
-  void release(Size size);
+  /// Frees the texture, now that a whole result has come to the host.
+  void release();
 
-  /// With interop: runs a tuned plan of the texture's size into it.
+  /// Runs a tuned plan of the texture's size into it.
   Report run(const Plan& plan);
-  /// With interop: copies the last result into it.
-  void copy_result() { shared_->copy_result(*backend_); }
-  /// With interop.
-  Histogram histogram() { return shared_->histogram(*backend_, texture_->size()); }
+  /// Copies the last result into it.
+  void copy_result() { held_->copy_result(*backend_); }
+  Histogram histogram() { return held_->histogram(*backend_, size_); }
 
  private:
+  void share(Size size);
+
   ui::Texture* texture_;
   Backend* backend_;
   DisplayPath wanted_;
-  std::unique_ptr<SharedTexture> shared_;
+  std::shared_ptr<SharedTexture> held_;
+  std::shared_ptr<UnsharedTexture> unshared_;  ///< The same, if it is one.
+  Size size_;
   int most_side_ = ui::Texture::max_side();
   bool worked_ = false;
   Size refused_;  ///< The last size that there was no room for.

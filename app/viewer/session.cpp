@@ -254,7 +254,7 @@ void Session::launch_built_in() {
     land();
     return;
   }
-  pending_.to_host = !presenter_->might_share(size);
+  pending_.to_host = !presenter_->might_hold(size);
   // The last but one's memory serves again, unless it is still being read or is far too much.
   const bool serves = back_.use_count() == 1 && back_->own.capacity() / 4 <= padded_bytes(size);
   if (pending_.to_host && !serves) back_ = std::make_shared<Pyramid>();
@@ -300,13 +300,14 @@ void Session::collect() {
 void Session::land() {
   ViewerState& state = *state_;
   if (pending_.to_host) {
-    presenter_->release(pending_.plan.result_size());
+    presenter_->release();
     std::swap(front_, back_);
     if (back_ && back_->lent) back_.reset();  // It would keep the last picture alive.
   } else {
     front_ = back_ = nullptr;
   }
-  canvas_image_->show(front_, pending_.plan.source().opaque && !pending_.ran.own);
+  canvas_image_->show(front_, pending_.plan.source().opaque && !pending_.ran.own,
+                      presenter_->unshared());
   describe_device();
   if (pending_.ran.own || !pending_.settings.own) state.results.lab.fault.reset();
   if (pending_.ran.own) state.results.lab.notes = own_->notes();
@@ -420,7 +421,7 @@ std::function<Session::Output()> Session::result(const Picture& picture,
 }
 
 std::optional<Histogram> Session::texture_histogram() {
-  if (presenter_->path() == DisplayPath::kHost || flying_ || chore_.busy()) return std::nullopt;
+  if (!presenter_->holds_result() || flying_ || chore_.busy()) return std::nullopt;
   try {
     return presenter_->histogram();
   } catch (const GpuError& error) {

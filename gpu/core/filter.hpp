@@ -101,6 +101,8 @@ struct Traits {
   bool measures = false;        ///< It depends on Statistics of its whole input.
   bool rounds = true;           ///< It makes new values, and not only copies and zeros.
   Accuracy accuracy = Accuracy::kExact;
+  /// Of a stencil whose result is the same in any band of rows: how far it reads up and down.
+  std::optional<int> reach{};
   std::optional<int> user_radius{};  ///< What the user's kernel is given as `radius`.
 };
 
@@ -122,6 +124,8 @@ struct Fusion {
   bool reads_one_channel = false;        ///< It is faster on Format::kGrey or kGreyAlpha.
   bool takes_transpose = false;          ///< It can write its result transposed.
   bool commutes_with_transpose = false;  ///< This holds for its teaching kernels too.
+  bool takes_light =
+      false;  ///< On a GPU it can decode bytes, and encode its result to the nearest.
 };
 
 /// One of a filter's teaching kernels. Its `ladder` lists them, from the plainest to the fastest.

@@ -64,7 +64,7 @@ struct Pass {
   Format in_format = Format::kRgba;
   Format out_format = Format::kRgba;
   bool opaque = true;
-  bool light = false;  ///< Whether its pixels are linear light.
+  bool light = false;  ///< Whether it works in linear light, which it decodes from bytes.
   float gain = 1;      ///< See Weighting.
   Border border = Border::kShrink;
   Rounding rounding = Rounding::kNearest;

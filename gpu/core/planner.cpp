@@ -52,6 +52,10 @@ Plan Planner::plan(const Settings& settings, const ImageInfo& image, const GpuMo
   planner.simulated_ = simulated;
   Operations operations = planner.operations();
   fuse(operations, is_float(planner.working_));
+  if (planner.stays_in_bytes(operations)) {
+    planner.working_ = Format::kRgba;
+    planner.light_ = true;
+  }
   planner.enter_working_format();
   for (const Operation& operation : operations) planner.lower(operation);
   if (is_float(planner.format_)) planner.round_to_bytes();
@@ -95,6 +99,12 @@ Operations Planner::operations() const {
     if (group.region && all.size() > first) all.push_back({.group = &group});
   }
   return all;
+}
+
+bool Planner::stays_in_bytes(const Operations& operations) const {
+  return settings_->linear && settings_->precision == Precision::kAuto &&
+         format_ == Format::kRgba && settings_->rounding == Rounding::kNearest && tunes_for_gpu() &&
+         operations.size() == 1 && operations.front().fusion.takes_light;
 }
 
 Pass Planner::begin_pass(std::string_view name) const {

@@ -33,6 +33,8 @@ class Planner {
   Planner(const Settings& settings, const ImageInfo& image, const GpuModel* gpu);
 
   [[nodiscard]] Operations operations() const;
+  /// Whether one kernel works in linear light from bytes to bytes, so that no floats are stored.
+  [[nodiscard]] bool stays_in_bytes(const Operations& operations) const;
   [[nodiscard]] Pass begin_pass(std::string_view name) const;
   void lower(const Operation& operation);
   void end_region(const Region& region);

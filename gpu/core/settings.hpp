@@ -69,6 +69,13 @@ struct Settings {
     return linear || deep || precision == Precision::kF32 ? Format::kFloat : Format::kRgba;
   }
 
+  /// With a precision at which every back end stores linear light in floats.
+  [[nodiscard]] Settings keeping_floats() const {
+    Settings kept = *this;
+    if (linear && precision == Precision::kAuto) kept.precision = Precision::kF32;
+    return kept;
+  }
+
   [[nodiscard]] Size result_size(Size source) const { return steps.geometry(source).size; }
 
   /// Whether the result is the source's own bytes.

@@ -68,7 +68,10 @@ class FloatKernels : public testing::TestWithParam<std::string> {
     source = std::make_shared<const Image>(std::move(image));
     backend_->load(source);
   }
-  Product produce(const Settings& settings) { return backend_->produce(backend_->plan(settings)); }
+  Backend& backend() { return *backend_; }
+  Product produce(const Settings& settings) {
+    return backend_->produce(backend_->plan(settings.keeping_floats()));
+  }
   Image result(const std::string& words) { return produce(settings_of(words)).image; }
   Axis axis() {
     const Report report =

@@ -19,7 +19,9 @@ bool holds(const Region& outer, const Region& inner) {
 
 }  // namespace
 
-void CanvasImage::show(std::shared_ptr<const Pyramid> pyramid, bool opaque) {
+void CanvasImage::show(std::shared_ptr<const Pyramid> pyramid, bool opaque,
+                       std::shared_ptr<DevicePicture> on_device) {
+  on_device_ = std::move(on_device);
   pyramid_ = std::move(pyramid);
   opaque_ = opaque;
   uploaded_.reset();
@@ -27,13 +29,17 @@ void CanvasImage::show(std::shared_ptr<const Pyramid> pyramid, bool opaque) {
 
 View<const Rgba> CanvasImage::read(const Region& region) {
   if (pyramid_) return part_of(pyramid_->level(0), region);
+  if (const auto fetched = on_device_ ? on_device_->fetch(0, region) : View<const Rgba>{};
+      fetched.data != nullptr)
+    return fetched;
   read_back_.reshape(region.size);
-  whole_.read(region.corner, read_back_);
+  if (!on_device_) whole_.read(region.corner, read_back_);
   return part_of(read_back_, {{}, region.size});
 }
 
 CanvasImage::Patch CanvasImage::patch_for(const Transform& view, double finest) {
-  if (!pyramid_) return {whole_.name(), 0, {{}, whole_.size()}};
+  if (!pyramid_ && !on_device_) return {whole_.name(), 0, {{}, whole_.size()}};
+  if (on_device_) finest = 1;  // It is sent again in every frame.
   constexpr int kSampleReach = 4;
   constexpr int kPanReach = 64;
   int level = std::clamp(std::ilogb(1 / (view.zoom * finest)), 0, Pyramid::kTop);
@@ -51,7 +57,9 @@ CanvasImage::Patch CanvasImage::patch_for(const Transform& view, double finest) 
     part_.resize(
         {std::max(room.width, region.size.width), std::max(room.height, region.size.height)});
   }
-  part_.upload(part_of(pyramid_->level(level), region));
+  const auto pixels =
+      on_device_ ? on_device_->fetch(level, region) : part_of(pyramid_->level(level), region);
+  if (pixels.data != nullptr) part_.upload(pixels);
   return uploaded_.emplace(Patch{part_.name(), level, region});
 }
 

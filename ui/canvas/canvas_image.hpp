@@ -2,14 +2,16 @@
 
 #include <optional>
 
+#include "gpu/core/pixels/device_picture.hpp"
 #include "gpu/core/pixels/pyramid.hpp"
 #include "ui/canvas/transform.hpp"
 #include "ui/platform/texture.hpp"
 
 namespace gridlens::ui {
 
-/// A picture for the canvas. It is either a whole texture, which CUDA writes, or a pyramid on the
-/// host, of which OpenGL gets only what is in sight; then no texture limits its size.
+/// A picture for the canvas. It is a whole texture, which CUDA writes; or else a pyramid on the
+/// host or a picture on a GPU, of which OpenGL gets only what is in sight, so no texture limits its
+/// size.
 class CanvasImage {
  public:
   /// The part of a level that lies in a texture's top left corner.
@@ -20,11 +22,15 @@ class CanvasImage {
   };
 
   [[nodiscard]] Texture& texture() { return whole_; }
-  /// With no pyramid, it shows the texture.
-  void show(std::shared_ptr<const Pyramid> pyramid, bool opaque);
+  /// With neither, it shows the texture.
+  void show(std::shared_ptr<const Pyramid> pyramid, bool opaque,
+            std::shared_ptr<DevicePicture> on_device = {});
 
   [[nodiscard]] const std::shared_ptr<const Pyramid>& pyramid() const { return pyramid_; }
-  [[nodiscard]] Size size() const { return pyramid_ ? pyramid_->level(0).size() : whole_.size(); }
+  [[nodiscard]] Size size() const {
+    if (on_device_) return on_device_->size();
+    return pyramid_ ? pyramid_->level(0).size() : whole_.size();
+  }
   [[nodiscard]] bool opaque() const { return opaque_; }
   /// The pixels of a region that is not empty. They are valid until the next call.
   View<const Rgba> read(const Region& region);
@@ -35,6 +41,7 @@ class CanvasImage {
  private:
   Texture whole_;
   std::shared_ptr<const Pyramid> pyramid_;
+  std::shared_ptr<DevicePicture> on_device_;
   bool opaque_ = true;
   Texture part_;
   std::optional<Patch> uploaded_;

@@ -2,16 +2,6 @@
 add_executable(gridlens-peers EXCLUDE_FROM_ALL main.cpp stb_dxt.cpp)
 target_link_libraries(gridlens-peers PRIVATE gridlens_app gridlens_cuda PkgConfig::stb TBB::tbb)
 
-find_path(OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv5 opencv4)
-find_library(OPENCV_CORE opencv_core)
-find_library(OPENCV_IMGPROC opencv_imgproc)
-if(OPENCV_INCLUDE AND OPENCV_CORE AND OPENCV_IMGPROC)
-  message(STATUS "gridlens: the benchmark's peers include OpenCV")
-  target_sources(gridlens-peers PRIVATE opencv.cpp)
-  target_include_directories(gridlens-peers SYSTEM PRIVATE ${OPENCV_INCLUDE})
-  target_link_libraries(gridlens-peers PRIVATE ${OPENCV_IMGPROC} ${OPENCV_CORE})
-endif()
-
 if(GRIDLENS_HAS_CUDA)
   # NPP comes with a full toolkit; -DNPP_ROOT=FOLDER finds a separate one.
   find_path(NPP_INCLUDE npp.h HINTS ${NPP_ROOT}/include ${CUDAToolkit_INCLUDE_DIRS})

@@ -6,6 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include <tbb/parallel_for.h>
+
+#include "app/io/decoding/decoders.hpp"
 #include "app/io/saving/encoders.hpp"
 
 namespace gridlens {
@@ -48,12 +51,12 @@ struct Compressor : jpeg_compress_struct {
   std::string bytes;
 };
 
-}  // namespace
-
-std::string to_jpeg(Raster& raster, Encoding& encoding, Progress& progress) {
+/// A whole file of some rows. `restarts` is the blocks between restart markers, or 0.
+std::string encode_rows(Raster& raster, const Encoding& encoding, int first, int rows, int restarts,
+                        const std::function<void()>& on_row) {
   Compressor jpeg;
   jpeg.image_width = static_cast<JDIMENSION>(raster.size.width);
-  jpeg.image_height = static_cast<JDIMENSION>(raster.size.height);
+  jpeg.image_height = static_cast<JDIMENSION>(rows);
   jpeg.input_components = raster.channels;
   jpeg.in_color_space = raster.grey() ? JCS_GRAYSCALE : JCS_RGB;
   jpeg_set_defaults(&jpeg);
@@ -68,15 +71,55 @@ std::string to_jpeg(Raster& raster, Encoding& encoding, Progress& progress) {
     jpeg.X_density = whole(resolution->across);
     jpeg.Y_density = whole(resolution->down);
   }
+  jpeg.restart_interval = static_cast<unsigned>(restarts);
   jpeg_start_compress(&jpeg, TRUE);
   while (jpeg.next_scanline < jpeg.image_height) {
-    progress.report(jpeg.next_scanline, jpeg.image_height);
-    JSAMPROW row = &raster.as<u8>()[jpeg.next_scanline * raster.row_bytes()];
+    on_row();
+    JSAMPROW row =
+        &raster
+             .as<u8>()[(static_cast<std::size_t>(first) + jpeg.next_scanline) * raster.row_bytes()];
     jpeg_write_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_compress(&jpeg);
-  if (encoding.has_tags()) encoding.embed_in(jpeg.bytes);
   return std::move(jpeg.bytes);
+}
+
+/// Where the segment with that marker begins.
+std::size_t segment_in(const std::string& file, char marker) {
+  std::size_t at = 2;
+  while (file.at(at + 1) != marker) at += 2 + big_endian(file, at + 2, 2);
+  return at;
+}
+
+}  // namespace
+
+// Each band of rows is encoded on a core of its own. With restart markers between them, their data
+// are those of one file.
+std::string to_jpeg(Raster& raster, Encoding& encoding, Progress& progress) {
+  constexpr int kMostBlocks = 1 << 14;
+  constexpr char kFrame = '\xC0', kScan = '\xDA';
+  const Size step = raster.grey() ? Size{1, 1} : encoding.chroma_step;
+  const auto [width, height] = raster.size;
+  const int across = ceil_div(width, 8 * step.width);
+  const int rows = kMostBlocks / across * 8 * step.height;
+  std::vector<std::string> bands(static_cast<std::size_t>(ceil_div(height, rows)));
+  std::atomic<int> done = 0;
+  tbb::parallel_for(0, static_cast<int>(bands.size()), [&, all = height](int i) {
+    bands[static_cast<std::size_t>(i)] =
+        encode_rows(raster, encoding, i * rows, std::min(rows, all - (i * rows)),
+                    bands.size() > 1 ? kMostBlocks / across * across : 0,
+                    [&] { progress.report(++done, all); });
+  });
+
+  std::string file = std::move(bands.front());
+  put_big_endian(file, segment_in(file, kFrame) + 5, 2, static_cast<u32>(height));
+  for (std::size_t i = 1; i < bands.size(); ++i) {
+    const std::size_t scan = segment_in(bands[i], kScan);
+    file.back() = static_cast<char>(JPEG_RST0 + ((i - 1) % 8));  // It was the end's marker.
+    file.append(bands[i], scan + 2 + big_endian(bands[i], scan + 2, 2));
+  }
+  if (encoding.has_tags()) encoding.embed_in(file);
+  return file;
 }
 
 }  // namespace gridlens

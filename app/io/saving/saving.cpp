@@ -66,6 +66,7 @@ class Fitting {
                      options_->rounding)
             : Raster(*image_, channels, format_->depth_for(options_->depth), options_->rounding);
     changed_ = {};
+    if (options_->release_image) options_->release_image();
     std::string bytes = format_->encode(raster, encoding_, progress);
     return {std::move(bytes), std::move(encoding_.left_out)};
   }

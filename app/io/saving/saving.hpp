@@ -31,6 +31,8 @@ struct SaveOptions {
   Rgba background{255, 255, 255, 255};  ///< In sRGB, for a format with no alpha.
   bool srgb = false;
   std::string_view mark = {};  ///< See Metadata::marked.
+  /// Called once the picture is no longer read, so that its memory can serve the file.
+  std::function<void()> release_image = {};
 };
 
 inline constexpr const char* kLocation = "the location";

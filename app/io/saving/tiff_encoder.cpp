@@ -53,7 +53,7 @@ std::string to_tiff(Raster& raster, Encoding& encoding, Progress& progress) {
   if (!written || TIFFFlush(tiff) == 0) {
     throw Error("it is past TIFF's limit of 4 GB, or of the size of a file");
   }
-  raster.samples = {};
+  std::string().swap(raster.samples);
   std::string bytes = InputFile(memory).all();
   if (!encoding.metadata.empty()) encoding.embed_in(bytes);
   return bytes;

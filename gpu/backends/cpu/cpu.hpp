@@ -11,6 +11,9 @@ namespace gridlens {
 /// Vectors of the widest kind that the processor has, on every core that the process may use.
 std::unique_ptr<Backend> make_cpu_backend();
 
+/// What that back end would produce, in the least memory.
+Product filter_on_cpu(Image image, const Settings& settings);
+
 int cpu_threads();
 
 /// As Backend::time_copy.

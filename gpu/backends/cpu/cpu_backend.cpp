@@ -23,6 +23,7 @@ std::size_t cache_bytes() {
 }
 
 Device describe_cpu() {
+  if (std::getenv("GRIDLENS_NO_AVX512") != nullptr) hwy::DisableTargets(HWY_AVX3);
   std::string_view vectors = hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
   if (vectors.starts_with("AVX3")) vectors = "AVX-512";
   const int threads = cpu_threads();

@@ -108,6 +108,7 @@ std::optional<Report> Runner::run(const Plan& plan, const Image& source, Image& 
     report.add(watch.milliseconds());
     if (pass.measures) report.statistics = statistics_;
     last_input_ = memory.in;
+    if (after_pass_) after_pass_(report.pass_ms.size() - 1);
   }
   return report;
 }
@@ -116,11 +117,38 @@ Product Runner::produce(const Plan& plan, const Image& source, const Teacher& te
   Product product;
   Image& image = product.image;
   run(plan, source, image, {}, teacher);
-  image.deepen(plan.result_samples());
-  if (image.deep()) copy_rows(last_input_, image.floats().data, image.size(), Format::kFloat);
+  if (const Samples samples = plan.result_samples(); samples != Samples::kBytes) {
+    const Slot slot = plan.passes().back().in_slot;
+    image.deepen(samples, slot == kSourceSlot
+                              ? HostBuffer()
+                              : std::move(slots_.at(static_cast<std::size_t>(slot))));
+    if (slot == kSourceSlot)
+      copy_rows(last_input_, image.floats().data, image.size(), Format::kFloat);
+  }
   const auto* const blocks = static_cast<const Bc1Block*>(sums_.data());
   product.blocks.assign(blocks, blocks + (plan.block_bytes() / sizeof(Bc1Block)));
   return product;
+}
+
+Product Runner::consume(const Plan& plan, Image source) {
+  const std::span<const Pass> passes = plan.passes();
+  source.take(is_float(plan.source_format()) ? Format::kRgba : Format::kFloat);
+  Runner runner;
+  runner.after_pass_ = [&](std::size_t index) {
+    const Pass& done = passes[index];
+    const auto holds = [&](const Pass& later) {
+      return later.arguments.holds<Region>() && later.held_slot == done.in_slot;
+    };
+    if (done.prepares || index + 1 == passes.size()) return;
+    runner.sums_ = {};
+    if (std::ranges::any_of(passes.subspan(index + 1), holds)) return;
+    if (done.in_slot == kSourceSlot) {
+      source = {};
+    } else {
+      runner.slots_.at(static_cast<std::size_t>(done.in_slot)) = {};
+    }
+  };
+  return runner.produce(plan, source);
 }
 
 std::size_t Runner::memory_bytes() const {

@@ -19,6 +19,9 @@ class Runner {
                             const std::stop_token& stop = {}, const Teacher& teacher = {});
   Product produce(const Plan& plan, const Image& source, const Teacher& teacher = {});
 
+  /// As `produce`, but it frees each picture as soon as it has been read for the last time.
+  static Product consume(const Plan& plan, Image source);
+
   [[nodiscard]] std::size_t memory_bytes() const;
 
  private:
@@ -28,6 +31,7 @@ class Runner {
   HostBuffer sums_;
   HostBuffer scratch_;
   const void* last_input_ = nullptr;
+  std::function<void(std::size_t)> after_pass_;
   Statistics statistics_{};
 };
 

@@ -7,6 +7,7 @@
 
 #include <stop_token>
 #include "gpu/analysis/replay.hpp"
+#include "gpu/core/pixels/device_picture.hpp"
 #include "gpu/core/pixels/histogram.hpp"
 #include "gpu/core/user_kernel/host.hpp"
 
@@ -75,6 +76,12 @@ class SharedTexture {
   /// Of the texture, which has that size.
   virtual Histogram histogram(Backend& backend, Size size) = 0;
 };
+
+/// For want of interop: a texture that is CUDA's alone.
+class UnsharedTexture : public SharedTexture, public DevicePicture {};
+
+/// Throws a GpuError if there is no room.
+std::unique_ptr<UnsharedTexture> make_unshared_texture(Size size);
 
 /// Registers an RGBA8 texture. Throws a GpuError that says why, if it cannot.
 std::unique_ptr<SharedTexture> share_texture(unsigned texture);

@@ -1,7 +1,7 @@
 // The one place that knows both CUDA and OpenGL.
 #include <cuda_gl_interop.h>
 
-#include "gpu/backends/cuda/cuda_backend.hpp"
+#include "gpu/backends/cuda/array_texture.hpp"
 
 namespace gridlens {
 namespace {
@@ -28,7 +28,7 @@ class MappedTexture {
   cudaStream_t stream_;
 };
 
-class RegisteredTexture final : public SharedTexture {
+class RegisteredTexture final : public ArrayTexture<RegisteredTexture, SharedTexture> {
  public:
   // Trying is the only test: cudaGLGetDevices can list no device where registration works.
   explicit RegisteredTexture(unsigned texture) {
@@ -42,70 +42,10 @@ class RegisteredTexture final : public SharedTexture {
   RegisteredTexture& operator=(const RegisteredTexture&) = delete;
   ~RegisteredTexture() override { release_surface(); }
 
-  Report run(Backend& backend, const Plan& plan) override {
-    auto& cuda = dynamic_cast<CudaBackend&>(backend);
-    {
-      const MappedTexture mapping(resource_.get(), cuda.stream());
-      cuda.start(plan, surface_on(mapping.array()));
-    }
-    check(cudaStreamSynchronize(cuda.stream()), "running the filters");
-    return cuda.wait(plan);
-  }
-
-  void copy_result(Backend& backend) override {
-    const auto& cuda = dynamic_cast<CudaBackend&>(backend);
-    const View<const Rgba> result = cuda.device_result();
-    const auto bytes = [](int pixels) { return static_cast<std::size_t>(pixels) * sizeof(Rgba); };
-    {
-      const MappedTexture mapping(resource_.get(), cuda.stream());
-      check(cudaMemcpy2DToArrayAsync(mapping.array(), 0, 0, result.data, bytes(result.pitch),
-                                     bytes(result.width), static_cast<std::size_t>(result.height),
-                                     cudaMemcpyDeviceToDevice, cuda.stream()),
-            "copying into the texture");
-    }
-    check(cudaStreamSynchronize(cuda.stream()), "copying into the texture");
-  }
-
-  Histogram histogram(Backend& backend, Size size) override {
-    cudaStream_t stream = dynamic_cast<CudaBackend&>(backend).stream();
-    constexpr const char* kDoing = "counting the histogram";
-    Histogram counts{};
-    auto* const on_device = static_cast<u32*>(counts_.reserve(sizeof counts, stream));
-    check(cudaMemsetAsync(on_device, 0, sizeof counts, stream), kDoing);
-    {
-      const MappedTexture mapping(resource_.get(), stream);
-      launch_histogram(surface_on(mapping.array()), size, on_device, stream);
-      check(cudaGetLastError(), kDoing);
-    }
-    check(cudaMemcpyAsync(counts.data(), on_device, sizeof counts, cudaMemcpyDeviceToHost, stream),
-          kDoing);
-    check(cudaStreamSynchronize(stream), kDoing);
-    return counts;
-  }
+  [[nodiscard]] MappedTexture map(cudaStream_t stream) const { return {resource_.get(), stream}; }
 
  private:
-  /// The array may change at any mapping, but seldom does.
-  cudaSurfaceObject_t surface_on(cudaArray_t array) {
-    if (array != array_) {
-      release_surface();
-      cudaResourceDesc description{};
-      description.resType = cudaResourceTypeArray;
-      description.res.array.array = array;
-      check(cudaCreateSurfaceObject(&surface_, &description), "creating a surface");
-      array_ = array;
-    }
-    return surface_;
-  }
-
-  void release_surface() {
-    if (array_ != nullptr) cudaDestroySurfaceObject(surface_);
-    array_ = nullptr;
-  }
-
   Owned<cudaGraphicsResource, cudaGraphicsUnregisterResource> resource_;
-  cudaArray_t array_ = nullptr;
-  cudaSurfaceObject_t surface_ = 0;
-  DeviceBuffer counts_;
 };
 
 }  // namespace

@@ -43,6 +43,10 @@ cudaError_t probe_kernels();
 /// Adds an RGBA8 surface's pixels to a Histogram on the device.
 void launch_histogram(cudaSurfaceObject_t surface, Size size, u32* counts, cudaStream_t stream);
 
+/// Writes a part of an RGBA8 surface, halved `level` times.
+void launch_shrink(cudaSurfaceObject_t surface, Size size, int level, const Region& part, void* out,
+                   cudaStream_t stream);
+
 /// Launches a kernel that stops with an error, after which the process's CUDA state is unusable.
 void launch_fault(cudaStream_t stream);
 

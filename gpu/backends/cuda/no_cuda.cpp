@@ -55,6 +55,7 @@ std::optional<Replay> record_launch(Backend& /*backend*/, const Settings& /*sett
                                     std::string_view /*pass*/, const std::stop_token& /*stop*/) {
   refuse();
 }
+std::unique_ptr<UnsharedTexture> make_unshared_texture(Size /*size*/) { refuse(); }
 std::unique_ptr<SharedTexture> share_texture(unsigned /*texture*/) { refuse(); }
 
 }  // namespace gridlens

@@ -64,6 +64,14 @@ class Image {
   Rgba& operator()(int x, int y) { return view()(x, y); }
   const Rgba& operator()(int x, int y) const { return view()(x, y); }
 
+  /// Gives up the memory of the floats, or of the bytes, which must not be used again.
+  HostBuffer take(Format format) { return std::move(is_float(format) ? floats_ : buffer_); }
+  /// As `deepen`, with floats that are there already.
+  void deepen(Samples samples, HostBuffer floats) {
+    floats_ = std::move(floats);
+    deepen(samples);
+  }
+
   [[nodiscard]] Image clone() const;
   /// Of the 8-bit pixels.
   bool operator==(const Image& other) const;

@@ -125,7 +125,8 @@ KernelLaunch Binding::launch(const UserLaunch& on_picture) const {
                                                    pitch_of(input(), in.width),
                                                    out.width,
                                                    out.height,
-                                                   pitch_of(output(), out.width)};
+                                                   pitch_of(output(), out.width),
+                                                   made.in.bytes / made.in.element_bytes};
   for (const BoundParameter& parameter : parameters) {
     const auto role = static_cast<std::size_t>(parameter.role.value_or(Role::kNumber));
     made.values.push_back(

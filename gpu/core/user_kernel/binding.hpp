@@ -25,11 +25,12 @@ enum class Role : u8 {
   kOutWidth,
   kOutHeight,
   kOutPitch,
+  kSamples,  ///< The elements of the input.
   kNumber,
 };
-inline constexpr std::array kRoleNames{"in",     "out",       "inout",      "width",
-                                       "height", "pixels",    "radius",     "window",
-                                       "pitch",  "out_width", "out_height", "out_pitch"};
+inline constexpr std::array kRoleNames{"in",         "out",       "inout",  "width", "height",
+                                       "pixels",     "radius",    "window", "pitch", "out_width",
+                                       "out_height", "out_pitch", "samples"};
 
 struct BoundParameter {
   /// "in:rgb8", "width" or "3". Throws a UsageError if that does not suit its type.

@@ -186,6 +186,12 @@ int own_line_of(Tokens tokens, const Token& wanted) {
   return line;
 }
 
+Diagnostic unfilled(int line) {
+  return {line, false,
+          fmt::format("this holds zeros, as no host code runs to fill it: give it its values here, "
+                      "or use gridlens run")};
+}
+
 /// With the comments before it. Directives stay, as an #if may begin or end there.
 void blank_out(std::string& copy, std::string_view source, Tokens all, Tokens tokens) {
   const char* from = tokens.data() == all.data() ? source.data() : tokens.data()[-1].text.end();
@@ -261,6 +267,10 @@ DeviceCode device_code(const std::string& text, const std::string& folder,
     std::erase_if(unused, [&](const Declaration& declaration) {
       const bool wanted = is_chosen(declaration) || needs.wants(declaration);
       if (wanted) needs.take(declaration.tokens);
+      if (wanted && contains(declaration.head(), "__constant__") &&
+          !contains(declaration.tokens, "=")) {
+        code.warnings.push_back(unfilled(own_line_of(tokens, declaration.tokens[0])));
+      }
       return wanted;
     });
   }

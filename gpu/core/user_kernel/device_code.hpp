@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gpu/core/user_kernel/faults.hpp"
 #include "gpu/core/user_kernel/kernel_flags.hpp"
 
 namespace gridlens {
@@ -28,6 +29,7 @@ struct DeviceCode {
   std::vector<std::string> parameters;  ///< Their names.
   std::vector<std::string> kernels;     ///< All that the file has.
   std::set<std::string, std::less<>> words;
+  std::vector<Diagnostic> warnings;
 };
 
 /// Throws a KernelFault if there is no such kernel, or several to choose from.

@@ -26,7 +26,8 @@ bool is_named(const BoundParameter& parameter, const char* pattern) {
 }
 
 bool counts_channels(const BoundParameter& parameter) {
-  return !parameter.type.pointer && is_named(parameter, ".*(chan|comp|bpp|bytesper).*|n?ch?|depth");
+  return !parameter.type.pointer &&
+         is_named(parameter, ".*(chan|comp|bpp|bytesper).*|n?ch?|depth|(n|num)?colou?rs");
 }
 
 std::optional<Role> role_by_name(const BoundParameter& parameter) {
@@ -54,7 +55,8 @@ std::optional<PixelLayout> layout_by_type(const GridlensType& type, const Device
     return PixelLayout{type.bytes % 3 == 0 ? Order::kRgb : Order::kRgba,
                        type.bytes > 4 ? Sample::kFloat : Sample::kByte};
   }
-  const bool packed = type.kind != GridlensType::kFloat && type.bytes == 4 && code.uses(">>");
+  const bool packed = type.kind != GridlensType::kFloat && type.bytes == 4 && code.uses(">>") &&
+                      (code.uses("0xff") || code.uses("0xFF") || code.uses("24"));
   return packed ? std::optional(PixelLayout{}) : std::nullopt;
 }
 
@@ -118,7 +120,8 @@ class Inference {
     guess_pictures();
     guess_numbers();
     if (probe && !binding_.lab_signature) {
-      learn_from(run(probe));
+      // With the sides the wrong way round, the kernel has left much of its output alone.
+      if (learn_from(run(probe))) learn_from(run(probe));
     } else {
       require_known_layouts();
     }
@@ -214,7 +217,11 @@ class Inference {
     };
     for (BoundParameter* const parameter : those(is_open)) {
       if (binding_.lab_signature) break;
-      const std::optional<Role> role = role_by_name(*parameter);
+      std::optional<Role> role = role_by_name(*parameter);
+      if (role == Role::kPitch && binding_.has(Role::kPitch)) role = Role::kOutPitch;
+      if (role == Role::kPixels && binding_.has(Role::kWidth) && binding_.has(Role::kHeight) &&
+          is_named(*parameter, "size"))
+        role.reset();
       if (counts_channels(*parameter)) {
         parameter->role = Role::kNumber;
       } else if (role && !binding_.has(*role)) {
@@ -274,7 +281,8 @@ class Inference {
     return footprints;
   }
 
-  void learn_from(std::array<Footprint, 2> footprints) {
+  /// Returns whether it has swapped the width and the height.
+  bool learn_from(std::array<Footprint, 2> footprints) {
     auto& [in, out] = footprints;
     const bool may_swap = pictures_.size() == 2 && !pictures_[0]->type.constant &&
                           !as_given(*pictures_[0]).role && !as_given(*pictures_[1]).role;
@@ -290,13 +298,15 @@ class Inference {
     }
     const std::optional<Footprint::Rows> rows = in.rows();
     if (rows && rows->turned) binding_.grid.mapping = Mapping::kColumn;
-    if (!sides_open_ || !rows) return;
+    if (!sides_open_ || !rows) return false;
     const PixelLayout layout = binding_.in_layout();
     const int pixel_bytes =
         layout.order == Order::kPlanar ? layout.sample_bytes() : layout.pixel_bytes();
-    if (rows->length * pictures_[0]->type.bytes == i64{kProbeSize.height} * pixel_bytes)
-      swap_sides();
+    const bool swapped =
+        rows->length * pictures_[0]->type.bytes == i64{kProbeSize.height} * pixel_bytes;
+    if (swapped) swap_sides();
     sides_open_ = false;
+    return swapped;
   }
 
   void require_known_layouts() {

@@ -43,8 +43,10 @@ struct GridlensTypeOf<T[kCount], false> : GridlensTypeOf<T> {};
 template <class T, bool kIsConstant>
 struct GridlensPointerTo {
   using To = GridlensTypeOf<T>;
-  static constexpr GridlensType kType{true, kIsConstant, To::kType.kind, To::kType.bytes,
-                                      To::kType.alignment};
+  static constexpr GridlensType kType =
+      To::kType.pointer
+          ? GridlensType{true, kIsConstant, GridlensType::kUnsigned, 8, 8}
+          : GridlensType{true, kIsConstant, To::kType.kind, To::kType.bytes, To::kType.alignment};
 };
 template <class T>
 struct GridlensTypeOf<T*, false> : GridlensPointerTo<T, false> {};

@@ -21,6 +21,8 @@ struct Arguments {
   int step_rows = 0;        ///< The rows that a block holds in shared memory at once.
   bool alternates = false;  ///< Every other row of tiles walks up instead of down.
   int bands = 0;            ///< The band sums that a tile's first window starts from.
+  int runs = 1;             ///< The warps that share a row of a tile.
+
   bool operator==(const Arguments&) const = default;
 };
 

@@ -76,7 +76,8 @@ std::optional<std::string> kernel_problem(const Step& step, Kernel kernel, Size 
 }
 
 Fusion fusion(const Step& step, const PlanContext& context) {
-  if (context.floats) return {};
+  if (context.floats)
+    return {.takes_light = box_shape(step.as<Values>().radius, context.opaque, true).has_value()};
   // A mask commutes with the blur, so that any of its kernels can apply one as it writes.
   return {.takes_mask = true,
           .takes_grey =
@@ -119,6 +120,9 @@ void add_tuned_passes(Pass pass, const GpuModel& gpu, Planner& planner) {
   } else if (pass.point.grey) {
     pass.source = {"grey_blur_tuned", "gpu/filters/blur/grey_blur.cuh"};
     pass.launch = grey_blur_launch(pass);
+  } else if (const auto shape = box_shape(pass)) {
+    pass.source = {"banded_tuned", "gpu/filters/common/banded/banded.cuh"};
+    pass.launch = shape->launch(pass.in, gpu);
   } else {
     pass = shaped_for_running_sums(pass, gpu);
     pass.source = {"blur_tuned", "gpu/filters/blur/running_sums.cuh"};
@@ -179,7 +183,7 @@ const Filter& filter() {
           [](const Step& step) {
             // A window of one pixel still clears the colour under zero alpha.
             const int radius = step.as<Values>().radius;
-            return Traits{.idle_if_opaque = radius == 0, .user_radius = radius};
+            return Traits{.idle_if_opaque = radius == 0, .reach = radius, .user_radius = radius};
           },
       .reference = reference,
       .fusion = fusion,

@@ -90,7 +90,7 @@ __device__ void sum_windows(Size size, const Windows& windows, Term term, Put pu
 }
 
 template <class Pixel, int Lines>
-__global__ void __launch_bounds__(kWindowThreads, 4)
+__global__ void __launch_bounds__(kWindowThreads, 2)
     sum_rows(View<const Pixel> in, View<Colour> sums, Windows windows) {
   sum_windows<false, Lines>(
       {in.width, in.height}, windows, [&](int x, int y) { return widened(in(x, y)); },
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(kWindowThreads, 4)
 }
 
 template <class Pixel, int Lines>
-__global__ void __launch_bounds__(kWindowThreads, 4)
+__global__ void __launch_bounds__(kWindowThreads, 2)
     blur_columns_of_sums(View<const Pixel> in, View<const Colour> sums, View<Pixel> out,
                          Windows windows) {
   const int radius = windows.radius;

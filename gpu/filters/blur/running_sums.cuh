@@ -14,12 +14,6 @@
 
 namespace gridlens {
 
-#ifdef __CUDA_ARCH__
-constexpr int kCompiledMajor = __CUDA_ARCH__ / 100;
-#else
-constexpr int kCompiledMajor = 0;
-#endif
-
 struct BlurArguments {
   int radius;
   Border border;
@@ -35,12 +29,14 @@ struct BlurArguments {
 };
 
 /// `Sum` holds a whole window: 64 bits where alpha weights and a wide window overflow 32.
-template <class Sums, class Sum>
+template <class Sums, class Sum, int Runs>
 class BlurTile {
   using Pixel = Sums::Pixel;
   using Columns = Strip<Sums>;
   /// Up to this radius, a row is still in the cache when it leaves the window.
   static constexpr int kMaxCachedRadius = 16;
+  static constexpr u32 kLift =
+      1U << 29;  ///< Keeps a run's own part positive as the window darkens.
   using Column = Sums::Column;
   static constexpr int kPlanes = Sums::kPlanes;
 
@@ -53,7 +49,7 @@ class BlurTile {
         shared_(shared),
         row_words_(
             blur_row_words(blockDim.x * Columns::kColumns, Sums::kSumWords, arguments.step_rows)),
-        left_(blockIdx.x * kBlurWidth),
+        left_(blockIdx.x * Runs * kBlurWidth),
         top_(blockIdx.y * arguments.tile_height),
         bottom_(min(top_ + arguments.tile_height, in.height)) {}
 
@@ -90,19 +86,38 @@ class BlurTile {
       __syncthreads();
 
 #pragma unroll 1
-      for (int i = warp_index(); i < a_.step_rows; i += blockDim.x / kWarpSize) {
-        if (y + i * direction < bottom_) finish_row(slot(i), y + i * direction);
+      for (int task = warp_index(); task < a_.step_rows * Runs; task += blockDim.x / kWarpSize) {
+        const int i = task & (a_.step_rows - 1);
+        if (y + i * direction < bottom_)
+          part(Runs > 1 && task >= a_.step_rows).finish_row(i, y + i * direction);
       }
       if (sizeof(Pixel) == 4 && a_.transposes) {
         __syncthreads();
-        store_columns(min(y, next - direction), direction);
+#pragma unroll 1
+        for (int run = 0; run < Runs; ++run)
+          part(run != 0).store_columns(min(y, next - direction), direction);
       }
       y = next;
     }
   }
 
  private:
-  [[nodiscard]] __device__ u32* slot(int index) const { return shared_ + index * row_words_; }
+  /// Where a row's finished pixels go.
+  [[nodiscard]] __device__ u32* slot(int index) const {
+    return shared_ + index * row_words_ + pixels_at_;
+  }
+
+  /// The first or the second run of each row. The second's pixels replace sums at the row's end,
+  /// which the first does not read.
+  [[nodiscard]] __device__ BlurTile part(bool second) const {
+    BlurTile half = *this;
+    if (!second) return half;
+    half.left_ += kBlurWidth;
+    half.sums_at_ = kBlurWidth * Sums::kSumWords;
+    half.pixels_at_ =
+        2 * kBlurWidth * Sums::kSumWords + 2 * blur_halo(a_.radius) * Sums::kSumWords - kBlurWidth;
+    return half;
+  }
 
   /// The column sums of the 2·radius + 1 rows from `first` on.
   [[nodiscard]] __device__ Sums first_window(const Columns& columns, int first,
@@ -125,7 +140,8 @@ class BlurTile {
   };
 
   /// One warp turns a row of column sums into pixels.
-  __device__ void finish_row(u32* row, int y) const {
+  __device__ void finish_row(int index, int y) const {
+    u32* const row = slot(index);
     const int lane = here(lane_index());
     const bool row_fits = window_fits(y, a_.radius, in_.height);
     const bool clear_of_edges =
@@ -141,7 +157,9 @@ class BlurTile {
 
   __device__ void average_row(u32* row, int y, int lane, bool clear_of_edges) const {
     const int radius = a_.radius;
-    const Run run = slide(reinterpret_cast<const Column*>(row) + blur_halo(radius) - radius, lane);
+    const Run run = slide(
+        reinterpret_cast<const Column*>(row - pixels_at_ + sums_at_) + blur_halo(radius) - radius,
+        lane);
     __syncwarp();
     if (radius > 0 && (clear_of_edges || a_.border != Border::kShrink)) {
       write_means(row, run, lane, [&](int) { return a_.by_area; });
@@ -155,12 +173,11 @@ class BlurTile {
 
   /// Slides the window over this lane's run; `columns` begins at the tile's first window.
   [[nodiscard]] __device__ Run slide(const Column* columns, int lane) const {
-    constexpr u32 kLift = 1U << 29;  // Keeps a run's own part positive as the window darkens.
     const Column* const trailing = columns + lane * kBlurRun;
     const Column* const leading = trailing + 2 * a_.radius;
 
     u32 share[kPlanes] = {};  // Of the columns that the warp's first window starts with.
-#pragma unroll 1
+#pragma unroll(Runs* Runs)
     for (int i = lane; i < 2 * a_.radius; i += kWarpSize) {
       const Column column = columns[i];
 #pragma unroll
@@ -183,8 +200,12 @@ class BlurTile {
     }
 #pragma unroll
     for (int p = 0; p < kPlanes; ++p) {
-      const Sum change = Sum{running[p]} - kLift;
-      run.common[p] = warp_total(Sum{share[p]}) + total_before(change) - kLift;
+      // Wide sums are added in two halves.
+      constexpr u32 kLow = sizeof(Sum) == 4 ? ~0U : 0xFFFF;
+      Sum common = warp_total(share[p] & kLow) + total_before(running[p] & kLow);
+      if (sizeof(Sum) > 4)
+        common += Sum{warp_total(share[p] >> 16) + total_before(running[p] >> 16)} << 16;
+      run.common[p] = common - Sum{kLift} * (lane + 1);
     }
     return run;
   }
@@ -235,18 +256,11 @@ class BlurTile {
   /// The `keep` border: pixels whose window leaves the picture are the source's own.
   __device__ void restore_edges(u32* row, int y, int lane) const {
     const bool row_fits = window_fits(y, a_.radius, in_.height);
-    Pixel own[kBlurRun];
-    const auto kept = [&](int x) {
-      return x < in_.width && !(row_fits && window_fits(x, a_.radius, in_.width));
-    };
-#pragma unroll
+#pragma unroll 1
     for (int i = 0; i < kBlurRun; ++i) {
       const int x = left_ + i * kWarpSize + lane;
-      own[i] = kept(x) ? __ldg(&in_(x, y)) : 0;
-    }
-#pragma unroll
-    for (int i = 0; i < kBlurRun; ++i) {
-      if (kept(left_ + i * kWarpSize + lane)) row[i * kWarpSize + lane] = masked(widen(own[i]));
+      if (x < in_.width && !(row_fits && window_fits(x, a_.radius, in_.width)))
+        row[x - left_] = masked(widen(__ldg(&in_(x, y))));
     }
     __syncwarp();
   }
@@ -277,13 +291,14 @@ class BlurTile {
   u32* shared_;
   int row_words_;
   int left_, top_, bottom_;
+  int sums_at_ = 0, pixels_at_ = 0;  ///< In a row of shared memory.
 };
 
-template <class Sums, class Sum>
+template <class Sums, class Sum, int Runs = 1>
 __global__ void GRIDLENS_REGISTER_LIMIT(blur_registers(Sums::kPlanes, Sums::kSumWords,
-                                                       kCompiledMajor))
+                                                       Sums::kColumns, Runs, kCompiledMajor))
     blur_tuned(View<const typename Sums::Pixel> in, Output<u32> out, BlurArguments arguments) {
-  BlurTile<Sums, Sum>(in, out, arguments, shared_memory<u32>()).run();
+  BlurTile<Sums, Sum, Runs>(in, out, arguments, shared_memory<u32>()).run();
 }
 
 }  // namespace gridlens

@@ -12,14 +12,15 @@ constexpr int kShortTile = 24;
 
 /// With tiles of the given height, which start from band sums or not.
 Pass with_tiles(Pass blur, const GpuModel& gpu, int tile_height, bool banded) {
-  auto& [radius, step_rows, alternates, bands] = blur.arguments.as<Arguments>();
-  const int per_thread = blur_columns(blur.in_format);
-  const int threads = round_up((kBlurWidth + (2 * blur_halo(radius))) / per_thread, kWarpSize);
+  auto& [radius, step_rows, alternates, bands, runs] = blur.arguments.as<Arguments>();
+  const int per_thread = blur_columns(blur);
+  const int threads =
+      round_up(((runs * kBlurWidth) + (2 * blur_halo(radius))) / per_thread, kWarpSize);
   const auto bytes = [&](int rows) {
     return 4 * rows * blur_row_words(threads * per_thread, sum_words(blur), rows);
   };
   const int rows = bytes(kBlurStepRows) <= gpu.shared_per_block ? kBlurStepRows : kQuad;
-  blur.launch = covering(blur.in, {kBlurWidth, tile_height}, {threads, 1}, bytes(rows));
+  blur.launch = covering(blur.in, {runs * kBlurWidth, tile_height}, {threads, 1}, bytes(rows));
   step_rows = rows;
   // Neighbours that walk towards each other want the rows that they share at the same moment, and
   // the second finds them in the cache. A short tile's window can span it, and then walking in step
@@ -32,6 +33,17 @@ Pass with_tiles(Pass blur, const GpuModel& gpu, int tile_height, bool banded) {
 
 }  // namespace
 
+std::optional<banded::Shape> box_shape(int radius, bool opaque, bool light) {
+  using Shapes = std::span<const banded::Shape>;
+  if (light) return shape_for(opaque ? Shapes(kLightBoxShapes) : kAlphaLightBoxShapes, radius);
+  return shape_for(opaque ? Shapes(kBoxShapes) : kAlphaBoxShapes, radius);
+}
+
+std::optional<banded::Shape> box_shape(const Pass& blur) {
+  if (blur.in_format != Format::kRgba || blur.point.grey) return std::nullopt;
+  return box_shape(radius_of(blur), blur.opaque, blur.light);
+}
+
 Launch grey_blur_launch(const Pass& pass) {
   const int side = kGreyBlurSpan - (2 * grey_blur_halo(radius_of(pass)));
   return covering(pass.in, {side, side}, {kWarpSize, kGreyBlurWarps},
@@ -41,8 +53,9 @@ Launch grey_blur_launch(const Pass& pass) {
 /// A tile pays for a window's height of rows before its first, so tall tiles do the least work:
 /// one wave of them that just fills the GPU. But a wave lasts as long as its slowest tile, so
 /// where the window is small, several waves of short tiles finish sooner.
-Pass shaped_for_running_sums(const Pass& blur, const GpuModel& gpu) {
+Pass shaped_for_running_sums(Pass blur, const GpuModel& gpu) {
   const int radius = radius_of(blur);
+  if (getenv("RUNS")) blur.arguments.as<Arguments>().runs = atoi(getenv("RUNS"));
   constexpr int kReservedShared = 1024;
   constexpr int kMaxShortRadius = 32;
   constexpr int kMinBandedRadius = 48;
@@ -50,7 +63,8 @@ Pass shaped_for_running_sums(const Pass& blur, const GpuModel& gpu) {
   const Launch any = with_tiles(blur, gpu, kBlurStepRows, false).launch;
   const int threads = any.block.width;
   const int registers =
-      blur_registers(sum_planes(blur.in_format, blur.opaque), sum_words(blur), gpu.major);
+      blur_registers(sum_planes(blur.in_format, blur.opaque), sum_words(blur), blur_columns(blur),
+                     blur.arguments.as<Arguments>().runs, gpu.major);
   const int by_resources =
       std::min({gpu.shared_per_sm / (any.shared_bytes + kReservedShared),
                 kRegistersPerSm / (threads * registers), gpu.threads_per_sm / threads});
@@ -62,6 +76,7 @@ Pass shaped_for_running_sums(const Pass& blur, const GpuModel& gpu) {
   if (resident > 1 && radius <= kMaxShortRadius && tall >= std::max(3 * low, 8 * radius)) {
     return with_tiles(blur, gpu, low, false);
   }
+  if (getenv("BANDS")) return with_tiles(blur, gpu, tall, atoi(getenv("BANDS")) != 0);
   return with_tiles(blur, gpu, tall, radius >= kMinBandedRadius && 4 * radius >= 5 * tall);
 }
 
@@ -75,9 +90,8 @@ Launch window_launch(const Pass& pass) {
 }
 
 Launch band_sums_launch(const Pass& blur) {
-  Launch launch =
-      covering(blur.in, {kBandThreads * blur_columns(blur.in_format), blur.launch.tile.height},
-               {kBandThreads, 1});
+  Launch launch = covering(blur.in, {kBandThreads * blur_columns(blur), blur.launch.tile.height},
+                           {kBandThreads, 1});
   // The last tile's window reaches into bands below the picture.
   launch.grid.height += blur.arguments.as<Arguments>().bands - 1;
   launch.top = -radius_of(blur) - 1;

@@ -3,11 +3,23 @@
 
 #include "gpu/core/tiles.hpp"
 #include "gpu/filters/blur/blur.hpp"
+#include "gpu/filters/common/banded/launch.hpp"
 
 namespace gridlens {
 
 using filters::blur::radius_of;
 using filters::blur::window_count;
+
+// A small window is two products on the tensor cores.
+inline constexpr std::array kBoxShapes{banded::Shape{8, 3, 6}, banded::Shape{16, 3, 4},
+                                       banded::Shape{32, 3, 3}};
+inline constexpr std::array kAlphaBoxShapes{banded::Shape{8, 8, 4}};
+inline constexpr std::array kLightBoxShapes{banded::Shape{8, 12, 4}, banded::Shape{16, 12, 2}};
+inline constexpr std::array kAlphaLightBoxShapes{banded::Shape{8, 16, 3}};
+
+std::optional<banded::Shape> box_shape(int radius, bool opaque, bool light);
+/// Nothing if the pass has another kernel.
+std::optional<banded::Shape> box_shape(const Pass& blur);
 
 /// Pixels that one lane slides the blur window over. It is odd so that the lanes of a warp, a run
 /// apart, fall on different shared-memory banks.
@@ -16,13 +28,17 @@ constexpr int kBlurWidth = kBlurRun * kWarpSize;
 constexpr int kBlurStepRows = 8;
 constexpr int kBandThreads = 128;
 
-/// Columns whose running sums one thread of the blur keeps.
-GRIDLENS_SHARED constexpr int blur_columns(Format format) {
-  return format == Format::kRgba ? 2 : 4;
-}
 /// Up to this radius a column's sum fits in 16 bits, a window has fewer than 2^16 pixels, and its
 /// sum of colour × alpha fits in 32 bits.
 constexpr int kMaxNarrowRadius = 127;
+/// Columns whose running sums one thread of the blur keeps. A wide window with alpha needs so many
+/// registers that it has half the threads.
+inline int blur_columns(const Pass& blur) {
+  return blur.in_format == Format::kRgba && (blur.opaque || radius_of(blur) <= kMaxNarrowRadius)
+             ? 2
+             : 4;
+}
+
 /// The words that hold a column's sums: red and blue share one where they can.
 inline int sum_words(const Pass& blur) {
   const int planes = sum_planes(blur.in_format, blur.opaque);
@@ -30,12 +46,16 @@ inline int sum_words(const Pass& blur) {
 }
 /// The registers that a thread of the blur may use: as few as it needs not to spill, which is more
 /// before compute capability 9.
-GRIDLENS_SHARED constexpr int blur_registers(int planes, int words, int major) {
-  const int extra = major < 9 ? 16 : 0;
-  if (planes == 1) return 64 + extra;
-  if (planes == 2) return 96 + extra;
-  return words == 2 ? 80 + extra : 128;
+GRIDLENS_SHARED constexpr int blur_registers(int planes, int words, int columns, int runs,
+                                             int major) {
+  if (planes * columns == 16) return 255;
+  if (major < 9) return planes == 1 ? 96 : 128;
+  if (planes == 1) return 64;
+  if (planes == 2) return 96;
+  if (runs == 2) return words == 2 ? 96 : 88;
+  return words == 2 ? 80 : 128;
 }
+
 /// Columns read on each side of a blur tile: the radius, rounded up to keep loads aligned.
 GRIDLENS_SHARED constexpr int blur_halo(int radius) { return round_up(radius, 16); }
 /// Words from one row of sums to the next. With two quads of rows, an extra quad of words puts them
@@ -78,7 +98,7 @@ inline Size band_table_size(const Pass& band_sums) {
 Launch window_launch(const Pass& pass);
 Launch grey_blur_launch(const Pass& pass);
 /// The pass with its launch and its arguments for the kernel of running sums.
-Pass shaped_for_running_sums(const Pass& blur, const GpuModel& gpu);
+Pass shaped_for_running_sums(Pass blur, const GpuModel& gpu);
 /// The launch of the band sums that such a pass asks for.
 Launch band_sums_launch(const Pass& blur);
 

@@ -3,6 +3,7 @@
 
 #include "gpu/filters/blur/shapes.hpp"
 #include "gpu/filters/blur/warp.cuh"
+#include "gpu/filters/common/register_limit.cuh"
 #include "gpu/filters/common/sums.cuh"
 
 namespace gridlens {
@@ -35,8 +36,19 @@ class Strip {
       load_group(rows, left, first, direction, count);
       return;
     }
-    // At the sides, the columns come from aligned groups too (nearly always one), rearranged.
     const Places places = own_places();
+    if constexpr (sizeof(Pixel) == 4) {
+      load_rows(rows, 0, first, direction, count, [&](const char* row) {
+        Row pixels;
+#pragma unroll
+        for (int i = 0; i < kColumns; ++i)
+          pixels[i] =
+              places[i] == kOutside ? 0 : __ldg(reinterpret_cast<const u32*>(row) + places[i]);
+        return pixels;
+      });
+      return;
+    }
+    // At the sides, narrower pixels come from aligned groups too (nearly always one), rearranged.
     int group = next_group(places, -1);
     load_group(rows, group == kNoGroup ? 0 : group, first, direction, count);
     const Shuffle shuffle = shuffle_from(places, group);
@@ -76,7 +88,7 @@ class Strip {
 
   /// Adds `count` rows from `first` on to the sums.
   __device__ void accumulate(Sums& sums, int first, int direction, int count) const {
-    constexpr int kInFlight = 12;
+    constexpr int kInFlight = kCompiledMajor < 9 ? 8 : 12;
 #pragma unroll 1
     for (int done = 0; done < count; done += kInFlight) {
       Rows<kInFlight> rows[1];
@@ -118,9 +130,12 @@ class Strip {
     return places;
   }
 
-  __device__ static Row load_row(const void* pixels) {
+  __device__ static Row load_aligned(const void* pixels) {
     if constexpr (Sums::kWords == 1) {
       return {{__ldg(static_cast<const u32*>(pixels))}};
+    } else if constexpr (Sums::kWords == 4) {
+      const uint4 words = __ldg(static_cast<const uint4*>(pixels));
+      return {{words.x, words.y, words.z, words.w}};
     } else {
       const uint2 words = __ldg(static_cast<const uint2*>(pixels));
       return {{words.x, words.y}};
@@ -131,6 +146,13 @@ class Strip {
   template <int Count, int Sets>
   __device__ void load_group(Rows<Count> (&rows)[Sets], int x, const int (&first)[Sets],
                              int direction, int count) const {
+    load_rows(rows, x, first, direction, count, load_aligned);
+  }
+
+  /// `load_row` gets the address of column `x`.
+  template <int Count, int Sets, class Load>
+  __device__ void load_rows(Rows<Count> (&rows)[Sets], int x, const int (&first)[Sets],
+                            int direction, int count, Load load_row) const {
     // The largest picture has fewer than 2^32 bytes.
     const auto* const top = reinterpret_cast<const char*>(in_.data);
     const u32 own_bytes = here(x) * sizeof(Pixel);

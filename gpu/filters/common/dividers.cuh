@@ -77,6 +77,37 @@ class OddDivider {
   u32 bias_, byte_, multiplier_;
 };
 
+/// To the nearest, for an odd count below 2^15, where no quotient is near enough to a tie for a
+/// float to miss it. The sum is read as a float, as in SmallDivider.
+struct OddNearestDivider {
+  __device__ u32 operator()(u32 sum) const {
+    return __float_as_uint(__fmul_rn(__uint_as_float(sum), reciprocal));
+  }
+  __device__ static u32 byte() { return 0; }
+
+  float reciprocal;
+};
+
+/// To the nearest, for a count below 2^17. Less 128, a quotient that is rounded to a float is a tie
+/// only if it truly is one; and a reciprocal in two parts gives that float.
+class NearestDivider {
+ public:
+  __device__ explicit NearestDivider(u32 count)
+      : count_(count),
+        high_(approximate_reciprocal(static_cast<float>(count))),
+        low_(high_ * fmaf(-static_cast<float>(count), high_, 1)) {}
+
+  __device__ u32 operator()(u32 sum) const {
+    const auto centred = static_cast<float>(static_cast<i32>(sum - 128 * count_));
+    return __float_as_uint(
+        __fadd_rn(__fmaf_rn(centred, high_, centred * low_), kIntegerShift + 384));
+  }
+
+ private:
+  u32 count_;
+  float high_, low_;
+};
+
 /// An RGBA pixel of one or three colours' means. Its alpha is left to the caller.
 template <int Colours, class Sum, class Divide>
 __device__ u32 mean_colour(const Sum* sums, const Divide& divide) {

@@ -16,3 +16,14 @@
   __launch_bounds__(std::min(kMaxBlockThreads, kRegistersPerSm / (count) / 128 * 128), \
                     std::max(kRegistersPerSm / (count) / kMaxBlockThreads, 1))
 #endif
+
+namespace gridlens {
+
+/// Of the compute capability that is being compiled for.
+#ifdef __CUDA_ARCH__
+constexpr int kCompiledMajor = __CUDA_ARCH__ / 100;
+#else
+constexpr int kCompiledMajor = 0;
+#endif
+
+}  // namespace gridlens

@@ -105,20 +105,32 @@ struct Sums {
   }
 };
 
-/// Each lane plus all lanes below it and the carry, which then takes this vector in too.
-HWY_INLINE Ints running_total(Ints v, Ints& carry) {
+/// Each lane plus all lanes below it.
+HWY_INLINE Ints prefix_sums(Ints v) {
+#if HWY_TARGET != HWY_SCALAR
+  // Shifts are cheap within a block of four lanes.
   const IntTag d;
-  const int count = lanes();
-#pragma GCC unroll 4
-  for (int distance = 1; distance < count; distance *= 2) {
-    const Ints source = hn::Sub(hn::Iota(d, 0), splat(distance));
+  v = hn::Add(v, hn::ShiftLeftLanes<1>(d, v));
+  v = hn::Add(v, hn::ShiftLeftLanes<2>(d, v));
+#pragma GCC unroll 2
+  for (int distance = 4; distance < lanes(); distance *= 2) {
+    const Ints source = hn::Sub(hn::Or(hn::Iota(d, 0), splat(3)), splat(distance));
     const Ints below = hn::TableLookupLanes(v, hn::IndicesFromVec(d, hn::Max(source, splat(0))));
     v = hn::Add(v, hn::IfThenElseZero(hn::Gt(source, splat(-1)), below));
   }
-  const Ints total = hn::Add(v, carry);
-  carry = hn::Add(carry, hn::TableLookupLanes(v, hn::IndicesFromVec(d, splat(count - 1))));
+#endif
+  return v;
+}
+
+/// Prefix sums plus the carry, which then takes their last in too.
+HWY_INLINE Ints carried_on(Ints prefix, Ints& carry) {
+  const Ints total = hn::Add(prefix, carry);
+  carry = hn::Add(carry,
+                  hn::TableLookupLanes(prefix, hn::IndicesFromVec(IntTag(), splat(lanes() - 1))));
   return total;
 }
+
+HWY_INLINE Ints running_total(Ints v, Ints& carry) { return carried_on(prefix_sums(v), carry); }
 
 /// Turns a row of column sums into running totals, so that any span is one subtraction.
 inline void total_along(i32* sums, int width) {

@@ -73,7 +73,8 @@ const Filter& filter() {
       .keeps_alpha = true,
       .benchmarks = {dense_flags(3), dense_flags(7), dense_flags(15),
                      "--convolve emboss --precision f32"},
-      .traits = [](const Step&) { return Traits{.accuracy = Accuracy::kNear}; },
+      .traits =
+          [](const Step&) { return Traits{.accuracy = Accuracy::kNear, .reach = kMaxRadius}; },
       .reference = reference,
       .add_passes = add_passes,
   };

@@ -49,7 +49,7 @@ const Filter& filter() {
       .uses_border = true,
       .keeps_alpha = true,
       .benchmarks = {"--edges", "--edges --precision f32"},
-      .traits = [](const Step&) { return Traits{.accuracy = Accuracy::kNear}; },
+      .traits = [](const Step&) { return Traits{.accuracy = Accuracy::kNear, .reach = 1}; },
       .reference = reference,
       .add_passes = add_passes,
   };

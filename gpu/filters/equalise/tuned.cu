@@ -19,7 +19,7 @@ static_assert(sizeof(HistogramMemory) <= kStatisticsBytes && kBins == kFloatThre
 /// A block counts its tile in shared memory, and adds that to the whole. Each thread answers for
 /// one bin.
 template <class Pixel>
-__global__ void __launch_bounds__(kFloatThreads)
+__global__ void __launch_bounds__(kFloatThreads, 2)
     count_greys(View<const Pixel> in, HistogramMemory* memory, float* table, Rounding rounding) {
   u32* const counts = shared_memory<u32>();
   const int bin = thread_in_block();

@@ -171,7 +171,7 @@ class Smoother {
   }
 
   Arguments arguments_;
-  std::array<float, kMaxStripReach + 1> weights_;
+  std::array<float, banded::kMostReach + 1> weights_;
   int reach_;
   bool shrinks_;
   View<Rgba> out_;

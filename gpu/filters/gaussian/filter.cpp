@@ -22,10 +22,21 @@ const Filter& filter() {
       .uses_border = true,
       .pass_names = {"weights", "shrink", "first axis"},
       .benchmarks = {"--gaussian 1", "--gaussian 2", "--gaussian 4", "--gaussian 8",
-                     "--gaussian 12", "--gaussian 100", "--gaussian 2 --precision f32",
+                     "--gaussian 12", "--gaussian 100", "--gaussian 4 --linear",
+                     "--gaussian 8 --linear", "--gaussian 2 --precision f32",
                      "--gaussian 16 --precision f32"},
-      .traits = [](const Step&) { return Traits{.accuracy = Accuracy::kNear}; },
+      .traits =
+          [](const Step& step) {
+            return Traits{.accuracy = Accuracy::kNear,
+                          .reach = direct_reach(step.as<Values>().sigma)};
+          },
       .reference = [](const Step& step, Reference& r) { smooth(r, step.as<Values>().sigma); },
+      .fusion =
+          [](const Step& step, const PlanContext& context) {
+            return Fusion{
+                .takes_light =
+                    shape_for(reach_of(step.as<Values>().sigma), context.opaque, true).has_value()};
+          },
       .add_passes =
           [](const Step& step, Pass pass, Planner& planner) {
             add_smoothing(pass, step.as<Values>().sigma, 0, planner);

@@ -66,25 +66,18 @@ void add_resamplings(const Pass& pass, double sigma, float sharpening, Planner& 
       planner);
 }
 
-/// Strips as tall as still give each SM all the blocks that it can hold, since each begins with its
-/// halo.
-Launch strip_launch(Size picture, int reach, const GpuModel& gpu) {
-  const int blocks_per_sm = reach > kMaxDirectReach ? 2 : 3;
-  constexpr int kTallest = 512;
-  const int width = kStripWidth * kStripWarps;
-  const int down = std::max(blocks_per_sm * gpu.sms / ceil_div(picture.width, width), 1);
-  const Size tile{width, std::clamp(round_up(ceil_div(picture.height, down), kStepRows),
-                                    2 * kStepRows, kTallest)};
-  return covering(picture, tile, {kWarpSize, kStripWarps},
-                  neighbourhood_bytes(tile, {halo_for(reach), halo_for(reach)}) + kTableBytes);
+/// Up to sigma 7.5, the weights past 24 change no code of a plain blur by more than about a half.
+int reach_on_gpu(const Pass& pass, double sigma, float sharpening) {
+  const bool plain = pass.opaque && !pass.light && sharpening == 0;
+  return plain && sigma <= 7.5 ? std::min(reach_of(sigma), 24) : reach_of(sigma);
 }
 
 }  // namespace
 
-std::array<float, kMaxStripReach + 1> Arguments::weights() const {
-  std::array<float, kMaxStripReach + 1> all{};
+std::array<float, banded::kMostReach + 1> Arguments::weights() const {
+  std::array<float, banded::kMostReach + 1> all{};
   float sum = -1;
-  for (int d = 0; d <= std::min(reach_of(sigma), kMaxStripReach); ++d) {
+  for (int d = 0; d <= reach; ++d) {
     sum += 2 * (all.at(static_cast<std::size_t>(d)) =
                     static_cast<float>(std::exp(-d * d / (2 * sigma * sigma))));
   }
@@ -121,20 +114,23 @@ void smooth(Reference& r, double sigma) {
   });
 }
 
+std::optional<int> direct_reach(double sigma) {
+  return reach_of(sigma) <= kMaxDirectReach ? std::optional(reach_of(sigma)) : std::nullopt;
+}
+
 void add_smoothing(Pass pass, double sigma, float sharpening, Planner& planner) {
-  const bool plain = !is_float(pass.in_format) && pass.rounding == Rounding::kNearest &&
-                     (pass.opaque || planner.tunes_for_gpu());
-  const bool lean = planner.tunes_for_gpu() && pass.opaque && sharpening == 0;
-  if (!plain || (lean ? sigma > kMaxStripSigma : reach_of(sigma) > kMaxDirectReach)) {
+  const bool on_gpu = planner.tunes_for_gpu();
+  const int reach = on_gpu ? reach_on_gpu(pass, sigma, sharpening) : reach_of(sigma);
+  const std::optional<Shape> shape = shape_for(reach, pass.opaque, pass.light);
+  if (is_float(pass.in_format) || pass.rounding != Rounding::kNearest || !shape ||
+      (!on_gpu && (!pass.opaque || reach > kMaxDirectReach))) {
     add_resamplings(pass, sigma, sharpening, planner);
     return;
   }
   pass.kernels = &filter();
-  pass.arguments = Arguments{sigma, sharpening};
-  pass.source = {"gaussian_tuned", "gpu/filters/gaussian/tuned.cu"};
-  if (planner.gpu() != nullptr) {
-    pass.launch = strip_launch(pass.in, reach_of(sigma), *planner.gpu());
-  }
+  pass.arguments = Arguments{sigma, reach, sharpening};
+  pass.source = {"banded_tuned", "gpu/filters/common/banded/banded.cuh"};
+  if (planner.gpu() != nullptr) pass.launch = shape->launch(pass.in, *planner.gpu());
   planner.add(pass);
 }
 

@@ -9,6 +9,9 @@ namespace gridlens::filters::gaussian {
 /// The definition.
 void smooth(Reference& r, double sigma);
 
+/// Nothing for one that goes through a smaller picture on the CPU.
+std::optional<int> direct_reach(double sigma);
+
 /// With a `sharpening`, the result is the input and so much of what the Gaussian takes from it.
 void add_smoothing(Pass pass, double sigma, float sharpening, Planner& planner);
 

@@ -68,7 +68,7 @@ const Filter& filter() {
       .keeps_alpha = true,
       .benchmarks = {"--median 1", "--median 2", "--median 3", "--median 5",
                      "--median 1 --precision f32"},
-      .traits = [](const Step&) { return Traits{.rounds = false}; },
+      .traits = [](const Step&) { return Traits{.rounds = false, .reach = kMaxRadius}; },
       .reference = reference,
       .add_passes = add_passes,
   };

@@ -1,4 +1,5 @@
 #include <cuda_fp16.h>
+#include "gpu/filters/common/register_limit.cuh"
 #include "gpu/filters/common/stencil/stencil.cuh"
 #include "gpu/filters/common/tensor.cuh"
 #include "gpu/filters/median/median.hpp"
@@ -31,7 +32,7 @@ __device__ int greater(int a, int b) { return max(a, b); }
 
 // One network takes a column's red and blue together, and another the green of two columns.
 template <int Radius>
-__global__ void __launch_bounds__(kFloatThreads, Radius == 1 ? 2 : 1)
+__global__ void __launch_bounds__(kFloatThreads, Radius == 1 && kCompiledMajor >= 9 ? 2 : 1)
     median_tuned(View<const u32> in, Output<u32> out, Border border) {
   filter_quads<Radius>(in, out, border, [](const Patch<Radius>& patch, PatchResult& result) {
     constexpr u32 kRedAndBlue = 0x00FF00FF;
@@ -40,6 +41,7 @@ __global__ void __launch_bounds__(kFloatThreads, Radius == 1 ? 2 : 1)
       medians_down<Radius, kPointRows>(
           [&](int dx, int y) { return TwoBytes{patch(x + dx, y) & kRedAndBlue}; },
           [&](int y, TwoBytes median) { result[y][x] = median.word | (patch(x, y) & kSolid); });
+      __syncwarp();  // Or the columns' work is mingled, and spills.
     }
 #pragma unroll
     for (int x = 0; x < 2; ++x) {

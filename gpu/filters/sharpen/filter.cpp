@@ -67,7 +67,8 @@ const Filter& filter() {
       .traits =
           [](const Step& step) {
             return Traits{.idle = static_cast<float>(step.as<Values>().amount) == 0,
-                          .accuracy = Accuracy::kNear};
+                          .accuracy = Accuracy::kNear,
+                          .reach = gaussian::direct_reach(step.as<Values>().sigma)};
           },
       .reference = reference,
       .add_passes = add_passes,

@@ -1,5 +1,6 @@
 // The command line, through the real program.
 #include "tests/support/commands.hpp"
+#include "gpu/analysis/accuracy.hpp"
 
 #include "app/bench/benchmark.hpp"
 #include "app/documents/json.hpp"
@@ -100,10 +101,28 @@ TEST_F(Commands, WithNoDeviceAutoTakesTheCpuAndCudaFails) {
 TEST_F(Commands, RenderGoesOnAfterACudaFault) {
   if (const std::string why = why_no_cuda(); !why.empty()) GTEST_SKIP() << why;
   const Finished finished =
-      gridlens({"render", "in.png", "-o", "out.png", "--blur", "2"}, {"GRIDLENS_CUDA_FAULT=1"});
+      gridlens({"render", "in.png", "-o", "out.png", "--blur", "2", "--kernel", "naive"},
+               {"GRIDLENS_CUDA_FAULT=1"});
   EXPECT_EQ(finished.status, 0);
   EXPECT_THAT(finished.err, HasSubstr("CUDA error"));
   expect_result("out.png", "blur=2");
+}
+
+TEST_F(Commands, FilesThatSeveralCoresEncodeAreWhole) {
+  for (const char* const name : {"whole.ppm", "bands.png", "bands.jpg"}) {
+    ASSERT_EQ(gridlens({"render", "sample:4k", "--size", "2999x2001", "-o", name}).status, 0);
+  }
+  const auto read_by_imagemagick = [&](const std::string& name) {
+    const Finished finished =
+        run({"convert", "-regard-warnings", folder / name, folder / "read.ppm"});
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    return load_picture(folder / "read.ppm").image;
+  };
+  const auto whole = load_picture(folder / "whole.ppm").image;
+  EXPECT_TRUE(same_pixels(*read_by_imagemagick("bands.png"), *whole));
+  EXPECT_TRUE(
+      same_pixels(*read_by_imagemagick("bands.jpg"), *load_picture(folder / "bands.jpg").image));
+  EXPECT_GT(psnr(*load_picture(folder / "bands.jpg").image, *whole), 40);
 }
 
 TEST_F(Commands, InfoDescribesAFile) {

@@ -50,6 +50,8 @@ TEST_P(AnyKernel, TheLayoutComesFromWhatItTouches) {
       with("k(const uchar* a, uchar* b, int w, int h, int channels)",
            "for (int c = 0; c < channels; ++c) b[i * channels + c] = c ? a[i * channels + c] : 0;"),
       {"--channels", "gb"}, "a=in:rgb8,b=out:rgb8,w=width,h=height,channels=3");
+  expect_right(changed(textbook_grey(), "int w, int h) {", "int m, int n) { int w = n, h = m;"),
+               grey, "Pout=out:grey8,Pin=in:rgb8,m=height,n=width");
   expect_right(with("k(uchar4* image, int w, int h)", "image[i].x = 0;"), {"--channels", "gb"},
                "image=inout:rgba8,w=width,h=height");
 }

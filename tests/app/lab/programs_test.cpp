@@ -100,6 +100,39 @@ TEST_F(Programs, TheHostsFaultHasItsLine) {
   EXPECT_EQ(run_program(refused).out, "cudaErrorInvalidConfiguration\n");
 }
 
+TEST_F(Programs, MistakesThatHideAreFound) {
+  expect_fault(changed(kRight, "if (i < n)", "while (true) __syncthreads(),"), "time_limit", 4,
+               "loop");
+  expect_fault(changed(kRight, "out[i] = 2 * in[i]", "out[0] = i, __threadfence_block()"), "race",
+               4, "out[0]");
+  expect_fault(changed(changed(kRight, "  int host[100] = {},", "  static int host[100],"),
+                       "(in, out,", "(host, out,"),
+               "host_pointer", 4, "host's memory");
+  expect_fault(changed(kRight, "cudaMemcpy(in, host, 400, cudaMemcpyHostToDevice)",
+                       "cudaMemcpyToSymbol(in, host, 4)"),
+               "bad_copy", 9, "a symbol is");
+  EXPECT_THAT(run_program(changed(kRight, "<<<4, 32>>>", "")).err, HasSubstr("is called without"));
+  EXPECT_THAT(run_program(changed(kRight, "2 * in[i]", "(unsigned char)(in[i] - 5.f)")).err,
+              HasSubstr("clamp it first"));
+  EXPECT_THAT(
+      run_program(changed(kRight, "out[i] = 2 * in[i]", "atomicMax((int*)in, i), out[i] = in[0]"))
+          .err,
+      HasSubstr("may not be the final one"));
+}
+
+TEST_F(Programs, AnArgumentIsCopiedByItsBytes) {
+  const Finished finished = run_program(R"(#include <cstdio>
+struct Owner { int* p; Owner() { cudaMallocManaged(&p, 8); } ~Owner() { puts("gone"); } };
+__global__ void set(Owner own) {
+#if __CUDA_ARCH__ >= 200
+  own.p += threadIdx.x, *own.p = 7;
+#endif
+}
+int main() { Owner own; set<<<1, 2>>>(own); printf("%d\n", own.p[1]); })");
+  EXPECT_EQ(finished.err, "");
+  EXPECT_EQ(finished.out, "gone\n7\ngone\n");
+}
+
 TEST_F(Programs, TheSameValueFromManyThreadsIsAWarning) {
   const Finished finished = run_program(changed(kRight, "out[i] = 2 * in[i]", "out[0] = 0"));
   EXPECT_EQ(finished.status, 0);

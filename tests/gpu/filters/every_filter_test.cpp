@@ -17,11 +17,6 @@ Settings alone(const Step& step, RandomSteps& random) {
   return settings;
 }
 
-/// The texture unit's weights are not the reference's, and have tests of their own.
-bool is_modelled(const Settings& settings) {
-  return to_flags(settings).find("hardware") != std::string::npos;
-}
-
 TEST_P(FloatKernels, EveryFilterKeepsItsAccuracyWithEachOfItsKernels) {
   RandomSteps random(2);
   for (const Filter* const filter : all_filters()) {
@@ -53,6 +48,53 @@ TEST_P(FloatKernels, EveryFilterInFloatsIsWithinAThousandthOfWhite) {
       settings.precision = Precision::kF32;
       settings.linear = chance(3);
       if (!is_modelled(settings)) expect_near_floats(settings);
+    }
+  }
+}
+
+TEST_P(FloatKernels, BlursInLinearLightAreAsNearFromBytesToBytes) {
+  for (u32 seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    load(random_image({pick(1, 300), pick(1, 120)}, seed % 4 == 3, seed));
+    const bool box = seed % 2 == 0 || seed % 8 == 3;
+    const Settings settings = settings_of(
+        fmt::format("linear {}={} border={}", box ? "blur" : "gaussian", pick(1, box ? 17 : 8),
+                    kBorderNames.at(seed % kBorderNames.size())));
+    const Errors errors =
+        measure_errors(*source, settings, backend().filter(settings), ErrorUnit::kCodes);
+    EXPECT_LE(errors.largest, box ? 0.501 : 0.75) << context(settings);
+  }
+}
+
+TEST_P(FloatKernels, EveryRadiusOfTheBlurIsExactOnAWidePicture) {
+  for (const int radius : {1, 2, 3, 4, 5, 6, 8, 9, 16, 17, 32, 33, 50, 51, 127, 128, 255}) {
+    for (const bool alpha : {false, true}) {
+      load(random_image({pick(1000, 1100), (2 * radius) + pick(20, 50)}, alpha, 1));
+      const Settings settings = settings_of(fmt::format(
+          "blur={} border={} {}", radius, kBorderNames.at(static_cast<std::size_t>(pick(0, 5))),
+          chance(3) ? "channels=rb transpose" : ""));
+      ASSERT_TRUE(same_pixels(produce(settings).image, exact_result(*source, settings)))
+          << context(settings);
+    }
+  }
+}
+
+TEST(InPlace, GivesTheFloatsThatTheWholePictureWould) {
+  const auto source = std::make_shared<const Image>(deepened(random_image({70, 900}, true, 1)));
+  const auto backend = make_cpu_backend();
+  backend->load(source);
+  for (const char* const words :
+       {"exposure=1 blur=9 border=keep", "gaussian=3 sharpen=1 linear", "median=2 edges grey=mean",
+        "blur=3 border=repeat", "convolve=emboss precision=u8", "rotate=90 levels=auto",
+        "gaussian=20", "flip=h then blur=2 region=20x500+9+9 then blur=1", ""}) {
+    const Image whole = backend->produce(backend->plan(settings_of(words))).image;
+    const Image made = filter_on_cpu(source->clone(), settings_of(words)).image;
+    ASSERT_TRUE(same_pixels(made, whole)) << words;
+    ASSERT_EQ(made.samples(), whole.samples()) << words;
+    for (int y = 0; y < made.height() && made.deep(); ++y) {
+      const auto bytes = [&](const Image& image) {
+        return std::as_bytes(std::span(image.floats().row(y), image.row(y).size()));
+      };
+      ASSERT_TRUE(std::ranges::equal(bytes(made), bytes(whole))) << words << ", row " << y;
     }
   }
 }

@@ -49,7 +49,8 @@ constexpr const char* kForAll =
     "-fno-builtin-printf "
     "-fdiagnostics-color=never";
 constexpr const char* kForCuda =
-    "-x c++-cpp-output -fsanitize=bounds,integer-divide-by-zero -ffp-contract=fast -Wno-narrowing "
+    "-x c++-cpp-output -fsanitize=bounds,integer-divide-by-zero,float-cast-overflow "
+    "-ffp-contract=fast -Wno-narrowing "
     "-Wno-attributes";
 constexpr const char* kForKernel =
     "-Wall -Werror=vla -Werror=return-type -Wno-unused -Wno-sign-compare -Wno-unknown-pragmas "
@@ -166,7 +167,8 @@ struct Unit {
     }
     // A plain C++ file is taken for CUDA too, as it may call the runtime or share a header.
     const std::string preprocessed = object + ".ii";
-    const Words marks = ending == ".cu" ? Words{"-D__CUDACC__", "-D__NVCC__"} : Words{};
+    const Words marks =
+        ending == ".cu" ? Words{"-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=900"} : Words{};
     if (!shop.compile(Words{"-E", "-x", "c++", path, "-o", preprocessed, for_compiler.front()} +
                           headers + runtime + marks + for_preprocessor,
                       diagnostics)) {
@@ -203,6 +205,7 @@ Compiled build(const Workshop& shop, const Words& files, const Words& for_prepro
                                 unit.diagnostics.end());
     compiled.variables.global.merge(unit.variables.global);
     compiled.variables.constant.merge(unit.variables.constant);
+    compiled.variables.has_statics |= unit.variables.has_statics;
     words.push_back(unit.object);
   }
   if (!has_errors(compiled.diagnostics) && shop.compile(words + for_linker, compiled.diagnostics)) {
@@ -246,7 +249,8 @@ void Compiled::add_variables(const Module& module, Memory& memory) const {
     if (variables.global.contains(symbol.name)) add(symbol, Array::Kind::kGlobal);
   }
   for (const Symbol& symbol : module.statics()) {
-    if (!module.is_constant(symbol.extent.first)) add(symbol, Array::Kind::kGlobal);
+    if (variables.has_statics && !module.is_constant(symbol.extent.first))
+      add(symbol, Array::Kind::kGlobal);
   }
 }
 
@@ -258,8 +262,7 @@ Compiled compile_kernel(const DeviceCode& code) {
       "typedef unsigned char uchar;\n" + framed(code) +
           fmt::format("extern \"C\" void {}(void** values) {{ gridlens_call(&{}, values); }}\n",
                       kPrepareSymbol, code.entry));
-  Compiled compiled = build(shop, {source}, {"-D__CUDA_ARCH__=900"},
-                            Words{"-std=gnu++20"} + words_in(kForKernel), {});
+  Compiled compiled = build(shop, {source}, {}, Words{"-std=gnu++20"} + words_in(kForKernel), {});
   if (compiled.library.empty()) name_what_is_lacking(compiled, code.text, {});
   return compiled;
 }

@@ -15,7 +15,7 @@ constexpr std::size_t kLargeProgram = 30'000;
 
 /// nvcc fuses a multiply and an add in a kernel, and not in the host's code.
 constexpr const char* kForHost =
-    R"(__attribute__((optimize("{}"), no_sanitize("thread", "undefined"), no_sanitize_coverage)) )";
+    R"(__attribute__((optimize("{}"), no_sanitize("thread", "undefined", "float-cast-overflow"), no_sanitize_coverage)) )";
 
 std::string on_one_line(Tokens tokens) {
   std::string text;
@@ -108,6 +108,8 @@ class Translator {
       for (const std::string_view name : declaration.names()) names.emplace(name);
     }
     const Tokens tokens = declaration.tokens;
+    if (contains(declaration.body, "static") && Declaration{tokens, {}, {}}.is_for_device())
+      variables.has_statics = true;
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
       if (tokens[i] == "extern")
         bind_dynamic_shared(tokens.subspan(i), i == 0 && declaration.body.empty());
@@ -137,9 +139,10 @@ class Translator {
     std::string arguments;
     for (const auto& [tokens, name] : kernel.parameters()) {
       if (name.empty()) continue;
-      declared.push_back(on_one_line(tokens));
+      const char* const pack = contains(tokens, ".") ? "..." : "";
+      declared.push_back(fmt::format("GridlensParameter<decltype({0})>{1} {0}", name, pack));
       names.push_back(name);
-      arguments += fmt::format(", {}{}", name, contains(tokens, ".") ? "..." : "");
+      arguments += fmt::format(", {}{}", name, pack);
     }
     // As nvcc does, all calls are inlined: GCC would not watch a struct that a call takes or gives.
     const Token& first = kernel.body.front();

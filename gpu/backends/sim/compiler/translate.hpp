@@ -13,6 +13,7 @@ namespace gridlens::sim {
 /// The names of the variables that are not the host's.
 struct DeviceVariables {
   std::set<std::string> global, constant;
+  bool has_statics = false;  ///< Whether a function for the device has a static variable.
 };
 
 /// Every line keeps its number.

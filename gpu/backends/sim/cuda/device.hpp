@@ -158,7 +158,7 @@ GRIDLENS_WARP_REDUCTION(xor, sum ^ next)
   GRIDLENS_ATOMIC(Xor, kAtomic, old ^ value, T)                       \
   GRIDLENS_UPDATE(CAS, T, old == value ? swapped : old)               \
   GRIDLENS_AT_CALLER T atomicCAS(T* address, T expected, T swapped) { \
-    hook::atomic(address, sizeof(T), hook::Use::kAtomicTest);         \
+    hook::atomic(address, sizeof(T), hook::Use::kSwap);               \
     return gridlens_update_CAS(address, expected, swapped);           \
   }
 GRIDLENS_INTEGER_ATOMICS(int)

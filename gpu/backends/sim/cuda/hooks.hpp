@@ -14,7 +14,8 @@ enum class Use : unsigned char {
   kRead,
   kWrite,
   kAtomic,
-  kAtomicTest,  ///< As atomicCAS, which is rightly used beside plain reads.
+  kAtomicTest,  ///< As atomicMax, beside which a plain read may be meant.
+  kSwap,        ///< atomicCAS, which is rightly used beside plain reads.
   kExchange,    ///< The same, and it needs nothing to have been written.
 };
 
@@ -57,8 +58,8 @@ int release(void* address);
 /// `kind` is a cudaMemcpyKind. `room` is the least that the compiler knows either side to have.
 int copy(void* to, const void* from, Size bytes, int kind, Size room);
 int fill(void* address, int value, Size bytes);
-/// The bytes of a __device__ or __constant__ variable; 0 if it is none.
-Size symbol_bytes(const void* symbol);
+/// The address itself if a __device__ or __constant__ variable has it; else null, and a fault.
+void* symbol(const void* address);
 /// Prints what kernels have printed.
 int synchronise();
 void allow_more_shared_memory();

@@ -22,6 +22,7 @@
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__
 #define __host__
+#define CUDART_CB
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __maxnreg__(count)
@@ -41,12 +42,40 @@ extern __thread char gridlens_dynamic_shared[] GRIDLENS_DYNAMIC_SHARED;
 
 inline namespace gridlens_sim {
 
+/// CUDA gives each thread a copy of an argument's bytes, and calls no constructor or destructor.
+template <class T, bool kPlain = __is_trivially_copyable(T)>
+struct GridlensArgument {
+  using Parameter = T;
+  GRIDLENS_UNWATCHED explicit GridlensArgument(const T& given) : value(given) {}
+  T value;
+};
+template <class T>
+struct GridlensArgument<T, false> {
+  using Parameter = T&;
+  GRIDLENS_UNWATCHED explicit GridlensArgument(const T& given) {
+    __builtin_memcpy(value.bytes, (const void*)&given, sizeof(T));
+  }
+  struct alignas(T) {
+    GRIDLENS_UNWATCHED operator T&() { return *(T*)bytes; }
+    char bytes[sizeof(T)];
+  } value;
+};
+template <class T>
+using GridlensParameter = typename GridlensArgument<T>::Parameter;
+
+template <class Body, class... Arguments>
+GRIDLENS_UNWATCHED auto gridlens_closure(Body body, Arguments... arguments) {
+  return [=]() GRIDLENS_UNWATCHED {
+    [&](Arguments... own) GRIDLENS_UNWATCHED { body(own.value...); }(arguments...);
+  };
+}
+
 /// What a kernel becomes: `body` is its own, and the launch that follows the call runs that.
 template <class Body, class... Arguments>
 GRIDLENS_UNWATCHED void gridlens_prepare(const char* name, const char* file, const char* names,
-                                         Body body, Arguments... arguments) {
-  const auto closure = [=]() GRIDLENS_UNWATCHED { body(arguments...); };
-  const hook::Argument all[] = {{GridlensTypeOf<Arguments>::kType, &arguments}..., {}};
+                                         Body body, const Arguments&... arguments) {
+  const auto closure = gridlens_closure(body, GridlensArgument<Arguments>(arguments)...);
+  const hook::Argument all[] = {{GridlensTypeOf<Arguments>::kType, (const void*)&arguments}..., {}};
   hook::prepare({name, file, names, all, sizeof...(Arguments),
                  [](const void* copy)
                      GRIDLENS_UNWATCHED { (*static_cast<decltype(&closure)>(copy))(); },
@@ -148,14 +177,26 @@ GRIDLENS_CALL cudaMemset2D(void* address, size_t pitch, int value, size_t row_by
 }
 
 template <class T>
+GRIDLENS_AT_CALLER char* gridlens_symbol(const T& symbol) {
+  return static_cast<char*>(hook::symbol((const void*)&symbol));
+}
+template <>
+GRIDLENS_AT_CALLER char* gridlens_symbol(const void* const& symbol) {
+  return static_cast<char*>(hook::symbol(symbol));
+}
+template <class T>
 GRIDLENS_CALL cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
                                  cudaMemcpyKind kind = cudaMemcpyDefault) {
-  return cudaMemcpy((char*)&symbol + offset, from, bytes, kind);
+  char* const to = gridlens_symbol<T>(symbol);
+  return to != nullptr ? cudaMemcpy(to + offset, from, bytes, kind)
+                       : gridlens_status(cudaErrorInvalidSymbol);
 }
 template <class T>
 GRIDLENS_CALL cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
                                    cudaMemcpyKind kind = cudaMemcpyDefault) {
-  return cudaMemcpy(to, (const char*)&symbol + offset, bytes, kind);
+  const char* const from = gridlens_symbol<T>(symbol);
+  return from != nullptr ? cudaMemcpy(to, from + offset, bytes, kind)
+                         : gridlens_status(cudaErrorInvalidSymbol);
 }
 template <class T>
 GRIDLENS_CALL cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes,
@@ -165,8 +206,8 @@ GRIDLENS_CALL cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t 
 }
 template <class T>
 GRIDLENS_CALL cudaGetSymbolAddress(void** address, const T& symbol) {
-  *address = (void*)&symbol;
-  return gridlens_status(hook::symbol_bytes(*address) > 0 ? cudaSuccess : cudaErrorInvalidSymbol);
+  *address = gridlens_symbol<T>(symbol);
+  return gridlens_status(*address != nullptr ? cudaSuccess : cudaErrorInvalidSymbol);
 }
 
 // The device.
@@ -177,6 +218,9 @@ cudaError_t gridlens_give(T* place, T value) {
 }
 inline cudaError_t cudaGetDeviceCount(int* count) { return gridlens_give(count, 1); }
 inline cudaError_t cudaGetDevice(int* device) { return gridlens_give(device, 0); }
+inline cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp*) {
+  return cudaGetDevice(device);
+}
 inline cudaError_t cudaDriverGetVersion(int* version) {
   return gridlens_give(version, CUDA_VERSION);
 }
@@ -217,6 +261,14 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, Kernel
   return gridlens_give(blocks, 132 * min(2048 / *threads, 32));
 }
 
+template <class... Parameters>
+GRIDLENS_CALL cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** values,
+                               size_t shared_bytes = 0, cudaStream_t = nullptr) {
+  gridlens_call(kernel, values);
+  hook::launch(grid, block, shared_bytes);
+  return cudaPeekAtLastError();
+}
+
 // Waiting, streams and events.
 #define GRIDLENS_WAITS(name)                     \
   template <class... Arguments>                  \
@@ -239,6 +291,7 @@ GRIDLENS_IDLE(cudaStreamQuery)
 GRIDLENS_IDLE(cudaStreamWaitEvent)
 GRIDLENS_IDLE(cudaEventQuery)
 GRIDLENS_IDLE(cudaMemPrefetchAsync)
+GRIDLENS_IDLE(cudaMemAdvise)
 GRIDLENS_IDLE(cudaSetDeviceFlags)
 GRIDLENS_IDLE(cudaHostRegister)
 GRIDLENS_IDLE(cudaHostUnregister)
@@ -253,6 +306,22 @@ GRIDLENS_IDLE(nvtxRangePop)
 inline cudaError_t cudaStreamCreate(cudaStream_t* stream) { return gridlens_give(stream, {}); }
 inline cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned) {
   return cudaStreamCreate(stream);
+}
+inline cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned, int) {
+  return cudaStreamCreate(stream);
+}
+inline cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return gridlens_give(least, *greatest = 0);
+}
+inline cudaError_t cudaStreamAddCallback(cudaStream_t stream,
+                                         void (*callback)(cudaStream_t, cudaError_t, void*),
+                                         void* data, unsigned) {
+  callback(stream, cudaSuccess, data);
+  return cudaSuccess;
+}
+inline cudaError_t cudaLaunchHostFunc(cudaStream_t, void (*function)(void*), void* data) {
+  function(data);
+  return cudaSuccess;
 }
 inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned = 0) {
   return gridlens_give(event, new CUevent_st);

@@ -98,6 +98,11 @@ constexpr unsigned cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHost
                    cudaMemAttachGlobal = 1, cudaMemAttachHost = 2, cudaStreamDefault = 0,
                    cudaStreamNonBlocking = 1, cudaEventDefault = 0, cudaEventBlockingSync = 1,
                    cudaEventDisableTiming = 2, cudaDeviceMapHost = 8;
+enum cudaMemoryAdvise {
+  cudaMemAdviseSetReadMostly = 1,
+  cudaMemAdviseSetPreferredLocation = 3,
+  cudaMemAdviseSetAccessedBy = 5
+};
 constexpr int cudaCpuDeviceId = -1;
 
 struct CUevent_st {

@@ -62,7 +62,14 @@ bool Core::run_block(i64 block, bool traced) {
         simulation_->only_visited_warp && number++ / kWarpSize != simulation_->visited_warp;
     lane.state = left_out ? State::kDone : State::kReady;
   }
+  i64 rounds = 0;
   do {
+    // A loop with a barrier in it never uses up a turn.
+    if (++rounds % 256 == 0) {
+      lane_ = &*std::ranges::min_element(lanes_, {}, &Lane::state);
+      if (is_overdue()) note_fault(Fault::kTimeLimit, overdue_deed(), lane_->position.code);
+      stopped_ = stopped_ || is_called_off();
+    }
     for (std::size_t warp = 0; warp * kWarpSize < lanes_.size() && !stopped_; ++warp)
       run_warp(warp);
   } while (!stopped_ && release_block());
@@ -259,6 +266,21 @@ u32 Core::converge(Caller caller) {
   return lane_->mask;
 }
 
+bool Core::is_overdue() const {
+  const float limit = simulation_->seconds_per_block;
+  return limit > 0 && since_block_.milliseconds() > 1000 * limit;
+}
+
+std::string Core::overdue_deed() const {
+  return fmt::format(
+      "is still here when its block has run for the time limit of {:g} s: does each loop end?",
+      simulation_->seconds_per_block);
+}
+
+bool Core::is_called_off() const {
+  return grid_->failed_block < block_ || (simulation_->cancelled && simulation_->cancelled());
+}
+
 void Core::take_stock(Caller caller) {
   fuel_ = tracing_ ? 0 : kTurn;
   if (tracing_) {
@@ -266,15 +288,8 @@ void Core::take_stock(Caller caller) {
     if (log_.full(number() % kWarpSize)) wait(State::kReady, caller);
     if (++entries_ % kTurn != 0) return;
   }
-  const float limit = simulation_->seconds_per_block;
-  if (limit > 0 && since_block_.milliseconds() > 1000 * limit) {
-    stop(Fault::kTimeLimit,
-         fmt::format("is still here when its block has run for the time limit of {:g} s: does each "
-                     "loop end?",
-                     limit),
-         caller.code);
-  }
-  stopped_ = grid_->failed_block < block_ || (simulation_->cancelled && simulation_->cancelled());
+  if (is_overdue()) stop(Fault::kTimeLimit, overdue_deed(), caller.code);
+  stopped_ = is_called_off();
   // The log is emptied for the next warp, which costs the lanes their step: so that is put off.
   turn_over_ = !tracing_ || (entries_ > 256 * kTurn && !simulation_->only_visited_warp);
   if (turn_over_ || stopped_) wait(State::kReady, caller);
@@ -286,6 +301,13 @@ void Core::count_request(Access& access, const void* code) {
   access.site.line = found->second;
   report_.traffic.add(access);
   if (simulation_->visit) simulation_->visit(access);
+}
+
+void Core::note_wild_cast(const void* code) {
+  static const std::string kDeed =
+      "converts a float to an integer type that cannot hold it, which a GPU does in its own way: "
+      "clamp it first";
+  watch_.note(Concern::kWildCast, {}, static_cast<u32>(number()), kDeed, code);
 }
 
 void Core::print(std::string_view text) {

@@ -78,7 +78,8 @@ class Core {
   /// Waits for the lanes that are on their way here, and returns them.
   u32 converge(Caller caller);
   [[nodiscard]] u64 offered(u32 lane) const { return lanes_[warp_start() + lane].exchanged; }
-  void fence() { grid_->fenced = true; }
+  void fence() { watch_.pass_fence(); }
+  void note_wild_cast(const void* code);
   void print(std::string_view text);
   [[noreturn]] void stop(Fault fault, const std::string& deed, const void* code);
   [[noreturn]] void stop_at_index(long index, const char* type, const void* code);
@@ -118,6 +119,9 @@ class Core {
   void merge_log(u32 unfinished);
   void wait(State state, Caller caller);
   void take_stock(Caller caller);
+  [[nodiscard]] bool is_overdue() const;
+  [[nodiscard]] std::string overdue_deed() const;
+  [[nodiscard]] bool is_called_off() const;
   /// The waiting lanes whose mask's other lanes wait too, with the same mask.
   static u32 complete_groups(std::span<const Lane> warp, u32 waiting, u32 alive);
   bool release_lanes(std::size_t index, std::span<Lane> warp);

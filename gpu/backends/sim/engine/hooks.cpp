@@ -178,6 +178,10 @@ void __ubsan_handle_out_of_bounds(void* check, void* index) {
   Core::running->stop_at_index(static_cast<int>(reinterpret_cast<long>(index)),
                                &static_cast<IndexCheck*>(check)->array->name, CALLER.code);
 }
+void __ubsan_handle_float_cast_overflow(void* /*check*/, void* /*value*/) {
+  if (Core::running != nullptr) Core::running->note_wild_cast(CALLER.code);
+}
+
 void __ubsan_handle_divrem_overflow(void* /*check*/, void* /*a*/, void* /*b*/) {
   stop_any_kernel("divides an integer by zero", CALLER);
 }

@@ -139,6 +139,9 @@ class Launcher {
     }
     outcome.traffic.add(rest);
     if (fault) outcome.fault = placed(*fault);
+    // Sums that race often store the same value too, which is then no more than a part of that.
+    if (findings.at(static_cast<std::size_t>(Concern::kRace)))
+      findings.at(static_cast<std::size_t>(Concern::kSameValue)).reset();
     for (const std::optional<Finding>& finding : findings) {
       if (finding) outcome.findings.push_back(placed(*finding));
     }

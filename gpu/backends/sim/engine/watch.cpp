@@ -86,6 +86,7 @@ void Watch::find_rival_of_write(Use& use) const {
 void Watch::write(const Array& array, std::size_t offset, std::size_t bytes, bool is_volatile,
                   const void* code) {
   settle();
+  if (is_volatile) note_ordering(has_signal_);
   pending_ = {&array, offset, bytes, marked(now_, is_volatile), code, true};
   find_rival_of_write(pending_);
   if (pending_.rival.bits != 0) {
@@ -118,13 +119,16 @@ void Watch::settle_write() {
 void Watch::atomic(const Array& array, std::size_t offset, std::size_t bytes, hook::Use use,
                    const void* code) {
   settle();
-  Use own{&array, offset, bytes, {now_.bits | Stamp::kAtomic}, code, true};
+  note_ordering(has_signal_);
+  // One that tests may rightly be beside plain reads, and is stamped as volatile to say so.
+  Use own{&array, offset, bytes, marked({now_.bits | Stamp::kAtomic}, use != hook::Use::kAtomic),
+          code,   true};
   if (use != hook::Use::kExchange) require_written(own);
   mark_written(array, offset, bytes);
   writing_threads_ += array.kind == Array::Kind::kGlobal ? 1 : 0;
   find_rival_of_write(own);
   if (own.rival_wrote || (own.rival.bits != 0 && use == hook::Use::kAtomic)) note_race(own);
-  if (use != hook::Use::kAtomic) return;
+  if (use >= hook::Use::kSwap) return;
   const Shadow& shadow = *array.shadow;
   shadow.for_each_cell(offset, bytes,
                        [&](std::size_t cell) { shadow.set_writer(cell, own.stamp); });
@@ -141,12 +145,19 @@ void Watch::note_race(const Use& use) {
   const bool same_block = use.rival.block() == use.stamp.block();
   const bool lockstep = same_block && use.stamp.is_volatile() && use.rival.is_volatile() &&
                         use.rival.thread() / kWarpSize == use.stamp.thread() / kWarpSize;
-  if (*fenced_ || has(lockstep ? Concern::kLockstep : Concern::kRace)) return;
+  const bool early_read = !use.writes && use.rival.is_atomic() && use.rival.is_volatile();
+  const Concern mild = early_read ? Concern::kEarlyRead : Concern::kLockstep;
+  if (*fenced_ || has(lockstep || early_read ? mild : Concern::kRace)) return;
   const std::string deed =
       fmt::format("{} {}{}, which {} {}", use.writes ? "writes" : "reads",
                   element_of(*use.array, use.offset, use.bytes),
                   use.array->kind == Array::Kind::kShared ? " of shared memory" : "",
                   name_of(use.rival), use.rival_wrote ? "writes" : "reads");
+  if (early_read) {
+    note(mild, {}, use.stamp.thread(),
+         deed + " by an atomic, so the value may not be the final one", use.code);
+    return;
+  }
   if (lockstep) {
     note(Concern::kLockstep, {}, use.stamp.thread(),
          deed + ". That relies on a warp's lanes keeping in step, which only __syncwarp() promises",

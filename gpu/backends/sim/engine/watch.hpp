@@ -17,22 +17,31 @@ struct Finding {
 };
 
 /// Those that do not stop a launch.
-enum class Concern : u8 { kBarrier, kRace, kUninitialised, kSameValue, kLockstep };
-using Findings = std::array<std::optional<Finding>, 5>;
+enum class Concern : u8 {
+  kBarrier,
+  kRace,
+  kUninitialised,
+  kSameValue,
+  kLockstep,
+  kEarlyRead,
+  kWildCast
+};
+using Findings = std::array<std::optional<Finding>, 7>;
 
 /// One core's watch over the block that it runs. Two uses of a byte race if one is a write, and no
 /// barrier of their block or their warp lies between.
 class Watch {
  public:
   /// `first_block` is the Stamp's number for the launch's block 0. Once `fenced` is set, the kernel
-  /// is taken to order its own accesses.
-  Watch(const Simulation& simulation, u64 first_block, const std::atomic<bool>& fenced)
+  /// is taken to order its own accesses: by a fence, with an atomic or a volatile to signal with.
+  Watch(const Simulation& simulation, u64 first_block, std::atomic<bool>& fenced)
       : simulation_(&simulation), first_block_(first_block), fenced_(&fenced) {}
 
   void begin_block(i64 block);
   void turn_to(u32 thread) {
     now_ = Stamp::of(first_block_ + static_cast<u64>(block_), tick_, thread);
   }
+  void pass_fence() { note_ordering(has_fence_); }
   void pass_block_barrier() { block_barrier_ = ++tick_; }
   void pass_warp_barrier(std::size_t warp) { warp_barriers_.at(warp) = ++tick_; }
 
@@ -69,6 +78,9 @@ class Watch {
   [[nodiscard]] bool has(Concern concern) const {
     return findings_.at(static_cast<std::size_t>(concern)).has_value();
   }
+  void note_ordering(bool& part) {
+    if (!std::exchange(part, true) && has_fence_ && has_signal_) *fenced_ = true;
+  }
   void require_written(const Use& use);
   void find_rival_of_write(Use& use) const;
   void settle_write();
@@ -78,7 +90,8 @@ class Watch {
 
   const Simulation* simulation_;
   u64 first_block_;
-  const std::atomic<bool>* fenced_;
+  std::atomic<bool>* fenced_;
+  bool has_fence_ = false, has_signal_ = false;
   i64 block_ = 0;
   u32 tick_ = 0;
   u32 block_barrier_ = 0;  ///< The tick of the last one.

@@ -80,7 +80,7 @@ class Program {
   /// Does a call's work on the memory, and returns its cudaError_t.
   template <class Work>
   int with_memory(Work work) {
-    print_for_kernels();
+    synchronise();
     int status = cudaSuccess;
     try {
       work(memory);
@@ -92,7 +92,15 @@ class Program {
     return status;
   }
 
-  void print_for_kernels() { std::fputs(std::exchange(printed_, {}).c_str(), stdout); }
+  /// What happens whenever the host waits for the device.
+  void synchronise() {
+    std::fputs(std::exchange(printed_, {}).c_str(), stdout);
+    if (const PreparedCall call = PreparedCall::take(); call.run_thread != nullptr) {
+      fail({0, true,
+            fmt::format("{} is a kernel, and is called without <<<grid, block>>>", call.name),
+            Fault::kCompile, call.file});
+    }
+  }
 
   [[noreturn]] void crash(int signal, std::uintptr_t address) {
     // The signal may have come while the C library held a lock, or there may be another.
@@ -135,11 +143,11 @@ class Program {
  private:
   /// A benchmark that takes a GPU a moment can take minutes here.
   void explain_slowness(i64 threads) {
-    constexpr i64 kMany = 100'000'000;
+    constexpr i64 kMany = 30'000'000;
     threads_ += threads;
     if (threads_ < kMany || threads_ - threads >= kMany) return;
     std::fputs(
-        "gridlens: note: the program has launched over 100 million threads, which takes the "
+        "gridlens: note: the program has launched over 30 million threads, which takes the "
         "simulator a while: smaller sizes or fewer repeats end sooner\n",
         stderr);
   }
@@ -200,6 +208,11 @@ class Program {
       // A read that comes too early is a part of the race.
       if (!raced || finding.fault != Fault::kUninitialised) report(in_kernel(finding));
     }
+    if (outcome.static_shared_bytes > kMostSharedBytes) {
+      report(in_kernel(here(
+          Fault::kCompile,
+          too_much_shared_memory(static_cast<std::size_t>(outcome.static_shared_bytes)).text)));
+    }
     if (outcome.fault) fail(in_kernel(*outcome.fault));
   }
 
@@ -211,7 +224,7 @@ class Program {
   }
 
   [[noreturn]] void fail(const Diagnostic& diagnostic) {
-    print_for_kernels();
+    synchronise();
     report(diagnostic);
     end(1);
   }
@@ -268,7 +281,7 @@ int hook::allocate(void** address, Size bytes, bool for_host_too) {
 
 int hook::release(void* address) {
   const Locked program;
-  program->print_for_kernels();
+  program->synchronise();
   if (address == nullptr || program->memory.release(address)) return cudaSuccess;
   program->report(
       program->here({}, "this frees a pointer that CUDA has not given, or has freed already"));
@@ -286,14 +299,19 @@ int hook::fill(void* address, int value, Size bytes) {
   return Locked()->with_memory([&](DeviceMemory& memory) { memory.fill(address, value, bytes); });
 }
 
-hook::Size hook::symbol_bytes(const void* symbol) {
+void* hook::symbol(const void* address) {
+  const Locked program;
   const auto* const array =
-      Locked()->memory.arrays().near(reinterpret_cast<std::uintptr_t>(symbol));
-  return array != nullptr ? array->extent.bytes : 0;
+      program->memory.arrays().near(reinterpret_cast<std::uintptr_t>(address));
+  if (array != nullptr && array->pages.extent().bytes == 0) return const_cast<void*>(address);
+  program->report(program->here(
+      gridlens::Fault::kBadCopy,
+      "a symbol is a __constant__ or __device__ variable itself, with no & and no quotes"));
+  return nullptr;
 }
 
 int hook::synchronise() {
-  Locked()->print_for_kernels();
+  Locked()->synchronise();
   return cudaSuccess;
 }
 

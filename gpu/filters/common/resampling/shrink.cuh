@@ -3,6 +3,7 @@
 // across.
 #pragma once
 
+#include "gpu/filters/common/register_limit.cuh"
 #include "gpu/filters/common/resampling/layout.hpp"
 #include "gpu/filters/common/tensor.cuh"
 
@@ -106,13 +107,14 @@ class ColumnSummer {
 
  private:
   static constexpr int kPlanes = Planes<Opaque>::kCount;
-  static constexpr int kStepsInFlight = Opaque ? 3 : 2;
+  static constexpr int kStepsInFlight = Opaque ? 2 : 1;
 
   /// A lane's four rows of each of `count` steps. Further steps are zeros.
   __device__ static void load(uint4 (&quads)[kStepsInFlight][kQuad], View<const u32> in,
                               const TensorAxis& columns, const TensorAxis& rows, Index corner,
                               int count) {
-    const int x = corner.x + lane_group() * kQuad;
+    in.pitch = here(in.pitch);
+    const int x = here(corner.x) + lane_group() * kQuad;
     const int y = corner.y + lane_place() * kQuad;
     const bool columns_inside = corner.x >= 0 && corner.x + kWarpSize <= in.width;
     const auto each_quad = [&](auto quad_below) {
@@ -130,8 +132,12 @@ class ColumnSummer {
     } else {
       const int column[]{columns.stand_in(x), columns.stand_in(x + 1), columns.stand_in(x + 2),
                          columns.stand_in(x + 3)};
+      // Each lane works out two rows' places for the whole warp.
+      const int near = rows.stand_in(corner.y + threadIdx.x);
+      const int far = rows.stand_in(corner.y + threadIdx.x + kWarpSize);
       each_quad([&](int dy) {
-        const int row = rows.stand_in(y + dy);
+        const int row =
+            __shfl_sync(kAllLanes, dy < kWarpSize ? near : far, lane_place() * kQuad + dy);
         if (columns_inside) return row == kOutside ? uint4{} : quad_at(&in(x, row));
         const auto at = [&](int j) {
           return row == kOutside || column[j] == kOutside ? 0 : __ldg(&in(column[j], row));
@@ -240,7 +246,7 @@ struct TensorResult {
 // Only a `Narrow` tile, of sixteen outputs, can take several rounds of input, or be shared among
 // blocks.
 template <bool Opaque, bool Narrow>
-__global__ void __launch_bounds__(kWarpSize* kTensorWarps, 2)
+__global__ void __launch_bounds__(kWarpSize* kTensorWarps, kCompiledMajor < 9 ? 1 : 2)
     resample_tuned(View<const u32> in, TensorResult result, TensorAxis columns, TensorAxis rows,
                    int tile_width) {
   constexpr int kPlanes = Planes<Opaque>::kCount;

@@ -109,7 +109,7 @@ struct FloatResult {
 };
 
 template <class Pixel>
-__global__ void __launch_bounds__(kFloatThreads)
+__global__ void __launch_bounds__(kFloatThreads, 2)
     resample(FloatSource<Pixel> in, FloatResult<Pixel> out,
              const __grid_constant__ FloatAxis along) {
   const int x = tile_column();

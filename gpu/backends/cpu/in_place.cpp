@@ -1,0 +1,69 @@
+// Floats take much memory, so a deep picture is filtered over itself, a
+// band of rows at a time, where its steps allow that.
+#include "gpu/backends/cpu/cpu.hpp"
+#include "gpu/backends/cpu/runner.hpp"
+
+namespace gridlens {
+namespace {
+
+/// How far the steps together read up and down; nothing if one needs the whole picture.
+std::optional<int> reach_of(const Steps& steps) {
+  int reach = 0;
+  for (const Group& group : steps.groups()) {
+    for (const Step& step : group.steps) {
+      if (!step.active()) continue;
+      const Traits traits = step.traits();
+      const bool local =
+          step.filter->kind == Filter::Kind::kColour ? !traits.measures : traits.reach.has_value();
+      if (!local || group.region || group.border == Border::kRepeat) return std::nullopt;
+      reach += traits.reach.value_or(0);
+    }
+  }
+  return reach;
+}
+
+void copy_rows(const Image& from, int first, int count, Image& to, int top) {
+  for (int y = 0; y < count; ++y) {
+    std::ranges::copy(from.row(first + y), to.row(top + y).begin());
+    if (from.deep())
+      std::copy_n(from.floats().row(first + y), from.width(), to.floats().row(top + y));
+  }
+}
+
+}  // namespace
+
+Product filter_on_cpu(Image image, const Settings& settings) {
+  const ImageInfo whole = describe(image);
+  const std::optional<int> reach = reach_of(settings.steps);
+  // Sums of floats are made in chunks, so bands begin where those do.
+  const int halo = round_up(reach.value_or(0), kChunk);
+  const int rows = std::max(128, halo);
+  if (!image.deep() || !reach || 4 * (rows + halo) > image.height()) {
+    return Runner::consume(plan_for_cpu(settings, whole), std::move(image));
+  }
+
+  Runner runner;
+  Image band;
+  const auto take_band = [&](int top) {
+    const int first = std::max(top - halo, 0);
+    band.reshape({image.width(), std::min(top + rows + halo, image.height()) - first});
+    band.deepen(whole.samples);
+    copy_rows(image, first, band.height(), band, 0);
+  };
+  Samples samples = whole.samples;
+  take_band(0);
+  for (int top = 0; top < image.height(); top += rows) {
+    const Image result =
+        runner
+            .produce(plan_for_cpu(settings, {band.size(), whole.opaque, whole.samples, whole.huge}),
+                     band)
+            .image;
+    if (top + rows < image.height()) take_band(top + rows);  // Its halo is about to be overwritten.
+    copy_rows(result, std::min(top, halo), std::min(rows, image.height() - top), image, top);
+    samples = result.samples();
+  }
+  image.deepen(samples);
+  return {std::move(image), {}};
+}
+
+}  // namespace gridlens
