@@ -57,8 +57,8 @@ std::string encode_rows(Raster& raster, const Encoding& encoding, int first, int
   Compressor jpeg;
   jpeg.image_width = static_cast<JDIMENSION>(raster.size.width);
   jpeg.image_height = static_cast<JDIMENSION>(rows);
-  jpeg.input_components = raster.channels;
-  jpeg.in_color_space = raster.grey() ? JCS_GRAYSCALE : JCS_RGB;
+  jpeg.input_components = raster.grey() ? 1 : 4;
+  jpeg.in_color_space = raster.grey() ? JCS_GRAYSCALE : JCS_EXT_RGBA;
   jpeg_set_defaults(&jpeg);
   jpeg_set_quality(&jpeg, encoding.quality, TRUE);
   jpeg.comp_info[0].h_samp_factor = raster.grey() ? 1 : encoding.chroma_step.width;
@@ -75,9 +75,10 @@ std::string encode_rows(Raster& raster, const Encoding& encoding, int first, int
   jpeg_start_compress(&jpeg, TRUE);
   while (jpeg.next_scanline < jpeg.image_height) {
     on_row();
-    JSAMPROW row =
-        &raster
-             .as<u8>()[(static_cast<std::size_t>(first) + jpeg.next_scanline) * raster.row_bytes()];
+    const int y = first + static_cast<int>(jpeg.next_scanline);
+    JSAMPROW row = raster.grey()
+                       ? &raster.as<u8>()[static_cast<std::size_t>(y) * raster.row_bytes()]
+                       : reinterpret_cast<u8*>(const_cast<Rgba*>(raster.pixels.row(y)));
     jpeg_write_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_compress(&jpeg);

@@ -15,6 +15,10 @@ struct Raster {
   /// A deep picture as the integers that its source had.
   Raster(const Image& image, int channel_count, const WideIntegers& integers, Rounding rounding);
 
+  /// For an encoder that reads an opaque picture's own rows: it has no samples.
+  explicit Raster(View<const Rgba> rows)
+      : size{rows.width, rows.height}, channels(3), depth(8), pixels(rows) {}
+
   template <class Sample>
   std::span<Sample> as() {
     return {reinterpret_cast<Sample*>(samples.data()), samples.size() / sizeof(Sample)};
@@ -31,6 +35,7 @@ struct Raster {
   bool floats = false;
   bool is_signed = false;
   std::string samples;
+  View<const Rgba> pixels{};
 };
 
 }  // namespace gridlens

@@ -59,6 +59,7 @@ class Fitting {
     }
     update_tags(grey);
 
+    if (format_->is(".jpg") && !grey) return encode(Raster(image_->view()), progress);
     const int channels = (grey ? 1 : 3) + (alpha ? 1 : 0);
     Raster raster =
         integers_
@@ -67,11 +68,15 @@ class Fitting {
             : Raster(*image_, channels, format_->depth_for(options_->depth), options_->rounding);
     changed_ = {};
     if (options_->release_image) options_->release_image();
+    return encode(std::move(raster), progress);
+  }
+
+ private:
+  EncodedImage encode(Raster raster, Progress& progress) {
     std::string bytes = format_->encode(raster, encoding_, progress);
     return {std::move(bytes), std::move(encoding_.left_out)};
   }
 
- private:
   [[nodiscard]] const FileTraits& traits() const { return options_->traits; }
   /// The file's, unless that is sRGB.
   [[nodiscard]] const ColourSpace* kept_colours() const {

@@ -1,5 +1,7 @@
-// Floats take much memory, so a deep picture is filtered over itself, a
-// band of rows at a time, where its steps allow that.
+// Fresh memory costs more time than most filters do, and a deep picture takes much. So where its
+// steps allow, a picture is filtered over itself, a band of rows at a time.
+#include <malloc.h>
+
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/backends/cpu/runner.hpp"
 
@@ -30,39 +32,44 @@ void copy_rows(const Image& from, int first, int count, Image& to, int top) {
   }
 }
 
+void filter_bands(Image& image, const Settings& settings, ImageInfo info, int rows, int halo) {
+  Runner runner;
+  Image band;
+  Image result;
+  const auto take_band = [&](int top) {
+    const int first = std::max(top - halo, 0);
+    info.size.height = std::min(top + rows + halo, image.height()) - first;
+    band.reshape(info.size);
+    band.deepen(info.samples);
+    copy_rows(image, first, band.height(), band, 0);
+  };
+  take_band(0);
+  for (int top = 0; top < image.height(); top += rows) {
+    const Plan plan = plan_for_cpu(settings, info);
+    if (image.deep()) {
+      result = runner.produce(plan, band).image;
+    } else {
+      runner.run(plan, band, result);
+    }
+    if (top + rows < image.height()) take_band(top + rows);  // Its halo is about to be overwritten.
+    copy_rows(result, std::min(top, halo), std::min(rows, image.height() - top), image, top);
+  }
+}
+
 }  // namespace
 
 Product filter_on_cpu(Image image, const Settings& settings) {
-  const ImageInfo whole = describe(image);
+  const Plan plan = plan_for_cpu(settings, describe(image));
   const std::optional<int> reach = reach_of(settings.steps);
   // Sums of floats are made in chunks, so bands begin where those do.
   const int halo = round_up(reach.value_or(0), kChunk);
-  const int rows = std::max(128, halo);
-  if (!image.deep() || !reach || 4 * (rows + halo) > image.height()) {
-    return Runner::consume(plan_for_cpu(settings, whole), std::move(image));
-  }
-
-  Runner runner;
-  Image band;
-  const auto take_band = [&](int top) {
-    const int first = std::max(top - halo, 0);
-    band.reshape({image.width(), std::min(top + rows + halo, image.height()) - first});
-    band.deepen(whole.samples);
-    copy_rows(image, first, band.height(), band, 0);
-  };
-  Samples samples = whole.samples;
-  take_band(0);
-  for (int top = 0; top < image.height(); top += rows) {
-    const Image result =
-        runner
-            .produce(plan_for_cpu(settings, {band.size(), whole.opaque, whole.samples, whole.huge}),
-                     band)
-            .image;
-    if (top + rows < image.height()) take_band(top + rows);  // Its halo is about to be overwritten.
-    copy_rows(result, std::min(top, halo), std::min(rows, image.height() - top), image, top);
-    samples = result.samples();
-  }
-  image.deepen(samples);
+  const int rows = std::max(std::clamp(32 * cpu_threads(), 128, 256), halo);
+  const bool deepens = !image.deep() && plan.result_samples() != Samples::kBytes;
+  if (deepens || !reach || 4 * (rows + halo) > image.height())
+    return Runner::consume(plan, std::move(image));
+  filter_bands(image, settings, plan.source(), rows, halo);
+  malloc_trim(0);  // Or the bands' memory would stay, beside that of the file to be saved.
+  image.deepen(plan.result_samples());
   return {std::move(image), {}};
 }
 

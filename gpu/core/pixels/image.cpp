@@ -97,7 +97,9 @@ ImageInfo describe(const Image& image) {
       if ((odd[0] | odd[1] | odd[2]) != 0) huge = true;
     } else if (opaque) {
       u32 common_bits = ~0U;
-      for (const Rgba pixel : image.row(y)) common_bits &= std::bit_cast<u32>(pixel);
+      for (const u32 pixel : std::span(view_as<const u32>(image.view().data, image.size()).row(y),
+                                       image.row(y).size()))
+        common_bits &= pixel;
       if (common_bits >> 24 != 255) opaque = false;
     }
   });

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <set>
 
+#include "app/backends.hpp"
 #include "app/documents/scene_file.hpp"
 #include "assets/embedded.hpp"
 #include "tests/support/float_kernels.hpp"
@@ -78,8 +79,8 @@ TEST_P(FloatKernels, EveryRadiusOfTheBlurIsExactOnAWidePicture) {
   }
 }
 
-TEST(InPlace, GivesTheFloatsThatTheWholePictureWould) {
-  const auto source = std::make_shared<const Image>(deepened(random_image({70, 900}, true, 1)));
+void expect_the_same_in_place(Image picture) {
+  const auto source = std::make_shared<const Image>(std::move(picture));
   const auto backend = make_cpu_backend();
   backend->load(source);
   for (const char* const words :
@@ -97,6 +98,11 @@ TEST(InPlace, GivesTheFloatsThatTheWholePictureWould) {
       ASSERT_TRUE(std::ranges::equal(bytes(made), bytes(whole))) << words << ", row " << y;
     }
   }
+}
+
+TEST(InPlace, GivesWhatTheWholePictureWould) {
+  expect_the_same_in_place(deepened(random_image({70, 1300}, true, 1)));
+  expect_the_same_in_place(random_image({70, 1300}, false, 1));
 }
 
 TEST_P(FloatKernels, AnyListGivesWhatItsStepsGiveInTurn) {
