@@ -85,7 +85,7 @@ KernelBuild KernelRunner::build(const KernelText& source) {
     made.diagnostics.push_back({fault.line, true, fault.what()});
   }
   const std::vector<Diagnostic> plainer =
-      made.ok() ? std::vector<Diagnostic>() : typeset_signs_in(source.text);
+      made.ok() ? std::vector<Diagnostic>() : slips_in(source.text);
   if (!plainer.empty()) made.diagnostics = plainer;
   return made;
 }

@@ -71,11 +71,6 @@ Diagnostic placed(std::span<const LogLine> from) {
           place->file == kOwnFile ? "" : place->file};
 }
 
-/// Of an error in what `framed` puts after the kernel.
-bool tells_of_open_brace(const std::string& text) {
-  return text.find('}') != std::string::npos || text.find("function body") != std::string::npos;
-}
-
 const char* lacking_feature(std::string_view name) {
   static const std::array<std::pair<std::regex, const char*>, 9> kLacking{{
       {std::regex("(tex|surf)[123]D\\w*|cuda(Texture|Surface)Object_t|cudaMallocArray|texture"),
@@ -112,15 +107,20 @@ std::string with_plain_spaces(std::string text) {
   return text;
 }
 
-std::vector<Diagnostic> typeset_signs_in(std::string_view text) {
+std::vector<Diagnostic> slips_in(std::string_view text) {
   std::vector<Diagnostic> found;
+  std::vector<int> open_braces;
   for (const auto& [token, line] : tokens_of(text)) {
+    if (token == "{") open_braces.push_back(line);
+    if (token == "}" && !open_braces.empty()) open_braces.pop_back();
     if (!token.starts_with('\xE2')) continue;
     add_once(found,
              {line, true,
               fmt::format("{} is a typesetter's sign, as slides and PDFs have them: type it again",
                           token)});
   }
+  if (found.empty() && !open_braces.empty())
+    found.push_back({open_braces.back(), true, "the file ends before a } that is needed"});
   return found;
 }
 
@@ -163,14 +163,13 @@ std::vector<Diagnostic> read_diagnostics(std::string_view log, bool failed) {
     const Diagnostic diagnostic = placed(std::span(lines).subspan(i));
     if (diagnostic.file != kTailFile) {
       add_once(found, diagnostic);
-    } else if (diagnostic.error && (after.empty() || tells_of_open_brace(diagnostic.text))) {
+    } else if (diagnostic.error && after.empty()) {
       after = diagnostic.text;
     }
   }
   if (!failed || has_errors(found)) return found;
 
   std::string text = "the kernel cannot be launched as it is declared: " + after;
-  if (tells_of_open_brace(after)) text = "the file ends before a } that is needed";
   if (after.empty()) {  // From the assembler or the linker.
     text = "the compiler failed:";
     for (const std::string& line : split(log, "\n")) {

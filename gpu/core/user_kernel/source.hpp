@@ -17,8 +17,9 @@ bool is_foreign_file(std::string_view path);
 /// Without a byte order mark, or the odd spaces that come with code from a web page or a slide.
 std::string with_plain_spaces(std::string text);
 
-/// For a source that does not compile: signs for which a compiler's own words would not help.
-std::vector<Diagnostic> typeset_signs_in(std::string_view text);
+/// For a source that does not compile: signs and braces for which a compiler's own words would not
+/// help.
+std::vector<Diagnostic> slips_in(std::string_view text);
 
 /// Errors for what the source uses of CUDA that the simulator does not have.
 std::vector<Diagnostic> simulator_lacks(std::string_view text);

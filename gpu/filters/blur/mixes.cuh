@@ -11,6 +11,8 @@ namespace gridlens::banded {
 struct Box {
   static constexpr bool kFuses = true;
 
+  __device__ static bool reads_original() { return false; }
+
   template <class Tables>
   __device__ u32 weight(const Tables& /*tables*/, int distance) const {
     return distance <= radius ? 1 : 0;
@@ -57,9 +59,8 @@ struct BoxOfCodes : Box {
   }
 
   template <bool Inner>
-  __device__ Quad<u32> finish(const Tables& /*tables*/, const u32 (&sums)[kQuad][kChannels],
-                              View<const u32> in, Index place) const {
-    Quad<u32> quad;
+  __device__ void finish(const Tables& /*tables*/, const u32 (&sums)[kQuad][kChannels],
+                         View<const u32> in, Index place, Quad<u32>& quad) const {
 #pragma unroll
     for (int i = 0; i < kQuad; ++i) {
       if constexpr (!Inner) {
@@ -73,7 +74,6 @@ struct BoxOfCodes : Box {
                            by_area(sums[i][3]) << 24);
       }
     }
-    return quad;
   }
 
   RoundingRule rule;
@@ -97,15 +97,13 @@ struct BoxOfLight : Box {
   }
 
   template <bool Inner>
-  __device__ Quad<u32> finish(const Tables& /*light*/, const float (&sums)[kQuad][kChannels],
-                              View<const u32> in, Index place) const {
-    Quad<u32> quad;
+  __device__ void finish(const Tables& /*light*/, const float (&sums)[kQuad][kChannels],
+                         View<const u32> in, Index place, Quad<u32>& quad) const {
 #pragma unroll
     for (int i = 0; i < kQuad; ++i) {
       quad[i] = Tables::pixel(
           sums[i], approximate_reciprocal(kWhite * count<Inner>(in, place.x + i, place.y)));
     }
-    return quad;
   }
 };
 

@@ -295,8 +295,8 @@ class BlurTile {
 };
 
 template <class Sums, class Sum, int Runs = 1>
-__global__ void GRIDLENS_REGISTER_LIMIT(blur_registers(Sums::kPlanes, Sums::kSumWords,
-                                                       Sums::kColumns, Runs, kCompiledMajor))
+__global__ void GRIDLENS_REGISTER_LIMIT(blur_registers(Sums::kPlanes, Sums::kColumns,
+                                                       kCompiledMajor))
     blur_tuned(View<const typename Sums::Pixel> in, Output<u32> out, BlurArguments arguments) {
   BlurTile<Sums, Sum, Runs>(in, out, arguments, shared_memory<u32>()).run();
 }

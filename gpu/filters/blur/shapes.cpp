@@ -36,6 +36,11 @@ Pass with_tiles(Pass blur, const GpuModel& gpu, int tile_height, bool banded) {
 std::optional<banded::Shape> box_shape(int radius, bool opaque, bool light) {
   using Shapes = std::span<const banded::Shape>;
   if (light) return shape_for(opaque ? Shapes(kLightBoxShapes) : kAlphaLightBoxShapes, radius);
+  if (getenv("WAVES")) {
+    auto s = shape_for(opaque ? Shapes(kBoxShapes) : kAlphaBoxShapes, radius);
+    if (s) s->waves = atoi(getenv("WAVES"));
+    return s;
+  }
   return shape_for(opaque ? Shapes(kBoxShapes) : kAlphaBoxShapes, radius);
 }
 
@@ -55,6 +60,8 @@ Launch grey_blur_launch(const Pass& pass) {
 /// where the window is small, several waves of short tiles finish sooner.
 Pass shaped_for_running_sums(Pass blur, const GpuModel& gpu) {
   const int radius = radius_of(blur);
+  // The widest halos are as wide as one run, so two runs share them where an SM has the registers.
+  if (sum_words(blur) == 3 && gpu.major == 9) blur.arguments.as<Arguments>().runs = 2;
   if (getenv("RUNS")) blur.arguments.as<Arguments>().runs = atoi(getenv("RUNS"));
   constexpr int kReservedShared = 1024;
   constexpr int kMaxShortRadius = 32;
@@ -63,8 +70,7 @@ Pass shaped_for_running_sums(Pass blur, const GpuModel& gpu) {
   const Launch any = with_tiles(blur, gpu, kBlurStepRows, false).launch;
   const int threads = any.block.width;
   const int registers =
-      blur_registers(sum_planes(blur.in_format, blur.opaque), sum_words(blur), blur_columns(blur),
-                     blur.arguments.as<Arguments>().runs, gpu.major);
+      blur_registers(sum_planes(blur.in_format, blur.opaque), blur_columns(blur), gpu.major);
   const int by_resources =
       std::min({gpu.shared_per_sm / (any.shared_bytes + kReservedShared),
                 kRegistersPerSm / (threads * registers), gpu.threads_per_sm / threads});
@@ -76,7 +82,6 @@ Pass shaped_for_running_sums(Pass blur, const GpuModel& gpu) {
   if (resident > 1 && radius <= kMaxShortRadius && tall >= std::max(3 * low, 8 * radius)) {
     return with_tiles(blur, gpu, low, false);
   }
-  if (getenv("BANDS")) return with_tiles(blur, gpu, tall, atoi(getenv("BANDS")) != 0);
   return with_tiles(blur, gpu, tall, radius >= kMinBandedRadius && 4 * radius >= 5 * tall);
 }
 

@@ -46,14 +46,12 @@ inline int sum_words(const Pass& blur) {
 }
 /// The registers that a thread of the blur may use: as few as it needs not to spill, which is more
 /// before compute capability 9.
-GRIDLENS_SHARED constexpr int blur_registers(int planes, int words, int columns, int runs,
-                                             int major) {
+GRIDLENS_SHARED constexpr int blur_registers(int planes, int columns, int major) {
   if (planes * columns == 16) return 255;
   if (major < 9) return planes == 1 ? 96 : 128;
   if (planes == 1) return 64;
   if (planes == 2) return 96;
-  if (runs == 2) return words == 2 ? 96 : 88;
-  return words == 2 ? 80 : 128;
+  return planes == 3 ? 80 : 128;
 }
 
 /// Columns read on each side of a blur tile: the radius, rounded up to keep loads aligned.

@@ -32,7 +32,7 @@ CudaCall running_sums_call(const Pass& pass, const PassMemory& memory) {
                     radius, pass.border);
   }
   auto kernel = blur_tuned<Sums, Sum>;
-  if constexpr (Sums::kPlanes == 3) {
+  if constexpr (Sums::kSumWords == 3) {
     if (runs == 2) kernel = blur_tuned<Sums, u32, 2>;
   }
   return CudaCall(kernel, in, output_of<u32>(pass, memory),

@@ -40,7 +40,7 @@ using banded::Shape;
 inline constexpr std::array kShapes{Shape{8, 6, 5}, Shape{16, 6, 4}, Shape{24, 6, 4},
                                     Shape{32, 6, 3}};
 inline constexpr std::array kAlphaShapes{Shape{8, 8, 4}, Shape{16, 8, 3}};
-inline constexpr std::array kLightShapes{Shape{16, 6, 4}, Shape{24, 6, 2, 8}, Shape{32, 6, 1, 12}};
+inline constexpr std::array kLightShapes{Shape{16, 6, 4}, Shape{24, 6, 2, 8}, Shape{32, 6, 2, 8}};
 inline constexpr std::array kAlphaLightShapes{Shape{16, 8, 3}};
 
 inline std::optional<Shape> shape_for(int reach, bool opaque, bool light) {

@@ -34,6 +34,8 @@ struct Bell {
   using RowSums = Halves<1>;
   static constexpr bool kFuses = false;
 
+  __device__ static bool reads_original() { return false; }
+
   template <class Tables>
   __device__ float weight(const Tables& tables, int distance) const {
     return tables.curve.weight[min(distance, BellCurve::kLength - 1)];
@@ -59,6 +61,7 @@ struct BellOfCodes : Bell {
     BellCurve curve;
   };
 
+  [[nodiscard]] __device__ bool reads_original() const { return sharpening != 0; }
   __device__ void fill(Tables& tables) const { tables.curve.copy(curve); }
 
   __device__ void split(const Tables& /*tables*/, Quad<u32> quad, u32* words) const {
@@ -68,8 +71,8 @@ struct BellOfCodes : Bell {
   }
 
   template <bool Inner>
-  __device__ Quad<u32> finish(const Tables& tables, const float (&sums)[kQuad][kChannels],
-                              View<const u32> in, Index place) const {
+  __device__ void finish(const Tables& tables, const float (&sums)[kQuad][kChannels],
+                         View<const u32> in, Index place, Quad<u32>& quad) const {
     Colour codes[kQuad];
 #pragma unroll
     for (int i = 0; i < kQuad; ++i) {
@@ -77,18 +80,15 @@ struct BellOfCodes : Bell {
           {sums[i][0], sums[i][1], sums[i][2], sums[i][kChannels - 1]},
           scale<Inner>(tables.curve, Planes<Opaque>::kToPlain, in, place.x + i, place.y));
     }
-    Quad<u32> quad;
     if (sharpening == 0) {
 #pragma unroll
       for (int i = 0; i < kQuad; ++i)
         quad[i] = Opaque ? nearest_pixel(codes[i], 255) : nearest_pixel(codes[i]);
-      return quad;
+      return;
     }
-    quad = load_quad(in, place.x, place.y);
 #pragma unroll
     for (int i = 0; i < kQuad; ++i)
       quad[i] = nearest_pixel(sharpened(codes_of(quad[i]), codes[i], sharpening), quad[i] >> 24);
-    return quad;
   }
 
   float sharpening;
@@ -114,15 +114,13 @@ struct BellOfLight : Bell {
   }
 
   template <bool Inner>
-  __device__ Quad<u32> finish(const Tables& tables, const float (&sums)[kQuad][kChannels],
-                              View<const u32> in, Index place) const {
-    Quad<u32> quad;
+  __device__ void finish(const Tables& tables, const float (&sums)[kQuad][kChannels],
+                         View<const u32> in, Index place, Quad<u32>& quad) const {
 #pragma unroll
     for (int i = 0; i < kQuad; ++i) {
       quad[i] = Light<Opaque>::pixel(
           sums[i], scale<Inner>(tables.curve, 1 / kWhite, in, place.x + i, place.y));
     }
-    return quad;
   }
 };
 

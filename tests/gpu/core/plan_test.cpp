@@ -100,10 +100,8 @@ void expect_legal(const Pass& pass, const GpuModel& gpu) {
   if (launch.top < 0) return;
   EXPECT_EQ(launch.grid, tiles_over(launch.domain, launch.tile));
   if (pass.source.function == std::string_view("blur_tuned")) {
-    EXPECT_LE(launch.block.area() *
-                  blur_registers(sum_planes(pass.in_format, pass.opaque), sum_words(pass),
-                                 blur_columns(pass),
-                                 pass.arguments.as<filters::blur::Arguments>().runs, gpu.major),
+    EXPECT_LE(launch.block.area() * blur_registers(sum_planes(pass.in_format, pass.opaque),
+                                                   blur_columns(pass), gpu.major),
               kRegistersPerSm);
   }
 }

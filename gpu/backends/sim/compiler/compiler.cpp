@@ -228,7 +228,7 @@ Compiled build(const Workshop& shop, const Words& files, const Words& for_prepro
 
 /// Where a source does not compile for want of a feature, that is said in place of the errors.
 void name_what_is_lacking(Compiled& compiled, std::string_view text, const std::string& file) {
-  std::vector<Diagnostic> plainer = typeset_signs_in(text);
+  std::vector<Diagnostic> plainer = slips_in(text);
   if (plainer.empty()) plainer = simulator_lacks(text);
   for (Diagnostic& diagnostic : plainer) diagnostic.file = file;
   if (!plainer.empty()) compiled.diagnostics = plainer;

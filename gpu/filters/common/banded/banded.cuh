@@ -13,8 +13,9 @@
 //   Tables            they lie in shared memory, where the block makes them by fill(tables)
 //   weight(tables, distance)
 //   split(tables, quad, words)               each channel's words in turn
-//   finish<Inner>(tables, sums, in, place)   a quad of pixels. Inner: no window leaves the picture,
-//                                            and the rounding is to the nearest.
+//   reads_original()  whether `finish` is given the picture's own pixels
+//   finish<Inner>(tables, sums, in, place, quad)
+//                     Inner: no window leaves the picture, and the rounding is to the nearest.
 #pragma once
 
 #include "gpu/filters/common/banded/launch.hpp"
@@ -183,6 +184,12 @@ class Strip {
   /// Sums down the columns, and writes the square at `corner`.
   __device__ void write(const Mix& mix, const Mix::Tables& tables, View<const u32> in,
                         const Output<u32>& out, Index corner, const Walk& walk) const {
+    const int x = corner.x + lane_place() * kQuad;
+    Quad<u32> quads[2]{};
+#pragma unroll
+    for (int lower = 0; lower < 2; ++lower) {
+      if (mix.reads_original()) quads[lower] = load_quad(in, x, corner.y + row_of(lower));
+    }
     Sum sums[2][kQuad][kChannels];
 #pragma unroll
     for (int i = 0; i < 2 * kChannels; ++i) {
@@ -192,18 +199,16 @@ class Strip {
 #pragma unroll
       for (int j = 0; j < 4; ++j) sums[j / 2][i % 2 * 2 + j % 2][i / 2] = four[j];
     }
-    const int x = corner.x + lane_place() * kQuad;
     const auto fits = [&](int first, int length) {
       return first >= walk.reach && first + kSide + walk.reach <= length;
     };
-    Quad<u32> quads[2];
     if (walk.to_nearest && fits(corner.x, in.width) && fits(corner.y, in.height)) {
 #pragma unroll
       for (int lower = 0; lower < 2; ++lower) {
-        quads[lower] =
-            mix.template finish<true>(tables, sums[lower], in, {x, corner.y + row_of(lower)});
+        mix.template finish<true>(tables, sums[lower], in, {x, corner.y + row_of(lower)},
+                                  quads[lower]);
       }
-      if (out.surface == 0 && walk.mask == ~0U && !walk.transposes) {
+      if (out.surface == 0 && (!Mix::kFuses || (walk.mask == ~0U && !walk.transposes))) {
         u32* const first = out.view.data + ((corner.y + row_of(0)) * in.pitch + x);
         stream_quad(first, quads[0]);
         stream_quad(first + (row_of(1) - row_of(0)) * in.pitch, quads[1]);
@@ -213,7 +218,7 @@ class Strip {
 #pragma unroll
       for (int lower = 0; lower < 2; ++lower) {
         const Index place{here(x), corner.y + row_of(lower)};
-        quads[lower] = mix.template finish<false>(tables, sums[lower], in, place);
+        mix.template finish<false>(tables, sums[lower], in, place, quads[lower]);
         if (walk.border == Border::kKeep) keep_edge(quads[lower], in, place.x, place.y, walk.reach);
       }
     }
@@ -268,7 +273,6 @@ __global__ void __launch_bounds__(Warps* kWarpSize,
   static_assert(sizeof(typename Mix::Tables) <= kTableBytes);
   const Index corner{static_cast<int>(blockIdx.x) * S.tile_width(),
                      static_cast<int>(blockIdx.y) * walk.tile_height};
-  const int left = corner.x + threadIdx.y * kSide;
   const int end = min(corner.y + walk.tile_height, in.height);
   Rows<Mix, S> rows(in, corner.x - S.halo);
   auto& tables = *shared_memory<typename Mix::Tables>();
@@ -286,6 +290,7 @@ __global__ void __launch_bounds__(Warps* kWarpSize,
     __syncthreads();
     strip.sum_across();
     __syncthreads();
+    const int left = corner.x + here(threadIdx.y) * kSide;
     if (top >= corner.y && left < in.width) strip.write(mix, tables, in, out, {left, top}, walk);
   }
 }

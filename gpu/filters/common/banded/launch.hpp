@@ -26,12 +26,13 @@ struct Shape {
     return std::max(blocks - (major < 9 ? 1 : 0), 1);
   }
 
-  /// One wave of tiles that just fills the GPU, since each begins with its halo.
+  /// Whole waves of tiles, and few of them, since each tile begins with its halo.
   [[nodiscard]] Launch launch(Size picture, const GpuModel& gpu) const {
     constexpr int kTallest = 1024;
     const int shared = kTableBytes + (kSide * pitch() * round_up(words, 4) * 4);
     const int resident = std::min(blocks_per_sm(gpu.major), gpu.shared_per_sm / (shared + 1024));
-    const int down = std::max(resident * gpu.sms / ceil_div(picture.width, tile_width()), 1);
+    const int down =
+        std::max(waves * resident * gpu.sms / ceil_div(picture.width, tile_width()), 1);
     const int height = std::min(round_up(ceil_div(picture.height, down), kSide), kTallest);
     return covering(picture, {tile_width(), height}, {kWarpSize, warps}, shared);
   }
@@ -40,6 +41,7 @@ struct Shape {
   int words;  ///< That hold a quad of pixels in shared memory.
   int blocks;
   int warps = 4;
+  int waves = 1;
 };
 
 /// The first whose halo reaches so far.
