@@ -44,7 +44,7 @@ Filterer::Result Filterer::filter(const std::shared_ptr<const Image>& source,
   return result;
 }
 
-bool is_modelled(const Settings& settings) {
+bool uses_texture_unit(const Settings& settings) {
   using filters::resize::Values;
   return settings.steps.find_if([](const Step& step) {
     return step.values.holds<Values>() &&

@@ -37,7 +37,7 @@ class Filterer {
 };
 
 /// Whether a step samples by a texture unit, which the CPU only models.
-bool is_modelled(const Settings& settings);
+bool uses_texture_unit(const Settings& settings);
 
 /// Makes a pyramid's smaller levels from its picture.
 void halve(Pyramid& pyramid, bool opaque);

@@ -95,12 +95,12 @@ bool Benchmark::matches_reference(const Settings& settings) {
   const Errors errors = measure_errors(*corner_, settings, result, ErrorUnit::kCodes);
 
   const bool strict = info_.opaque && settings.precision != Precision::kF16;
-  return strict ? errors.largest <= (is_modelled(settings) ? 6 : 1.3) : errors.mean <= 2.5;
+  return strict ? errors.largest <= (uses_texture_unit(settings) ? 6 : 1.3) : errors.mean <= 2.5;
 }
 
 /// On the whole picture.
 bool Benchmark::matches_cpu(const Settings& settings) {
-  if (!backend_->device().teaches() || is_modelled(settings)) return true;
+  if (!backend_->device().teaches() || uses_texture_unit(settings)) return true;
   const Image& result = backend_->filter(settings);
   if (is_exact(settings, info_.samples)) return result == cpu_->filter(settings);
   if (!info_.opaque) return true;

@@ -165,8 +165,9 @@ class Marking {
     details_["unwritten_pixels"] = notes.unwritten.wholly + notes.unwritten.partly;
     details_["warnings"] = Json::array();
     for (const auto* const list : {&kernel.build.diagnostics, &std::as_const(notes.warnings)}) {
-      for (const Diagnostic& warning : *list)
+      for (const Diagnostic& warning : *list) {
         details_["warnings"].push_back(warning.located(name_));
+      }
     }
     warned_ = notes.warnings;
     compare(

@@ -58,6 +58,30 @@ std::vector<std::string> words_of(std::span<char* const> arguments) {
   return words;
 }
 
+/// Removes "--" and what follows it, and returns the latter.
+std::vector<std::string> take_after_dashes(std::span<char* const>& arguments) {
+  const auto end = arguments.end();
+  const auto dashes = std::ranges::find(arguments, std::string_view("--"));
+  arguments = {arguments.begin(), dashes};
+  return {dashes == end ? end : dashes + 1, end};
+}
+
+/// What can be checked or settled only once all flags have been read.
+void complete_job(const CLI::App& app, Job& job) {
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  if (&command != &app && !app.parse_order().empty()) {
+    throw UsageError(
+        fmt::format("'{}' must come first, before its files and flags", command.get_name()));
+  }
+  for (const Group& group : job.settings.steps.groups()) {
+    if (const auto problem = group.region_problem()) throw UsageError("--region: " + *problem);
+  }
+  if (const CLI::Option* const block = command.get_option_no_throw("--block");
+      block != nullptr && block->count() > 0) {
+    job.kernel.block = job.settings.block;
+  }
+}
+
 int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   if (argc == 3 && std::string_view(argv[1]) == kWorkerCommand) {
     lab_worker(argv[2]);
@@ -127,9 +151,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
 
   std::span<char* const> arguments(argv + 1, argv + argc);
   if (!arguments.empty() && std::string_view(arguments[0]) == run_command.get_name()) {
-    const auto dashes = std::ranges::find(arguments, std::string_view("--"));
-    if (dashes != arguments.end()) run_options.arguments.assign(dashes + 1, arguments.end());
-    arguments = {arguments.begin(), dashes};
+    run_options.arguments = take_after_dashes(arguments);
   }
   std::vector<std::string> words = words_of(arguments);
   try {
@@ -147,19 +169,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
     fmt::print("{}", short_help());
     return 0;
   }
-  if (!app.get_subcommands().empty() && !app.parse_order().empty()) {
-    throw UsageError(fmt::format("'{}' must come first, before its files and flags",
-                                 app.get_subcommands().front()->get_name()));
-  }
-  for (const Group& group : job.settings.steps.groups()) {
-    if (const auto problem = group.region_problem()) throw UsageError("--region: " + *problem);
-  }
-
-  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
-  if (const CLI::Option* const block = command.get_option_no_throw("--block");
-      block != nullptr && block->count() > 0) {
-    job.kernel.block = job.settings.block;
-  }
+  complete_job(app, job);
 
   if (run_command.parsed()) return run(run_options);
   if (render_command.parsed()) return render(job, render_options);

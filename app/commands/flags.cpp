@@ -86,7 +86,8 @@ void add_job(CLI::App& command, Job& job) {
     option->group(p.scope == Parameter::Scope::kLaunch ? "How they run" : kFiltersHeading);
   }
   add_value(command, "--backend", "NAME",
-            "auto (CUDA where it works, else the CPU), cuda, cpu, or sim (the teaching kernels' "
+            "auto (CUDA where it works and, for render, repays its start; else the CPU), cuda, "
+            "cpu, or sim (the teaching kernels' "
             "source on the CPU, slowly)",
             choose(job.backend, kBackendNames))
       ->group("How they run");

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr i64 kBudgetBytes = 2'000'000'000;
 
 /// At the peak: the source, the result, and the samples and file that are made of that.
-constexpr i64 bytes_in_hand(Size size, bool floats) { return size.area() * (floats ? 40 : 12); }
+constexpr i64 bytes_in_hand(Size size, bool floats) { return size.area() * (floats ? 56 : 12); }
 
 void print_errors(const std::string& name, const Errors& errors) {
   fmt::print(
@@ -31,8 +31,10 @@ void print_errors(const std::string& name, const Errors& errors) {
       errors.odd[0], errors.odd[1], errors.odd[2], errors.unmatched);
 }
 
-/// Whether it is how a GPU does it that is asked for.
-bool is_about_gpu(const Settings& settings) { return settings.teaches() || is_modelled(settings); }
+/// Whether the user wants to see what a GPU does, and not just to have the picture.
+bool is_about_gpu(const Settings& settings, const RenderOptions& options) {
+  return settings.teaches() || uses_texture_unit(settings) || options.errors;
+}
 
 /// Each thread takes a file from start to end, and the back end in its turn. So some decode and
 /// encode while one filters.
@@ -49,7 +51,7 @@ class Batch {
         bar_(inputs_.size()) {
     if (!job.source.empty()) {
       own_.emplace(locating_faults(job, [&] { return compile_source(job); }));
-    } else if (job.backend == BackendChoice::kAuto ? is_about_gpu(job.settings)
+    } else if (job.backend == BackendChoice::kAuto ? is_about_gpu(job.settings, options)
                                                    : job.backend != BackendChoice::kCpu) {
       filterer_ = std::make_unique<Filterer>(job.backend);
     }
@@ -90,25 +92,27 @@ class Batch {
 
   /// CUDA takes half a second to start, and a picture's way there and back takes time too.
   void start_cuda_if_it_repays(float cpu_ms, Size size) {
-    constexpr float kStartMs = 1500;  // With room for a wrong guess.
+    constexpr float kLeastSavingMs = 1500;  // That, with room for a wrong guess.
     constexpr float kPixelsPerMs = 200'000;
     const std::scoped_lock turn(backend_mutex_);
     const auto left = static_cast<float>(inputs_.size() - std::min(inputs_.size(), next_.load()));
     // The CPU has been filtering so many pictures at once, and the GPU would take them in turn.
     const float saved = (cpu_ms / static_cast<float>(thread_count())) -
                         (static_cast<float>(size.area()) / kPixelsPerMs);
-    if (job_->backend != BackendChoice::kAuto || left * saved < kStartMs ||
-        std::exchange(asked_for_cuda_, true))
+    if (job_->backend != BackendChoice::kAuto || left * saved < kLeastSavingMs ||
+        std::exchange(asked_for_cuda_, true)) {
       return;
-    if (choose_backend(BackendChoice::kAuto).backend->device().gpu)
+    }
+    if (choose_backend(BackendChoice::kAuto).backend->device().gpu) {
       filterer_ = std::make_unique<Filterer>(job_->backend);
+    }
   }
 
   [[nodiscard]] std::size_t thread_count() const {
     return std::min(inputs_.size(), static_cast<std::size_t>(cpu_threads()) + 1);
   }
 
-  /// It takes the picture's image.
+  /// Afterwards `picture.image` is null.
   Filterer::Result filter(Picture& picture, const Settings& settings) {
     std::unique_lock turn(backend_mutex_);
     if (!own_ && !filterer_) {
@@ -157,15 +161,16 @@ class Batch {
     }
     const SavedFormat& format = format_of(output, picture);
     Settings settings = for_saving(job_->settings, format);
-    settings.own = own_.has_value();
+    settings.own = own_.has_value();  // What a file may keep depends on that.
     SaveOptions saving = options_->errors ? SaveOptions{} : save_options(picture, settings, output);
     settings.own = false;
     picture = source_for(std::move(picture), format);
     const bool drops_alpha = settings.steps.end_in_codec() && !describe(*picture.image).opaque;
     const std::shared_ptr<const Image> source = options_->errors ? picture.image : nullptr;
     auto [product, remark] = naming("filter", name, [&] {
-      if (const auto problem = settings.steps.useless_region(picture.image->size()))
+      if (const auto problem = settings.steps.useless_region(picture.image->size())) {
         throw Error(*problem);
+      }
       if (options_->errors) require_measurable(source->size(), settings);
       return filter(picture, settings);
     });

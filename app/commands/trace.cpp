@@ -107,8 +107,9 @@ void print(const Job& job, const Tracer& tracer, const Source& source, const War
 
 int trace(const Job& job, const WarpId& warp) {
   if (job.source.empty()) {
-    if (!job.inputs.empty())
+    if (!job.inputs.empty()) {
       throw UsageError("our kernels' addresses depend on no picture: give its --size");
+    }
     const Pass pass = studied_pass(job, kH100);
     print(job, {pass},
           {pass.source.function, pass.source.file, std::string(embedded(pass.source.file))}, warp);

@@ -27,7 +27,7 @@ Picture FrameCache::read(int index, Progress& progress) {
   }
   return naming("open", picture_.name, [&] {
     Picture frame = picture_;
-    frame.image = std::make_shared<const Image>(frames_(index, progress));
+    frame.image = std::make_shared<Image>(frames_(index, progress));
     frame.layer = index;
     return frame;
   });

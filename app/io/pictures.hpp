@@ -43,7 +43,8 @@ bool begins_as_picture(const std::filesystem::path& path);
 /// a whole folder.
 bool looks_like_picture(const std::filesystem::path& path);
 
-/// Leaves the picture without one. It is copied only if another has it too.
+/// Leaves the picture without one. It is copied only if another has it too, and else moved from: so
+/// a picture's image must not be made const.
 Image take_image(Picture& picture);
 
 /// Scaled to cover a size, if one is given, and cut to it about its middle.

@@ -78,9 +78,10 @@ KernelBuild KernelRunner::build(const KernelText& source) {
     made.line = code.line;
     made.flags = flags;
     const Probe probe = [&](const KernelLaunch& launch) { return simulator_.probe(launch); };
-    if (made.ok())
+    if (made.ok()) {
       made.binding =
           infer_binding(code, made.signature, flags, not_simulated_.empty() ? probe : nullptr);
+    }
   } catch (const KernelFault& fault) {
     made.diagnostics.push_back({fault.line, true, fault.what()});
   }
@@ -137,8 +138,9 @@ KernelMemory KernelRunner::lay_out(const Order& order, const KernelLaunch& launc
 void KernelRunner::rehearse(const KernelLaunch& launch, const KernelMemory& memory) {
   const std::pair key(memory.picture, launch);
   if (!gpu_ || !build_.unguarded || build_.flags.unguarded ||
-      std::ranges::count(rehearsed_, key) > 0)
+      std::ranges::count(rehearsed_, key) > 0) {
     return;
+  }
   if (!not_simulated_.empty()) {
     throw KernelFault(
         Fault::kLaunch,

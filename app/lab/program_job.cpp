@@ -42,8 +42,9 @@ void add_companions(const fs::path& folder, std::vector<std::string>& files) {
       for (const char* const ending : {".cu", ".cpp", ".c"}) {
         const fs::path source = fs::path(included).replace_extension(ending);
         const bool known = source == included || std::ranges::count(files, source.string()) > 0;
-        if (!known && stamp_of(folder / source) && !has_main(load_kernel(folder / source).text))
+        if (!known && stamp_of(folder / source) && !has_main(load_kernel(folder / source).text)) {
           files.push_back(source);
+        }
       }
     }
   }
@@ -52,8 +53,9 @@ void add_companions(const fs::path& folder, std::vector<std::string>& files) {
 std::string end_of(const InputFile& output) {
   const std::size_t left_out = output.size() - std::min(output.size(), kMostPrinted);
   std::string text = left_out > 0 ? "(the beginning is left out)\n" : "";
-  for (const std::string& line : split(output.part(left_out, kMostPrinted), "\n"))
+  for (const std::string& line : split(output.part(left_out, kMostPrinted), "\n")) {
     text += ui::legible(line) + '\n';
+  }
   return std::string(trimmed(text));
 }
 
@@ -74,8 +76,9 @@ void take(ProgramNews news, const std::string& own_file, ui::ProgramResults& res
   results.ending =
       fmt::format("The program has ended with status {}, after {} launch{}.", *news.status,
                   ui::grouped(results.launch_count), results.launch_count == 1 ? "" : "es");
-  if (has_errors(results.diagnostics))
+  if (has_errors(results.diagnostics)) {
     results.ending = results.built ? "The program has a fault." : "The program does not compile.";
+  }
 }
 
 }  // namespace
@@ -85,8 +88,9 @@ void ProgramJob::start(const fs::path& file, const std::vector<std::string>& oth
   forget();
   ProgramOrder order{file.parent_path(), {file.filename()}, words_in(arguments)};
   order.arguments.insert(order.arguments.begin(), "./" + file.stem().string());
-  for (const std::string& other : others)
+  for (const std::string& other : others) {
     order.files.push_back(fs::path(other).lexically_relative(order.folder));
+  }
   add_companions(order.folder, order.files);
   results_->emplace();
   background_.start([this, order, seconds](const std::stop_token& stop) {
@@ -106,9 +110,11 @@ void ProgramJob::follow(const ProgramOrder& order, float seconds, const std::sto
     const bool was_built = results.built;
     if (worker.has_news(kPollMs)) {
       std::optional<ProgramNews> news = receive<ProgramNews>(worker.socket());
-      if (news) take(*std::move(news), order.files.front(), results);
-      if (!news)
+      if (news) {
+        take(*std::move(news), order.files.front(), results);
+      } else {
         results.ending = fmt::format("The program's process has ended ({}).", worker.end());
+      }
     }
     if (results.built != was_built) since_start = {};
     const float limit = results.built ? seconds : kCompileSeconds;

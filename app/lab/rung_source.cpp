@@ -37,8 +37,9 @@ std::string one_kernel(const Pass& pass) {
   std::vector<std::string> bound;
   for (std::size_t i = 0; const std::string& name : code.parameters) {
     const std::optional<double> value = values.at(i++);
-    if (value && !std::regex_match(name, kFromLab))
+    if (value && !std::regex_match(name, kFromLab)) {
       bound.push_back(fmt::format("{}={}", name, static_cast<float>(*value)));
+    }
   }
   KernelFlags flags{.bind = fmt::format("{}", fmt::join(bound, ","))};
   if (pass.tile_bytes > 0) {

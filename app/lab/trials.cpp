@@ -108,10 +108,12 @@ Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Exer
       settings,
       exercise != nullptr && (takes_radius || settings.steps.find_if(takes_means) == nullptr));
   // A grid that is given outright need not cover a larger picture than the user's.
-  if (kernel.build.flags.grid)
+  if (kernel.build.flags.grid) {
     std::erase_if(planned, [](const Trial& trial) { return trial.size.area() > 64; });
-  if (!kernel.build.fixes_block())
+  }
+  if (!kernel.build.fixes_block()) {
     std::ranges::copy(block_trials(settings), std::back_inserter(planned));
+  }
 
   Trials trials;
   for (const Trial& trial : planned) {
@@ -121,8 +123,9 @@ Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Exer
     trials.results.push_back(*result);
     if (!result->passed()) return trials;
   }
-  if (exercise != nullptr && exercise->needs_shared_memory)
+  if (exercise != nullptr && exercise->needs_shared_memory) {
     trials.technique = judge_technique(backend, settings, stop);
+  }
   return trials;
 }
 

@@ -15,8 +15,9 @@ void add_warnings(std::vector<Diagnostic>& warnings, const std::vector<Diagnosti
     std::erase_if(warnings, [&](const Diagnostic& vague) {
       return vague.line == 0 && vague.fault && warning.fault;
     });
-    if (std::ranges::count(warnings, warning.line, &Diagnostic::line) == 0)
+    if (std::ranges::count(warnings, warning.line, &Diagnostic::line) == 0) {
       warnings.push_back(warning);
+    }
   }
 }
 

@@ -41,6 +41,12 @@ void keep_picture_small(ViewerState& state, Size size) {
       fmt::format("The picture is scaled to {} for the simulator.", ui::by(ui::kLabSize)));
 }
 
+std::optional<std::string> file_with_main(const std::vector<std::string>& files) {
+  const auto found = std::ranges::find_if(
+      files, [](const std::string& name) { return has_main(load_kernel(name).text); });
+  return found == files.end() ? std::nullopt : std::optional(*found);
+}
+
 }  // namespace
 
 void Workbench::open_first(const Job& job, const ViewOptions& options) {
@@ -66,13 +72,12 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
   if (!path.empty()) {
     state.commands.take<command::OpenKernel>();
     const bool named_alone = job.source.empty() && job.exercise == nullptr;
-    for (const std::string& name : job.inputs) {
-      if (named_alone && names_a_kernel(name) && has_main(load_kernel(name).text)) path = name;
-    }
-    for (const std::string& name : job.inputs) {
-      if (names_a_kernel(name) && name != path)
-        other_files_.push_back(fs::absolute(name).lexically_normal());
-    }
+    std::vector<std::string> files;
+    std::ranges::copy_if(job.inputs, std::back_inserter(files), names_a_kernel);
+    if (named_alone) path = file_with_main(files).value_or(path);
+    std::erase(files, path);
+    for (const std::string& name : files)
+      other_files_.push_back(fs::absolute(name).lexically_normal());
     open(path, named_alone ? As::kProgramIfWhole : As::kKernel, job.kernel);
   }
   if (options.tab || options.workspace || options.overlays == Overlays{false, false}) {
@@ -90,8 +95,9 @@ void Workbench::advance() {
   }
   state_->results.lab.unsaved = lab.text != saved_.text;
   state_->results.lab.unrun = lab.text != wanted_;
-  if (state_->results.lab.file.empty() || lab.watches_result() || state.results.lab.program)
+  if (state_->results.lab.file.empty() || lab.watches_result() || state.results.lab.program) {
     state.document.settings.own = false;
+  }
   serve_commands();
   program_.advance();
   if (watcher_.take_change()) reload();

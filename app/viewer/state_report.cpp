@@ -142,8 +142,9 @@ void add_lab(const ui::State& state, Json& report) {
   }
   if (const auto& program = state.results.lab.program) {
     Json buffers = Json::array();
-    for (const auto& drawing : state.program.drawings)
+    for (const auto& drawing : state.program.drawings) {
       buffers.push_back({drawing.shape.width, drawing.shape.channels});
+    }
     part["program"] = {
         {"built", program->built},
         {"launches", program->launch_count},

@@ -109,8 +109,9 @@ std::vector<Diagnostic> Trials::warnings() const {
   std::vector<Diagnostic> all;
   for (const TrialResult& result : results) {
     for (Diagnostic warning : result.warnings) {
-      if (!result.passed() || std::ranges::count(all, warning.line, &Diagnostic::line) > 0)
+      if (!result.passed() || std::ranges::count(all, warning.line, &Diagnostic::line) > 0) {
         continue;
+      }
       warning.text = fmt::format("{}, {}", result.where(), warning.text);
       all.push_back(warning);
     }

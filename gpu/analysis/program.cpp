@@ -37,7 +37,7 @@ int channels_in(i64 row, int threads, std::span<const i64> sizes) {
     if (row % channels == 0 && std::ranges::count(sizes, row / channels) > 0) return channels;
   }
   const int nearest = nearest_channel_count(static_cast<double>(row) / threads);
-  return row % nearest == 0 && row / nearest - threads < threads / 4 ? nearest : 1;
+  return row % nearest == 0 && (row / nearest) - threads < threads / 4 ? nearest : 1;
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ void ProgramBuffer::take_shape_from(const Footprint& footprint, Dim3 block,
                                     std::span<const i64> sizes) {
   const int per_element = type.bytes / sample_bytes();
   const std::optional<Footprint::Rows> rows = footprint.rows();
-  if (!rows || rows->length > 4 * kMaxSide) {
+  if (!rows || rows->length > i64{4} * kMaxSide) {
     shape = shape_by_sizes(samples(), sizes);
     const auto second_block = std::ranges::find_if(footprint.touchers, [&](Index toucher) {
       return std::cmp_greater_equal(toucher.x, block.x);

@@ -30,10 +30,15 @@ void CanvasImage::show(std::shared_ptr<const Pyramid> pyramid, bool opaque,
 View<const Rgba> CanvasImage::read(const Region& region) {
   if (pyramid_) return part_of(pyramid_->level(0), region);
   if (const auto fetched = on_device_ ? on_device_->fetch(0, region) : View<const Rgba>{};
-      fetched.data != nullptr)
+      fetched.data != nullptr) {
     return fetched;
+  }
   read_back_.reshape(region.size);
-  if (!on_device_) whole_.read(region.corner, read_back_);
+  if (on_device_) {  // It has failed.
+    for (int y = 0; y < region.size.height; ++y) std::ranges::fill(read_back_.row(y), Rgba{});
+  } else {
+    whole_.read(region.corner, read_back_);
+  }
   return part_of(read_back_, {{}, region.size});
 }
 
@@ -59,7 +64,8 @@ CanvasImage::Patch CanvasImage::patch_for(const Transform& view, double finest) 
   }
   const auto pixels =
       on_device_ ? on_device_->fetch(level, region) : part_of(pyramid_->level(level), region);
-  if (pixels.data != nullptr) part_.upload(pixels);
+  if (pixels.data == nullptr) return uploaded_.value_or(Patch{part_.name(), level, region});
+  part_.upload(pixels);
   return uploaded_.emplace(Patch{part_.name(), level, region});
 }
 

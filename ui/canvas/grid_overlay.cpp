@@ -205,8 +205,9 @@ void draw_grid(const State& state) {
   if (detail == Detail::kThreads) draw_threads(grid);
   grid.wraps() ? shade_blocks(grid) : draw_block_edges(grid);
   if (state.shows(Tab::kMemory) && grid.pass().teaching()) {
-    if (has_thread_per_pixel(grid.launch()))
+    if (has_thread_per_pixel(grid.launch())) {
       fill_warp(grid, state.chosen_warp(), with_alpha(IM_COL32_WHITE, 170));
+    }
     grid.outline(grid.blocks(state.chosen_warp().block), IM_COL32_WHITE);
   }
   if (const auto thread = grid.pointed_thread()) {

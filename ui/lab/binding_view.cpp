@@ -67,8 +67,9 @@ void draw_binding(State& state) {
       lab.build && !has_errors(lab.diagnostics) ? &*lab.build : nullptr;
   if (build != nullptr && !build->binding.lab_signature) {
     std::string taken = build->binding.text();
-    for (std::size_t at = 0; (at = taken.find(',', at)) != std::string::npos;)
+    for (std::size_t at = 0; (at = taken.find(',', at)) != std::string::npos;) {
       taken.insert(++at, " ");
+    }
     paragraph(
         kQuiet,
         fmt::format("{} gets {}{}.", build->entry, taken, build->binding.grid.remark()).c_str());

@@ -17,22 +17,27 @@ int lines_in(std::string_view text) { return 1 + static_cast<int>(std::ranges::c
 
 std::string_view last_line(std::string_view text) { return text.substr(text.rfind('\n') + 1); }
 
+/// Of the kernel, or of the program's launch that is drawn if that is in this file. It may be null.
+const Traffic* shown_traffic(const State& state) {
+  const LabResults& lab = state.results.lab;
+  if (!lab.program) return lab.study ? &lab.study->traffic : nullptr;
+  const ProgramLaunch* const launch =
+      lab.program->launches.empty() ? nullptr : state.program.drawn.get();
+  return launch != nullptr && launch->file.empty() ? &launch->traffic : nullptr;
+}
+
 /// 0 for a line with nothing to say.
 ImU32 colour_of_line(const State& state, int number) {
   if (state.results.lab.unrun) return 0;  // The lines may have moved.
   const LabResults& lab = state.results.lab;
-  const Traffic* traffic = lab.study ? &lab.study->traffic : nullptr;
-  if (lab.program) {
-    const ProgramLaunch* const launch =
-        lab.program->launches.empty() ? nullptr : state.program.drawn.get();
-    traffic = launch != nullptr && launch->file.empty() ? &launch->traffic : nullptr;
-  }
+  const Traffic* const traffic = shown_traffic(state);
   const SiteTraffic* const worst = traffic != nullptr ? traffic->worst() : nullptr;
   ImU32 colour = worst != nullptr && worst->site.line == number ? kOther : 0;
   const auto take = [&](const std::vector<Diagnostic>& list) {
     for (const Diagnostic& found : list) {
-      if (found.line == number && found.file.empty() && colour != kWarning)
+      if (found.line == number && found.file.empty() && colour != kWarning) {
         colour = found.error ? kWarning : kHighlight;
+      }
     }
   };
   take(lab.program ? lab.program->diagnostics : lab.diagnostics);

@@ -18,8 +18,9 @@ void make_plot(Drawing& drawing, const ProgramBuffer& buffer) {
   for (i64 i = 0; i < buffer.samples(); ++i) {
     auto& [least, most] = drawing.columns[static_cast<std::size_t>(i * count / buffer.samples())];
     const double value = buffer.sample(*drawing.contents, i);
-    if (std::isfinite(value))
+    if (std::isfinite(value)) {
       std::tie(least, most) = std::pair(std::min(least, value), std::max(most, value));
+    }
   }
 }
 
@@ -149,8 +150,9 @@ void tell_values(const ProgramBuffer& buffer, const Drawing& drawing, i64 index)
   const int channels = drawing.texture ? drawing.shape.channels : 1;
   if (index + channels > buffer.samples()) return;
   Text values("");
-  for (int c = 0; c < channels; ++c)
+  for (int c = 0; c < channels; ++c) {
     values = Text("{} {:g}", values, buffer.sample(*drawing.contents, index + c));
+  }
   const i64 pixel = index / channels;
   const Text place = drawing.texture ? Text(", at ({}, {})", pixel % drawing.shape.width,
                                             pixel / drawing.shape.width)

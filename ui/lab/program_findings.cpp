@@ -72,8 +72,9 @@ void draw_shape(State& state, const ProgramBuffer& buffer) {
 void draw_options(State& state) {
   Lab& lab = state.lab;
   label("Arguments");
-  if (text_field(state, "Arguments", lab.arguments, "none"))
+  if (text_field(state, "Arguments", lab.arguments, "none")) {
     state.commands.push(command::RunKernel{});
+  }
   explain(
       "For main, as on a command line. The program runs in its file's folder, with nothing to read "
       "from the keyboard.");

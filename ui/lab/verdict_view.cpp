@@ -66,8 +66,9 @@ void draw_trials(State& state) {
                           fmt::format("wrong {}: {}", failure->where(), failure->sentence)});
   const Trial& trial = failure->trial;
   if (trial.other_block) {
-    if (button(state, "Use that block", share_of_line(2), "See it fail."))
+    if (button(state, "Use that block", share_of_line(2), "See it fail.")) {
       state.document.settings.block = trial.settings.block;
+    }
   } else if (button(state, "Go to that size", share_of_line(2),
                     "Scale the picture, and take its settings.")) {
     state.document.settings.steps = trial.settings.steps;
@@ -183,8 +184,9 @@ void draw_limits(State& state) {
 void draw_diagnostic(State& state, const Diagnostic& found) {
   std::string text =
       found.line > 0 ? fmt::format("Line {}: {}", found.line, found.text) : stopped(found.text);
-  if (!found.file.empty())
+  if (!found.file.empty()) {
     text = fmt::format("{}, line {}: {}", found.file, found.line, found.text);
+  }
   paragraph(found.error ? kWarning : kHighlight, text.c_str());
   if (found.line == 0 || !found.file.empty()) return;
   mark(state, "line");

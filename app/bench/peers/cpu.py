@@ -143,7 +143,9 @@ def bench(gridlens: str, flags: str) -> dict[str, Any]:
 def main(gridlens: str, wanted: str = "") -> None:
     copy = bench(gridlens, "--grey bt601")
     print(f"{copy['device']}; OpenCV {cv2.__version__}; Halide {version('halide')}")
-    print(f"Milliseconds, and the peer's over ours in {ROUNDS} rounds. A copy: {copy['copy_ms']:.1f}")
+    print(
+        f"Milliseconds, and the peer's over ours in {ROUNDS} rounds. A copy: {copy['copy_ms']:.1f}"
+    )
     for flags, peers in rows():
         if wanted not in flags:
             continue

@@ -51,7 +51,8 @@ struct Compressor : jpeg_compress_struct {
   std::string bytes;
 };
 
-/// A whole file of some rows. `restarts` is the blocks between restart markers, or 0.
+/// A whole file of some rows. `restarts` is the MCUs between restart markers, or 0. A raster in
+/// colour must be a view of RGBA pixels.
 std::string encode_rows(Raster& raster, const Encoding& encoding, int first, int rows, int restarts,
                         const std::function<void()>& on_row) {
   Compressor jpeg;
@@ -97,19 +98,20 @@ std::size_t segment_in(const std::string& file, char marker) {
 // Each band of rows is encoded on a core of its own. With restart markers between them, their data
 // are those of one file.
 std::string to_jpeg(Raster& raster, Encoding& encoding, Progress& progress) {
-  constexpr int kMostBlocks = 1 << 14;
-  constexpr char kFrame = '\xC0', kScan = '\xDA';
+  constexpr int kMcusPerBand = 4096;
+  constexpr char kFrame = '\xC0';
+  constexpr char kScan = '\xDA';
   const Size step = raster.grey() ? Size{1, 1} : encoding.chroma_step;
   const auto [width, height] = raster.size;
   const int across = ceil_div(width, 8 * step.width);
-  const int rows = kMostBlocks / across * 8 * step.height;
+  const int mcu_rows = ceil_div(kMcusPerBand, across);
+  const int rows = mcu_rows * 8 * step.height;
   std::vector<std::string> bands(static_cast<std::size_t>(ceil_div(height, rows)));
   std::atomic<int> done = 0;
   tbb::parallel_for(0, static_cast<int>(bands.size()), [&, all = height](int i) {
-    bands[static_cast<std::size_t>(i)] =
-        encode_rows(raster, encoding, i * rows, std::min(rows, all - (i * rows)),
-                    bands.size() > 1 ? kMostBlocks / across * across : 0,
-                    [&] { progress.report(++done, all); });
+    bands[static_cast<std::size_t>(i)] = encode_rows(
+        raster, encoding, i * rows, std::min(rows, all - (i * rows)),
+        bands.size() > 1 ? mcu_rows * across : 0, [&] { progress.report(++done, all); });
   });
 
   std::string file = std::move(bands.front());

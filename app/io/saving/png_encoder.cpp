@@ -50,7 +50,7 @@ std::vector<u8> filtered_rows(Raster& raster, std::size_t first, std::size_t end
   for (std::size_t y = first; y < end; ++y) {
     const u8* const row = &raster.as<u8>()[y * length];
     u8* const out = &rows[((y - first) * (length + 1)) + 1];
-    std::transform(row, row + length, y > 0 ? row - length : zeros.data(), out, std::minus<u8>());
+    std::transform(row, row + length, y > 0 ? row - length : zeros.data(), out, std::minus<>());
     for (std::size_t i = 0; raster.depth == 16 && i < length; i += 2) std::swap(out[i], out[i + 1]);
   }
   return rows;
@@ -62,8 +62,9 @@ struct Band {
       : length(rows.size()), checksum(adler32_z(1, rows.data(), length)) {
     constexpr int kLevel = 4;
     z_stream stream{};
-    if (deflateInit2(&stream, kLevel, Z_DEFLATED, -MAX_WBITS, 8, Z_FILTERED) != Z_OK)
+    if (deflateInit2(&stream, kLevel, Z_DEFLATED, -MAX_WBITS, 8, Z_FILTERED) != Z_OK) {
       throw std::bad_alloc();
+    }
     std::string packed(deflateBound(&stream, length) + 16, '\0');
     stream.next_in = rows.data();
     stream.avail_in = static_cast<uInt>(length);
@@ -109,7 +110,8 @@ std::string to_png(Raster& raster, Encoding& encoding, Progress& progress) {
   });
   std::string().swap(raster.samples);
 
-  std::string file = head_of(raster, encoding) + framed_chunk("IDAT", "\x78\x5E");
+  constexpr const char* kZlibHeader = "x^";
+  std::string file = head_of(raster, encoding) + framed_chunk("IDAT", kZlibHeader);
   std::size_t bytes = file.size() + (3 * PngChunk::kFraming);
   for (const Band& band : bands) bytes += band.chunk.size();
   file.reserve(bytes);

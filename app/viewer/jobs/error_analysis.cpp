@@ -65,9 +65,10 @@ void measure(ui::Numbers& numbers, const ErrorAnalysis::Order& order,
 
 ErrorAnalysis::Order ErrorAnalysis::wanted() const {
   const ui::State& state = *state_;
-  if (state.results.shown.own)
+  if (state.results.shown.own) {
     return {state.results.revision, state.results.shown.tuned(), state.view.look.errors, false,
             false};
+  }
   // Floats that are there already are kept, so that the pointer's coming and going costs nothing.
   const bool had = floats_revision_ == state.results.revision;
   const bool read = state.frame.readout || state.frame.values_drawn > 0;

@@ -93,7 +93,7 @@ ui::Contender contender_of(const Settings& settings, const ImageInfo& image, con
 
 /// Work whose failure is shown in the Memory tab.
 template <class Trace>
-Background::Work tracing(ui::Findings& findings, Trace trace) {
+Background::Work tracing(ui::Findings& findings, const Trace& trace) {
   return [&findings, trace](const std::stop_token& stop) -> Background::Finish {
     try {
       return [&findings, finish = trace(stop)] {

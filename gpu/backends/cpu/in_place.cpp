@@ -1,6 +1,7 @@
 // Fresh memory costs more time than most filters do, and a deep picture takes much. So where its
 // steps allow, a picture is filtered over itself, a band of rows at a time.
 #include <malloc.h>
+#include <tbb/parallel_for.h>
 
 #include "gpu/backends/cpu/cpu.hpp"
 #include "gpu/backends/cpu/runner.hpp"
@@ -25,11 +26,12 @@ std::optional<int> reach_of(const Steps& steps) {
 }
 
 void copy_rows(const Image& from, int first, int count, Image& to, int top) {
-  for (int y = 0; y < count; ++y) {
+  tbb::parallel_for(0, count, [&](int y) {
     std::ranges::copy(from.row(first + y), to.row(top + y).begin());
-    if (from.deep())
+    if (from.deep()) {
       std::copy_n(from.floats().row(first + y), from.width(), to.floats().row(top + y));
-  }
+    }
+  });
 }
 
 void filter_bands(Image& image, const Settings& settings, ImageInfo info, int rows, int halo) {
@@ -65,8 +67,9 @@ Product filter_on_cpu(Image image, const Settings& settings) {
   const int halo = round_up(reach.value_or(0), kChunk);
   const int rows = std::max(std::clamp(32 * cpu_threads(), 128, 256), halo);
   const bool deepens = !image.deep() && plan.result_samples() != Samples::kBytes;
-  if (deepens || !reach || 4 * (rows + halo) > image.height())
+  if (deepens || !reach || 4 * (rows + halo) > image.height()) {
     return Runner::consume(plan, std::move(image));
+  }
   filter_bands(image, settings, plan.source(), rows, halo);
   malloc_trim(0);  // Or the bands' memory would stay, beside that of the file to be saved.
   image.deepen(plan.result_samples());

@@ -122,8 +122,9 @@ Product Runner::produce(const Plan& plan, const Image& source, const Teacher& te
     image.deepen(samples, slot == kSourceSlot
                               ? HostBuffer()
                               : std::move(slots_.at(static_cast<std::size_t>(slot))));
-    if (slot == kSourceSlot)
+    if (slot == kSourceSlot) {
       copy_rows(last_input_, image.floats().data, image.size(), Format::kFloat);
+    }
   }
   const auto* const blocks = static_cast<const Bc1Block*>(sums_.data());
   product.blocks.assign(blocks, blocks + (plan.block_bytes() / sizeof(Bc1Block)));

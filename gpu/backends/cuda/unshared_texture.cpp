@@ -1,4 +1,6 @@
 // Without interop a result stays on the GPU, and only what is in sight is shrunk and sent.
+#include <mutex>
+
 #include "gpu/backends/cuda/array_texture.hpp"
 
 namespace gridlens {
@@ -22,7 +24,12 @@ class OwnTexture final : public ArrayTexture<OwnTexture, UnsharedTexture> {
     [[nodiscard]] cudaArray_t array() const { return own; }
     cudaArray_t own;
   };
-  [[nodiscard]] Mapping map(cudaStream_t /*stream*/) const { return {pixels_.get()}; }
+  /// A fetch happens while a frame is drawn, so it is the next run that tells of its failure.
+  [[nodiscard]] Mapping map(cudaStream_t /*stream*/) const {
+    const std::scoped_lock lock(mutex_);
+    if (!failure_.empty()) throw GpuError(failure_);
+    return {pixels_.get()};
+  }
 
   [[nodiscard]] Size size() const override { return size_; }
 
@@ -39,8 +46,10 @@ class OwnTexture final : public ArrayTexture<OwnTexture, UnsharedTexture> {
       launch_shrink(surface_on(pixels_.get()), size_, level, region, pinned_.get(), stream_.get());
       check(cudaGetLastError(), kDoing);
       check(cudaStreamSynchronize(stream_.get()), kDoing);
-    } catch (const GpuError&) {
-      return {};  // The next run meets the fault too, and tells of it.
+    } catch (const GpuError& error) {
+      const std::scoped_lock lock(mutex_);
+      failure_ = error.what();
+      return {};
     }
     return view_as<const Rgba>(pinned_.get(), region.size);
   }
@@ -51,6 +60,8 @@ class OwnTexture final : public ArrayTexture<OwnTexture, UnsharedTexture> {
   Stream stream_ = make_stream();  ///< The back end's may be busy on another thread.
   Owned<void, cudaFreeHost> pinned_;
   std::size_t pinned_bytes_ = 0;
+  mutable std::mutex mutex_;
+  std::string failure_;
 };
 
 }  // namespace

@@ -49,11 +49,13 @@ class SimHost::Run {
     std::ranges::transform(values, addresses.begin(), [](u64& value) { return &value; });
     loaded.module.function<void(void**)>(sim::kPrepareSymbol)(addresses.data());
     call_ = sim::PreparedCall::take();
-    if (call_.run_thread == nullptr)
+    if (call_.run_thread == nullptr) {
       throw KernelFault(Fault::kCompile, "the kernel's definition was not found");
+    }
     for (const auto& [name, type, bits] : call_.arguments) {
-      if (sim::Array* const array = type.pointer ? memory_.near(bits) : nullptr)
+      if (sim::Array* const array = type.pointer ? memory_.near(bits) : nullptr) {
         array->describe(name, type);
+      }
     }
     simulation = call_.simulation(launch.grid, launch.block, launch.shared_bytes);
     simulation.file = kOwnFile;
@@ -74,8 +76,9 @@ class SimHost::Run {
   [[nodiscard]] std::vector<Diagnostic> warnings_of(const sim::Outcome& outcome) const {
     const Diagnostic* const fault =
         outcome.fault ? &*outcome.fault : find_fault(outcome.findings, Fault::kBarrier);
-    if (fault != nullptr)
+    if (fault != nullptr) {
       throw KernelFault(fault->fault.value_or(Fault::kCrash), fault->text, fault->line);
+    }
     std::vector<Diagnostic> warnings = outcome.findings;
     for (Diagnostic& warning : warnings) warning.error = false;
     // A read that comes too early is a part of the race.
@@ -129,8 +132,9 @@ KernelBuild SimHost::build(const DeviceCode& code) {
   const sim::Module& module = loaded_->module;
   build.signature = *static_cast<const GridlensSignature*>(module.address_of(kSignatureSymbol));
   build.shared_bytes = static_cast<int>(std::min<std::size_t>(module.shared_bytes(), 1 << 30));
-  if (build.shared_bytes > kMostSharedBytes)
+  if (build.shared_bytes > kMostSharedBytes) {
     build.diagnostics.push_back(too_much_shared_memory(module.shared_bytes()));
+  }
   return build;
 }
 
@@ -150,7 +154,7 @@ UserRun SimHost::run(const KernelLaunch& launch, const KernelMemory& memory, boo
 
   const std::span<const u8> written = run.out->shadow->written();
   std::ranges::copy(written, memory.written.begin());
-  std::ranges::transform(run.out->bytes(), written, memory.out.begin(), std::multiplies<u8>());
+  std::ranges::transform(run.out->bytes(), written, memory.out.begin(), std::multiplies<>());
   return {ms, run.warnings_of(outcome)};
 }
 

@@ -29,12 +29,9 @@ struct BoundKernel {
 struct ArgumentList {
   template <auto Function, class... Arguments>
   void run(Arguments... arguments) const {
-    const auto add = [&]<class T>(T value) {
-      if constexpr (std::is_pointer_v<T>) {
-        values->emplace_back();
-      } else {
-        values->emplace_back(value);
-      }
+    const auto add = [&]<class T>([[maybe_unused]] T value) {
+      values->emplace_back();
+      if constexpr (!std::is_pointer_v<T>) values->back() = value;
     };
     (add(arguments), ...);
   }
@@ -130,8 +127,9 @@ Traffic trace_launch(const Pass& pass) {
     tracer.trace(block, static_cast<int>(i % launch.warps()),
                  [&](const Access& access) { traffic.add(access); });
   }
-  if (warps > affordable)
+  if (warps > affordable) {
     traffic.scale(static_cast<double>(warps) / static_cast<double>(affordable));
+  }
   return traffic;
 }
 

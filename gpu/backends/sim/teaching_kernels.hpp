@@ -12,6 +12,8 @@
 #define __shared__ __thread
 // NOLINTEND(bugprone-reserved-identifier)
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"  // As CUDA is taught: int x = threadIdx.x.
 namespace gridlens::sim {
 
 #include "gpu/filters/common/teaching_support.cuh"
@@ -25,3 +27,4 @@ extern "C" __thread uchar4 tile[] GRIDLENS_DYNAMIC_SHARED;
 }  // namespace Kernels
 
 }  // namespace gridlens::sim
+#pragma GCC diagnostic pop

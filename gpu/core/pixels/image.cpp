@@ -98,8 +98,9 @@ ImageInfo describe(const Image& image) {
     } else if (opaque) {
       u32 common_bits = ~0U;
       for (const u32 pixel : std::span(view_as<const u32>(image.view().data, image.size()).row(y),
-                                       image.row(y).size()))
+                                       image.row(y).size())) {
         common_bits &= pixel;
+      }
       if (common_bits >> 24 != 255) opaque = false;
     }
   });

@@ -59,8 +59,8 @@ std::string BoundParameter::text() const {
 }
 
 void Binding::parse(std::string_view text) {
-  std::vector<std::string> names;
-  for (const BoundParameter& parameter : parameters) names.push_back(parameter.name);
+  std::vector<std::string> names(parameters.size());
+  std::ranges::transform(parameters, names.begin(), &BoundParameter::name);
   for (const std::string& item :
        split(text, text.find(';') != std::string_view::npos ? ";" : ",")) {
     if (item.empty()) continue;
@@ -80,6 +80,7 @@ void Binding::parse(std::string_view text) {
 
 std::string Binding::text() const {
   std::vector<std::string> items;
+  items.reserve(parameters.size());
   for (const BoundParameter& one : parameters) items.push_back(one.name + '=' + one.text());
   return fmt::format("{}", fmt::join(items, ","));
 }

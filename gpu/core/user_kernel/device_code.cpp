@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -34,7 +35,7 @@ class Flattener {
       if (included.empty() && trimmed(token.text) != "#pragma once") continue;
       const std::string header(included.empty() ? "" : included.substr(1, included.size() - 2));
       if (is_device_header(header)) continue;
-      flat.append(copied, token.text.data());
+      flat.append(copied, token.text.begin());
       copied = token.text.end();
       std::error_code missing;
       const fs::path path = fs::canonical(folder / header, missing);
@@ -181,7 +182,9 @@ int own_line_of(Tokens tokens, const Token& wanted) {
   for (const Token& token : Tokens(tokens.data(), &wanted)) {
     if (!token.text.starts_with("#line ")) continue;
     const bool own = token.text.find(kOwnFile) != std::string_view::npos;
-    line = own ? std::atoi(token.text.substr(6).data()) + wanted.line - token.line - 1 : 0;
+    int number = 0;
+    std::from_chars(token.text.begin() + 6, token.text.end(), number);
+    line = own ? number + wanted.line - token.line - 1 : 0;
   }
   return line;
 }
@@ -194,14 +197,14 @@ Diagnostic unfilled(int line) {
 
 /// With the comments before it. Directives stay, as an #if may begin or end there.
 void blank_out(std::string& copy, std::string_view source, Tokens all, Tokens tokens) {
-  const char* from = tokens.data() == all.data() ? source.data() : tokens.data()[-1].text.end();
+  const Token* const before = tokens.data() == all.data() ? nullptr : std::prev(tokens.data());
+  const char* from = before == nullptr ? source.data() : before->text.end();
   const auto blank_up_to = [&](const char* end) {
     std::replace_if(
         copy.begin() + (from - source.data()), copy.begin() + (end - source.data()),
         [](char letter) { return letter != '\n'; }, ' ');
   };
-  const bool after_directive = tokens.data() != all.data() && tokens.data()[-1].is_directive();
-  if (after_directive) from = tokens.front().text.data();
+  if (before != nullptr && before->is_directive()) from = tokens.front().text.data();
   for (const Token& token : tokens) {
     // What follows #if 0 is not among the tokens, and holds the #endif.
     const bool in_directives = &token != tokens.data() && (&token)[-1].is_directive();
@@ -214,8 +217,9 @@ void blank_out(std::string& copy, std::string_view source, Tokens all, Tokens to
 }  // namespace
 
 std::string_view included_by(std::string_view directive) {
-  if (!directive.starts_with('#') || !trimmed(directive.substr(1)).starts_with("include"))
+  if (!directive.starts_with('#') || !trimmed(directive.substr(1)).starts_with("include")) {
     return {};
+  }
   const std::size_t first = directive.find_first_of("\"<");
   const std::size_t last = directive.find_first_of("\">", first + 1);
   if (first == std::string_view::npos || last == std::string_view::npos) return {};

@@ -55,8 +55,8 @@ Size Footprint::threads() const {
 }
 
 i64 Footprint::end() const {
-  const auto last = std::find_if(touchers.rbegin(), touchers.rend(),
-                                 [](Index toucher) { return toucher != kUntouched; });
+  const auto last = std::ranges::find_if(touchers.rbegin(), touchers.rend(),
+                                         [](Index toucher) { return toucher != kUntouched; });
   return touchers.rend() - last;
 }
 

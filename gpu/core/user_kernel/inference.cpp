@@ -142,7 +142,7 @@ class Inference {
 
   [[noreturn]] void ask_which(const char* what, const std::string& one,
                               const std::string& other) const {
-    fail(fmt::format("{} does not show what {} are: say --bind \"{}\" or --bind \"{}\"",
+    fail(fmt::format(R"({} does not show what {} are: say --bind "{}" or --bind "{}")",
                      code_->entry, what, one, other));
   }
 
@@ -185,7 +185,8 @@ class Inference {
       if (p->type.constant) return -2;
       return !binding_.lab_signature && is_named(*p, ".*(out|dst|dest|result).*") ? 1 : 0;
     };
-    std::ranges::stable_sort(pictures_, {}, outwardness);
+    if (outwardness(pictures_.back()) < outwardness(pictures_.front()))
+      std::ranges::reverse(pictures_);
     if (!pictures_.front()->role) pictures_.front()->role = Role::kIn;
     if (pictures_.size() == 1) pictures_[0]->role = Role::kInOut;
     if (pictures_.size() == 2 && !pictures_[1]->role) pictures_[1]->role = Role::kOut;
@@ -211,22 +212,26 @@ class Inference {
     open_layouts_.push_back(&picture);
   }
 
+  void guess_by_name(BoundParameter& parameter) const {
+    std::optional<Role> role = role_by_name(parameter);
+    if (role == Role::kPitch && binding_.has(Role::kPitch)) role = Role::kOutPitch;
+    if (role == Role::kPixels && binding_.has(Role::kWidth) && binding_.has(Role::kHeight) &&
+        is_named(parameter, "size")) {
+      role.reset();
+    }
+    if (counts_channels(parameter)) {
+      parameter.role = Role::kNumber;
+    } else if (role && !binding_.has(*role)) {
+      parameter.role = role;
+    }
+  }
+
   void guess_numbers() {
     const auto is_open = [](const BoundParameter& p) {
       return !p.role && p.type.kind <= GridlensType::kUnsigned;
     };
-    for (BoundParameter* const parameter : those(is_open)) {
-      if (binding_.lab_signature) break;
-      std::optional<Role> role = role_by_name(*parameter);
-      if (role == Role::kPitch && binding_.has(Role::kPitch)) role = Role::kOutPitch;
-      if (role == Role::kPixels && binding_.has(Role::kWidth) && binding_.has(Role::kHeight) &&
-          is_named(*parameter, "size"))
-        role.reset();
-      if (counts_channels(*parameter)) {
-        parameter->role = Role::kNumber;
-      } else if (role && !binding_.has(*role)) {
-        parameter->role = role;
-      }
+    if (!binding_.lab_signature) {
+      for (BoundParameter* const parameter : those(is_open)) guess_by_name(*parameter);
     }
     std::vector<BoundParameter*> open = those(is_open);
     std::vector<Role> wanted;
@@ -239,8 +244,9 @@ class Inference {
     }
     sides_open_ = !binding_.lab_signature && wanted.size() > 1 && open.size() > 1 &&
                   wanted[0] == Role::kWidth && wanted[1] == Role::kHeight;
-    for (std::size_t i = 0; i < std::min(open.size(), wanted.size()); ++i)
+    for (std::size_t i = 0; i < std::min(open.size(), wanted.size()); ++i) {
       open[i]->role = wanted[i];
+    }
     count_channels();
     if (const auto left = those([](auto& p) { return !p.role; }); !left.empty()) {
       fail(

@@ -56,8 +56,8 @@ u8 code_of(Sample sample, const u8* bytes) {
 PixelLayout PixelLayout::parse(std::string_view text) {
   std::string name = normalised(text);
   if (name.starts_with("gray")) name[2] = 'e';
-  for (u8 order = 0; order < kOrderNames.size(); ++order) {
-    for (u8 sample = 0; sample < kSampleLetters.size(); ++sample) {
+  for (std::size_t order = 0; order < kOrderNames.size(); ++order) {
+    for (std::size_t sample = 0; sample < kSampleLetters.size(); ++sample) {
       const PixelLayout layout{static_cast<Order>(order), static_cast<Sample>(sample)};
       if (layout.name() == name) return layout;
     }

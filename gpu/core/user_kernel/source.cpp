@@ -87,8 +87,9 @@ const char* lacking_feature(std::string_view name) {
   }};
   constexpr std::size_t kLongestName = 60;
   for (const auto& [names, what] : kLacking) {
-    if (name.size() < kLongestName && std::regex_match(name.begin(), name.end(), names))
+    if (name.size() < kLongestName && std::regex_match(name.begin(), name.end(), names)) {
       return what;
+    }
   }
   return nullptr;
 }
@@ -119,8 +120,9 @@ std::vector<Diagnostic> slips_in(std::string_view text) {
               fmt::format("{} is a typesetter's sign, as slides and PDFs have them: type it again",
                           token)});
   }
-  if (found.empty() && !open_braces.empty())
+  if (found.empty() && !open_braces.empty()) {
     found.push_back({open_braces.back(), true, "the file ends before a } that is needed"});
+  }
   return found;
 }
 

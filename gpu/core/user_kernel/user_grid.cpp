@@ -4,13 +4,15 @@ namespace gridlens {
 
 std::string UserGrid::remark() const {
   std::string words;
-  if (linear)
+  if (linear) {
     words = threads_per_pixel > 1 ? ", on a grid of one row with a thread for each sample"
                                   : ", on a grid of one row";
+  }
   if (mapping == Mapping::kColumn) words = ", with the grid's x down the picture";
-  if (depth != Depth::kNone)
+  if (depth != Depth::kNone) {
     words += depth == Depth::kBlocks ? ", with blockIdx.z for the colour"
                                      : ", with threadIdx.z for the colour";
+  }
   return words;
 }
 

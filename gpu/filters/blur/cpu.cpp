@@ -82,8 +82,9 @@ struct Rows {
   /// The `keep` border: pixels whose window leaves the picture are the source's own.
   void restore_edges(int y) const {
     const auto restore = [&](int first, int end) {
-      for (int x = first; x < end; ++x)
+      for (int x = first; x < end; ++x) {
         out(x, y) = static_cast<i32>(widen(in(x, y)) & pass.point.mask);
+      }
     };
     const int edge = window_fits(y, radius, in.height) ? radius : in.width;
     restore(0, std::min(edge, in.width));
@@ -116,8 +117,9 @@ class Blur {
   void run(int first, int end) {
     const int radius = rows_.radius;
     for (int y = first - radius - 1; y < first + radius; ++y) {
-      if (rows_.row(y) != rows_.black)
+      if (rows_.row(y) != rows_.black) {
         S::add_row(rows_.row(y), rows_.in.width, rows_.sums, rows_.pitch);
+      }
     }
     for (int p = 0; p < S::kPlanes; ++p) total_along(plane(p), rows_.in.width);
     for (int y = first; y < end; ++y) {
@@ -138,7 +140,9 @@ class Blur {
     };
     if constexpr (std::is_same_v<S, OpaqueSums>) {
       const std::array totals{plane(0), plane(1), plane(2)};
-      Ints red_carry = splat(0), green_carry = splat(0), blue_carry = splat(0);
+      Ints red_carry = splat(0);
+      Ints green_carry = splat(0);
+      Ints blue_carry = splat(0);
       for (int x = 0; x < width; x += lanes()) {
         // Within a vector, red's and blue's changes fit the halves of one word.
         const Ints in = load(entering + x);
@@ -259,8 +263,9 @@ void blur_small(const Pass& pass, const Share& share) {
   const auto across = [](const i32* middle) {
     Ints sum = load(middle);
 #pragma GCC unroll 8
-    for (int i = 1; i <= Radius; ++i)
+    for (int i = 1; i <= Radius; ++i) {
       sum = hn::Add(sum, hn::Add(load(middle - i), load(middle + i)));
+    }
     return sum;
   };
   const auto window_at = [=](int x) {
@@ -286,8 +291,9 @@ void blur_small(const Pass& pass, const Share& share) {
     return hn::Or(hn::Or(means(even + x), hn::ShiftLeft<8>(means(odd + x))), splat(255 << 24));
   };
 
-  for (int y = share.first_row - Radius - 1; y < share.first_row + Radius; ++y)
+  for (int y = share.first_row - Radius - 1; y < share.first_row + Radius; ++y) {
     move_down(rows.row(y), rows.black);
+  }
   for (int y = share.first_row; y < share.end_row; ++y) {
     move_down(rows.row(y + Radius), rows.row(y - Radius - 1));
     for (int i = 0; i < 2 * Radius; ++i) {
@@ -300,6 +306,7 @@ void blur_small(const Pass& pass, const Share& share) {
   hwy::FlushStream();
 }
 
+/// Past these, a sum of every term costs more than running sums do.
 constexpr std::array kSmallBlurs{blur_small<1>, blur_small<2>, blur_small<3>, blur_small<4>,
                                  blur_small<5>};
 #else

@@ -76,8 +76,9 @@ std::optional<std::string> kernel_problem(const Step& step, Kernel kernel, Size 
 }
 
 Fusion fusion(const Step& step, const PlanContext& context) {
-  if (context.floats)
+  if (context.floats) {
     return {.takes_light = box_shape(step.as<Values>().radius, context.opaque, true).has_value()};
+  }
   // A mask commutes with the blur, so that any of its kernels can apply one as it writes.
   return {.takes_mask = true,
           .takes_grey =

@@ -88,20 +88,24 @@ class BlurTile {
 #pragma unroll 1
       for (int task = warp_index(); task < a_.step_rows * Runs; task += blockDim.x / kWarpSize) {
         const int i = task & (a_.step_rows - 1);
-        if (y + i * direction < bottom_)
+        if (y + i * direction < bottom_) {
           part(Runs > 1 && task >= a_.step_rows).finish_row(i, y + i * direction);
+        }
       }
       if (sizeof(Pixel) == 4 && a_.transposes) {
         __syncthreads();
-#pragma unroll 1
-        for (int run = 0; run < Runs; ++run)
-          part(run != 0).store_columns(min(y, next - direction), direction);
+        store_transposed(min(y, next - direction), direction);
       }
       y = next;
     }
   }
 
  private:
+  __device__ void store_transposed(int top, int direction) const {
+#pragma unroll 1
+    for (int run = 0; run < Runs; ++run) part(run != 0).store_columns(top, direction);
+  }
+
   /// Where a row's finished pixels go.
   [[nodiscard]] __device__ u32* slot(int index) const {
     return shared_ + index * row_words_ + pixels_at_;
@@ -177,7 +181,8 @@ class BlurTile {
     const Column* const leading = trailing + 2 * a_.radius;
 
     u32 share[kPlanes] = {};  // Of the columns that the warp's first window starts with.
-#pragma unroll(Runs* Runs)
+    constexpr int kUnrolled = Runs * Runs;
+#pragma unroll kUnrolled
     for (int i = lane; i < 2 * a_.radius; i += kWarpSize) {
       const Column column = columns[i];
 #pragma unroll
@@ -203,8 +208,9 @@ class BlurTile {
       // Wide sums are added in two halves.
       constexpr u32 kLow = sizeof(Sum) == 4 ? ~0U : 0xFFFF;
       Sum common = warp_total(share[p] & kLow) + total_before(running[p] & kLow);
-      if (sizeof(Sum) > 4)
+      if (sizeof(Sum) > 4) {
         common += Sum{warp_total(share[p] >> 16) + total_before(running[p] >> 16)} << 16;
+      }
       run.common[p] = common - Sum{kLift} * (lane + 1);
     }
     return run;
@@ -259,8 +265,9 @@ class BlurTile {
 #pragma unroll 1
     for (int i = 0; i < kBlurRun; ++i) {
       const int x = left_ + i * kWarpSize + lane;
-      if (x < in_.width && !(row_fits && window_fits(x, a_.radius, in_.width)))
+      if (x < in_.width && !(row_fits && window_fits(x, a_.radius, in_.width))) {
         row[x - left_] = masked(widen(__ldg(&in_(x, y))));
+      }
     }
     __syncwarp();
   }

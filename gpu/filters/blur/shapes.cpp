@@ -36,11 +36,6 @@ Pass with_tiles(Pass blur, const GpuModel& gpu, int tile_height, bool banded) {
 std::optional<banded::Shape> box_shape(int radius, bool opaque, bool light) {
   using Shapes = std::span<const banded::Shape>;
   if (light) return shape_for(opaque ? Shapes(kLightBoxShapes) : kAlphaLightBoxShapes, radius);
-  if (getenv("WAVES")) {
-    auto s = shape_for(opaque ? Shapes(kBoxShapes) : kAlphaBoxShapes, radius);
-    if (s) s->waves = atoi(getenv("WAVES"));
-    return s;
-  }
   return shape_for(opaque ? Shapes(kBoxShapes) : kAlphaBoxShapes, radius);
 }
 
@@ -60,9 +55,11 @@ Launch grey_blur_launch(const Pass& pass) {
 /// where the window is small, several waves of short tiles finish sooner.
 Pass shaped_for_running_sums(Pass blur, const GpuModel& gpu) {
   const int radius = radius_of(blur);
-  // The widest halos are as wide as one run, so two runs share them where an SM has the registers.
-  if (sum_words(blur) == 3 && gpu.major == 9) blur.arguments.as<Arguments>().runs = 2;
-  if (getenv("RUNS")) blur.arguments.as<Arguments>().runs = atoi(getenv("RUNS"));
+  // The widest halos are as wide as a run, so two runs share them where an SM has the registers.
+  constexpr int kMinSharedRadius = 145;
+  if (sum_words(blur) == 3 && radius >= kMinSharedRadius && gpu.major == 9) {
+    blur.arguments.as<Arguments>().runs = 2;
+  }
   constexpr int kReservedShared = 1024;
   constexpr int kMaxShortRadius = 32;
   constexpr int kMinBandedRadius = 48;

@@ -13,7 +13,7 @@ using filters::blur::window_count;
 // A small window is two products on the tensor cores.
 inline constexpr std::array kBoxShapes{banded::Shape{8, 3, 6}, banded::Shape{16, 3, 4},
                                        banded::Shape{32, 3, 3}};
-inline constexpr std::array kAlphaBoxShapes{banded::Shape{8, 8, 4}};
+inline constexpr std::array kAlphaBoxShapes{banded::Shape{8, 8, 4, 4, 2}};
 inline constexpr std::array kLightBoxShapes{banded::Shape{8, 12, 4}, banded::Shape{16, 12, 2}};
 inline constexpr std::array kAlphaLightBoxShapes{banded::Shape{8, 16, 3}};
 

@@ -41,9 +41,10 @@ class Strip {
       load_rows(rows, 0, first, direction, count, [&](const char* row) {
         Row pixels;
 #pragma unroll
-        for (int i = 0; i < kColumns; ++i)
+        for (int i = 0; i < kColumns; ++i) {
           pixels[i] =
               places[i] == kOutside ? 0 : __ldg(reinterpret_cast<const u32*>(row) + places[i]);
+        }
         return pixels;
       });
       return;

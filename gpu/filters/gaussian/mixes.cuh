@@ -66,8 +66,9 @@ struct BellOfCodes : Bell {
 
   __device__ void split(const Tables& /*tables*/, Quad<u32> quad, u32* words) const {
 #pragma unroll
-    for (int i = 0; i < 2 * kChannels; ++i)
+    for (int i = 0; i < 2 * kChannels; ++i) {
       words[i] = Planes<Opaque>::pair(quad[i % 2 * 2], quad[i % 2 * 2 + 1], i / 2);
+    }
   }
 
   template <bool Inner>
@@ -82,13 +83,15 @@ struct BellOfCodes : Bell {
     }
     if (sharpening == 0) {
 #pragma unroll
-      for (int i = 0; i < kQuad; ++i)
+      for (int i = 0; i < kQuad; ++i) {
         quad[i] = Opaque ? nearest_pixel(codes[i], 255) : nearest_pixel(codes[i]);
+      }
       return;
     }
 #pragma unroll
-    for (int i = 0; i < kQuad; ++i)
+    for (int i = 0; i < kQuad; ++i) {
       quad[i] = nearest_pixel(sharpened(codes_of(quad[i]), codes[i], sharpening), quad[i] >> 24);
+    }
   }
 
   float sharpening;

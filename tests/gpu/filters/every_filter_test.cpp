@@ -33,7 +33,7 @@ TEST_P(FloatKernels, EveryFilterKeepsItsAccuracyWithEachOfItsKernels) {
         EXPECT_TRUE(same_pixels(produce(settings).image, exact ? exact_result(*source, settings)
                                                                : second_opinion(settings).image))
             << context(settings);
-      } else if (!is_modelled(settings)) {
+      } else if (!uses_texture_unit(settings)) {
         expect_near_codes(settings);
       }
     }
@@ -48,7 +48,7 @@ TEST_P(FloatKernels, EveryFilterInFloatsIsWithinAThousandthOfWhite) {
       Settings settings = alone(random.step(*filter), random);
       settings.precision = Precision::kF32;
       settings.linear = chance(3);
-      if (!is_modelled(settings)) expect_near_floats(settings);
+      if (!uses_texture_unit(settings)) expect_near_floats(settings);
     }
   }
 }

@@ -264,8 +264,9 @@ std::string deed_at(u64 address, const AccessSite& site, const Bounds& bounds,
     auto offset = static_cast<i64>(address - first);
     // An index that was negative, in an unsigned, lands this far on.
     if (const i64 wrap = i64{label->element_bytes} << 32; offset > wrap / 2) offset -= wrap;
-    if (offset >= -kReach && offset < label->bytes + kReach)
+    if (offset >= -kReach && offset < label->bytes + kReach) {
       return label->out_of_bounds(verb, offset);
+    }
   }
   return strays(verb);
 }

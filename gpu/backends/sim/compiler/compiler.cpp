@@ -192,8 +192,9 @@ struct Unit {
 Compiled build(const Workshop& shop, const Words& files, const Words& for_preprocessor,
                const Words& for_compiler, const Words& for_linker) {
   std::vector<Unit> units;
-  for (const std::string& file : files)
+  for (const std::string& file : files) {
     units.push_back({file, shop.folder() / fmt::format("{}.o", units.size())});
+  }
   tbb::parallel_for(std::size_t{0}, units.size(),
                     [&](std::size_t i) { units[i].compile(shop, for_preprocessor, for_compiler); });
 
@@ -249,8 +250,9 @@ void Compiled::add_variables(const Module& module, Memory& memory) const {
     if (variables.global.contains(symbol.name)) add(symbol, Array::Kind::kGlobal);
   }
   for (const Symbol& symbol : module.statics()) {
-    if (variables.has_statics && !module.is_constant(symbol.extent.first))
+    if (variables.has_statics && !module.is_constant(symbol.extent.first)) {
       add(symbol, Array::Kind::kGlobal);
+    }
   }
 }
 

@@ -138,10 +138,11 @@ std::vector<std::pair<std::string, int>> Module::places_of(const void* code) con
   std::vector<std::pair<std::string, int>> places{{dwarf_linesrc(line, nullptr, nullptr), number}};
   std::vector<Dwarf_Die> calls;
   find_inlined_calls(unit, address, calls);
-  for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
+  std::ranges::reverse(calls);
+  for (Dwarf_Die& call : calls) {
     if (const char* const file =
-            dwarf_filesrc(files, number_in(*call, DW_AT_call_file), nullptr, nullptr)) {
-      places.emplace_back(file, number_in(*call, DW_AT_call_line));
+            dwarf_filesrc(files, number_in(call, DW_AT_call_file), nullptr, nullptr)) {
+      places.emplace_back(file, number_in(call, DW_AT_call_line));
     }
   }
   // The compiler was told that it works in ".".

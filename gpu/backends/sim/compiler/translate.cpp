@@ -108,22 +108,26 @@ class Translator {
       for (const std::string_view name : declaration.names()) names.emplace(name);
     }
     const Tokens tokens = declaration.tokens;
-    if (contains(declaration.body, "static") && Declaration{tokens, {}, {}}.is_for_device())
+    if (contains(declaration.body, "static") && Declaration{tokens, {}, {}}.is_for_device()) {
       variables.has_statics = true;
+    }
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-      if (tokens[i] == "extern")
+      if (tokens[i] == "extern") {
         bind_dynamic_shared(tokens.subspan(i), i == 0 && declaration.body.empty());
+      }
     }
   }
 
   void mark_as_hosts(const Declaration& function) {
     Tokens head = function.head().subspan(function.template_head.size());
-    if (head.size() > 2 && head[0] == "extern" && head[1].text.starts_with('"'))
+    if (head.size() > 2 && head[0] == "extern" && head[1].text.starts_with('"')) {
       head = head.subspan(2);
+    }
     const bool may_be_inlined = contains(head, "inline") || contains(head, "constexpr");
     if (head[0] == "[" || head[0] == "template" ||
-        (may_be_inlined && tokens_.size() <= kLargeProgram))
+        (may_be_inlined && tokens_.size() <= kLargeProgram)) {
       return;
+    }
     put_before(head[0],
                fmt::format(kForHost, tokens_.size() > kLargeProgram ? "O0" : "fp-contract=off"));
   }

@@ -40,6 +40,10 @@ using gridlens_compiled_by_clang = void;
 #endif
 extern __thread char gridlens_dynamic_shared[] GRIDLENS_DYNAMIC_SHARED;
 
+/// A parameter keeps this qualifier inside its kernel, where the types are taken.
+template <class T>
+struct GridlensTypeOf<T* __restrict__, false> : GridlensTypeOf<T*> {};
+
 inline namespace gridlens_sim {
 
 /// CUDA gives each thread a copy of an argument's bytes, and calls no constructor or destructor.

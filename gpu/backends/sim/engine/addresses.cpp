@@ -76,9 +76,10 @@ const Array* Core::find_array(std::uintptr_t address, std::size_t bytes, Use use
   };
   const char* const verb = verb_of(use);
   if (Array* const array = simulation_->memory->near(address)) {
-    if (array->freed)
+    if (array->freed) {
       stop(Fault::kOutOfBounds, fmt::format("{} {}, which has been freed", verb, array->label.name),
            code);
+    }
     if (!array->extent.holds(address, bytes)) {
       stop(Fault::kOutOfBounds,
            with_element(array->label, bytes).out_of_bounds(verb, array->offset_of(address)), code);
@@ -94,8 +95,9 @@ const Array* Core::find_array(std::uintptr_t address, std::size_t bytes, Use use
   if (own && use == Use::kRead) return nullptr;
   if (const Array* const array = find_shared(address, bytes, use, code)) return remembered(array);
   if (!simulation_->in_program) stop(Fault::kOutOfBounds, strays(verb), code);
-  if (address < kNear)
+  if (address < kNear) {
     stop(Fault::kOutOfBounds, fmt::format("{} through a null pointer", verb), code);
+  }
   stop(Fault::kHostPointer,
        fmt::format(
            "{} the host's memory: a kernel needs a pointer from cudaMalloc or cudaMallocManaged",

@@ -70,8 +70,9 @@ bool Core::run_block(i64 block, bool traced) {
       if (is_overdue()) note_fault(Fault::kTimeLimit, overdue_deed(), lane_->position.code);
       stopped_ = stopped_ || is_called_off();
     }
-    for (std::size_t warp = 0; warp * kWarpSize < lanes_.size() && !stopped_; ++warp)
+    for (std::size_t warp = 0; warp * kWarpSize < lanes_.size() && !stopped_; ++warp) {
       run_warp(warp);
+    }
   } while (!stopped_ && release_block());
   return !stopped_;
 }
@@ -312,7 +313,8 @@ void Core::note_wild_cast(const void* code) {
 
 void Core::print(std::string_view text) {
   constexpr std::size_t kBufferBytes = 8 << 20;  // As CUDA's has.
-  if ((grid_->printed_bytes += text.size()) < kBufferBytes) report_.printed[block_] += text;
+  const std::size_t so_far = grid_->printed_bytes += text.size();
+  if (so_far < kBufferBytes) report_.printed[block_] += text;
 }
 
 void Core::note_fault(Fault fault, const std::string& deed, const void* code) {
@@ -322,8 +324,9 @@ void Core::note_fault(Fault fault, const std::string& deed, const void* code) {
           deed,
       code};
   stopped_ = true;
-  for (i64 known = grid_->failed_block; block_ < known;)
+  for (i64 known = grid_->failed_block; block_ < known;) {
     grid_->failed_block.compare_exchange_weak(known, block_);
+  }
 }
 
 void Core::stop(Fault fault, const std::string& deed, const void* code) {

@@ -55,8 +55,9 @@ class Core {
     const void* frame;
   };
   void enter_basic_block(Caller caller) {
-    if (--fuel_ < 0) [[unlikely]]
-      take_stock(caller);
+    if (--fuel_ < 0) {
+      [[unlikely]] take_stock(caller);
+    }
   }
   void touch(std::uintptr_t address, std::size_t bytes, hook::Use use, Caller caller,
              bool is_volatile = false) {

@@ -31,8 +31,9 @@ inline void touch(const void* address, Use use, Core::Caller caller, bool is_vol
   if (core == nullptr) return;
   const auto at = reinterpret_cast<std::uintptr_t>(address);
   // Two doubles in a struct are moved as 16 bytes here, and not on a GPU.
-  if (at % std::min<std::size_t>(kBytes, 8) != 0) [[unlikely]]
-    core->stop_misaligned(use, kBytes, caller.code);
+  if (at % std::min<std::size_t>(kBytes, 8) != 0) {
+    [[unlikely]] core->stop_misaligned(use, kBytes, caller.code);
+  }
   core->touch(at, kBytes, use, caller, is_volatile);
 }
 
@@ -204,8 +205,9 @@ void* __tsan_memset(void* to, int value, std::size_t bytes) {
 }
 
 void* __wrap_malloc(std::size_t bytes) {
-  if (Core::running != nullptr)
+  if (Core::running != nullptr) {
     stop_any_kernel("calls malloc, which the simulator lacks in a kernel", CALLER);
+  }
   return std::malloc(bytes);
 }
 

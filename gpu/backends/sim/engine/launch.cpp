@@ -120,8 +120,9 @@ class Launcher {
     std::map<i64, std::string> printed;
     for (Core& core : cores_) {
       keep_first(fault, core.report().fault);
-      for (std::size_t i = 0; i < findings.size(); ++i)
+      for (std::size_t i = 0; i < findings.size(); ++i) {
         keep_first(findings[i], core.watch().findings()[i]);
+      }
       rest.add(core.report().traffic);
       printed.merge(core.report().printed);
       outcome.writing_threads += core.watch().writing_threads();
@@ -140,8 +141,9 @@ class Launcher {
     outcome.traffic.add(rest);
     if (fault) outcome.fault = placed(*fault);
     // Sums that race often store the same value too, which is then no more than a part of that.
-    if (findings.at(static_cast<std::size_t>(Concern::kRace)))
+    if (findings.at(static_cast<std::size_t>(Concern::kRace))) {
       findings.at(static_cast<std::size_t>(Concern::kSameValue)).reset();
+    }
     for (const std::optional<Finding>& finding : findings) {
       if (finding) outcome.findings.push_back(placed(*finding));
     }
@@ -199,8 +201,9 @@ void catch_crashes(void (*otherwise)(int signal, std::uintptr_t address)) {
                             : fmt::format("crashes ({})", strsignal(number)),
                         nullptr);
   };
-  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) {
     sigaction(number, &action, nullptr);
+  }
 }
 
 }  // namespace gridlens::sim

@@ -45,8 +45,9 @@ bool DeviceMemory::release(void* address) {
   constexpr std::size_t kMostFreed = 64;
   Array* const array = memory_.near(Extent::of(address, 0).first);
   if (array == nullptr || array->data() != address || array->freed ||
-      array->pages.extent().bytes == 0)
+      array->pages.extent().bytes == 0) {
     return false;
+  }
   array->freed = true;
   array->shadow.reset();
   allocated_ -= array->extent.bytes;
@@ -103,8 +104,9 @@ void DeviceMemory::copy(void* to, const void* from, std::size_t bytes, int kind,
                  "destination", name);
     require_side(source, kind >= cudaMemcpyDeviceToHost, "source", name);
   }
-  if (bytes > room)
+  if (bytes > room) {
     refuse(fmt::format("{} bytes do not fit the host's array, which has {}", bytes, room));
+  }
   std::memmove(to, from, bytes);
   const std::span<u8> marks = marks_of(target, to, bytes);
   const std::span<u8> copied = marks_of(source, from, bytes);

@@ -50,9 +50,9 @@ class Program {
             Fault::kCompile});
     }
     compiled.add_variables(*module_, memory.arrays());
-    std::vector<char*> words;
-    for (std::string& word : options_.arguments) words.push_back(word.data());
-    words.push_back(nullptr);
+    std::vector<char*> words(options_.arguments.size() + 1);  // The last stays null.
+    std::ranges::transform(options_.arguments, words.begin(),
+                           [](std::string& word) { return word.data(); });
     std::exit(main(static_cast<int>(options_.arguments.size()), words.data(), environ));
   }
 
@@ -94,7 +94,7 @@ class Program {
 
   /// What happens whenever the host waits for the device.
   void synchronise() {
-    std::fputs(std::exchange(printed_, {}).c_str(), stdout);
+    flush_printed();
     if (const PreparedCall call = PreparedCall::take(); call.run_thread != nullptr) {
       fail({0, true,
             fmt::format("{} is a kernel, and is called without <<<grid, block>>>", call.name),
@@ -107,8 +107,9 @@ class Program {
     if (std::exchange(crashed_, true)) _exit(1);
     alarm(5);
     const Array* const array = signal == SIGSEGV ? memory.arrays().near(address) : nullptr;
-    if (array == nullptr)
+    if (array == nullptr) {
       fail(here(Fault::kCrash, fmt::format("the host's code crashes ({})", strsignal(signal))));
+    }
     fail(here(Fault::kDevicePointer,
               array->freed || !array->extent.holds(address, 1)
                   ? "the host's code uses a pointer from CUDA that is freed or out of bounds"
@@ -223,8 +224,10 @@ class Program {
     return {array.bytes().begin(), array.bytes().end()};
   }
 
+  void flush_printed() { std::fputs(std::exchange(printed_, {}).c_str(), stdout); }
+
   [[noreturn]] void fail(const Diagnostic& diagnostic) {
-    synchronise();
+    flush_printed();
     report(diagnostic);
     end(1);
   }

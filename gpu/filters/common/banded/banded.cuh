@@ -5,7 +5,7 @@
 // the rows. That leaves the sums in the very lanes that the product down the columns needs them in,
 // so they wait in registers.
 //
-// What is summed, and how, is up to a Mix:
+// What is summed, and how, is up to a Mix, the filter's way of mixing neighbours:
 //
 //   Pixels, RowSums   the forms of numbers.cuh that they are given in
 //   kChannels
@@ -295,12 +295,14 @@ __global__ void __launch_bounds__(Warps* kWarpSize,
   }
 }
 
-/// With the first of the shapes whose halo is at least `covered`. `reach` is the filter's own.
+/// With the first of the shapes that has `least_halo`. Weights are zero past `reach`.
 template <const auto& Shapes, std::size_t Index = 0, class Mix>
-CudaCall call(const Pass& pass, const PassMemory& memory, const Mix& mix, int covered, int reach) {
+CudaCall call(const Pass& pass, const PassMemory& memory, const Mix& mix, int least_halo,
+              int reach) {
   if constexpr (Index + 1 < Shapes.size()) {
-    if (Shapes[Index].halo < covered)
-      return call<Shapes, Index + 1>(pass, memory, mix, covered, reach);
+    if (Shapes[Index].halo < least_halo) {
+      return call<Shapes, Index + 1>(pass, memory, mix, least_halo, reach);
+    }
   }
   constexpr Shape kShape = Shapes[Index];
   return CudaCall(banded_tuned<Mix, kShape.halo, kShape.words, kShape.blocks, kShape.warps>,

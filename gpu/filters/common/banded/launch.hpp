@@ -37,9 +37,9 @@ struct Shape {
     return covering(picture, {tile_width(), height}, {kWarpSize, warps}, shared);
   }
 
-  int halo;   ///< A multiple of 8.
-  int words;  ///< That hold a quad of pixels in shared memory.
-  int blocks;
+  int halo;    ///< A multiple of 8.
+  int words;   ///< That hold a quad of pixels in shared memory.
+  int blocks;  ///< That share an SM of Hopper's, which sets the registers that a thread may have.
   int warps = 4;
   int waves = 1;
 };

@@ -15,8 +15,9 @@ struct Light {
   float decoded[256];
 
   __device__ void fill(float white) {
-    for (unsigned code = thread_index(); code < 256; code += blockDim.y * kWarpSize)
+    for (unsigned code = thread_index(); code < 256; code += blockDim.y * kWarpSize) {
       decoded[code] = decode_srgb(all(code / 255.F))[0] * white;
+    }
   }
 
   template <class Numbers>
@@ -34,7 +35,8 @@ struct Light {
   /// Of sums that `scale` brings to a white of 1.
   __device__ static u32 pixel(const float (&sums)[kChannels], float scale) {
     const float weight = sums[kChannels - 1];
-    const float gain = Opaque ? scale : (weight > 0 ? __fdividef(1, weight) : 0);
+    const float unweighting = weight > 0 ? __fdividef(1, weight) : 0;
+    const float gain = Opaque ? scale : unweighting;
     const Colour codes{encoded(sums[0] * gain), encoded(sums[1] * gain), encoded(sums[2] * gain),
                        weight * scale * 255};
     return Opaque ? nearest_pixel(codes, 255) : nearest_pixel(codes);

@@ -52,8 +52,9 @@ struct Bytes {
 #pragma unroll
       for (Sum& sum : sums) sum *= 256;
 #pragma unroll
-      for (int k = 0; k + 1 < Products; k += 2)
+      for (int k = 0; k + 1 < Products; k += 2) {
         multiply_add(sums, bands[k], bands[k + 1], terms(k)[byte], terms(k + 1)[byte]);
+      }
       if (Products % 2 != 0) multiply_add(sums, bands[Products - 1], terms(Products - 1)[byte]);
     }
   }
@@ -122,8 +123,9 @@ struct Halves {
 #pragma unroll
     for (int word = kWords - 2; word >= 0; word -= 2) {
 #pragma unroll
-      for (int k = 0; k < Products; ++k)
+      for (int k = 0; k < Products; ++k) {
         multiply_add(sums, bands[k], {terms(k)[word], terms(k)[word + 1]});
+      }
     }
   }
 };
