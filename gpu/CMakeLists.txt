@@ -82,6 +82,11 @@ add_library(gridlens_cuda STATIC ${cuda_sources} ${filter_cuda_kernels})
 # Tuned kernels share arithmetic with the CPU, and must give the same bits: they fuse a multiply and
 # an add only where they say so. A spilled register is a warning, and so fails a strict build.
 set_source_files_properties(${filter_cuda_kernels} PROPERTIES COMPILE_OPTIONS "--fmad=false;-Xptxas=--warn-on-spills")
+if(GRIDLENS_WERROR AND NOT GRIDLENS_ALL_GPUS)
+  # These are close to their limits, which are others on the cards that students own.
+  set_property(SOURCE filters/blur/tuned.cu filters/gaussian/tuned.cu APPEND PROPERTY COMPILE_OPTIONS
+               -gencode=arch=compute_75,code=sm_75 "-gencode=arch=compute_86,code=[sm_86,sm_89]")
+endif()
 set_source_files_properties(backends/cuda/user_kernel/library.cpp PROPERTIES
                             COMPILE_DEFINITIONS GRIDLENS_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 add_dependencies(gridlens_cuda gridlens_registers)

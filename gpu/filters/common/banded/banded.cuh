@@ -64,13 +64,27 @@ class Rows {
     }
   }
 
-  /// Whether zeros may be wrong, or a row's padding has been loaded, in any of so many rows.
-  [[nodiscard]] __device__ bool needs_border(Border border, int top, int end) const {
-    const bool right = left_ + kQuads * kQuad > in_.width;
-    if (border == Border::kShrink || border == Border::kZero || border == Border::kKeep) {
-      return right && in_.width % kQuad != 0;
+  /// Whether the last quad of a row, which is loaded whole, has some of the row's padding.
+  [[nodiscard]] __device__ bool has_padding() const {
+    return here(in_.width) % kQuad != 0 && left_ + kQuads * kQuad > here(in_.width);
+  }
+
+  __device__ void clear_padding() {
+    const int room = here(in_.width) - left_ - first_quad() * kQuad;
+#pragma unroll
+    for (int i = 0; i < kRounds; ++i) {
+      const int inside = room - i * kRowThreads * kQuad;
+      if (inside < 2) quads_[i].y = 0;
+      if (inside < 3) quads_[i].z = 0;
+      if (inside < 4) quads_[i].w = 0;
     }
-    return right || left_ < 0 || top < 0 || end > in_.height;
+  }
+
+  /// Whether zeros may be wrong in any of so many rows.
+  [[nodiscard]] __device__ bool needs_border(Border border, int top, int end) const {
+    if (border == Border::kShrink || border == Border::kZero || border == Border::kKeep)
+      return false;
+    return left_ + kQuads * kQuad > in_.width || left_ < 0 || top < 0 || end > in_.height;
   }
 
   /// After `store`: puts the border's pixels in their places.
@@ -284,6 +298,7 @@ __global__ void __launch_bounds__(Warps* kWarpSize,
       rows.needs_border(walk.border, corner.y - S.halo, corner.y + walk.tile_height + S.halo);
   // `top` is the first of the rows that a step completes.
   for (int top = corner.y - 2 * S.halo; top < end; top += kSide) {
+    if (rows.has_padding()) rows.clear_padding();
     rows.store(mix, tables);
     if (bordered) rows.store_border(mix, tables, walk.border, top + S.halo);
     if (top + kSide < end) rows.load(top + S.halo + kSide);
