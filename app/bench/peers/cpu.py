@@ -51,7 +51,7 @@ def milliseconds(run: Filter, floats: bool) -> float:
 
 
 def halide_blur(radius: int) -> Filter:
-    """Sums in 16 bits over the interleaved bytes, down and then across. It leaves the border out."""
+    """Sums in 16 bits over the interleaved bytes, down and then across. No border."""
     given, side = hl.ImageParam(hl.UInt(8), 2), 2 * radius + 1
     x, y, row = hl.Var(), hl.Var(), hl.Var()
     columns, means = hl.Func(), hl.Func()

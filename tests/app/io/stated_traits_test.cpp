@@ -67,10 +67,13 @@ TEST_F(StatedTraits, AnAnimatedPngHasItsFrames) {
     return framed_chunk("fcTL", network_order(number, width, 1, left, 0, u16{1}, u16{20}, u16{0}));
   };
   const InputFile patch(Descriptor::holding(saved(flat_image({1, 1}, kBlue), ".png")));
+  std::string pixels;
+  for (const PngChunk& chunk : png_chunks(patch)) {
+    if (chunk.type == "IDAT") pixels += chunk.data(patch);
+  }
   std::string png = saved(flat_image({2, 1}, kRed), ".png");
   png.insert(png.size() - PngChunk::kFraming,
-             control(1, 1, 1) +
-                 framed_chunk("fdAT", network_order(2) + png_chunks(patch).at(1).data(patch)));
+             control(1, 1, 1) + framed_chunk("fdAT", network_order(2) + pixels));
   const Picture picture = from_bytes(
       png.insert(kAfterPngHeader, framed_chunk("acTL", network_order(2, 0)) + control(0, 2, 0)));
   ASSERT_EQ(picture.layers, 2);

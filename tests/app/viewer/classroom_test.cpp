@@ -194,10 +194,12 @@ TEST_F(Classroom, AReplayFillsThePictureAndPlaysAndScrubs) {
   viewer.wait_until("position", 1);
   EXPECT_GT(colour_at(viewer, 640, 700).g, 180);
 
+  // An SM holds 6 or 8 of the 3,600 blocks, by the registers that the compiler has given them.
   viewer.click("40 SMs");
-  viewer.wait_until("waves", 11.25);
+  const Json on_forty =
+      viewer.wait_for([](const Json& s) { return s["waves"] == 11.25 || s["waves"] == 15; });
   viewer.click("2 SMs");
-  viewer.wait_until("waves", 225);
+  viewer.wait_until("waves", 20 * on_forty["waves"].get<double>());
 }
 
 TEST_F(Classroom, PinnedSettingsStandBesideTheCurrentOnes) {

@@ -130,8 +130,10 @@ void Watch::atomic(const Array& array, std::size_t offset, std::size_t bytes, ho
   if (own.rival_wrote || (own.rival.bits != 0 && use == hook::Use::kAtomic)) note_race(own);
   if (use >= hook::Use::kSwap) return;
   const Shadow& shadow = *array.shadow;
-  shadow.for_each_cell(offset, bytes,
-                       [&](std::size_t cell) { shadow.set_writer(cell, own.stamp); });
+  // Another thread's atomic stays for as long as this one's reads could race with it.
+  shadow.for_each_cell(offset, bytes, [&](std::size_t cell) {
+    if (is_ordered(shadow.writer(cell), array)) shadow.set_writer(cell, own.stamp);
+  });
 }
 
 std::string Watch::name_of(Stamp stamp) const {
