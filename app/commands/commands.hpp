@@ -34,6 +34,7 @@ struct Job {
   KernelFlags kernel;
   float time_limit = kUsualTimeLimit;
   const Exercise* exercise = nullptr;
+  bool quiet = false;  ///< Whether a kernel's errors and warnings are kept from standard error.
 };
 
 struct ViewOptions {
@@ -66,7 +67,10 @@ struct ViewOptions {
 };
 
 struct CheckOptions {
-  std::string result;
+  std::vector<std::string> files;  ///< IN, unless the scene has it, and then what is to be marked.
+  std::string answer;
+  std::string scene;
+  bool csv = false;
   int tolerance = kTolerance;
   std::optional<std::string> map;
   bool overwrite = false;

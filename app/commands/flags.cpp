@@ -404,14 +404,18 @@ void add_sweep_flags(CLI::App& command, Job& job, SweepOptions& options) {
 }
 
 void add_check_flags(CLI::App& command, Job& job, CheckOptions& options) {
-  add_value(command, "input", "IN", "The picture that was filtered",
-            [&](const std::string& name) { job.inputs = {name}; })
-      ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
-      ->required();
   command
-      .add_option("result", options.result,
-                  "Any program's picture, or a kernel (.cu), which is also tried at awkward sizes")
-      ->type_name("RESULT");
+      .add_option("files", options.files,
+                  "IN, the picture that was filtered; then any program's pictures, kernels (.cu), "
+                  "which are also tried at awkward sizes, or folders of kernels")
+      ->type_name("IN RESULT");
+  command.add_option("--answer", options.answer, "Take the right picture from this kernel")
+      ->type_name("FILE.cu");
+  command
+      .add_option("--scene", options.scene,
+                  "Take the assignment from this scene: its picture, and its filters or its answer")
+      ->type_name("FILE");
+  command.add_flag("--csv", options.csv, "Print a table, with a row for each result");
   add_tolerance(command, options.tolerance);
   add_value(command, "--map", "FILE", "Also save a picture of where they differ",
             [&](const std::string& text) { options.map = text; });
@@ -419,11 +423,12 @@ void add_check_flags(CLI::App& command, Job& job, CheckOptions& options) {
   add_size(command, job, "First scale and cut IN to this size");
   add_layer(command, job);
   add_json(command, job);
+  command.get_option("--csv")->excludes("--json");
   add_lab(command, job);
   add_job(command, job);
   command.footer(
       "The filter flags say what the right answer is. Exit status: 0 right, 3 wrong, 1 if a file "
-      "cannot be read or the kernel fails.");
+      "cannot be read or the kernel fails. With several results: 0 if all are right, else 3.");
 }
 
 void add_info_flags(CLI::App& command, Job& job, std::optional<std::string>& file) {

@@ -73,6 +73,17 @@ struct SceneWords {
   bool operator==(const SceneWords&) const = default;
 };
 
+struct Exercise;
+
+/// A scene's [assignment]: a kernel for a class to write.
+struct Homework {
+  std::string task;
+  std::string starter;                 ///< Source, as the answer is.
+  std::string answer;                  ///< Empty where the scene's filters give the right answer.
+  const Exercise* exercise = nullptr;  ///< Whose radii are tried, and whose technique is checked.
+  bool operator==(const Homework&) const = default;
+};
+
 struct Scene {
   SceneWords words;
   std::string picture;       ///< Empty to keep the one that is open.
@@ -86,6 +97,7 @@ struct Scene {
   std::string file;             ///< Where it was read from.
   Cue cue;
   std::string source;  ///< The file of a user's kernel, which runs only once that is agreed to.
+  std::optional<Homework> homework{};
   bool operator==(const Scene&) const = default;
 };
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "app/documents/fields.hpp"
+#include "app/documents/assignment_table.hpp"
 #include "app/documents/nesting.hpp"
 #include "app/io/files.hpp"
 #include "app/io/samples/samples.hpp"
@@ -130,7 +130,7 @@ void read_numbers(const Field& view, Scene& scene) {
 Scene read_scene(const Field& root, const fs::path& folder) {
   root.require_version(kVersion);
   root.allow_only({"version", "title", "caption", "question", "answer", "picture", "size",
-                   "recordings", "source", "settings", "then", "pinned", "view"});
+                   "recordings", "source", "settings", "then", "pinned", "view", "assignment"});
   Scene scene;
   for (const auto& [key, member] : kWords) {
     if (const auto field = root.find(key)) scene.words.*member = trimmed(field->text(" "));
@@ -146,6 +146,7 @@ Scene read_scene(const Field& root, const fs::path& folder) {
   }
   const Json nothing = Json::object();
   scene.settings = root.find("settings").value_or(Field(nothing)).settings(root.find("then"));
+  if (const auto field = root.find("assignment")) read_assignment(*field, folder, scene);
   if (const auto field = root.find("pinned")) scene.pinned = field->settings();
   if (const auto field = root.find("view")) {
     read_view(*field, scene);
@@ -269,6 +270,7 @@ void save_scene(const Scene& scene, const fs::path& path) {
   }
   if (scene.pinned) root["pinned"] = to_json(*scene.pinned);
   root["view"] = view_of(scene);
+  if (scene.homework) root["assignment"] = to_json(*scene.homework);
   naming("save", path, [&] {
     try {
       write_file(path, to_toml(root));

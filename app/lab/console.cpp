@@ -20,10 +20,8 @@ UserKernel compile_source(const Job& job, std::optional<std::string> text) {
                           .value_or(UserKernel{});
   kernel.time_limit = job.time_limit;
   const std::vector<Diagnostic>& all = kernel.build.diagnostics;
-  for (const Diagnostic& diagnostic : all) {
-    write_to_stderr(diagnostic.located(job.source) + '\n');
-  }
-  if (kernel.build.ok() && !kernel.build.binding.lab_signature) {
+  tell_notes(job, {all, {}, {}});
+  if (!job.quiet && kernel.build.ok() && !kernel.build.binding.lab_signature) {
     write_to_stderr(fmt::format("{}: note: {} runs with --bind \"{}\"{}\n", job.source,
                                 kernel.build.entry, kernel.build.binding.text(),
                                 kernel.build.binding.grid.remark()));
@@ -42,6 +40,7 @@ Tracer trace_source(const Job& job) {
 }
 
 void tell_notes(const Job& job, const RunNotes& notes) {
+  if (job.quiet) return;
   const std::string& printed = notes.printed;
   if (!printed.empty()) write_to_stderr(printed + (printed.ends_with('\n') ? "" : "\n"));
   std::vector<Diagnostic> warnings = notes.warnings;

@@ -43,6 +43,14 @@ Findings find(const Submission& submission, bool judged, LabView view, const Unw
   return found;
 }
 
+std::shared_ptr<AnswerKernel> answer_of(const Homework* homework, const ui::State& state) {
+  if (homework == nullptr) return nullptr;
+  const bool gpu = state.view.backend == BackendChoice::kCuda;
+  return std::make_shared<AnswerKernel>(KernelText{homework->answer, {}, 0, {}},
+                                        gpu ? BackendChoice::kAuto : BackendChoice::kSim,
+                                        state.lab.time_limit);
+}
+
 }  // namespace
 
 LabChecker::Subject LabChecker::wanted() {
@@ -53,9 +61,13 @@ LabChecker::Subject LabChecker::wanted() {
   if (file != subject_.file) watcher_.watch(file, stamp_of(file));
   if (watcher_.take_change()) ++file_changes_;
   if (!state.results.shown.own && file.empty()) return {};
-  const bool judged =
-      in_sight && (!file.empty() || (!state_->results.lab.fault && state.results.shown.filters()));
-  const bool set = lab.exercise != nullptr && lab.exercise->is_set_by(state.results.shown);
+  const auto answered =
+      lab.has_answer_kernel() && !state.results.lab.unagreed ? lab.homework : nullptr;
+  const bool has_answer =
+      lab.has_answer_kernel() ? answered != nullptr : state.results.shown.filters();
+  const bool judged = in_sight && (!file.empty() || (!state_->results.lab.fault && has_answer));
+  const Exercise* const exercise = lab.homework ? lab.homework->exercise : lab.exercise;
+  const bool set = exercise != nullptr && exercise->is_set_by(state.results.shown);
   return {state.results.revision,
           state.results.shown.own,
           judged,
@@ -63,8 +75,9 @@ LabChecker::Subject LabChecker::wanted() {
           file_changes_,
           lab.tolerance,
           lab.view,
-          set ? lab.exercise : nullptr,
-          in_sight};
+          set ? exercise : nullptr,
+          in_sight,
+          answered};
 }
 
 void LabChecker::forget() {
@@ -87,6 +100,7 @@ void LabChecker::advance(const std::shared_ptr<const Image>& source,
       images_->marks.show(nullptr, false);
       images_->stand_in.show(nullptr, false);
     }
+    if (subject.answered != subject_.answered) answer_ = answer_of(subject.answered.get(), state);
     subject_ = subject;
     step_ = subject.revision > 0 ? Step::kVerdict : Step::kDone;
   }
@@ -116,13 +130,15 @@ Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
   const Unwritten unwritten = subject_.kernel ? state.results.lab.notes.unwritten : Unwritten{};
   Submission submission{source, state.results.shown, {}, subject_.tolerance, unwritten.written};
   if (const auto& shown = images_->result.pyramid()) submission.result = {shown, &shown->level(0)};
-  return [this, submission, unwritten,
+  return [this, submission, unwritten, answer = answer_,
           subject = subject_](const std::stop_token& stop) mutable -> Background::Finish {
     Findings found;
     std::string problem;
     try {
       if (!subject.file.empty()) load_result(subject.file, submission);
-      if (submission.result) {
+      if (answer && subject.judged)
+        submission.right = answer->result(submission.source, submission.settings, stop);
+      if (submission.result && !stop.stop_requested()) {
         found = find(submission, subject.judged, subject.view, unwritten, stop);
       }
     } catch (const Error& error) {
@@ -171,8 +187,9 @@ Background::Work LabChecker::study(const std::shared_ptr<const Image>& source,
 
 Background::Work LabChecker::try_sizes(const UserKernel& kernel) {
   return [this, kernel = kernel.within(state_->lab.time_limit), settings = state_->results.shown,
-          subject = subject_](const std::stop_token& stop) {
-    const Trials trials = try_kernel(kernel, settings, subject.exercise, subject.tolerance, stop);
+          criteria = Criteria{subject_.exercise, subject_.tolerance, answer_}](
+             const std::stop_token& stop) {
+    const Trials trials = try_kernel(kernel, settings, criteria, stop);
     return [this, trials] {
       state_->results.lab.trials = trials;
       add_warnings(state_->results.lab.notes.warnings, trials.warnings());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/lab/user_kernel.hpp"
+#include "app/lab/answer_kernel.hpp"
 #include "app/viewer/background.hpp"
 #include "app/viewer/opening/watcher.hpp"
 #include "app/viewer/viewer_state.hpp"
@@ -32,6 +32,7 @@ class LabChecker {
     ui::LabView view = ui::LabView::kYours;
     const Exercise* exercise = nullptr;
     bool in_sight = false;
+    std::shared_ptr<const Homework> answered{};  ///< Set if its kernel gives the right answer.
     bool operator==(const Subject&) const = default;
   };
 
@@ -46,6 +47,7 @@ class LabChecker {
   ViewerState* state_;
   ui::CanvasImages* images_;
   Subject subject_;
+  std::shared_ptr<AnswerKernel> answer_;
   Step step_ = Step::kDone;
   int file_changes_ = 0;
   Watcher watcher_{std::chrono::milliseconds(100)};

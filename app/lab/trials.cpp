@@ -7,8 +7,8 @@ namespace gridlens {
 namespace {
 
 /// Nothing if it is cancelled.
-std::optional<TrialResult> run_trial(UserBackend& backend, const Trial& trial, int tolerance,
-                                     const std::stop_token& stop) {
+std::optional<TrialResult> run_trial(UserBackend& backend, const Trial& trial,
+                                     const Criteria& criteria, const std::stop_token& stop) {
   Image picture = trial.picture();
   // A kernel that is given no alpha cannot keep it.
   if (backend.kernel().build.binding.in_layout().channels() < 4) picture(0, 0).a = 255;
@@ -17,9 +17,11 @@ std::optional<TrialResult> run_trial(UserBackend& backend, const Trial& trial, i
   backend.load(source);
   try {
     if (!backend.run_checked(backend.plan(trial.settings), stop, *result)) return std::nullopt;
-    const Verdict verdict = diagnose({source, for_user_kernel(trial.settings), result, tolerance,
-                                      backend.notes().unwritten.written});
-    return judged(trial, verdict, backend.notes());
+    Submission submission{source, for_user_kernel(trial.settings), result, criteria.tolerance,
+                          backend.notes().unwritten.written};
+    if (criteria.answer) submission.right = criteria.answer->result(source, trial.settings, stop);
+    if (stop.stop_requested()) return std::nullopt;
+    return judged(trial, diagnose(submission), backend.notes());
   } catch (const KernelFault& fault) {
     return faulted(trial, fault);
   }
@@ -97,8 +99,9 @@ TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& n
   return result;
 }
 
-Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Exercise* exercise,
-                  int tolerance, const std::stop_token& stop) {
+Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Criteria& criteria,
+                  const std::stop_token& stop) {
+  const Exercise* const exercise = criteria.exercise;
   UserBackend backend(kernel);
   // A kernel with a radius of its own is held to the one that it is right for.
   const Binding& binding = kernel.build.binding;
@@ -117,7 +120,7 @@ Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Exer
 
   Trials trials;
   for (const Trial& trial : planned) {
-    std::optional<TrialResult> result = run_trial(backend, trial, tolerance, stop);
+    std::optional<TrialResult> result = run_trial(backend, trial, criteria, stop);
     if (!result) return trials;
     if (trial.other_block && !result->passed()) blame_block(*result, settings.block);
     trials.results.push_back(*result);

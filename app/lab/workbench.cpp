@@ -29,8 +29,8 @@ std::string rescue(const std::string& path, const KernelFile& file) {
   }
 }
 
-void begin_with_starter(const std::string& path, const Exercise& exercise) {
-  if (!stamp_of(path)) save_text(path, exercise.starter());
+void begin_with_starter(const std::string& path, std::string_view starter) {
+  if (!stamp_of(path)) save_text(path, starter);
 }
 
 /// The simulator would take seconds over a photograph.
@@ -63,7 +63,7 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
   }
   if (job.exercise != nullptr && !lab.watches_result()) {
     if (path.empty()) path = lab_folder() / fmt::format("{}.cu", job.exercise->name);
-    begin_with_starter(path, *job.exercise);
+    begin_with_starter(path, job.exercise->starter());
     if (!job.size) keep_picture_small(state, state.results.aimed_size);
   }
   if (path.empty() && !lab.watches_result()) return;
@@ -78,7 +78,9 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
     std::erase(files, path);
     for (const std::string& name : files)
       other_files_.push_back(fs::absolute(name).lexically_normal());
-    open(path, named_alone ? As::kProgramIfWhole : As::kKernel, job.kernel);
+    if (const auto set = state.commands.take<command::OpenHomework>()) lab.homework = set->homework;
+    const As as = named_alone && !lab.homework ? As::kProgramIfWhole : As::kKernel;
+    open(path, lab.has_answer_kernel() ? As::kUnagreedKernel : as, job.kernel);
   }
   if (options.tab || options.workspace || options.overlays == Overlays{false, false}) {
     state.view.look = look;
@@ -124,7 +126,10 @@ void Workbench::serve_commands() {
     const As from_scene = running ? As::kKernel : As::kUnagreedKernel;
     if (path != reported.file) other_files_.clear();
     open(path, wanted.from_scene ? from_scene : As::kProgramIfWhole);
-    if (!running) lab.exercise = nullptr;
+    if (!running) {
+      lab.exercise = nullptr;
+      lab.homework.reset();
+    }
     lab.result_file.clear();
   };
   const auto save_as = [&](const SaveKernel& wanted) {
@@ -139,9 +144,10 @@ void Workbench::serve_commands() {
     save();
     run();
   };
-  while (state_->commands.serve_next<OpenKernel, OpenExercise, StartOver, SaveKernel, RunKernel,
-                                     StopProgram, OpenRung>(
-      open_kernel, [&](OpenExercise wanted) { open_exercise(*wanted.exercise); },
+  while (state_->commands.serve_next<OpenKernel, OpenHomework, OpenExercise, StartOver, SaveKernel,
+                                     RunKernel, StopProgram, OpenRung>(
+      open_kernel, [&](const OpenHomework& wanted) { open_homework(wanted); },
+      [&](OpenExercise wanted) { open_exercise(*wanted.exercise); },
       [&](StartOver) { start_over(); }, save_as, run_kernel, [&](StopProgram) { program_.stop(); },
       [&](OpenRung) { open_rung(); })) {
   }
@@ -181,7 +187,7 @@ void Workbench::open_exercise(const Exercise& exercise) {
     state.commands.push(command::ScalePicture{*size});
   }
   if (!state.lab.watches_result()) {
-    begin_with_starter(path, exercise);
+    begin_with_starter(path, exercise.starter());
     open(path, As::kKernel);
     keep_picture_small(state, state.results.aimed_size);
   }
@@ -189,6 +195,20 @@ void Workbench::open_exercise(const Exercise& exercise) {
   settings.own = state.document.settings.own;
   state.adopt(settings);
   state.lab.exercise = &exercise;
+  state.lab.homework.reset();
+}
+
+void Workbench::open_homework(const command::OpenHomework& wanted) {
+  ViewerState& state = *state_;
+  const std::string path =
+      lab_folder() / fmt::format("assignment-{}.cu", fs::path(wanted.scene).stem().string());
+  begin_with_starter(path, wanted.homework->starter);
+  other_files_.clear();
+  open(path, As::kUnagreedKernel);
+  state.lab.result_file.clear();
+  state.lab.exercise = nullptr;
+  state.lab.homework = wanted.homework;
+  keep_picture_small(state, state.results.aimed_size);
 }
 
 void Workbench::open_rung() {
@@ -207,6 +227,7 @@ void Workbench::open_rung() {
       lab_folder() / name, {rung_source(plan, plan.teaching_pass({})), false, {}});
   state.adopt(settings);
   state.lab.exercise = nullptr;
+  state.lab.homework.reset();
   state.lab.result_file.clear();
   other_files_.clear();
   open(path, As::kProgramIfWhole);
@@ -215,11 +236,10 @@ void Workbench::open_rung() {
 
 void Workbench::start_over() {
   const ui::Lab& lab = state_->lab;
-  if (lab.exercise == nullptr || lab.text == lab.exercise->starter()) return;
+  if (lab.starter().empty() || lab.text == lab.starter()) return;
   state_->notices.remark("What you had is kept as " + rescue(state_->results.lab.file, typed()));
   take(state_->results.lab.file,
-       save_kernel(state_->results.lab.file,
-                   {std::string(lab.exercise->starter()), saved_.crlf, {}}));
+       save_kernel(state_->results.lab.file, {std::string(lab.starter()), saved_.crlf, {}}));
   run();
 }
 

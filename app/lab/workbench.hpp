@@ -32,6 +32,7 @@ class Workbench {
   enum class As : u8 { kKernel, kUnagreedKernel, kProgramIfWhole };
   void open(const std::string& path, As as, const KernelFlags& flags = {});
   void open_exercise(const Exercise& exercise);
+  void open_homework(const command::OpenHomework& wanted);
   void open_rung();
   void take_build(const UserKernel& made, u64 edition);
   void start_over();

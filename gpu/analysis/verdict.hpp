@@ -44,6 +44,8 @@ struct Submission {
   std::shared_ptr<const Image> written = nullptr;  ///< As in Unwritten, for a kernel.
   bool from_file = false;                          ///< A file may have had no room for alpha.
   bool jpeg = false;
+  /// From an instructor's kernel. Without it, the settings give the right answer.
+  std::shared_ptr<const Image> right = nullptr;
 };
 
 /// In codes, of the pixels' worst channels. It has no figures if the sizes differ.

@@ -1,6 +1,7 @@
 // The Lab tab's part of the state.
 #pragma once
 
+#include "app/documents/scene.hpp"
 #include "gpu/analysis/exercises.hpp"
 #include "gpu/analysis/program.hpp"
 #include "gpu/analysis/study.hpp"
@@ -63,6 +64,12 @@ struct LabResults {
 
 struct Lab {
   [[nodiscard]] bool watches_result() const { return !result_file.empty(); }
+  [[nodiscard]] bool has_answer_kernel() const { return homework && !homework->answer.empty(); }
+  /// Empty with neither an exercise nor homework.
+  [[nodiscard]] std::string_view starter() const {
+    if (homework) return homework->starter;
+    return exercise != nullptr ? exercise->starter() : "";
+  }
   /// The size to ask for, while the picture still has that of a failed trial.
   [[nodiscard]] std::optional<Size> way_back(Size picture) const {
     return picture == trial_size ? std::optional(size_before_trial) : std::nullopt;
@@ -71,6 +78,7 @@ struct Lab {
   // Chosen by the user.
   std::string text;
   const Exercise* exercise = nullptr;
+  std::shared_ptr<const Homework> homework;  ///< From a scene, in place of an exercise.
   KernelFlags flags;
   bool as_program = false;  ///< If the file has a main.
   std::string arguments;    ///< For that.

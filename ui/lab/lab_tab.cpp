@@ -8,7 +8,8 @@ namespace {
 
 void draw_exercise_choice(State& state, float width) {
   const Lab& lab = state.lab;
-  const char* const none = state.results.lab.file.empty() ? "Choose an exercise" : "No exercise";
+  const char* none = state.results.lab.file.empty() ? "Choose an exercise" : "No exercise";
+  if (lab.homework) none = "The scene's assignment";
   ImGui::SetNextItemWidth(width);
   if (!ImGui::BeginCombo("##exercise", lab.exercise != nullptr ? lab.exercise->title : none)) {
     mark(state, "exercise");
@@ -40,7 +41,7 @@ void draw_file_menu(State& state, float width) {
   if (item("Save the kernel as…", !state.results.lab.file.empty())) {
     state.dialog.ask_to_save(FileKind::kKernel);
   }
-  if (item("Start the exercise over", lab.exercise != nullptr && !state.results.lab.file.empty())) {
+  if (item("Start the exercise over", !lab.starter().empty() && !state.results.lab.file.empty())) {
     state.commands.push(command::StartOver{});
   }
   ImGui::Separator();
@@ -90,6 +91,7 @@ void draw_top(State& state) {
   mark(state, "Run");
   explain("Save, compile and run: Ctrl+Enter, or Ctrl+S in the editor.");
   if (state.results.lab.has_main && !lab.watches_result()) draw_run_choice(state);
+  if (lab.homework && !lab.homework->task.empty()) paragraph(kPlain, lab.homework->task.c_str());
   if (lab.exercise == nullptr || state.results.lab.program) return;
   paragraph(kPlain, lab.exercise->task);
   if (lab.exercise->is_set_by(state.document.settings)) return;
@@ -135,6 +137,9 @@ void draw_question(State& state) {
   paragraph(kWarning,
             "The scene names this kernel. It is a program, and would run with your rights: read it "
             "first, and run it only if you trust it.");
+  if (state.lab.has_answer_kernel()) {
+    paragraph(kWarning, "So would the kernel in the scene's file that makes the right answer.");
+  }
   const float width = share_of_line(2);
   if (button(state, "Run this kernel", width, "Compile it and run it.")) {
     state.commands.push(command::RunKernel{});

@@ -82,7 +82,8 @@ void draw_trials(State& state) {
 void draw_view_choice(State& state) {
   constexpr std::array kTitles{"Yours", "Right answer", "Difference"};
   constexpr std::array kHelp{
-      "Show the result that is being checked.", "Show what the filters at the left give.",
+      "Show the result that is being checked.",
+      "Show what the filters at the left give, or else the assignment's own kernel.",
       "Show the wrong pixels, from orange to yellow for the worst, on a dim picture."};
   const float width = share_of_line(kTitles.size());
   for (std::size_t i = 0; i < kTitles.size(); ++i) {
@@ -229,7 +230,7 @@ void draw_lab_findings(State& state) {
     paragraph(kWarning, stopped(state.results.lab.result_problem).c_str());
   }
   if (current && state.results.lab.verdict) draw_verdict(state, *state.results.lab.verdict);
-  if (current && !state.results.shown.filters()) {
+  if (current && !state.results.shown.filters() && !lab.has_answer_kernel()) {
     paragraph(kQuiet, "The filters at the left say what the right answer is, and none is on.");
   }
   if (kernel && !state.document.settings.own && !state.results.lab.unagreed) {

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/documents/scene.hpp"
 #include "gpu/analysis/exercises.hpp"
 #include "ui/panels/file_dialog.hpp"
 
@@ -52,6 +53,10 @@ struct OpenKernel {
   std::string path;
   bool from_scene = false;
 };
+struct OpenHomework {
+  std::shared_ptr<const Homework> homework;
+  std::string scene;  ///< Its file, after which the student's is named.
+};
 struct OpenExercise {
   const Exercise* exercise;
 };
@@ -78,8 +83,8 @@ struct Quit {};
 using Any =
     std::variant<Open, Browse, Paste, Reload, StopOpening, ScalePicture, StartLesson, ShowScene,
                  EndLesson, Save, CopyResult, CopyCommandLine, SweepBlocks, RecordLaunch,
-                 StopMeasuring, OpenKernel, OpenExercise, SaveKernel, StartOver, RunKernel,
-                 StopProgram, OpenRung, Screenshot, Figure, SwitchBackend, Quit>;
+                 StopMeasuring, OpenKernel, OpenHomework, OpenExercise, SaveKernel, StartOver,
+                 RunKernel, StopProgram, OpenRung, Screenshot, Figure, SwitchBackend, Quit>;
 
 }  // namespace command
 

@@ -40,6 +40,10 @@ constexpr std::array kCauseTests{
     CauseTest{Cause::kUnknown, explain_by_gaps},
 };
 
+/// Those that need not know how the right answer is made.
+constexpr std::array kTestsForAnyAnswer{explain_by_no_change, explain_by_grid, explain_by_flip,
+                                        explain_by_edge_blocks, explain_by_gaps};
+
 Colour light_at(const Image& image, int x, int y) {
   const Colour stored = image.deep() ? image.floats()(x, y) : unpacked(image(x, y)) / 255.F;
   return image.samples() == Samples::kLight ? stored : decode_srgb(stored);
@@ -111,7 +115,7 @@ Survey survey(const Submission& submission, const Verdict& verdict) {
 std::string rounding_sentence(const Evidence& evidence, int largest) {
   constexpr std::array kWays{"rounded to the nearest", "truncated", "rounded up", "rounded down"};
   Settings other = evidence.settings();
-  for (std::size_t i = 0; i < kWays.size(); ++i) {
+  for (std::size_t i = 0; i < kWays.size() && evidence.by_filters(); ++i) {
     other.rounding = static_cast<Rounding>(i);
     if (evidence.filtered(other) == evidence.result()) {
       return fmt::format("the values were {}, not {}", kWays[i],
@@ -174,6 +178,7 @@ std::optional<Explanation> tested_cause(const Evidence& evidence, const std::sto
   for (const auto& [cause, test, any_size] : kCauseTests) {
     if (stop.stop_requested() || blank) break;
     if (!sized && !any_size) continue;
+    if (!evidence.by_filters() && std::ranges::count(kTestsForAnyAnswer, test) == 0) continue;
     if (const auto sentence = test(evidence)) return Explanation{cause, *sentence};
   }
   return std::nullopt;

@@ -18,12 +18,15 @@ int roundings_in(const Settings& settings) {
 Evidence::Evidence(const Submission& submission)
     : source_(submission.source),
       result_(submission.result),
+      right_(submission.right),
       written_(submission.written),
       settings_(submission.settings.tuned()),
       from_file_(submission.from_file),
+      by_filters_(submission.right == nullptr),
       slack_(std::max({submission.tolerance, roundings_in(settings_), 1})),
       cpu_(make_cpu_backend()) {
   cpu_->load(source_);
+  if (right_) return;
   const bool floats = result_->samples() == Samples::kLight;
   right_ = std::make_shared<const Image>(floats ? cpu_->produce(cpu_->plan(settings_)).image
                                                 : filtered(settings_));

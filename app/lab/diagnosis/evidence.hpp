@@ -73,6 +73,8 @@ class Evidence {
   }
   /// Else it is a kernel's, whose grid and copies are made here.
   [[nodiscard]] bool from_file() const { return from_file_; }
+  /// Whether the settings give the right answer, and not an instructor's kernel.
+  [[nodiscard]] bool by_filters() const { return by_filters_; }
   /// Null unless it is known that a kernel has left pixels out; see Unwritten.
   [[nodiscard]] const Image* written() const { return written_.get(); }
   /// How far rounding in another way could take a value, or the tolerance if that is more.
@@ -129,6 +131,7 @@ class Evidence {
   std::shared_ptr<const Image> source_, result_, right_, written_;
   Settings settings_;
   bool from_file_;
+  bool by_filters_;
   int slack_;
   std::unique_ptr<Backend> cpu_;
   /// For each width from 0, the first row that is wrong within it. Made when it is first needed.

@@ -58,6 +58,10 @@ void Opener::take(const Scene& scene, const Material& material) {
   state.document.pinned = scene.pinned;
   state.view.look = scene.look;
   if (!scene.source.empty()) state.commands.push(command::OpenKernel{scene.source, true});
+  if (scene.homework) {
+    state.commands.push(
+        command::OpenHomework{std::make_shared<const Homework>(*scene.homework), scene.file});
+  }
   state.view.wanted_view = ui::WantedView{scene.zoom, scene.centre};
   state.view.trace_step = 0;
   state.view.source_file = {};
@@ -78,6 +82,10 @@ Scene Opener::current_scene() const {
               {},
               {},
               state.document.settings.own ? state.results.lab.file : ""};
+  if (state.lab.homework) {
+    scene.homework = *state.lab.homework;
+    scene.source.clear();
+  }
   scene.look.overlays.grid = state.wants_grid();
   if (state.view.layers.count > 1) {
     scene.cue = {state.view.layers.wanted, state.view.layers.playing};
@@ -133,6 +141,9 @@ Opener::Work Opener::open_deck(std::function<Deck()> load_deck, std::size_t inde
         before_.emplace(current_scene(),
                         Material{held_, state.results.sweep, state.results.replay});
         before_->first.look = state.view.look;
+        // The student's file is what is gone back to.
+        if (std::exchange(before_->first.homework, {}))
+          before_->first.source = state.results.lab.file;
       }
       const bool borrows = deck[index].file.starts_with(kBuiltin) && !deck[index].picture.empty();
       put_aside_ = borrows ? std::optional(put_aside_.value_or(held_)) : std::nullopt;

@@ -268,6 +268,18 @@ TEST_P(LabWindow, AResultFileIsWatched) {
   lab_until(viewer, "verdict", "right");
 }
 
+TEST_P(LabWindow, AnAssignmentOpensItsStarterAndIsMarkedByItsAnswer) {
+  write_text(folder / "hw.toml", "version = 1\npicture = 'in.png'\n[assignment]\nstarter = '''\n" +
+                                     copy() + "'''\nanswer = '''\n" + remove_red() + "'''\n");
+  const std::string file = folder / "data/gridlens/lab/assignment-hw.cu";
+  const Viewer viewer(folder, {"hw.toml", "--backend", GetParam()}, data());
+  EXPECT_EQ(lab_until(viewer, "unagreed", true)["text"], copy());
+  viewer.click("Run this kernel");
+  EXPECT_EQ(lab_until(viewer, "verdict", "unchanged")["file"], file);
+  write_text(file, remove_red());
+  EXPECT_EQ(lab_until(viewer, "trials", 10)["verdict"], "right");
+}
+
 TEST_P(LabWindow, AScenesKernelWaitsToBeAgreedTo) {
   {
     const Viewer viewer(folder, with_source(remove_red(), {}), data());
