@@ -30,8 +30,9 @@ std::vector<std::string> kernels_under(const std::string& folder) {
   if (kernels.empty()) throw Error(fmt::format("there are no .cu files in '{}'", folder));
   std::ranges::sort(kernels, {}, natural_key);
   std::ranges::sort(others, {}, natural_key);
-  if (!others.empty())
+  if (!others.empty()) {
     tell(fmt::format("not marked, as they are not .cu files: {}", listed(others)));
+  }
   return kernels;
 }
 

@@ -25,8 +25,9 @@ std::string kernel_in(const Field& field, const fs::path& folder) {
 
 void read_assignment(const Field& table, const fs::path& folder, Scene& scene) {
   table.allow_only({"task", "starter", "answer", "exercise"});
-  if (!scene.source.empty())
+  if (!scene.source.empty()) {
     table.fail("it cannot go with source: its starter is the Lab's kernel");
+  }
   Homework homework;
   if (const auto field = table.find("exercise")) {
     const Exercise& exercise =

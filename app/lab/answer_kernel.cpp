@@ -39,8 +39,9 @@ std::shared_ptr<const Image> AnswerKernel::run(const std::shared_ptr<const Image
   const auto fail_on = [](const Diagnostic& found, Fault kind) {
     throw KernelFault(kind, found.text, found.line);
   };
-  if (!kernel_)
+  if (!kernel_) {
     kernel_ = UserKernel::compile(std::make_shared<KernelProcess>(backend_), source_, stop);
+  }
   if (!kernel_) return nullptr;
   for (const Diagnostic& found : kernel_->build.diagnostics) {
     if (found.error) fail_on(found, Fault::kCompile);

@@ -43,6 +43,11 @@ Findings find(const Submission& submission, bool judged, LabView view, const Unw
   return found;
 }
 
+void take_answer(AnswerKernel* answer, Submission& submission, const std::stop_token& stop) {
+  if (answer == nullptr) return;
+  submission.right = answer->result(submission.source, submission.settings, stop);
+}
+
 std::shared_ptr<AnswerKernel> answer_of(const Homework* homework, const ui::State& state) {
   if (homework == nullptr) return nullptr;
   const bool gpu = state.view.backend == BackendChoice::kCuda;
@@ -89,21 +94,23 @@ void LabChecker::forget() {
   state_->results.lab.rivals.reset();
 }
 
+void LabChecker::turn_to(const Subject& subject) {
+  if (!subject.judged || subject.file != subject_.file) forget();
+  if (subject.revision != subject_.revision) {
+    images_->marks.show(nullptr, false);
+    images_->stand_in.show(nullptr, false);
+  }
+  if (subject.answered != subject_.answered) answer_ = answer_of(subject.answered.get(), *state_);
+  subject_ = subject;
+  step_ = subject.revision > 0 ? Step::kVerdict : Step::kDone;
+}
+
 void LabChecker::advance(const std::shared_ptr<const Image>& source,
                          const std::shared_ptr<const UserKernel>& kernel) {
   ViewerState& state = *state_;
   const Subject subject = wanted();
   const bool changed = subject != subject_;
-  if (changed) {
-    if (!subject.judged || subject.file != subject_.file) forget();
-    if (subject.revision != subject_.revision) {
-      images_->marks.show(nullptr, false);
-      images_->stand_in.show(nullptr, false);
-    }
-    if (subject.answered != subject_.answered) answer_ = answer_of(subject.answered.get(), state);
-    subject_ = subject;
-    step_ = subject.revision > 0 ? Step::kVerdict : Step::kDone;
-  }
+  if (changed) turn_to(subject);
   // What the user waits for goes first.
   const bool in_the_way =
       !state.results.up_to_date || state.results.lab.building || state.results.device_taken;
@@ -130,14 +137,13 @@ Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
   const Unwritten unwritten = subject_.kernel ? state.results.lab.notes.unwritten : Unwritten{};
   Submission submission{source, state.results.shown, {}, subject_.tolerance, unwritten.written};
   if (const auto& shown = images_->result.pyramid()) submission.result = {shown, &shown->level(0)};
-  return [this, submission, unwritten, answer = answer_,
+  return [this, submission, unwritten, answer = subject_.judged ? answer_ : nullptr,
           subject = subject_](const std::stop_token& stop) mutable -> Background::Finish {
     Findings found;
     std::string problem;
     try {
       if (!subject.file.empty()) load_result(subject.file, submission);
-      if (answer && subject.judged)
-        submission.right = answer->result(submission.source, submission.settings, stop);
+      take_answer(answer.get(), submission, stop);
       if (submission.result && !stop.stop_requested()) {
         found = find(submission, subject.judged, subject.view, unwritten, stop);
       }

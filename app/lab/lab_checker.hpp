@@ -42,6 +42,7 @@ class LabChecker {
                                        const UserKernel& kernel);
   [[nodiscard]] Background::Work try_sizes(const UserKernel& kernel);
   [[nodiscard]] Background::Work time_ours(const std::shared_ptr<const Image>& source);
+  void turn_to(const Subject& subject);
   void forget();
 
   ViewerState* state_;

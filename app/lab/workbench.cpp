@@ -76,8 +76,9 @@ void Workbench::open_first(const Job& job, const ViewOptions& options) {
     std::ranges::copy_if(job.inputs, std::back_inserter(files), names_a_kernel);
     if (named_alone) path = file_with_main(files).value_or(path);
     std::erase(files, path);
-    for (const std::string& name : files)
+    for (const std::string& name : files) {
       other_files_.push_back(fs::absolute(name).lexically_normal());
+    }
     if (const auto set = state.commands.take<command::OpenHomework>()) lab.homework = set->homework;
     const As as = named_alone && !lab.homework ? As::kProgramIfWhole : As::kKernel;
     open(path, lab.has_answer_kernel() ? As::kUnagreedKernel : as, job.kernel);

@@ -142,8 +142,9 @@ Opener::Work Opener::open_deck(std::function<Deck()> load_deck, std::size_t inde
                         Material{held_, state.results.sweep, state.results.replay});
         before_->first.look = state.view.look;
         // The student's file is what is gone back to.
-        if (std::exchange(before_->first.homework, {}))
+        if (std::exchange(before_->first.homework, {})) {
           before_->first.source = state.results.lab.file;
+        }
       }
       const bool borrows = deck[index].file.starts_with(kBuiltin) && !deck[index].picture.empty();
       put_aside_ = borrows ? std::optional(put_aside_.value_or(held_)) : std::nullopt;

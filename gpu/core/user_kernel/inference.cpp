@@ -185,8 +185,9 @@ class Inference {
       if (p->type.constant) return -2;
       return !binding_.lab_signature && is_named(*p, ".*(out|dst|dest|result).*") ? 1 : 0;
     };
-    if (outwardness(pictures_.back()) < outwardness(pictures_.front()))
+    if (outwardness(pictures_.back()) < outwardness(pictures_.front())) {
       std::ranges::reverse(pictures_);
+    }
     if (!pictures_.front()->role) pictures_.front()->role = Role::kIn;
     if (pictures_.size() == 1) pictures_[0]->role = Role::kInOut;
     if (pictures_.size() == 2 && !pictures_[1]->role) pictures_[1]->role = Role::kOut;

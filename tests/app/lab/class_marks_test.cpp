@@ -40,8 +40,9 @@ TEST_F(ClassMarks, EachSubmissionHasItsRowWhateverTheOthersDo) {
   EXPECT_EQ(finished.status, 3);
   const Json table = Json::parse(finished.out);
   std::vector<std::string> rows;
-  for (const Json& row : table["rows"])
+  for (const Json& row : table["rows"]) {
     rows.push_back(row["result"].get<std::string>() + ' ' + row["fault"].dump());
+  }
   EXPECT_THAT(
       rows, testing::ElementsAre(R"(class/s2.cu "time_limit")", R"(class/s3/hw.cu "out_of_bounds")",
                                  R"(class/s4.cu "compile")", R"(class/s5.cu "unreadable")",

@@ -82,8 +82,9 @@ class Rows {
 
   /// Whether zeros may be wrong in any of so many rows.
   [[nodiscard]] __device__ bool needs_border(Border border, int top, int end) const {
-    if (border == Border::kShrink || border == Border::kZero || border == Border::kKeep)
+    if (border == Border::kShrink || border == Border::kZero || border == Border::kKeep) {
       return false;
+    }
     return left_ + kQuads * kQuad > in_.width || left_ < 0 || top < 0 || end > in_.height;
   }
 
