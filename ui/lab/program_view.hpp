@@ -20,8 +20,8 @@ struct ProgramView {
   };
 
   [[nodiscard]] BufferShape shape_of(const ProgramBuffer& buffer) const {
-    const auto chosen = shapes.find({buffer.name, buffer.bytes});
-    return chosen != shapes.end() ? chosen->second : buffer.shape;
+    const auto found = shapes.find({buffer.name, buffer.bytes});
+    return found != shapes.end() ? found->second : buffer.shape;
   }
 
   std::size_t chosen = 0;
