@@ -5,8 +5,9 @@ file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/gpu/filters/*.cu ${PROJECT_SOURCE_DIR}/gpu/filters/*.cuh
      ${PROJECT_SOURCE_DIR}/gpu/backends/sim/cuda/*.hpp ${PROJECT_SOURCE_DIR}/gpu/core/user_kernel/signature.hpp)
 list(TRANSFORM names PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
-list(APPEND names font mono-font traced-kernels)
-list(APPEND paths ${GRIDLENS_FONT} ${GRIDLENS_MONO_FONT} ${PROJECT_BINARY_DIR}/gpu/libgridlens_traced.so)
+list(APPEND names font mono-font traced-kernels traced-listing)
+list(APPEND paths ${GRIDLENS_FONT} ${GRIDLENS_MONO_FONT} ${PROJECT_BINARY_DIR}/gpu/libgridlens_traced.so
+     ${PROJECT_BINARY_DIR}/gpu/traced.listing)
 
 foreach(name path IN ZIP_LISTS names paths)
   string(MAKE_C_IDENTIFIER gridlens_${name} symbol)

@@ -35,8 +35,12 @@ endforeach()
 add_library(gridlens_traced MODULE backends/sim/traced_kernels.cpp)
 target_link_libraries(gridlens_traced PRIVATE gridlens_options)
 target_include_directories(gridlens_traced PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(gridlens_traced PRIVATE -O1 -g1 -fno-plt -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
+target_compile_options(gridlens_traced PRIVATE -O1 -g1 -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.
                        ${watching_${CMAKE_CXX_COMPILER_ID}})
+# Its operations are counted in its disassembly, where an inlined rounding would look like a sum.
+target_compile_options(gridlens_traced PRIVATE -fno-builtin-rintf -fno-builtin-ceilf)
+add_custom_command(TARGET gridlens_traced POST_BUILD BYPRODUCTS traced.listing
+  COMMAND ${CMAKE_OBJDUMP} -d --no-show-raw-insn $<TARGET_FILE_NAME:gridlens_traced> > traced.listing)
 
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS backends/sim/*.cpp)
 list(FILTER sim_sources EXCLUDE REGEX "/traced_kernels.cpp$")

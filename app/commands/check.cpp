@@ -10,22 +10,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_folder(const std::string& name) {
-  std::error_code missing;
-  return fs::is_directory(name, missing);
-}
+bool is_picture_file(const std::string& name) { return !names_a_kernel(name) && !is_folder(name); }
 
 /// The flags win over the scene. Returns its answer's source, if it has one.
 std::string take_scene(const std::string& name, Job& job, std::vector<std::string>& files) {
   if (is_folder(name)) throw UsageError("--scene: check takes one scene, and not a folder");
   const Scene scene = load_scenes(name).front();
   const Homework homework = scene.homework.value_or(Homework{});
-  job.settings = scene.settings;
-  for (const Assignment& flag : job.flags) flag.apply(job.settings);
+  job.settings = with_flags(scene.settings, job.flags);
   if (job.exercise == nullptr) job.exercise = homework.exercise;
   if (!job.size) job.size = scene.size;
-  const bool names_input = !files.empty() && (files.size() > 1 || !job.source.empty()) &&
-                           !names_a_kernel(files.front()) && !is_folder(files.front());
+  // Where the scene has a picture, several others are all results.
+  const auto pictures = std::ranges::count_if(files, is_picture_file);
+  const bool names_input = (files.size() > 1 || !job.source.empty()) && pictures > 0 &&
+                           is_picture_file(files.front()) &&
+                           (pictures == 1 || scene.picture.empty());
   if (!names_input) {
     if (scene.picture.empty()) throw UsageError("the scene has no picture, so check needs IN");
     files.insert(files.begin(), scene.picture);
@@ -61,17 +60,16 @@ void keep_small_for_simulator(const Job& job, Paper& paper) {
                    ui::by(paper.picture->size())));
 }
 
-int check_class(const Job& job, Paper paper, const std::vector<std::string>& names, bool csv) {
+int check_class(Job job, Paper paper, const std::vector<std::string>& names, bool csv) {
   if (paper.map) throw UsageError("--map is for one result, and not for a table of them");
   if (std::ranges::all_of(names, [](const std::string& name) { return names_a_kernel(name); })) {
     keep_small_for_simulator(job, paper);
   }
   if (paper.criteria.answer) {
     paper.criteria.answer->result(paper.picture, job.settings);
-  } else if (!job.settings.filters()) {
-    tell(
-        "no filter flag, --exercise or --answer was given, so the right answer is the input "
-        "itself");
+  } else if (!job.settings.filters() && job.exercise == nullptr && !job.kernel.array) {
+    tell(kNoAnswerGiven);
+    job.kernel.array = ArrayTask::kNone;
   }
   paper.reports_unreadable = true;
   const std::vector<Mark> marks = mark_class(job, paper, names);
@@ -82,7 +80,7 @@ int check_class(const Job& job, Paper paper, const std::vector<std::string>& nam
   }
   std::fflush(stdout);
   tell(summary_of(marks));
-  return std::ranges::count(marks, 0, &Mark::status) == std::ssize(marks) ? 0 : Mark::kDiffers;
+  return count_right(marks) == std::ssize(marks) ? 0 : Mark::kDiffers;
 }
 
 }  // namespace
@@ -100,6 +98,15 @@ int check(Job job, const CheckOptions& options) {
   job.inputs = {files.front()};
   files.erase(files.begin());
   if (files.empty()) files = {job.source};
+
+  const bool has_answer = !answer.empty() || !options.answer.empty();
+  const ArrayTask array =
+      job.exercise != nullptr ? job.exercise->array : job.kernel.array.value_or(ArrayTask::kNone);
+  if (array != ArrayTask::kNone &&
+      (has_answer || (job.source.empty() && std::ranges::any_of(files, is_picture_file)))) {
+    throw UsageError("an array comes from a kernel's .cu file, and gridlens makes the right one");
+  }
+  if (has_answer) job.kernel.array = ArrayTask::kNone;
 
   const Paper paper{load_input(job).image,
                     {job.exercise, options.tolerance, answer_for(job, options.answer, answer)},

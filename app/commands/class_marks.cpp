@@ -67,12 +67,15 @@ std::string csv_row(const Mark& mark) {
   const auto cost = [&](auto... which) {
     return mark.traffic ? std::to_string(mark.traffic->total(which...).cost) : "";
   };
-  return fmt::format("{},{},{},{},{},{},{},{},{}\n", text_cell(mark.name), outcome.passed(),
-                     outcome.cause ? name_of(*outcome.cause, kCauseNames) : "",
-                     outcome.fault ? name_of(*outcome.fault, kFaultNames) : "",
-                     outcome.line > 0 ? std::to_string(outcome.line) : "",
-                     text_cell(outcome.sentence), cost(Space::kGlobal, Direction::kRead),
-                     cost(Space::kGlobal, Direction::kWrite), cost(Space::kShared));
+  return fmt::format(
+      "{},{},{},{},{},{},{},{},{},{}\n", text_cell(mark.name), outcome.passed(),
+      outcome.cause ? name_of(*outcome.cause, kCauseNames) : "",
+      outcome.fault ? name_of(*outcome.fault, kFaultNames) : "",
+      outcome.line > 0 ? std::to_string(outcome.line) : "", text_cell(outcome.sentence),
+      cost(Space::kGlobal, Direction::kRead), cost(Space::kGlobal, Direction::kWrite),
+      cost(Space::kShared),
+      mark.traffic ? std::to_string(mark.traffic->total(Space::kGlobal, Direction::kAtomic).lanes)
+                   : "");
 }
 
 /// The commonest first.
@@ -87,15 +90,19 @@ std::vector<std::pair<std::string, int>> mistakes_in(std::span<const Mark> marks
   return mistakes;
 }
 
-i64 count_right(std::span<const Mark> marks) { return std::ranges::count(marks, 0, &Mark::status); }
-
 }  // namespace
+
+bool is_folder(const std::string& name) {
+  std::error_code missing;
+  return fs::is_directory(name, missing);
+}
+
+i64 count_right(std::span<const Mark> marks) { return std::ranges::count(marks, 0, &Mark::status); }
 
 std::vector<std::string> submissions_in(const std::vector<std::string>& names) {
   std::vector<std::string> all;
   for (const std::string& name : names) {
-    std::error_code missing;
-    std::ranges::copy(fs::is_directory(name, missing) ? kernels_under(name) : std::vector{name},
+    std::ranges::copy(is_folder(name) ? kernels_under(name) : std::vector{name},
                       std::back_inserter(all));
   }
   return all;
@@ -127,7 +134,8 @@ std::vector<Mark> mark_class(const Job& job, const Paper& paper,
 
 std::string marks_as_csv(std::span<const Mark> marks) {
   std::string text =
-      "result,match,cause,fault,line,message,sectors_read,sectors_written,bank_ways\n";
+      "result,match,cause,fault,line,message,sectors_read,sectors_written,bank_ways,global_"
+      "atomics\n";
   for (const Mark& mark : marks) text += csv_row(mark);
   return text;
 }

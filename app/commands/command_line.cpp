@@ -113,10 +113,10 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
       "launch", "Count a launch's blocks, warps and threads, and its occupancy");
   add_launch_flags(launch_command, job, launch_options);
 
-  WarpId warp;
+  TraceOptions trace_options;
   CLI::App& trace_command = *app.add_subcommand(
       "trace", "List the sectors and banks that one warp touches; needs no GPU");
-  add_trace_flags(trace_command, job, warp);
+  add_trace_flags(trace_command, job, trace_options);
 
   SweepOptions sweep_options;
   CLI::App& sweep_command =
@@ -175,7 +175,7 @@ int parse_and_run(int argc, char** argv, std::span<const Peer> peers) {
   if (render_command.parsed()) return render(job, render_options);
   if (info_command.parsed()) return info(described, job.json);
   if (launch_command.parsed()) return launch(job, launch_options);
-  if (trace_command.parsed()) return trace(job, warp);
+  if (trace_command.parsed()) return trace(job, trace_options);
   if (sweep_command.parsed()) return sweep(job, sweep_options);
   if (record_command.parsed()) return record(job, output);
   if (bench_command.parsed()) return bench(job, bench_options, peers);

@@ -110,6 +110,11 @@ struct LaunchOptions {
   std::optional<int> registers;
 };
 
+struct TraceOptions {
+  WarpId warp;
+  bool barriers = false;  ///< Whether its block's stages are listed too.
+};
+
 struct SweepOptions {
   bool csv = false;
   std::optional<std::string> output;
@@ -121,7 +126,7 @@ int render(const Job& job, const RenderOptions& options);
 int info(const std::optional<std::string>& file, bool json);
 int bench(const Job& job, const BenchOptions& options, std::span<const Peer> peers);
 int launch(const Job& job, const LaunchOptions& options);
-int trace(const Job& job, const WarpId& warp);
+int trace(const Job& job, const TraceOptions& options);
 int sweep(const Job& job, const SweepOptions& options);
 int record(const Job& job, const std::string& output);
 int check(Job job, const CheckOptions& options);
@@ -144,9 +149,6 @@ std::shared_ptr<const Image> picture_for(const Job& job);
 
 /// The job's settings with a teaching kernel. Throws a UsageError if none of its filters has one.
 Settings studied_settings(const Job& job, Samples source = Samples::kBytes);
-
-/// The pass that `launch` and `trace` are about.
-Pass studied_pass(const Job& job, const GpuModel& gpu);
 
 /// The whole program. The benchmark's own executable passes peers.
 int run_command_line(int argc, char** argv, std::span<const Peer> peers = {});

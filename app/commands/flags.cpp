@@ -93,8 +93,6 @@ void add_job(CLI::App& command, Job& job) {
       ->group("How they run");
 }
 
-constexpr const char* kExerciseNames = "remove-red, grey, blur, transpose, tiled-transpose or pool";
-
 /// It goes before add_job, so that flags win over an exercise.
 void add_lab(CLI::App& command, Job& job) {
   const std::array added{
@@ -105,13 +103,14 @@ void add_lab(CLI::App& command, Job& job) {
                   if (text.empty()) throw UsageError("it must name a file");
                   job.source = text;
                 }),
-      add_value(command, "--exercise", "NAME",
-                fmt::format("Take the filters of an exercise: {}", kExerciseNames),
-                [&](const std::string& text) {
-                  job.exercise = &parse_exercise(text);
-                  job.settings = job.exercise->settings();
-                  job.flags = to_assignments(job.settings);
-                }),
+      add_value(
+          command, "--exercise", "NAME",
+          fmt::format("Take the filters of an exercise: {}", fmt::join(exercise_names(), ", ")),
+          [&](const std::string& text) {
+            job.exercise = &parse_exercise(text);
+            job.settings = job.exercise->settings();
+            job.flags = to_assignments(job.settings);
+          }),
       add_value(command, "--time-limit", "SECONDS", "For one launch of your kernel (default 5)",
                 [&](const std::string& text) {
                   job.time_limit = parse_decimal(text, kLeastTimeLimit, kMostTimeLimit);
@@ -380,14 +379,17 @@ void add_launch_flags(CLI::App& command, Job& job, LaunchOptions& options) {
   add_json(command, job);
 }
 
-void add_trace_flags(CLI::App& command, Job& job, WarpId& warp) {
+void add_trace_flags(CLI::App& command, Job& job, TraceOptions& options) {
   add_lab(command, job);
   add_picture(command, job);
   add_study(command, job);
   add_value(command, "--block-index", "X,Y", "The warp's block (default 0,0)",
-            [&](const std::string& text) { warp.block = parse_index(text); });
-  add_value(command, "--warp", "NUMBER", "The warp within its block (default 0)",
-            [&](const std::string& text) { warp.warp = parse_integer(text, 0, kWarpSize - 1); });
+            [&](const std::string& text) { options.warp.block = parse_index(text); });
+  add_value(
+      command, "--warp", "NUMBER", "The warp within its block (default 0)",
+      [&](const std::string& text) { options.warp.warp = parse_integer(text, 0, kWarpSize - 1); });
+  command.add_flag("--barriers", options.barriers,
+                   "List the block's active threads and warps between its barriers");
   add_json(command, job);
 }
 
@@ -477,7 +479,7 @@ void add_run_flags(CLI::App& command, RunOptions& options) {
 }
 
 void add_starter_flags(CLI::App& command, Job& job) {
-  add_value(command, "exercise", "NAME", kExerciseNames,
+  add_value(command, "exercise", "NAME", fmt::format("{}", fmt::join(exercise_names(), ", ")),
             [&](const std::string& text) { job.exercise = &parse_exercise(text); })
       ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
       ->required();

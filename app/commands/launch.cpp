@@ -36,7 +36,7 @@ Target target_of(const Job& job, const LaunchOptions& options) {
 
 BlockNeeds needs_of(const Tracer& studied, const Target& gpu, const Job& job,
                     const LaunchOptions& options) {
-  const Pass& pass = studied.pass;
+  const Pass& pass = studied.pass();
   std::optional<int> registers = options.registers;
   if (!registers && studied.kernel && studied.kernel->build.registers > 0) {
     registers = studied.kernel->build.registers;
@@ -123,17 +123,12 @@ Settings studied_settings(const Job& job, Samples source) {
   return for_study(job.settings, source);
 }
 
-Pass studied_pass(const Job& job, const GpuModel& gpu) {
-  const Plan plan = plan_for_gpu(studied_settings(job), {job.size.value_or(k4K)}, gpu);
-  return plan.passes()[plan.teaching_pass(job.pass)];
-}
-
 int launch(const Job& job, const LaunchOptions& options) {
   const Target gpu = target_of(job, options);
   const Tracer studied = job.source.empty()
-                             ? Tracer{studied_pass(job, gpu.model)}
+                             ? trace_built_in(job, gpu.model)
                              : locating_faults(job, [&] { return trace_source(job); });
-  const Pass& pass = studied.pass;
+  const Pass& pass = studied.pass();
   const auto needs =
       options.gpu ? std::optional(needs_of(studied, gpu, job, options)) : std::nullopt;
   if (job.json) {

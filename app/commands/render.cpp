@@ -51,6 +51,10 @@ class Batch {
         bar_(inputs_.size()) {
     if (!job.source.empty()) {
       own_.emplace(locating_faults(job, [&] { return compile_source(job); }));
+      if (own_->kernel().build.makes_array()) {
+        throw UsageError(
+            "this kernel's result is an array, and no picture: gridlens check compares it");
+      }
     } else if (job.backend == BackendChoice::kAuto ? is_about_gpu(job.settings, options)
                                                    : job.backend != BackendChoice::kCpu) {
       filterer_ = std::make_unique<Filterer>(job.backend);

@@ -14,9 +14,10 @@ namespace gridlens {
 namespace {
 
 void print_table(const Sweep& sweep) {
-  const auto& [backend, device, settings, image, pass] = sweep.origin;
-  fmt::print("The {} pass of '{}' at {}×{}, {} ({})\n", pass, to_flags(settings), image.size.width,
-             image.size.height, backend == "sim" ? "simulated" : "on CUDA", device);
+  const auto& [backend, device, settings, image, pass, picture] = sweep.origin;
+  fmt::print("The {} pass of '{}' {}at {}×{}, {} ({})\n", pass, to_flags(settings),
+             picture.empty() ? "" : "on " + picture + ' ', image.size.width, image.size.height,
+             backend == "sim" ? "simulated" : "on CUDA", device);
   fmt::print("Median milliseconds, with blockDim.x across and blockDim.y down:\n\n     ");
   for (int x = 1; x <= kMaxBlockThreads; x *= 2) fmt::print(" {:>7}", x);
   for (int y = 1; y <= kMaxBlockThreads; y *= 2) {
@@ -54,8 +55,9 @@ Sweep measure_sweep(const Job& job) {
   }
   const std::shared_ptr<const Image> picture = picture_for(job);
   backend->load(picture);
-  return run_sweep(*backend, studied_settings(job, picture->samples()), job.pass, {},
-                   [](const Sweep&) {});
+  return run_sweep(
+      *backend, studied_settings(job, picture->samples()), job.pass, {}, [](const Sweep&) {},
+      job.inputs.empty() ? "" : std::filesystem::path(job.inputs.front()).filename().string());
 }
 
 Sweep recorded_sweep(const Job& job, const std::string& name) {

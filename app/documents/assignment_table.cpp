@@ -38,6 +38,10 @@ void read_assignment(const Field& table, const fs::path& folder, Scene& scene) {
   if (const auto field = table.find("task")) homework.task = trimmed(field->text(" "));
   if (const auto field = table.find("starter")) homework.starter = kernel_in(*field, folder);
   if (const auto field = table.find("answer")) homework.answer = kernel_in(*field, folder);
+  if (!homework.answer.empty() && homework.exercise != nullptr &&
+      homework.exercise->array != ArrayTask::kNone) {
+    table.fail("an answer makes a picture, and this exercise's result is an array");
+  }
   if (homework.starter.empty()) table.fail("it needs a starter, or an exercise that has one");
   scene.homework = homework;
 }

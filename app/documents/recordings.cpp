@@ -16,15 +16,17 @@ constexpr std::array kKinds{"sweep", "replay"};
 constexpr std::array kBackends{"cuda", "sim"};
 
 Json to_json(const char* kind, const Origin& origin) {
-  return {{"version", kVersion},
-          {"kind", kind},
-          {"backend", origin.backend},
-          {"device", origin.device},
-          {"flags", to_flags(origin.settings)},
-          {"settings", to_json(origin.settings)},
-          {"size", to_json(origin.image.size)},
-          {"opaque", origin.image.opaque},
-          {"pass", origin.pass}};
+  Json json{{"version", kVersion},
+            {"kind", kind},
+            {"backend", origin.backend},
+            {"device", origin.device},
+            {"flags", to_flags(origin.settings)},
+            {"settings", to_json(origin.settings)},
+            {"size", to_json(origin.image.size)},
+            {"opaque", origin.image.opaque},
+            {"pass", origin.pass}};
+  if (!origin.picture.empty()) json["picture"] = origin.picture;
+  return json;
 }
 
 Origin read_origin(const Field& root) {
@@ -33,6 +35,7 @@ Origin read_origin(const Field& root) {
                 root["settings"].settings(),
                 {root["size"].size(), root["opaque"].boolean()},
                 root["pass"].text()};
+  if (const auto picture = root.find("picture")) origin.picture = picture->text();
   origin.settings.own = origin.pass == kUserKernel;
   return origin;
 }

@@ -16,6 +16,8 @@ enum class Tab : u8 {
   kWarps,
   kOccupancy,
   kMemory,
+  kBarriers,
+  kRoofline,
   kSource,
   kSweep,
   kReplay,
@@ -23,8 +25,9 @@ enum class Tab : u8 {
   kNumbers,
   kLab
 };
-inline constexpr std::array kTabNames{"launch", "warps",  "occupancy", "memory",  "source",
-                                      "sweep",  "replay", "compare",   "numbers", "lab"};
+inline constexpr std::array kTabNames{"launch",   "warps",    "occupancy", "memory",
+                                      "barriers", "roofline", "source",    "sweep",
+                                      "replay",   "compare",  "numbers",   "lab"};
 
 /// The picture and its steps; those with the kernel's controls and a tab; or the editor.
 enum class Workspace : u8 { kAdjust, kInspect, kLab };
@@ -52,6 +55,8 @@ struct Look {
   Tab tab = Tab::kLaunch;
   std::string pass;  ///< The name of the one that is studied; else the main one is.
   WarpId warp;
+  int stage = 0;                    ///< Of the Barriers tab's block, from 0.
+  int elements = 0;                 ///< How many of each array it draws; 0 for all.
   std::optional<std::size_t> gpu;   ///< A named one for the occupancy; else the one in use.
   int registers = 0;                ///< For the occupancy; 0 for the kernel's own.
   int model_sms = 0;                ///< Those of the replay's model; 0 for the recording.
@@ -70,6 +75,8 @@ struct Cue {
 
 struct SceneWords {
   std::string title, caption, question, answer;
+  std::string topic{};    ///< Which lessons it goes with.
+  std::string reading{};  ///< Where a textbook has it.
   bool operator==(const SceneWords&) const = default;
 };
 

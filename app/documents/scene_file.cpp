@@ -25,8 +25,9 @@ constexpr std::size_t kMostBytes = 1 << 20;
 constexpr const char* kLessonsFolder = "assets/lessons";
 
 constexpr std::array kWords{
-    std::pair{"title", &SceneWords::title}, std::pair{"caption", &SceneWords::caption},
-    std::pair{"question", &SceneWords::question}, std::pair{"answer", &SceneWords::answer}};
+    std::pair{"title", &SceneWords::title},       std::pair{"caption", &SceneWords::caption},
+    std::pair{"question", &SceneWords::question}, std::pair{"answer", &SceneWords::answer},
+    std::pair{"topic", &SceneWords::topic},       std::pair{"reading", &SceneWords::reading}};
 
 bool is_path(std::string_view name) { return !is_sample(name) && !name.starts_with(kBuiltin); }
 
@@ -82,7 +83,7 @@ std::vector<std::string> parse_controls(std::string_view text) {
 void read_view(const Field& view, Scene& scene) {
   view.allow_only({"zoom", "centre", "overlays", "inspector", "tab", "pass", "block_index", "warp",
                    "gpu", "registers", "model_sms", "exposure", "errors", "layer", "playing",
-                   "controls"});
+                   "controls", "stage", "elements"});
   Look& look = scene.look;
   if (const auto zoom = view.find("zoom"); zoom && normalised(zoom->text()) != "fit") {
     scene.zoom = zoom->number(kMinZoom, kMaxZoom);
@@ -109,6 +110,12 @@ void read_view(const Field& view, Scene& scene) {
   if (const auto field = view.find("model_sms")) look.model_sms = field->small_integer(1, kMaxSms);
 }
 
+void read_barriers(const Field& view, Look& look) {
+  constexpr int kMost = 1 << 20;
+  if (const auto field = view.find("stage")) look.stage = field->small_integer(1, kMost) - 1;
+  if (const auto field = view.find("elements")) look.elements = field->small_integer(1, kMost);
+}
+
 /// Scenes of gridlens 0.1 have the exposure in their view, where it came after all the steps, and
 /// not after the user's kernel.
 void migrate_exposure(const Field& field, Scene& scene) {
@@ -129,8 +136,9 @@ void read_numbers(const Field& view, Scene& scene) {
 
 Scene read_scene(const Field& root, const fs::path& folder) {
   root.require_version(kVersion);
-  root.allow_only({"version", "title", "caption", "question", "answer", "picture", "size",
-                   "recordings", "source", "settings", "then", "pinned", "view", "assignment"});
+  root.allow_only({"version", "title", "caption", "question", "answer", "topic", "reading",
+                   "picture", "size", "recordings", "source", "settings", "then", "pinned", "view",
+                   "assignment"});
   Scene scene;
   for (const auto& [key, member] : kWords) {
     if (const auto field = root.find(key)) scene.words.*member = trimmed(field->text(" "));
@@ -150,6 +158,7 @@ Scene read_scene(const Field& root, const fs::path& folder) {
   if (const auto field = root.find("pinned")) scene.pinned = field->settings();
   if (const auto field = root.find("view")) {
     read_view(*field, scene);
+    read_barriers(*field, scene.look);
     read_numbers(*field, scene);
   }
   return scene;
@@ -215,6 +224,8 @@ Json view_of(const Scene& scene) {
   if (!look.pass.empty()) view["pass"] = look.pass;
   view["block_index"] = {look.warp.block.x, look.warp.block.y};
   view["warp"] = look.warp.warp;
+  if (look.stage > 0) view["stage"] = look.stage + 1;
+  if (look.elements > 0) view["elements"] = look.elements;
   if (look.gpu) view["gpu"] = kGpuNames.at(*look.gpu);
   if (look.registers > 0) view["registers"] = look.registers;
   if (look.model_sms > 0) view["model_sms"] = look.model_sms;
@@ -256,6 +267,9 @@ void save_scene(const Scene& scene, const fs::path& path) {
   const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
   Json root{{"version", kVersion}};
   for (const auto& [key, member] : kWords) root[key] = scene.words.*member;
+  for (const char* const key : {"topic", "reading"}) {
+    if (root[key] == "") root.erase(key);
+  }
   if (!scene.picture.empty()) root["picture"] = name_from(folder, scene.picture);
   if (scene.size) root["size"] = fmt::format("{}x{}", scene.size->width, scene.size->height);
   for (const std::string& name : scene.recordings) {

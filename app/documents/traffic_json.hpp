@@ -18,9 +18,14 @@ inline Json to_json(const Site& site, i64 cost) {
 inline Json to_json(const Traffic& traffic) {
   Json lines = Json::array();
   for (const SiteTraffic& site : traffic.sites) {
-    lines.emplace_back(to_json(site.site, site.cost))["requests"] = site.requests;
+    Json& line = lines.emplace_back(to_json(site.site, site.cost));
+    line.update({{"requests", site.requests}, {"lanes", site.lanes}});
+    if (site.site.direction == Direction::kAtomic) line["meeting"] = site.meeting;
   }
-  return {{"sampled", traffic.sampled}, {"lines", lines}};
+  return {{"sampled", traffic.sampled},
+          {"operations", traffic.operations ? Json(*traffic.operations) : Json()},
+          {"global_bytes", traffic.bytes(Space::kGlobal)},
+          {"lines", lines}};
 }
 
 }  // namespace gridlens

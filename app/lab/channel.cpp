@@ -13,7 +13,7 @@ namespace {
 // Both ends are the same program, so plain values go as their bytes.
 auto members(Diagnostic& d) { return std::tie(d.line, d.error, d.text, d.fault, d.file); }
 auto members(KernelFlags& f) {
-  return std::tie(f.entry, f.bind, f.grid, f.covers, f.shared_bytes, f.block, f.unguarded);
+  return std::tie(f.entry, f.bind, f.grid, f.covers, f.shared_bytes, f.block, f.unguarded, f.array);
 }
 auto members(KernelText& t) { return std::tie(t.text, t.folder, t.edition, t.flags); }
 auto members(Order& o) { return std::tie(o.source, o.launch, o.picture, o.wish, o.warp); }
@@ -23,12 +23,24 @@ auto members(KernelBuild& b) {
   return std::tie(b.diagnostics, b.registers, b.shared_bytes, b.unguarded, b.entry, b.line,
                   b.binding, b.flags);
 }
-auto members(Traffic& t) { return std::tie(t.sites, t.sampled); }
-auto members(KernelStudy& s) { return std::tie(s.traffic, s.accesses, s.warnings, s.problem); }
+auto members(Traffic& t) {
+  return std::tie(t.sites, t.sampled, t.operations, t.array_bytes, t.repeats);
+}
+auto members(StageArray& a) {
+  return std::tie(a.name, a.space, a.type, a.first_element, a.length, a.row_length, a.first_cell);
+}
+auto members(Stage& s) { return std::tie(s.barrier_line, s.active, s.cells, s.flows); }
+auto members(BlockStages& b) {
+  return std::tie(b.threads, b.arrays, b.stages, b.all_stages, b.most_accesses);
+}
+auto members(ArrayResult& a) { return std::tie(a.task, a.name, a.values, a.type, a.block_threads); }
+auto members(KernelStudy& s) {
+  return std::tie(s.traffic, s.accesses, s.warnings, s.problem, s.block);
+}
 auto members(Reply& r) {
   return std::tie(r.device.backend, r.device.name, r.device.gpu, r.device.cache_bytes, r.why,
-                  r.build, r.run.ms, r.run.warnings, r.study, r.printed, r.failure, r.fault,
-                  r.line);
+                  r.build, r.run.ms, r.run.warnings, r.run.array, r.study, r.printed, r.failure,
+                  r.fault, r.line);
 }
 auto members(ProgramOrder& o) { return std::tie(o.folder, o.files, o.arguments); }
 auto members(ProgramBuffer& b) {

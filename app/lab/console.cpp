@@ -14,8 +14,12 @@ UserKernel compile_source(const Job& job, std::optional<std::string> text) {
     throw UsageError(
         "--fit and --resize cannot go with --source, whose kernel is not told of them; see --size");
   }
+  KernelFlags flags = job.kernel;
+  // What is asked for says whether the result is an array, whatever the file says.
+  if (job.exercise != nullptr) flags.array = job.exercise->array;
+  if (job.settings.filters()) flags.array = flags.array.value_or(ArrayTask::kNone);
   const KernelText source{text ? *std::move(text) : load_kernel(job.source).text,
-                          std::filesystem::absolute(job.source).parent_path(), 0, job.kernel};
+                          std::filesystem::absolute(job.source).parent_path(), 0, flags};
   UserKernel kernel = UserKernel::compile(std::make_shared<KernelProcess>(job.backend), source, {})
                           .value_or(UserKernel{});
   kernel.time_limit = job.time_limit;
@@ -36,7 +40,15 @@ Tracer trace_source(const Job& job) {
   const std::shared_ptr<const Image> picture = picture_for(job);
   const Plan plan = plan_for_user_kernel(kernel->running(job.settings), {picture->size()},
                                          kernel->build.binding.grid);
-  return {plan.passes().front(), kernel, picture};
+  return {plan, 0, {}, picture, kernel};
+}
+
+Tracer trace_built_in(const Job& job, const GpuModel& gpu,
+                      const std::shared_ptr<const Image>& picture) {
+  const Settings settings = studied_settings(job);
+  const Plan plan =
+      plan_for_gpu(settings, {picture ? picture->size() : job.size.value_or(k4K)}, gpu);
+  return {plan, plan.teaching_pass(job.pass), settings.steps, picture};
 }
 
 void tell_notes(const Job& job, const RunNotes& notes) {

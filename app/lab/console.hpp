@@ -13,6 +13,10 @@ UserKernel compile_source(const Job& job, std::optional<std::string> text = {});
 /// The job's source, on its picture or on random pixels.
 Tracer trace_source(const Job& job);
 
+/// The teaching kernel that `launch` and `trace` are about, on a picture if one is given.
+Tracer trace_built_in(const Job& job, const GpuModel& gpu,
+                      const std::shared_ptr<const Image>& picture = {});
+
 /// Writes a run's warnings, and what the kernel has printed, to standard error.
 void tell_notes(const Job& job, const RunNotes& notes);
 

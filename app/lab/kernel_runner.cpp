@@ -47,6 +47,7 @@ void KernelRunner::serve(const Order& order, Reply& reply) {
   if (order.source != source_) {
     source_.reset();
     rehearsed_.clear();
+    laid_out_.reset();
     build_ = build(order.source);
     if (build_.ok()) source_ = order.source;
   }
@@ -59,9 +60,10 @@ void KernelRunner::serve(const Order& order, Reply& reply) {
                       build_.line);
   }
   if (order.wish != Order::Wish::kStudy) {
-    reply.run = run(order, launch);
+    reply.run = build_.makes_array() ? run_on_array(order, launch) : run(order, launch);
   } else if (not_simulated_.empty()) {
     reply.study = simulator_.study(launch, lay_out(order, launch, 0), order.warp);
+    reply.study.traffic.repeats = runs_by_colour() ? kColours : 1;
   } else {
     reply.study.problem = not_simulated_;
   }
@@ -113,19 +115,26 @@ KernelBuild KernelRunner::build_for_simulator(const DeviceCode& code) {
 }
 
 KernelMemory KernelRunner::lay_out(const Order& order, const KernelLaunch& launch, int colour) {
-  const Exchange& exchange =
-      exchange_.value();  // NOLINT(bugprone-unchecked-optional-access): `serve` has made it.
+  const Exchange& exchange = this->exchange();
   KernelMemory memory{bytes_of(exchange.in()), bytes_of(exchange.out()),
                       bytes_of(exchange.written()),
                       (order.picture * kColours) + static_cast<u64>(colour), &exchange.pulse()};
-  if (const PixelLayout layout = build_.binding.in_layout(); layout != PixelLayout{}) {
+  if (build_.makes_array()) {
+    if (std::exchange(laid_out_, {{memory.picture, {}}}) !=
+        std::pair(memory.picture, PixelLayout{})) {
+      const Size size = order.launch.value_or(UserLaunch{}).in;
+      in_ = to_elements(array_input(build_.binding.grid.array, exchange.in(), size),
+                        build_.binding.input().type);
+    }
+    memory.in = in_;
+  } else if (const PixelLayout layout = build_.binding.in_layout(); layout != PixelLayout{}) {
     if (std::exchange(laid_out_, {{memory.picture, layout}}) != std::pair(memory.picture, layout)) {
       in_.resize(static_cast<std::size_t>(launch.in.bytes));
       layout.pack(exchange.in(), colour, in_);
     }
     memory.in = in_;
   }
-  if (build_.binding.out_layout() != PixelLayout{}) {
+  if (build_.makes_array() || build_.binding.out_layout() != PixelLayout{}) {
     out_.resize(static_cast<std::size_t>(launch.out.bytes));
     written_.resize(out_.size());
     memory.out = out_;
@@ -153,13 +162,39 @@ void KernelRunner::rehearse(const KernelLaunch& launch, const KernelMemory& memo
   if (!memory.pulse->cancel) rehearsed_.push_back(key);
 }
 
+const Exchange& KernelRunner::exchange() const {
+  return exchange_.value();  // NOLINT(bugprone-unchecked-optional-access): `serve` has made it.
+}
+
+bool KernelRunner::runs_by_colour() const {
+  return build_.binding.in_layout().channels() == 1 &&
+         build_.binding.out_layout().channels() == 1 && !build_.makes_array() &&
+         std::ranges::any_of(exchange().in(), [](Rgba p) { return p.r != p.g || p.g != p.b; });
+}
+
+UserRun KernelRunner::run_on_array(const Order& order, const KernelLaunch& launch) {
+  const KernelMemory memory = lay_out(order, launch, 0);
+  rehearse(launch, memory);
+  if (memory.pulse->cancel) return {};
+  const bool examine = order.wish == Order::Wish::kResult;
+  UserRun made = host().run(launch, memory, examine);
+  if (!examine) return made;
+  const BoundParameter& output = build_.binding.output();
+  made.array = {build_.binding.grid.array, output.name,
+                from_elements(memory.out, memory.written, output.type), output.type,
+                static_cast<int>(launch.block.count())};
+  std::ranges::transform(exchange().in(), exchange().out().begin(), [](Rgba pixel) {
+    const u8 grey = task_grey(pixel);
+    return Rgba{grey, grey, grey, 255};
+  });
+  std::ranges::fill(exchange().written(), Rgba{1, 1, 1, 1});
+  return made;
+}
+
 UserRun KernelRunner::run(const Order& order, const KernelLaunch& launch) {
-  const Exchange& exchange =
-      exchange_.value();  // NOLINT(bugprone-unchecked-optional-access): `serve` has made it.
+  const Exchange& exchange = this->exchange();
   const PixelLayout layout = build_.binding.out_layout();
-  const bool by_colour =
-      build_.binding.in_layout().channels() == 1 && layout.channels() == 1 &&
-      std::ranges::any_of(exchange.in(), [](Rgba p) { return p.r != p.g || p.g != p.b; });
+  const bool by_colour = runs_by_colour();
   const bool examine = order.wish == Order::Wish::kResult;
   UserRun all;
   for (int colour = 0; colour < (by_colour ? kColours : 1); ++colour) {

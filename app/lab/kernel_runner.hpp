@@ -23,6 +23,10 @@ class KernelRunner {
   /// The picture in the kernel's layout. One with a single channel gets that colour.
   KernelMemory lay_out(const Order& order, const KernelLaunch& launch, int colour);
   UserRun run(const Order& order, const KernelLaunch& launch);
+  /// Its picture is the greys that the array is made of.
+  UserRun run_on_array(const Order& order, const KernelLaunch& launch);
+  [[nodiscard]] bool runs_by_colour() const;
+  [[nodiscard]] const Exchange& exchange() const;
   void rehearse(const KernelLaunch& launch, const KernelMemory& memory);
   KernelHost& host() { return gpu_ ? *gpu_ : simulator_; }
 

@@ -69,9 +69,11 @@ LabChecker::Subject LabChecker::wanted() {
   const auto answered =
       lab.has_answer_kernel() && !state.results.lab.unagreed ? lab.homework : nullptr;
   const bool has_answer =
-      lab.has_answer_kernel() ? answered != nullptr : state.results.shown.filters();
+      lab.has_answer_kernel()
+          ? answered != nullptr
+          : state.results.shown.filters() || (file.empty() && state.results.lab.makes_array());
   const bool judged = in_sight && (!file.empty() || (!state_->results.lab.fault && has_answer));
-  const Exercise* const exercise = lab.homework ? lab.homework->exercise : lab.exercise;
+  const Exercise* const exercise = lab.exercise_in_force();
   const bool set = exercise != nullptr && exercise->is_set_by(state.results.shown);
   return {state.results.revision,
           state.results.shown.own,
@@ -136,6 +138,7 @@ Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
   const ui::State& state = *state_;
   const Unwritten unwritten = subject_.kernel ? state.results.lab.notes.unwritten : Unwritten{};
   Submission submission{source, state.results.shown, {}, subject_.tolerance, unwritten.written};
+  if (subject_.kernel && subject_.file.empty()) submission.array = state.results.lab.notes.array;
   if (const auto& shown = images_->result.pyramid()) submission.result = {shown, &shown->level(0)};
   return [this, submission, unwritten, answer = subject_.judged ? answer_ : nullptr,
           subject = subject_](const std::stop_token& stop) mutable -> Background::Finish {
@@ -210,8 +213,8 @@ Background::Work LabChecker::time_ours(const std::shared_ptr<const Image>& sourc
     // The simulator's times say little, so without a GPU it is the counts that are compared.
     ui::Rivals rivals =
         gpu && settings.filters() ? time_rivals(source, settings, true, stop) : ui::Rivals{};
-    rivals.naive_traffic =
-        Tracer{}.traffic_of(plan_for_gpu(settings.tuned().untuned(), {source->size()}, kH100));
+    const Plan naive = plan_for_gpu(settings.tuned().untuned(), {source->size()}, kH100);
+    rivals.naive_traffic = Tracer{naive, 0, settings.steps, source}.whole_plan(stop);
     return [this, rivals] {
       state_->results.lab.rivals = rivals;
       step_ = Step::kDone;

@@ -83,14 +83,20 @@ class Marking {
     const std::shared_ptr<AnswerKernel>& answer = paper_->criteria.answer;
     if (answer) submission.right = answer->result(source_, submission.settings);
     const std::shared_ptr<const Image>& result = submission.result;
+    submission.array = notes.array;
     const Verdict verdict = diagnose(submission);
     mark_.outcome = judged({}, verdict, notes);
+    if (const auto& arrays = verdict.arrays) {
+      mark_.details.update({{"array", arrays->got}, {"right_array", arrays->right}});
+      if (paper_->map) tell("the result is an array, so there is no difference map");
+      return;
+    }
     mark_.distance = verdict.distance;
     mark_.pixels = result->size().area();
     mark_.details.update(
         {{"size", to_json(result->size())}, {"right_size", to_json(verdict.right->size())}});
     if (!answer && !submission.settings.filters() && (!submission.from_file || !verdict.match())) {
-      say("no filter flag or --exercise was given, so the right answer is the input itself");
+      say(kNoAnswerGiven);
     }
     if (!paper_->map) return;
     mark_.distance ? void(save_image(difference_map(submission, verdict), *paper_->map,
@@ -123,10 +129,7 @@ class Marking {
     RunNotes notes = backend.notes();
     const KernelStudy study = backend.study(plan, {}, {}).value_or(KernelStudy{});
     add_warnings(notes.warnings, study.warnings);
-    if (study.problem.empty()) {
-      mark_.traffic = study.traffic;
-      mark_.details["memory"] = to_json(study.traffic);
-    }
+    if (study.problem.empty()) mark_.traffic = study.traffic;
     tell_notes(*job_, notes);
     mark_.details["unwritten_pixels"] = notes.unwritten.wholly + notes.unwritten.partly;
     mark_.details["warnings"] = Json::array();
@@ -193,6 +196,7 @@ Json Mark::json() const {
               {"mean_error", distance ? Json(tidy(distance->mean)) : Json()},
               {"wrong_pixels", distance ? Json(distance->wrong) : Json()}};
   report.update(details);
+  if (traffic) report["memory"] = to_json(*traffic);
   return report;
 }
 

@@ -7,6 +7,9 @@
 
 namespace gridlens {
 
+inline constexpr const char* kNoAnswerGiven =
+    "no filter flag, --exercise or --answer was given, so the right answer is the input itself";
+
 struct Mark {
   static constexpr int kFailed = 1;
   static constexpr int kDiffers = 3;

@@ -33,7 +33,7 @@ std::string one_kernel(const Pass& pass) {
   // The Lab's own controls give these.
   static const std::regex kFromLab("width|height|pitch|out_pitch|radius|cell");
   const DeviceCode code = device_code(with_support(pass), {}, pass.source.function);
-  const std::vector<std::optional<double>> values = teaching_arguments(pass);
+  const std::vector<std::optional<double>> values = teaching_call_of(pass).arguments;
   std::vector<std::string> bound;
   for (std::size_t i = 0; const std::string& name : code.parameters) {
     const std::optional<double> value = values.at(i++);
@@ -54,6 +54,23 @@ std::string one_kernel(const Pass& pass) {
   return fmt::format("{}\n\n{}", flags.line(), squeezed(code.text));
 }
 
+std::string statements_of(const HostCopy& copy, std::string_view array) {
+  if (std::ranges::count(copy.words, 0) == std::ssize(copy.words) && !copy.constant) {
+    return fmt::format("  cudaMemset({}, 0, {});\n", array, copy.bytes());
+  }
+  const auto in_a_row = static_cast<std::size_t>(std::max(std::sqrt(copy.words.size()), 2.));
+  std::string numbers;
+  for (std::size_t i = 0; const u32 word : copy.words) {
+    numbers += i++ % in_a_row == 0 ? "\n      " : " ";
+    numbers +=
+        copy.floats ? fmt::format("{},", std::bit_cast<float>(word)) : fmt::format("{},", word);
+  }
+  return fmt::format(
+      "  const {} start[] = {{{}\n  }};\n  cudaMemcpy{}({}, start, sizeof start{});\n",
+      copy.floats ? "float" : "int", numbers, copy.constant ? "ToSymbol" : "", array,
+      copy.constant ? "" : ", cudaMemcpyHostToDevice");
+}
+
 std::string whole_program(std::span<const Pass> passes) {
   const Size size = passes.front().in;
   const std::string source = with_support(passes.front());
@@ -61,14 +78,15 @@ std::string whole_program(std::span<const Pass> passes) {
   std::string text = source;
   std::map<std::string, std::string> arrays;  // Their types, by their names.
   std::string launches;
+  i64 elements = i64{round_up(size.width, kRowAlignment)} * size.height;
   const std::vector<Declaration> declarations = declarations_of(tokens);
   for (const Pass& pass : passes) {
     const Declaration& kernel =
         *std::ranges::find(declarations, pass.source.function, &Declaration::function_name);
     std::vector<std::string> arguments;
-    const std::vector<std::optional<double>> values = teaching_arguments(pass);
+    const TeachingCall call = teaching_call_of(pass);
     for (const auto& [type, name] : kernel.parameters()) {
-      const std::optional<double> value = values.at(arguments.size());
+      const std::optional<double> value = call.arguments.at(arguments.size());
       const std::string_view type_name = type[type[0] == "const" ? 1 : 0].text;
       if (!value) arrays.emplace(name, type_name);
       const bool enumeration = std::isupper(static_cast<u8>(type_name[0])) != 0;
@@ -79,10 +97,15 @@ std::string whole_program(std::span<const Pass> passes) {
                                                         : fmt::format("{}", *value)));
     }
     const Launch& launch = pass.launch;
+    if (call.copy.bytes() > 0) {
+      launches += statements_of(
+          call.copy, call.copy.constant ? "constant_weights" : arguments.at(call.copied_argument));
+    }
+    elements = std::max(elements, launch.threads());
     launches +=
-        fmt::format("  {}<<<dim3({}, {}), dim3({}, {})>>>(\n      {});\n", pass.source.function,
+        fmt::format("  {}<<<dim3({}, {}), dim3({}, {}), {}>>>(\n      {});\n", pass.source.function,
                     launch.grid.width, launch.grid.height, launch.block.width, launch.block.height,
-                    fmt::join(arguments, ",\n      "));
+                    pass.tile_bytes, fmt::join(arguments, ",\n      "));
   }
   // What no pass needs is blank in the device code of each.
   std::ranges::replace_if(text, [](char letter) { return letter != '\n'; }, ' ');
@@ -91,11 +114,12 @@ std::string whole_program(std::span<const Pass> passes) {
                            [](char kept, char more) { return kept == ' ' ? more : kept; });
   }
 
-  text = squeezed(text) + fmt::format("\nint main() {{\n  const int pitch = {}, height = {};\n",
-                                      round_up(size.width, kRowAlignment), size.height);
+  text = squeezed(text) +
+         fmt::format("\nint main() {{\n  const int pitch = {}, height = {}, room = {};\n",
+                     round_up(size.width, kRowAlignment), size.height, elements);
   for (const auto& [name, type] : arrays) {
-    text += fmt::format("  {0}* {1};\n  cudaMallocManaged(&{1}, pitch * height * sizeof({0}));\n",
-                        type, name);
+    text +=
+        fmt::format("  {0}* {1};\n  cudaMallocManaged(&{1}, room * sizeof({0}));\n", type, name);
   }
   return text +
          "  for (int i = 0; i < pitch * height; ++i) {\n    const int x = i % pitch, y = i / "
@@ -111,7 +135,8 @@ std::string rung_source(const Plan& plan, std::size_t index) {
   const auto of_the_step = [&](const Pass& pass) { return pass.step == passes[index].step; };
   const auto first = std::ranges::find_if(passes, of_the_step);
   const auto end = std::find_if_not(first, passes.end(), of_the_step);
-  return end - first > 1 ? whole_program({first, end}) : one_kernel(passes[index]);
+  const bool needs_host = end - first > 1 || teaching_call_of(*first).copy.bytes() > 0;
+  return needs_host ? whole_program({first, end}) : one_kernel(passes[index]);
 }
 
 }  // namespace gridlens

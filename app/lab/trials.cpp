@@ -1,6 +1,7 @@
 #include "app/lab/trials.hpp"
 
 #include "app/lab/diagnosis/diagnosis.hpp"
+#include "app/lab/technique.hpp"
 #include "gpu/core/teaching.hpp"
 
 namespace gridlens {
@@ -19,6 +20,7 @@ std::optional<TrialResult> run_trial(UserBackend& backend, const Trial& trial,
     if (!backend.run_checked(backend.plan(trial.settings), stop, *result)) return std::nullopt;
     Submission submission{source, for_user_kernel(trial.settings), result, criteria.tolerance,
                           backend.notes().unwritten.written};
+    submission.array = backend.notes().array;
     if (criteria.answer) submission.right = criteria.answer->result(source, trial.settings, stop);
     if (stop.stop_requested()) return std::nullopt;
     return judged(trial, diagnose(submission), backend.notes());
@@ -32,42 +34,9 @@ void blame_block(TrialResult& result, Size usual) {
   if (std::exchange(result.fault, {}) == Fault::kLaunch) return;
   result.cause = Cause::kBlockShape;
   result.sentence += fmt::format(
-      ". Take the block's sides from blockDim.x and blockDim.y, or tie the kernel to its block "
-      "with "
-      "the line // gridlens: --block {}x{}",
+      ". Take the block's sides from blockDim.x and blockDim.y, or tie the kernel to its "
+      "block with the line // gridlens: --block {}x{}",
       usual.width, usual.height);
-}
-
-std::optional<TrialResult> judge_technique(UserBackend& backend, const Settings& settings,
-                                           const std::stop_token& stop) {
-  const Trial trial{{128, 128}, settings};
-  const KernelBuild& build = backend.kernel().build;
-  if (build.all_shared_bytes() == 0) {
-    return TrialResult{
-        trial,
-        Cause::kUnknown,
-        {},
-        0,
-        "the picture is right, but this exercise asks for a tile in __shared__ memory"};
-  }
-  backend.load(std::make_shared<const Image>(trial.picture()));
-  const KernelStudy study = backend.study(backend.plan(settings), {}, stop).value_or(KernelStudy{});
-  // 32 neighbouring pixels take as many sectors as one has bytes. Rows of 16 may take twice that.
-  const int pixel_bytes =
-      std::max(build.binding.in_layout().pixel_bytes(), build.binding.out_layout().pixel_bytes());
-  for (const SiteTraffic& line : study.traffic.sites) {
-    if (line.site.space != Space::kGlobal || line.mean_cost() <= 2 * pixel_bytes) continue;
-    return TrialResult{
-        trial,
-        Cause::kUncoalesced,
-        {},
-        line.site.line,
-        fmt::format("the picture is right, but a warp {}s {:.3g} sectors here, where {} would do: "
-                    "the tile is "
-                    "there so that threadIdx.x can walk along a row of both pictures",
-                    name_of(line.site.direction, kDirectionNames), line.mean_cost(), pixel_bytes)};
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -77,7 +46,8 @@ TrialResult faulted(const Trial& trial, const KernelFault& fault) {
 }
 
 TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& notes) {
-  const bool vague = verdict.cause == Cause::kUnknown || verdict.cause == Cause::kWrongBorder;
+  const bool vague = verdict.cause == Cause::kUnknown || verdict.cause == Cause::kWrongBorder ||
+                     verdict.cause == Cause::kWrongHalo || verdict.arrays;
   if (const Diagnostic* const race = find_fault(notes.warnings, Fault::kRace);
       race != nullptr && (verdict.match() || vague)) {
     return {trial, Cause::kRace, {}, race->line, race->text};
@@ -126,9 +96,7 @@ Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Crit
     trials.results.push_back(*result);
     if (!result->passed()) return trials;
   }
-  if (exercise != nullptr && exercise->needs_shared_memory) {
-    trials.technique = judge_technique(backend, settings, stop);
-  }
+  if (exercise != nullptr) trials.technique = judge_technique(kernel, *exercise, settings, stop);
   return trials;
 }
 

@@ -35,7 +35,7 @@ Plan UserBackend::plan(const Settings& settings) const {
   const Step* const grey = settings.steps.find_if(is_grey);
   greying_.reset();
   if (grey != nullptr && settings.steps.find_if(std::not_fn(is_grey)) != nullptr &&
-      kernel_.build.binding.in_layout().channels() == 1) {
+      kernel_.build.binding.in_layout().channels() == 1 && !kernel_.build.makes_array()) {
     greying_ = Settings::of(grey->as<filters::grey::Values>());
   }
   return plan_for_user_kernel(settings, *described_, kernel_.build.binding.grid);
@@ -71,7 +71,8 @@ std::optional<Report> UserBackend::launch(const Plan& plan, const std::stop_toke
           stop);
   if (!answer) return std::nullopt;
   const Reply& reply = answer->reply;
-  if (result != nullptr) notes_ = {reply.run.warnings, reply.printed, answer->unwritten};
+  if (result != nullptr)
+    notes_ = {reply.run.warnings, reply.printed, answer->unwritten, reply.run.array};
   return Report{{reply.run.ms}, reply.run.ms, {}};
 }
 

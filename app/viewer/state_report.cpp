@@ -38,6 +38,12 @@ void add_classroom(const ui::State& state, Json& report) {
       report["costs"].push_back(access.cost());
     }
   }
+  if (findings.block) {
+    for (const Stage& stage : findings.block->run.stages)
+      report["active"].push_back(stage.active_threads());
+    report["stage"] = state.view.look.stage + 1;
+  }
+  if (findings.traffic) report["operations"] = findings.traffic->operations.value_or(0);
   if (const auto& time = findings.recorded.front()) report["recorded_ms"] = time->ms;
   if (const auto& sides = findings.contenders) {
     for (const ui::Contender& side : *sides) report["contenders"].push_back(side.flags);

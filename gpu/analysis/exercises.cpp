@@ -8,6 +8,11 @@
 namespace gridlens {
 namespace {
 
+/// No mirror or turn leaves it as it is, and its sums go past both 0 and 255.
+constexpr const char* kConvolution =
+    R"(--convolve "0 -1 -2 0 0; -1 -2 -1 1 0; -3 -1 11 3 2; 0 1 2 3 1; 0 0 1 2 0 / 16" --border zero)";
+constexpr const char* kOneRow = "--block 256x1 --kernel tuned";
+
 constexpr std::array kExercises{
     Exercise{"remove-red", "1. Remove the red",
              "Set each pixel's red (.x) to 0, and keep its green, blue and alpha.",
@@ -24,16 +29,47 @@ constexpr std::array kExercises{
     Exercise{"tiled-transpose", "5. Tiled transpose",
              "Transpose through a tile in shared memory, so that a warp both reads and writes "
              "along a row.",
-             "--transpose --block 32x32 --kernel tuned", true},
+             "--transpose --block 32x32 --kernel tuned", Technique::kCoalescingTile},
     Exercise{"pool", "6. Pooling",
              "Shrink the picture: each square cell becomes its mean. The cell's side comes in "
              "radius. A cell at the edge counts only the pixels that it has.",
              "--pool 4"},
+    Exercise{
+        "tiled-blur", "7. Tiled blur",
+        "Blur through a tile in shared memory: the block loads its pixels and a halo of radius "
+        "around them, and each thread sums its window from there. Count only the pixels inside the "
+        "picture.",
+        "--blur 5", Technique::kReusedTile},
+    Exercise{
+        "convolve", "8. Convolution",
+        "Give each colour the sum of its 5 × 5 window times the weights, over 16, clamped to 0 "
+        "to 255. Outside the picture, colours are 0. Keep alpha.",
+        kConvolution},
+    Exercise{"tiled-convolve", "9. Tiled convolution",
+             "Convolve through a tile in shared memory with a halo of 2, which is 0 outside the "
+             "picture. "
+             "Divide by 16, clamp to 0 to 255, and keep alpha.",
+             kConvolution, Technique::kReusedTile},
+    Exercise{
+        "histogram", "10. Histogram",
+        "Count the picture's n greys into 256 bins, which begin at 0. Each block counts in bins "
+        "of its own in shared memory, and then adds them to the whole.",
+        kOneRow, Technique::kPrivateBins, ArrayTask::kHistogram},
+    Exercise{"reduce", "11. Reduction",
+             "Add the picture's n greys to sum[0], which begins at 0. Each block sums its own by a "
+             "tree, and then adds that with one atomic.",
+             kOneRow, Technique::kTree, ArrayTask::kReduce},
+    Exercise{
+        "scan", "12. Scan",
+        "Make the running total of the picture's histogram: out[i] = in[0] + … + in[i]. There is "
+        "one block, and n is at most 256. Take about log n steps.",
+        kOneRow, Technique::kTree, ArrayTask::kScan},
 };
 
 }  // namespace
 
 bool Exercise::is_set_by(const Settings& other) const {
+  if (array != ArrayTask::kNone) return true;
   // An exercise has one step, and its flag comes first.
   const std::string_view first_flag = std::string_view(flags).substr(2);
   int steps = 0;
@@ -52,17 +88,25 @@ std::string_view Exercise::starter() const {
 
 std::span<const Exercise> exercises() { return kExercises; }
 
+std::vector<const char*> exercise_names() {
+  std::vector<const char*> names(kExercises.size());
+  std::ranges::transform(kExercises, names.begin(), &Exercise::name);
+  return names;
+}
+
 const Exercise& parse_exercise(std::string_view text) {
   std::string name = normalised(text);
   std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '_'; }, '-');
-  if (name == "gray") name = "grey";
-  if (name == "pooling") name = "pool";
-  if (name.size() == 1 && std::isdigit(static_cast<u8>(name[0])) != 0) {
+  constexpr std::array kOtherNames{
+      std::pair{"gray", "grey"}, std::pair{"pooling", "pool"}, std::pair{"reduction", "reduce"},
+      std::pair{"convolution", "convolve"}, std::pair{"tiled-convolution", "tiled-convolve"}};
+  for (const auto& [other, usual] : kOtherNames) {
+    if (name == other) name = usual;
+  }
+  if (!name.empty() && std::isdigit(static_cast<u8>(name[0])) != 0) {
     return kExercises.at(static_cast<std::size_t>(parse_integer(name, 1, kExercises.size()) - 1));
   }
-  std::array<const char*, kExercises.size()> names{};
-  std::ranges::transform(kExercises, names.begin(), &Exercise::name);
-  return kExercises.at(parse_choice(name, names));
+  return kExercises.at(parse_choice(name, exercise_names()));
 }
 
 Image Trial::picture() const {
@@ -152,7 +196,9 @@ std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {
     });
   }
   // The exercises without a mean ask for alpha to be kept.
-  const auto takes_means = [](const Step& step) { return step.traits().user_radius.has_value(); };
+  const auto takes_means = [](const Step& step) {
+    return step.traits().user_radius && !step.filter->keeps_alpha;
+  };
   trials.back().translucent = exercise && settings.steps.find_if(takes_means) == nullptr;
   return trials;
 }

@@ -10,12 +10,22 @@
 
 namespace gridlens {
 
+/// What an exercise asks for, beside the right result.
+enum class Technique : u8 {
+  kAny,
+  kCoalescingTile,  ///< Global reads and writes both go along rows.
+  kReusedTile,      ///< Most reads are of shared memory.
+  kPrivateBins,
+  kTree,
+};
+
 struct Exercise {
   const char* name;  ///< Also of its starter, in assets/lab.
   const char* title;
   const char* task;
-  const char* flags;                 ///< Of the steps whose result is the right answer.
-  bool needs_shared_memory = false;  ///< And so asks for coalesced reads and writes.
+  const char* flags;  ///< Of the steps whose result is the right answer.
+  Technique technique = Technique::kAny;
+  ArrayTask array = ArrayTask::kNone;  ///< If it is set, no step bears on the right answer.
 
   [[nodiscard]] Settings settings() const { return from_flags(flags); }
   /// Whether these ask for the same filters, if with other numbers.
@@ -24,6 +34,7 @@ struct Exercise {
 };
 
 std::span<const Exercise> exercises();
+std::vector<const char*> exercise_names();
 
 /// Throws a UsageError.
 const Exercise& parse_exercise(std::string_view text);

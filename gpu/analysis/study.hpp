@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/analysis/stages.hpp"
 #include "gpu/analysis/trace.hpp"
 #include "gpu/core/user_kernel/faults.hpp"
 
@@ -11,6 +12,7 @@ struct KernelStudy {
   std::vector<Access> accesses;  ///< Of one warp, if that was asked for.
   std::vector<Diagnostic> warnings;
   std::string problem;  ///< Why there is no traffic.
+  BlockStages block{};  ///< Of the warp that was asked for.
 };
 
 }  // namespace gridlens

@@ -25,7 +25,7 @@ class BlockTrial {
   }
 
   /// Nothing if it is cancelled.
-  std::optional<SweepCell> measure(const Settings& settings, int step) {
+  std::optional<SweepCell> measure(const Settings& settings, std::size_t studied) {
     if (const auto problem = kernel_problem(settings, backend_->device().model())) {
       return SweepCell{settings.block, {}, *problem};
     }
@@ -35,7 +35,7 @@ class BlockTrial {
       if (own_ && other_ != usual_) {
         return SweepCell{settings.block, {}, "the kernel gives another picture with this block"};
       }
-      const auto time = time_plan(*backend_, plan, step, stop_);
+      const auto time = time_plan(*backend_, plan, studied, stop_);
       return time ? std::optional(SweepCell{settings.block, *time, {}}) : std::nullopt;
     } catch (const KernelError& error) {
       return SweepCell{settings.block, {}, error.what()};
@@ -56,9 +56,10 @@ bool Origin::describes(const Settings& other, Size size) const {
          plan_without_block(settings, image) == plan_without_block(other, image);
 }
 
-int Origin::step() const {
+bool Origin::times(const Pass& studied, std::string_view picture_name) const {
   const Plan plan = plan_without_block(settings, image);
-  return plan.passes()[plan.main_pass(pass)].step;
+  return plan.timed_together(plan.main_pass(pass), plan.main_pass(studied.name())) &&
+         (!studied.by_value || picture == picture_name);
 }
 
 Origin origin_of(const Backend& backend, const Settings& settings, const Plan& plan,
@@ -90,8 +91,8 @@ std::vector<Size> sweep_blocks() {
   return blocks;
 }
 
-std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::optional<int> step,
-                                 const std::stop_token& stop) {
+std::optional<Summary> time_plan(Backend& backend, const Plan& plan,
+                                 std::optional<std::size_t> studied, const std::stop_token& stop) {
   constexpr std::size_t kRuns = 16;
   constexpr float kBudgetMs = 100;
   const DeviceLease lease;
@@ -101,7 +102,7 @@ std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::option
     if (!report) return std::nullopt;
     float& time = times.emplace_back();
     for (std::size_t i = 0; i < plan.passes().size(); ++i) {
-      if (!step || plan.passes()[i].step == *step) time += report->pass_ms[i];
+      if (!studied || plan.timed_together(*studied, i)) time += report->pass_ms[i];
     }
   }
   // A run that takes the whole budget has little to gain from warming up.
@@ -109,17 +110,21 @@ std::optional<Summary> time_plan(Backend& backend, const Plan& plan, std::option
 }
 
 Sweep run_sweep(Backend& backend, const Settings& settings, std::string_view pass,
-                const std::stop_token& stop, const std::function<void(const Sweep&)>& progress) {
+                const std::stop_token& stop, const std::function<void(const Sweep&)>& progress,
+                std::string_view picture_name) {
   if (!backend.device().teaches()) throw Error("the CPU's own kernels have no blocks to sweep");
   Settings trial = settings;
   trial.block = {1, 1};  // If any block is possible, this one is.
   const Plan smallest = backend.plan(trial);
-  const int step = smallest.passes()[smallest.teaching_pass(pass)].step;
+  const std::size_t index = smallest.teaching_pass(pass);
+  const Pass& studied = smallest.passes()[index];
   Sweep sweep{origin_of(backend, settings, smallest, pass), {}};
+  if (studied.by_value) sweep.origin.picture = picture_name;
+  const bool has_own_block = studied.launch.block != trial.block;
   BlockTrial blocks(backend, settings, stop);
-  for (const Size block : sweep_blocks()) {
+  for (const Size block : has_own_block ? std::vector{studied.launch.block} : sweep_blocks()) {
     trial.block = block;
-    const std::optional<SweepCell> cell = blocks.measure(trial, step);
+    const std::optional<SweepCell> cell = blocks.measure(trial, index);
     if (!cell) break;
     sweep.cells.push_back(*cell);
     progress(sweep);

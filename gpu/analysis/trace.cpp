@@ -10,6 +10,7 @@ void accumulate(SiteTraffic& sum, const SiteTraffic& part) {
   sum.requests += part.requests;
   sum.cost += part.cost;
   sum.lanes += part.lanes;
+  sum.meeting += part.meeting;
 }
 
 const SiteTraffic& add_to(std::vector<SiteTraffic>& sites, const SiteTraffic& part) {
@@ -47,31 +48,44 @@ int Access::cost() const {
   return std::ranges::max(words_by_bank());
 }
 
+int Access::meeting() const {
+  i64 most = 0;
+  for (const i64 address : addresses) {
+    if (address != kAbsent) most = std::max<i64>(most, std::ranges::count(addresses, address));
+  }
+  return static_cast<int>(most);
+}
+
 i64 SiteTraffic::least_cost() const {
   const int unit = site.space == Space::kGlobal ? kSectorBytes : kBanks * kBankBytes;
   return std::max(requests, lanes * site.bytes / unit);
 }
 
 const SiteTraffic& Traffic::add(const Access& access) {
-  return add_to(sites, {access.site, 1, access.cost(), access.lanes()});
+  return add_to(sites, {access.site, 1, access.cost(), access.lanes(),
+                        access.site.direction == Direction::kAtomic ? access.meeting() : 0});
 }
 
 void Traffic::add(const Traffic& other) {
   for (const SiteTraffic& part : other.sites) add_to(sites, part);
   sampled = sampled || other.sampled;
+  if (other.operations) operations = operations.value_or(0) + *other.operations;
 }
 
 void Traffic::scale(double factor) {
+  const auto scaled = [&](i64 count) { return std::llround(static_cast<double>(count) * factor); };
   for (SiteTraffic& site : sites) {
-    for (i64* const count : {&site.requests, &site.cost, &site.lanes}) {
-      *count = std::llround(static_cast<double>(*count) * factor);
+    for (i64* const count : {&site.requests, &site.cost, &site.lanes, &site.meeting}) {
+      *count = scaled(*count);
     }
   }
+  if (operations) operations = scaled(*operations);
   sampled = true;
 }
 
 const SiteTraffic* Traffic::worst() const {
   const auto waste = [](const SiteTraffic& site) {
+    if (site.site.direction == Direction::kAtomic) return i64{0};  // The data scatter those.
     return site.cost >= 2 * site.least_cost() ? site.cost - site.least_cost() : 0;
   };
   const auto found = std::ranges::max_element(sites, {}, waste);
@@ -97,8 +111,19 @@ SiteTraffic Traffic::total(Space space, Direction direction) const {
 }
 
 SiteTraffic Traffic::total(Space space) const {
-  SiteTraffic sum = total(space, Direction::kRead);
-  accumulate(sum, total(space, Direction::kWrite));
+  SiteTraffic sum;
+  for (const Direction direction : kDirections) accumulate(sum, total(space, direction));
+  return sum;
+}
+
+i64 Traffic::bytes(Space space, std::optional<Direction> direction) const {
+  i64 sum = 0;
+  for (const SiteTraffic& part : sites) {
+    if (part.site.space == space &&
+        part.site.direction == direction.value_or(part.site.direction)) {
+      sum += part.lanes * part.site.bytes;
+    }
+  }
   return sum;
 }
 

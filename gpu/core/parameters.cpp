@@ -68,9 +68,11 @@ std::string print_kernels(const Settings& settings, std::size_t /*group*/) {
     alike.use_kernels(name);
     if (alike.kernels == settings.kernels) return name;
   }
+  const Kernel usual = settings == settings.untuned() ? Kernel::kNaive : Kernel::kTuned;
   std::vector<std::string> choices;
-  for (const Filter* const filter : all_filters()) {
-    if (settings.kernel(*filter) == Kernel::kTuned) continue;
+  if (usual == Kernel::kNaive) choices.emplace_back(kNaiveRung.name);
+  for (const Filter* const filter : taught_filters()) {
+    if (settings.kernel(*filter) == usual) continue;
     choices.push_back(
         fmt::format("{}={}", filter->name, filter->kernel_name(settings.kernel(*filter))));
   }
@@ -85,7 +87,7 @@ std::string kernel_help() {
     const std::vector<const char*> names = kernel_names(std::array{filter});
     if (names.size() > 2) {
       help += fmt::format("; {} also has {}", filter->name,
-                          fmt::join(names.begin() + 2, names.end(), " and "));
+                          fmt::join(names.begin() + 2, names.end(), ", "));
     }
   }
   return help + "; the result is the same";
@@ -245,6 +247,17 @@ void Assignment::apply(Settings& settings) const {
     settings.steps.edit([&](std::vector<Group>& all) { all.resize(group + 1); });
   }
   parameter->parse(settings, group, value);
+}
+
+Settings with_flags(const Settings& scene, const std::vector<Assignment>& flags) {
+  Settings settings = scene;
+  bool kernels_named = false;
+  for (const Assignment& flag : flags) {
+    flag.apply(settings);
+    kernels_named = kernels_named || flag.parameter == &parameter("kernel");
+  }
+  if (scene.teaches() && !kernels_named) settings.kernels = scene.kernels;
+  return settings;
 }
 
 std::vector<Assignment> to_assignments(const Settings& settings) {

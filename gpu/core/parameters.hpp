@@ -43,6 +43,9 @@ struct Assignment {
   std::size_t group = 0;
 };
 
+/// Flags win over a scene. A block alone does not undo its choice of teaching kernels.
+Settings with_flags(const Settings& scene, const std::vector<Assignment>& flags);
+
 /// The values that give these settings, in order, defaults left out.
 std::vector<Assignment> to_assignments(const Settings& settings);
 

@@ -12,7 +12,7 @@ std::size_t Plan::main_pass(std::string_view name) const {
   const auto interest = [&](const Pass& pass) {
     const bool stencil =
         pass.filter != nullptr && pass.filter->kind == Filter::Kind::kStencil && !pass.prepares;
-    return std::tuple(pass.name() == name, pass.teaching(), stencil, pass.transposes,
+    return std::tuple(pass.name() == name, pass.teaching(), stencil, pass.transposes, pass.featured,
                       pass.filter != nullptr);
   };
   return static_cast<std::size_t>(std::ranges::max_element(passes(), {}, interest) -
@@ -32,6 +32,22 @@ std::size_t Plan::teaching_pass(std::string_view name) const {
   }
   throw UsageError(fmt::format("'{}' is not one of the passes with a teaching kernel: {}", name,
                                fmt::join(names, ", ")));
+}
+
+std::optional<std::size_t> Plan::featured_pass() const {
+  const std::size_t index = main_pass({});
+  return passes_[index].featured ? std::optional(index) : std::nullopt;
+}
+
+bool Plan::timed_together(std::size_t one, std::size_t other) const {
+  const int step = passes_[one].step;
+  const auto features = [&](const Pass& pass) { return pass.step == step && pass.featured; };
+  return one == other || (passes_[other].step == step && std::ranges::none_of(passes(), features));
+}
+
+std::size_t Plan::block_bytes() const {
+  const Pass& last = passes_.back();
+  return last.filter != nullptr && last.filter->kind == Filter::Kind::kCodec ? last.sums_bytes : 0;
 }
 
 Samples Plan::result_samples() const {

@@ -37,7 +37,7 @@ class Plan {
   /// The source read once and the result written once.
   [[nodiscard]] double gigabytes() const;
   /// What the last pass leaves in the sums: a codec's blocks, or nothing.
-  [[nodiscard]] std::size_t block_bytes() const { return passes_.back().sums_bytes; }
+  [[nodiscard]] std::size_t block_bytes() const;
 
   /// How the pixels under a pass's grid map to the pixels of the result.
   [[nodiscard]] Placement placement(std::size_t index) const;
@@ -47,6 +47,10 @@ class Plan {
   /// The main pass, if it has a teaching kernel and any name that is given. Else it throws a
   /// UsageError.
   [[nodiscard]] std::size_t teaching_pass(std::string_view name) const;
+  /// The main pass, if it is featured.
+  [[nodiscard]] std::optional<std::size_t> featured_pass() const;
+  /// A step's passes are timed together, unless one of them is featured.
+  [[nodiscard]] bool timed_together(std::size_t one, std::size_t other) const;
   [[nodiscard]] bool all_tuned() const;
   /// Whether a pass runs so long that it is cut into several launches.
   [[nodiscard]] bool sliced() const;

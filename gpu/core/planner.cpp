@@ -188,11 +188,15 @@ void Planner::round_to_bytes() {
   light_ = false;
 }
 
+Launch Planner::teaching_launch(const Pass& pass) const {
+  return gridlens::teaching_launch(pass, *settings_, *gpu_);
+}
+
 void Planner::add(Pass pass) {
   if (gpu_ == nullptr) {
     pass.launch = {};
-  } else if (pass.teaching()) {
-    pass.launch = teaching_launch(pass, *settings_, *gpu_);
+  } else if (pass.teaching() && pass.launch == Launch{}) {
+    pass.launch = teaching_launch(pass);
   }
   const auto taken = [&] { return std::ranges::count(passes_, pass.label, &Pass::label) > 0; };
   const auto plain = pass.label;
@@ -279,7 +283,7 @@ Plan plan_for_gpu(const Settings& settings, const ImageInfo& image, const GpuMod
 
 Plan plan_for_user_kernel(const Settings& settings, const ImageInfo& image, const UserGrid& grid) {
   if (const auto problem = block_problem(settings.block)) throw UsageError(*problem);
-  const Steps steps = for_user_kernel(settings).steps;
+  const Steps steps = grid.array == ArrayTask::kNone ? for_user_kernel(settings).steps : Steps{};
   if (const auto problem = steps.size_problem(image.size)) throw Error(*problem);
   const Geometry geometry = steps.geometry(image.size);
   const Step* const sized =

@@ -22,7 +22,9 @@ class Planner {
   /// Of the teaching kernels.
   [[nodiscard]] Size block() const { return settings_->block; }
 
-  /// A pass with a teaching kernel gets its launch here: one thread per pixel.
+  /// The launch that a pass with a teaching kernel gets in `add`, unless it has one of its own.
+  [[nodiscard]] Launch teaching_launch(const Pass& pass) const;
+
   void add(Pass pass);
   /// Adds a pass that only applies its PointOp, by the kernels that all filters share.
   void add_point_pass(Pass pass);

@@ -36,7 +36,8 @@ std::optional<std::string> problem_of(const Step& step, const Settings& settings
 Launch teaching_launch(const Pass& pass, const Settings& settings, const GpuModel& gpu) {
   const Size pixels = pass.gathers ? pass.out : pass.in;
   Launch launch = covering(settings.mapping == Mapping::kColumn ? pixels.transposed() : pixels,
-                           settings.block, settings.block, pass.tile_bytes);
+                           {settings.block.width, settings.block.height * pass.turns},
+                           settings.block, pass.tile_bytes);
   launch.mapping = settings.mapping;
   if (settings.resident > 0 && settings.resident < gpu.blocks_per_sm) {
     launch.shared_bytes = std::max(launch.shared_bytes, gpu.shared_bytes_to_cap(settings.resident));
@@ -87,7 +88,10 @@ Settings for_study(Settings settings, Samples source) {
     const auto study = [&](const Filter& filter) {
       Step step = settings.steps.get(filter);
       step.on = true;
-      settings.steps.put(step.teachable() ? step : filter.step());
+      if (!step.teachable()) step = filter.step();
+      const Option& option = filter.options.front();
+      if (!step.teachable()) option.parse(step, option.examples.front());
+      settings.steps.put(step);
     };
     // Those with a choice of teaching kernels are meant, if one has been chosen for them.
     for (const Filter* const filter : all_filters()) {

@@ -17,7 +17,7 @@ foreach(name IN LISTS names ITEMS common)
   endif()
 endforeach()
 
-set(taught_headers "#include \"gpu/filters/list.hpp\"\n")
+set(taught_headers "#include \"gpu/filters/common/host_copy.hpp\"\n#include \"gpu/filters/list.hpp\"\n")
 foreach(name IN LISTS names)
   string(APPEND filters "GRIDLENS_FILTER(${name})\n")
   file(GLOB teaching CONFIGURE_DEPENDS ${folder}/${name}/teaching.cuh)

@@ -79,6 +79,86 @@ inline std::string pool() {
   out[y * across + x] = make_uchar4(r / n, g / n, b / n, 255);)");
 }
 
+/// It goes before a kernel. The sum is `r`, `g` and `b`, and the centre's alpha `a`.
+inline constexpr const char* kConvolving = R"(__constant__ float weights[5][5] = {
+    {0, -1, -2, 0, 0}, {-1, -2, -1, 1, 0}, {-3, -1, 11, 3, 2}, {0, 1, 2, 3, 1}, {0, 0, 1, 2, 0}};
+__device__ int clamped(float sum) { return min(max(int(sum / 16), 0), 255); }
+)";
+
+inline std::string convolve() {
+  return kConvolving + bounded(R"(  float r = 0, g = 0, b = 0;
+  for (int j = 0; j < 5; ++j) {
+    for (int i = 0; i < 5; ++i) {
+      int u = x + i - 2, v = y + j - 2;
+      if (u < 0 || u >= width || v < 0 || v >= height) continue;
+      uchar4 p = in[v * width + u];
+      float w = weights[j][i];
+      r += w * p.x, g += w * p.y, b += w * p.z;
+    }
+  }
+  out[y * width + x] = make_uchar4(clamped(r), clamped(g), clamped(b), in[y * width + x].w);)");
+}
+
+/// Fills `tile`, with zeros outside the picture, and ends the threads that have no pixel.
+inline constexpr const char* kLoadingATile = R"(  __shared__ uchar4 tile[48][48];
+  for (int j = threadIdx.y; j < 16 + 2 * radius; j += 16) {
+    for (int i = threadIdx.x; i < 16 + 2 * radius; i += 16) {
+      int u = blockIdx.x * 16 + i - radius, v = blockIdx.y * 16 + j - radius;
+      bool there = u >= 0 && u < width && v >= 0 && v < height;
+      tile[j][i] = there ? in[v * width + u] : make_uchar4(0, 0, 0, 0);
+    }
+  }
+  __syncthreads();
+  if (x >= width || y >= height) return;
+)";
+
+/// A kernel that reads its window from `in`, made to read it from a tile.
+inline std::string through_a_tile(const std::string& plain) {
+  return changed(changed(plain, "p = in[v * width + u]",
+                         "p = tile[threadIdx.y + v - y + radius][threadIdx.x + u - x + radius]"),
+                 "  if (x >= width || y >= height) return;\n", kLoadingATile);
+}
+
+inline std::string histogram() {
+  return R"(__global__ void histogram(const unsigned char* grey, unsigned* bins, int n) {
+  __shared__ unsigned own[256];
+  int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+  own[t] = 0;
+  __syncthreads();  // cleared
+  if (i < n) atomicAdd(&own[grey[i]], 1);
+  __syncthreads();  // counted
+  atomicAdd(&bins[t], own[t]);
+})";
+}
+
+inline std::string reduce() {
+  return R"(__global__ void reduce(const unsigned char* grey, unsigned long long* sum, int n) {
+  __shared__ unsigned part[256];
+  int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+  part[t] = i < n ? grey[i] : 0;
+  for (int stride = 128; stride > 0; stride /= 2) {
+    __syncthreads();
+    if (t < stride) part[t] += part[t + stride];
+  }
+  if (t == 0) atomicAdd(sum, (unsigned long long)part[0]);
+})";
+}
+
+inline std::string scan() {
+  return R"(__global__ void scan(const unsigned* in, unsigned* out, int n) {
+  __shared__ unsigned sums[256];
+  int t = threadIdx.x;
+  sums[t] = t < n ? in[t] : 0;
+  for (int stride = 1; stride < 256; stride *= 2) {
+    __syncthreads();
+    unsigned before = t >= stride ? sums[t - stride] : 0;
+    __syncthreads();  // read
+    sums[t] += before;
+  }
+  if (t < n) out[t] = sums[t];
+})";
+}
+
 /// A copy, by way of each kind of memory and of a function that cannot know which it is given.
 inline std::string with_every_memory() {
   return R"(__device__ int ones[4] = {1, 1, 1, 1};

@@ -69,11 +69,16 @@ void update_readout(State& state, CanvasImages& images, bool hovered) {
   if (!original) state.frame.last_pointed = Index{x, y};
 }
 
-/// A click, but not a drag, picks the warp that the Memory tab traces.
+/// A click, but not a drag, picks the warp or the block that is traced.
 void pick_warp(State& state) {
   const ImVec2 dragged = ImGui::GetMouseDragDelta();
   if (!ImGui::IsItemDeactivated() || dragged.x != 0 || dragged.y != 0) return;
-  if (const auto thread = GridView(state).pointed_thread()) state.view.look.warp = thread->warp();
+  const GridView grid(state);
+  if (const auto thread = grid.pointed_thread()) {
+    state.view.look.warp = thread->warp();
+  } else if (const auto place = grid.pointer(); place && grid.pass().teaching()) {
+    state.view.look.warp.block = grid.block_at(*place);
+  }
 }
 
 void take_wanted_view(State& state) {

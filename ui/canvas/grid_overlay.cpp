@@ -204,8 +204,8 @@ void draw_grid(const State& state) {
   detail == Detail::kBlocks ? draw_overhang(grid) : draw_warps(grid);
   if (detail == Detail::kThreads) draw_threads(grid);
   grid.wraps() ? shade_blocks(grid) : draw_block_edges(grid);
-  if (state.shows(Tab::kMemory) && grid.pass().teaching()) {
-    if (has_thread_per_pixel(grid.launch())) {
+  if ((state.shows(Tab::kMemory) || state.shows(Tab::kBarriers)) && grid.pass().teaching()) {
+    if (state.shows(Tab::kMemory) && has_thread_per_pixel(grid.launch())) {
       fill_warp(grid, state.chosen_warp(), with_alpha(IM_COL32_WHITE, 170));
     }
     grid.outline(grid.blocks(state.chosen_warp().block), IM_COL32_WHITE);

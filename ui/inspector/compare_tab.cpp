@@ -53,6 +53,13 @@ void draw_counts(const Sides<Contender>& sides) {
   draw_row("Sectors read", sides, kTraced, traced(Space::kGlobal, Direction::kRead));
   draw_row("Sectors written", sides, kTraced, traced(Space::kGlobal, Direction::kWrite));
   draw_row("Bank turns", sides, kTraced, traced(Space::kShared));
+  const auto atomics = [](const Contender& side) {
+    return side.traffic ? side.traffic->total(Space::kGlobal, Direction::kAtomic).lanes : 0;
+  };
+  if (atomics(sides[0]) + atomics(sides[1]) == 0) return;
+  draw_row("Global atomics", sides, kTraced, [&](const Contender& side) {
+    return side.traffic ? counted(atomics(side), side.traffic->sampled) : Text("–");
+  });
 }
 
 void draw_times(const char* name, float pinned, float current, const char* help) {
@@ -67,7 +74,7 @@ void draw_outcome(const State& state, const Sides<Contender>& sides) {
   const auto& current = sides[1].recorded;
   if (const auto& times = state.results.findings.contest) {
     draw_times("Measured time", (*times)[0].median, (*times)[1].median,
-               "All passes, by CUDA events, one side just after the other.");
+               "The passes above, by CUDA events, one side just after the other.");
   } else if (state.results.device.gpu) {
     paragraph(kQuiet,
               state.results.measuring == Measuring::kNothing ? "Not timed." : "Timing both…");
@@ -102,7 +109,10 @@ bool draw_compare_diagram(State& state) {
     paragraph(kPlain, sides[i].flags.empty() ? "no filter" : sides[i].flags.c_str());
   }
   ImGui::Separator();
-  columns("", kTitles[0], kTitles[1], "Both on this picture.", kQuiet);
+  const Pass& first = sides[0].plan.passes().front();
+  const bool alone = first.featured && sides[0].plan.passes().size() == 1;
+  columns(alone ? Text("The {} pass", first.name()) : Text(""), kTitles[0], kTitles[1],
+          "Both on this picture.", kQuiet);
   draw_counts(sides);
   draw_outcome(state, sides);
   return true;

@@ -25,6 +25,10 @@ constexpr std::array kTabs{
              "How many blocks an SM holds, and why."},
     TabEntry{"Memory", 29, draw_memory_tab, draw_memory_diagram,
              "The sectors and banks that a warp touches."},
+    TabEntry{"Barriers", 34, draw_barriers_tab, draw_barriers_diagram,
+             "One block's warps and shared memory, barrier by barrier."},
+    TabEntry{"Roofline", 26, draw_roofline_tab, draw_roofline_diagram,
+             "Operations per byte, against the GPU's peaks."},
     TabEntry{"Source", 37, draw_source_tab, draw_source_diagram, "The kernel that runs."},
     TabEntry{"Sweep", 26, draw_sweep_tab, draw_sweep_diagram,
              "The kernel's time for every block shape."},
@@ -42,12 +46,12 @@ const TabEntry& entry_of(Tab tab) { return kTabs.at(static_cast<std::size_t>(tab
 /// Those of the Inspect workspace.
 constexpr auto kInspected = std::span(kTabs).first<kTabs.size() - 1>();
 
-bool tabs_fit_the_menu_bar() { return ImGui::GetIO().DisplaySize.x >= em(68); }
+bool tabs_fit_the_menu_bar() { return ImGui::GetIO().DisplaySize.x >= em(76); }
 
 float title_width(const char* title) {
   // They draw together as the window narrows.
   const float padding =
-      std::clamp((ImGui::GetIO().DisplaySize.x - em(63)) / 12, em(0.4F), em(1.2F));
+      std::clamp((ImGui::GetIO().DisplaySize.x - em(70.5F)) / 14, em(0.4F), em(1.2F));
   return std::round(ImGui::CalcTextSize(title).x + padding);
 }
 
@@ -168,28 +172,6 @@ bool require_teaching_kernel(State& state, const char* why) {
     state.use_teaching_kernel();
   }
   return false;
-}
-
-void draw_step_time(const State& state) {
-  if (state.results.shown.own && !state.results.device.gpu) return;
-  const int step = state.studied().step;
-  if (state.results.device.gpu) {
-    float ms = 0;
-    for (std::size_t i = 0; i < state.results.plan.passes().size(); ++i) {
-      if (state.results.plan.passes()[i].step == step) {
-        ms += state.results.timings.of_pass(i).summary().median;
-      }
-    }
-    fact("Measured time", Text("{} ms", figure(ms)),
-         "This step's passes, by CUDA events: the median of the latest runs.");
-  } else if (const auto& time = state.results.findings.recorded.at(
-                 static_cast<std::size_t>(state.results.shown.resident))) {
-    fact("Recorded time", Text("{} ms", figure(time->ms)),
-         "This step's passes with this block, from a saved sweep.");
-    paragraph(kQuiet, time->origin.c_str());
-  } else {
-    paragraph(kQuiet, "No GPU is in use, and no recording has the time of these settings.");
-  }
 }
 
 void draw_builtin_choice(State& state, std::string_view prefix, float width) {

@@ -26,28 +26,14 @@ void draw_prediction(const Traffic& traffic) {
         "A bank serves one word at a time, so a request takes as many turns as its busiest bank "
         "has words.");
   }
-}
-
-void draw_warp_choice(State& state) {
-  constexpr const char* kHelp = "The warp that is traced. A click on the picture picks one too.";
-  const Launch& launch = state.studied().launch;
-  WarpId warp = state.chosen_warp();
-  label("blockIdx");
-  bool changed = integer_field(state, "blockIdx.x", warp.block.x, 0, launch.grid.width - 1);
-  explain(kHelp);
-  ImGui::SameLine();
-  changed = integer_field(state, "blockIdx.y", warp.block.y, 0, launch.grid.height - 1) || changed;
-  explain(kHelp);
-  if (narrow_window()) {
-    label("Warp");
-  } else {
-    ImGui::SameLine(0, em(1));
-    coloured(kQuiet, "Warp");
-    ImGui::SameLine();
+  for (const Space space : {Space::kGlobal, Space::kShared}) {
+    const SiteTraffic total = traffic.total(space, Direction::kAtomic);
+    if (total.requests == 0) continue;
+    fact(space == Space::kGlobal ? "Global atomics" : "Shared atomics",
+         Text("{}; {:.1f} lanes meet", counted(total.lanes, traffic.sampled), total.mean_meeting()),
+         "The atomics of all threads; and the most lanes of a warp that update one address at "
+         "once, on average.");
   }
-  changed = integer_field(state, "Warp", warp.warp, 0, launch.warps() - 1) || changed;
-  explain(kHelp);
-  if (changed) state.view.look.warp = warp;
 }
 
 void draw_step(State& state, const Traffic& traffic) {
@@ -159,15 +145,45 @@ void draw_banks(const Access& access) {
   }
 }
 
+void draw_meeting(const Access& access) {
+  Access::Units addresses;
+  std::ranges::remove_copy(access.addresses, std::back_inserter(addresses), Access::kAbsent);
+  std::ranges::sort(addresses);
+  addresses.erase(std::ranges::unique(addresses).begin(), addresses.end());
+  const int most = access.meeting();
+  const Text meeting =
+      most > 1 ? Text("{} lanes meet at one address", most) : Text("no two lanes meet");
+  paragraph(most > kWarpSize / 8 ? kWarning : kGood,
+            Text("{} atomic: {}, of {} used", name_of(access.site.space, kSpaceNames), meeting,
+                 addresses.size()));
+  const Wiring wiring(
+      static_cast<int>(addresses.size()),
+      "Above, the 32 lanes. Below, the addresses that they update: green for one lane, "
+      "and orange for several.");
+  for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
+    const auto found = std::ranges::find(addresses, access.addresses[lane]);
+    wiring.lane(lane, found == addresses.end() ? std::nullopt
+                                               : std::optional<i64>(found - addresses.begin()));
+  }
+  for (i64 box = 0; const i64 address : addresses) {
+    const auto lanes = std::ranges::count(access.addresses, address);
+    wiring.box(box++, static_cast<float>(lanes) / static_cast<float>(most),
+               lanes > 1 ? kWarning : kGood);
+  }
+}
+
 void draw_accesses(const State& state, const Pass& pass, const WarpTrace& trace) {
-  const std::string_view source =
-      pass.runs_user_kernel() ? state.results.lab.built_text : embedded(pass.source.file);
+  const std::string_view source = source_of(state, pass);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::round(em(0.15F))});
   for (const Access& access : trace.examples) {
     ImGui::Dummy({0, em(0.2F)});
     code_line(access.site.line, line_of(source, access.site.line),
               ImGui::GetContentRegionAvail().x);
-    access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
+    if (access.site.direction == Direction::kAtomic) {
+      draw_meeting(access);
+    } else {
+      access.site.space == Space::kGlobal ? draw_sectors(access) : draw_banks(access);
+    }
   }
   ImGui::PopStyleVar();
 }
@@ -193,20 +209,13 @@ void draw_traffic_by_line(const Traffic& traffic) {
 void draw_memory_tab(State& state) {
   heading("MEMORY, PREDICTED BY THE SIMULATOR");
   draw_pass_choice(state);
-  if (!require_teaching_kernel(
-          state, "The simulator runs the teaching kernels, and not the tuned ones.")) {
-    return;
-  }
-  if (state.results.shown.own && !state.results.findings.trace_problem.empty()) {
-    paragraph(kWarning, Text("Not shown: {}.", state.results.findings.trace_problem));
-    return;
-  }
+  if (!require_trace(state)) return;
   const std::optional<Traffic>& traffic = state.results.findings.traffic;
   traffic ? draw_prediction(*traffic) : paragraph(kQuiet, "Tracing the launch…");
   if (traffic && state.results.shown.own) draw_traffic_by_line(*traffic);
   draw_step_time(state);
   ImGui::Separator();
-  draw_warp_choice(state);
+  draw_warp_choice(state, true);
 
   if (!state.results.findings.warp) {
     paragraph(kQuiet, "Tracing the warp…");
@@ -227,7 +236,7 @@ bool draw_memory_diagram(State& state) {
     return false;
   }
   heading("ONE WARP'S ACCESSES, BY THE SIMULATOR");
-  paragraph(kQuiet, "Above, the 32 lanes. Below, the sectors or banks that they touch.");
+  paragraph(kQuiet, "Above, the 32 lanes. Below, the sectors, banks or addresses that they touch.");
   draw_accesses(state, findings.warp->pass, findings.warp->trace);
   return true;
 }

@@ -10,6 +10,8 @@ void draw_launch_tab(State& state);
 void draw_warps_tab(State& state);
 void draw_occupancy_tab(State& state);
 void draw_memory_tab(State& state);
+void draw_barriers_tab(State& state);
+void draw_roofline_tab(State& state);
 void draw_source_tab(State& state);
 void draw_sweep_tab(State& state);
 void draw_replay_tab(State& state);
@@ -23,6 +25,8 @@ bool draw_launch_diagram(State& state);
 bool draw_warps_diagram(State& state);
 bool draw_occupancy_diagram(State& state);
 bool draw_memory_diagram(State& state);
+bool draw_barriers_diagram(State& state);
+bool draw_roofline_diagram(State& state);
 bool draw_source_diagram(State& state);
 bool draw_sweep_diagram(State& state);
 bool draw_replay_diagram(State& state);
@@ -35,6 +39,8 @@ void draw_lab_tab(State& state);
 void draw_editor(State& state, float height);
 void draw_lab_findings(State& state);
 void draw_binding(State& state);
+/// A kernel's array beside the right one.
+void draw_arrays(const ArrayPair& arrays);
 void draw_program_findings(State& state);
 /// A click on it goes to its line.
 void draw_diagnostic(State& state, const Diagnostic& found);
@@ -56,8 +62,25 @@ void draw_pass_choice(State& state);
 /// it.
 bool require_teaching_kernel(State& state, const char* why);
 
-/// The studied step's time: as measured on the GPU or, with none, as recorded.
+/// As require_teaching_kernel, for a tab that the simulator fills. It also says why the user's
+/// kernel cannot be traced.
+bool require_trace(State& state);
+/// The source of a pass with a teaching kernel, or with the user's.
+std::string_view source_of(const State& state, const Pass& pass);
+/// The block that is traced, and perhaps its warp.
+void draw_warp_choice(State& state, bool with_warp);
+
+/// Of the studied pass, and those that are timed with it: as measured on the GPU or, with none, as
+/// recorded.
 void draw_step_time(const State& state);
+/// Of the studied pass alone, on a picture of this size.
+std::optional<float> pass_ms(const State& state);
+
+/// A row for each stage of a block, with lines from what is read to what is written. Returns the
+/// stage that is clicked. Only so many elements of each array are drawn, or with 0 all.
+std::optional<int> draw_flows(const BlockStages& block, int stage, int elements);
+/// What an array holds at the end of a stage.
+void draw_cells(const StageArray& array, const Stage& stage, int elements, bool as_tile);
 
 /// A button with a list of the built-in recordings whose names begin so.
 void draw_builtin_choice(State& state, std::string_view prefix, float width);

@@ -35,6 +35,9 @@ struct ProgramResults {
 
 /// What the program reports of the kernel and its file.
 struct LabResults {
+  /// Of the last run.
+  [[nodiscard]] bool makes_array() const { return notes.array.task != ArrayTask::kNone; }
+
   std::string file;
   std::string file_problem;
   bool editable = true;  ///< Whether the editor could hold the text without changing it.
@@ -65,6 +68,10 @@ struct LabResults {
 struct Lab {
   [[nodiscard]] bool watches_result() const { return !result_file.empty(); }
   [[nodiscard]] bool has_answer_kernel() const { return homework && !homework->answer.empty(); }
+  /// The chosen one, or the homework's; null if there is none.
+  [[nodiscard]] const Exercise* exercise_in_force() const {
+    return homework ? homework->exercise : exercise;
+  }
   /// Empty with neither an exercise nor homework.
   [[nodiscard]] std::string_view starter() const {
     if (homework) return homework->starter;

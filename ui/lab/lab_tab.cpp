@@ -11,7 +11,8 @@ void draw_exercise_choice(State& state, float width) {
   const char* none = state.results.lab.file.empty() ? "Choose an exercise" : "No exercise";
   if (lab.homework) none = "The scene's assignment";
   ImGui::SetNextItemWidth(width);
-  if (!ImGui::BeginCombo("##exercise", lab.exercise != nullptr ? lab.exercise->title : none)) {
+  if (!ImGui::BeginCombo("##exercise", lab.exercise != nullptr ? lab.exercise->title : none,
+                         ImGuiComboFlags_HeightLarge)) {
     mark(state, "exercise");
     explain("Each has a file of its own, which is as you left it.");
     return;
@@ -107,8 +108,10 @@ void draw_welcome(State& state) {
   paragraph(kPlain,
             "Write a CUDA kernel, see it on the picture, and learn why it is wrong. Without an "
             "NVIDIA card, a simulator runs it.");
+  const float width = share_of_line(2);
   for (const Exercise& exercise : exercises()) {
-    if (button(state, exercise.title, share_of_line(1), exercise.task)) {
+    if ((&exercise - exercises().data()) % 2 == 1) ImGui::SameLine();
+    if (button(state, exercise.title, width, exercise.task)) {
       state.commands.push(command::OpenExercise{&exercise});
     }
   }

@@ -121,7 +121,7 @@ void draw_verdict(State& state, const Verdict& verdict) {
     paragraph(kQuiet, "It has another size, so the picture shows the right answer.");
   }
   if (lab.outcome.passed() && state.results.shown.own) draw_trials(state);
-  draw_view_choice(state);
+  verdict.arrays ? draw_arrays(*verdict.arrays) : draw_view_choice(state);
 }
 
 void draw_counts(const Traffic& own, const std::optional<Traffic>& ours) {
@@ -150,12 +150,16 @@ void draw_cost(State& state, const KernelBuild& build) {
     constexpr const char* kHelp =
         "Medians by CUDA events, on this picture. Our naive kernels have your block.";
     fact("Your kernel", time(state.results.timings.total.summary().median), kHelp);
-    fact("Our naive kernel", time(rivals ? rivals->naive_ms : std::nullopt), kHelp);
-    fact("Our tuned kernel", time(rivals ? rivals->tuned_ms : std::nullopt), kHelp);
+    if (!build.makes_array()) {
+      fact("Our naive kernel", time(rivals ? rivals->naive_ms : std::nullopt), kHelp);
+      fact("Our tuned kernel", time(rivals ? rivals->tuned_ms : std::nullopt), kHelp);
+    }
   }
   if (const auto& study = state.results.lab.study; study && study->problem.empty()) {
     draw_worst_line(state, study->traffic);
-    draw_counts(study->traffic, rivals ? rivals->naive_traffic : std::nullopt);
+    build.makes_array()
+        ? draw_traffic_by_line(study->traffic)
+        : draw_counts(study->traffic, rivals ? rivals->naive_traffic : std::nullopt);
   }
   fact("Registers, shared memory",
        Text("{} · {} bytes", build.registers > 0 ? Text("{}", build.registers) : Text("–"),
@@ -230,7 +234,8 @@ void draw_lab_findings(State& state) {
     paragraph(kWarning, stopped(state.results.lab.result_problem).c_str());
   }
   if (current && state.results.lab.verdict) draw_verdict(state, *state.results.lab.verdict);
-  if (current && !state.results.shown.filters() && !lab.has_answer_kernel()) {
+  if (current && !state.results.shown.filters() && !lab.has_answer_kernel() &&
+      !state.results.lab.makes_array()) {
     paragraph(kQuiet, "The filters at the left say what the right answer is, and none is on.");
   }
   if (kernel && !state.document.settings.own && !state.results.lab.unagreed) {

@@ -28,9 +28,9 @@ void draw_title(State& state, const SceneWords& words) {
   const float room = ImGui::GetContentRegionAvail().x - buttons;
   const float left = ImGui::GetCursorPosX();
   ImGui::AlignTextToFramePadding();
-  elided(several ? Text("{} of {}   {}", lesson.index + 1, lesson.deck.size(), words.title)
-                 : Text("{}", words.title),
-         room, kAccent);
+  const Text title("{}{}{}", words.title, words.reading.empty() ? "" : "  ·  ", words.reading);
+  elided(several ? Text("{} of {}   {}", lesson.index + 1, lesson.deck.size(), title) : title, room,
+         kAccent);
   ImGui::SameLine(left + room + ImGui::GetStyle().ItemSpacing.x);
   if (!words.answer.empty()) {
     if (choice_button("Answer", lesson.revealed, width)) {

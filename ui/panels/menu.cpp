@@ -7,12 +7,26 @@
 namespace gridlens::ui {
 namespace {
 
+/// A menu for each topic, in the order of their first lessons.
 void draw_lessons(State& state) {
-  for (std::size_t i = 0; i < state.results.lesson_titles.size(); ++i) {
-    const std::string& title = state.results.lesson_titles[i];
-    if (ImGui::MenuItem(Text("{}. {}", i + 1, title))) state.commands.push(command::StartLesson{i});
-    mark(state, title.c_str());
+  const std::vector<SceneWords>& lessons = state.results.lessons;
+  for (const SceneWords& first : lessons) {
+    if (&*std::ranges::find(lessons, first.topic, &SceneWords::topic) != &first) continue;
+    if (!ImGui::BeginMenu(first.topic.c_str())) {
+      mark(state, first.topic.c_str());
+      continue;
+    }
+    for (std::size_t i = 0; i < lessons.size(); ++i) {
+      if (lessons[i].topic != first.topic) continue;
+      if (ImGui::MenuItem(Text("{}. {}", i + 1, lessons[i].title), lessons[i].reading.c_str())) {
+        state.commands.push(command::StartLesson{i});
+      }
+      mark(state, lessons[i].title.c_str());
+    }
+    ImGui::EndMenu();
   }
+  ImGui::Separator();
+  coloured(kQuiet, "PMPP: Programming Massively Parallel\nProcessors, fourth edition");
 }
 
 void draw_samples(State& state) {

@@ -8,8 +8,8 @@
 
 #include "gpu/analysis/occupancy.hpp"
 #include "gpu/analysis/replay.hpp"
-#include "gpu/analysis/trace.hpp"
-#include "gpu/analysis/warps.hpp"
+#include "gpu/analysis/roofline.hpp"
+#include "gpu/analysis/stages.hpp"
 
 namespace gridlens::ui {
 
@@ -33,15 +33,21 @@ struct TracedWarp {
   WarpTrace trace;
 };
 
+struct SteppedBlock {
+  Pass pass;
+  BlockStages run;
+};
+
 struct LabelledTime {
   float ms = 0;
+  Size size;           ///< Of the picture.
   std::string origin;  ///< "Recorded on NVIDIA H100 at 3840 × 2160"
 };
 
 /// One side of a comparison.
 struct Contender {
   std::string flags;
-  Plan plan;
+  Plan plan;                       ///< Only its featured pass, if both sides have one.
   std::optional<Traffic> traffic;  ///< Of all passes, if none is tuned.
   std::optional<LabelledTime> recorded;
 };
@@ -54,8 +60,10 @@ struct Findings {
   std::optional<Residency> residency;
   std::optional<TracedWarp> warp;
   std::optional<Traffic> traffic;
-  std::string trace_problem;  ///< Why the user's kernel has neither of those.
-  /// The studied step's time in recorded sweeps, by the cap on resident blocks; 0 is no cap.
+  std::optional<SteppedBlock> block;
+  std::string trace_problem;     ///< Why the user's kernel has none of those.
+  std::optional<Roof> gpu_roof;  ///< Of the GPU, once one has been asked.
+  /// The studied pass's time in recorded sweeps, by the cap on resident blocks; 0 is no cap.
   std::array<std::optional<LabelledTime>, kMaxBlocksPerSm + 1> recorded;
   std::optional<Sides<Contender>> contenders;
   std::optional<Sides<Summary>> contest;  ///< Measured on the GPU.

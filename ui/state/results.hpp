@@ -59,7 +59,7 @@ struct Results {
 
   // What is built in.
   std::vector<SampleEntry> samples;
-  std::vector<std::string> lesson_titles;
+  std::vector<SceneWords> lessons;
   std::vector<std::string> builtin_recordings;
 
   // The run that made the picture on the screen.

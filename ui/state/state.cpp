@@ -24,10 +24,11 @@ bool moves_a_region(const Steps& before, const Steps& after, Size source) {
 
 std::string caption_of(const Origin& origin) {
   return fmt::format(
-      "{} {}: {} '{}' at {}.",
+      "{} {}: {} '{}'{} at {}.",
       origin.backend == "sim" ? "The simulator's times, on" : "Recorded on", origin.device,
       origin.settings.own ? "a kernel from the Lab, with" : "the " + origin.pass + " pass of",
-      to_flags(origin.settings), by(origin.image.size));
+      to_flags(origin.settings), origin.picture.empty() ? "" : " on " + origin.picture,
+      by(origin.image.size));
 }
 
 void State::adopt(const Settings& wanted) {

@@ -51,6 +51,12 @@ void draw_ladder(State& state, const Filter& filter) {
              std::string_view(help.data(), help.size())));
 }
 
+/// Else it is among the other filters' kernels.
+bool has_ladder_in_sight(const State& state, const Filter& filter) {
+  return filter.ladder.size() > 1 &&
+         (filter.shown_at_start || state.document.settings.steps.get(filter).teachable());
+}
+
 void draw_mapping(State& state) {
   constexpr std::array kTitles{"Row", "Column"};
   Settings& settings = state.document.settings;
@@ -138,7 +144,8 @@ void draw_more(State& state) {
     }
   }
   for (const Filter* const filter : all_filters()) {
-    if (filter->ladder.size() == 1) draw_ladder(state, *filter);
+    if (!filter->ladder.empty() && !has_ladder_in_sight(state, *filter))
+      draw_ladder(state, *filter);
   }
 }
 
@@ -154,7 +161,7 @@ void draw_kernel_controls(State& state) {
   if (all) draw_kernel_choice(state);
   const bool own = state.document.settings.own;
   for (const Filter* const filter : all_filters()) {
-    const bool listed = all ? filter->ladder.size() > 1
+    const bool listed = all ? has_ladder_in_sight(state, *filter)
                             : !filter->ladder.empty() && view.offers("kernel") &&
                                   state.document.settings.steps.get(*filter).on;
     if (listed && !own) draw_ladder(state, *filter);

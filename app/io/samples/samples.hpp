@@ -11,6 +11,8 @@ namespace gridlens {
 
 Image paint_balloons(Size size);
 Image paint_chart(Size size);
+Image paint_sky(Size size);
+Image paint_meadow(Size size);
 /// Floats: r = x / width, g = y / height, b = 0.5.
 Image paint_gradient(Size size);
 /// Floats, with a NaN, both infinities, 1e30 and denormals.
@@ -37,6 +39,8 @@ inline constexpr std::array kSamples{
     Sample{"sample:chart", "Test chart", {1000, 750}, paint_chart},
     Sample{"sample:4k", "Balloons, 4K", {3840, 2160}, paint_balloons},
     Sample{"sample:8k", "Balloons, 8K", {7680, 4320}, paint_balloons},
+    Sample{"sample:sky", "Clear sky, 4K", {3840, 2160}, paint_sky},
+    Sample{"sample:meadow", "Meadow, 4K", {3840, 2160}, paint_meadow},
     Sample{"sample:gradient", "Gradient, in floats", {512, 512}, paint_gradient},
     Sample{"sample:specials", "NaN, infinities and denormals", {128, 80}, paint_specials},
     Sample{"sample:checks", "One-pixel checks", {384, 256}, paint_checks},

@@ -34,4 +34,15 @@ Sentence explain_by_radius(const Evidence& evidence);
 Sentence explain_by_cell(const Evidence& evidence);
 Sentence explain_by_division(const Evidence& evidence);
 
+// In a convolution, or in a stencil's tile: stencil_causes.cpp.
+Sentence explain_by_turned_matrix(const Evidence& evidence);
+Sentence explain_by_mirrored_matrix(const Evidence& evidence);
+Sentence explain_by_divisor(const Evidence& evidence);
+Sentence explain_by_no_clamp(const Evidence& evidence);
+Sentence explain_by_matrix_border(const Evidence& evidence);
+Sentence explain_by_halo(const Evidence& evidence);
+
+/// The whole verdict on a submission's array: array_causes.cpp.
+Verdict diagnose_array(const Submission& submission);
+
 }  // namespace gridlens

@@ -15,18 +15,19 @@ using Explanation = std::pair<Cause, std::string>;
 struct CauseTest {
   Cause cause;  ///< kUnknown for a mistake that has no name of its own.
   Sentence (*test)(const Evidence&);
-  bool any_size = false;  ///< Whether it may be asked of a result of the wrong size.
+  bool any_size = false;    ///< Whether it may be asked of a result of the wrong size.
+  bool any_answer = false;  ///< Whether it need not know how the right answer is made.
 };
 
 /// In the order in which to ask them: where two mistakes give one picture, the plainer is first.
 constexpr std::array kCauseTests{
-    CauseTest{Cause::kUnchanged, explain_by_no_change, true},
-    CauseTest{Cause::kFlooredGrid, explain_by_grid},
+    CauseTest{Cause::kUnchanged, explain_by_no_change, true, true},
+    CauseTest{.cause = Cause::kFlooredGrid, .test = explain_by_grid, .any_answer = true},
     CauseTest{Cause::kSwappedAxes, explain_by_axes, true},
     CauseTest{Cause::kSwappedAxes, explain_by_turned_grid},
     CauseTest{Cause::kSwappedAxes, explain_by_stride},
     CauseTest{Cause::kSwappedAxes, explain_by_tiles},
-    CauseTest{Cause::kFlipped, explain_by_flip},
+    CauseTest{.cause = Cause::kFlipped, .test = explain_by_flip, .any_answer = true},
     CauseTest{Cause::kSwappedChannels, explain_by_channels},
     CauseTest{Cause::kUnknown, explain_by_truncated_terms},
     CauseTest{Cause::kOverflow, explain_by_wrapped_grey},
@@ -36,13 +37,15 @@ constexpr std::array kCauseTests{
     CauseTest{Cause::kWrongRadius, explain_by_radius},
     CauseTest{Cause::kWrongRadius, explain_by_cell},
     CauseTest{Cause::kUnknown, explain_by_division},
-    CauseTest{Cause::kUnknown, explain_by_edge_blocks},
-    CauseTest{Cause::kUnknown, explain_by_gaps},
+    CauseTest{Cause::kSwappedAxes, explain_by_turned_matrix},
+    CauseTest{Cause::kFlipped, explain_by_mirrored_matrix},
+    CauseTest{Cause::kWrongWeights, explain_by_divisor},
+    CauseTest{Cause::kWrongBorder, explain_by_matrix_border},
+    CauseTest{Cause::kOverflow, explain_by_no_clamp},
+    CauseTest{Cause::kWrongHalo, explain_by_halo},
+    CauseTest{.cause = Cause::kUnknown, .test = explain_by_edge_blocks, .any_answer = true},
+    CauseTest{.cause = Cause::kUnknown, .test = explain_by_gaps, .any_answer = true},
 };
-
-/// Those that need not know how the right answer is made.
-constexpr std::array kTestsForAnyAnswer{explain_by_no_change, explain_by_grid, explain_by_flip,
-                                        explain_by_edge_blocks, explain_by_gaps};
 
 Colour light_at(const Image& image, int x, int y) {
   const Colour stored = image.deep() ? image.floats()(x, y) : unpacked(image(x, y)) / 255.F;
@@ -175,10 +178,10 @@ std::optional<Explanation> tested_cause(const Evidence& evidence, const std::sto
   // Any mistake at all can be bent to give a blank picture.
   const Rgba corner = evidence.result()(0, 0);
   const bool blank = corner == Rgba{0, 0, 0, corner.a} && flat(evidence.result());
-  for (const auto& [cause, test, any_size] : kCauseTests) {
+  for (const auto& [cause, test, any_size, any_answer] : kCauseTests) {
     if (stop.stop_requested() || blank) break;
     if (!sized && !any_size) continue;
-    if (!evidence.by_filters() && std::ranges::count(kTestsForAnyAnswer, test) == 0) continue;
+    if (!evidence.by_filters() && !any_answer) continue;
     if (const auto sentence = test(evidence)) return Explanation{cause, *sentence};
   }
   return std::nullopt;
@@ -220,6 +223,7 @@ Explanation explain(const Evidence& evidence, const Survey& found, const std::st
 }  // namespace
 
 Verdict diagnose(const Submission& submission, const std::stop_token& stop) {
+  if (submission.array.task != ArrayTask::kNone) return diagnose_array(submission);
   const Evidence evidence(submission);
   Verdict verdict;
   verdict.right = evidence.right();

@@ -60,38 +60,58 @@ ui::Residency residency_of(const ui::State& state) {
   return found;
 }
 
-/// A step's time from the first sweep on a GPU that has it, at whatever size that was made.
+/// A pass's time from the first sweep on a GPU that has it, at whatever size that was made.
 std::optional<ui::LabelledTime> recorded_time(std::span<const std::shared_ptr<const Sweep>> sweeps,
-                                              const Settings& settings, int step) {
+                                              const Settings& settings, const Pass& pass,
+                                              std::string_view picture) {
   for (const auto& sweep : sweeps) {
     const Origin& origin = sweep->origin;
-    const SweepCell* const cell = sweep->find(settings.block);
+    const SweepCell* const cell = sweep->find(pass.launch.block);
     if (origin.backend == "cuda" && cell != nullptr && cell->problem.empty() &&
-        origin.describes(settings, origin.image.size) && origin.step() == step) {
-      return {{cell->time.median,
+        origin.describes(settings, origin.image.size) && origin.times(pass, picture)) {
+      return {{cell->time.median, origin.image.size,
                fmt::format("Recorded on {} at {}.", origin.device, ui::by(origin.image.size))}};
     }
   }
   return std::nullopt;
 }
 
-/// `tracer` has the user's kernel, for settings that run it.
-ui::Contender contender_of(const Settings& settings, const ImageInfo& image, const GpuModel& gpu,
-                           std::span<const std::shared_ptr<const Sweep>> sweeps,
-                           const Tracer& tracer) {
-  if (settings.own) {
-    const Plan plan = plan_for_user_kernel(
-        settings, image, tracer.kernel ? tracer.kernel->build.binding.grid : UserGrid{});
-    return {"your kernel " + to_flags(settings.tuned()), plan, tracer.traffic_of(plan), {}};
+/// The Compare tab's work.
+struct Contest {
+  [[nodiscard]] Plan plan_of(const Settings& settings) const {
+    if (!settings.own) return plan_for_gpu(settings, image, gpu);
+    return plan_for_user_kernel(settings, image,
+                                tracer.kernel ? tracer.kernel->build.binding.grid : UserGrid{});
   }
-  const Plan plan = plan_for_gpu(settings, image, gpu);
-  const int step = plan.passes().front().step;
-  const bool one_step = plan.passes().back().step == step;
-  return {to_flags(settings), plan, tracer.traffic_of(plan),
-          one_step ? recorded_time(sweeps, settings, step) : std::nullopt};
-}
 
-/// Work whose failure is shown in the Memory tab.
+  /// `featured` says that only the plan's featured pass counts.
+  [[nodiscard]] ui::Contender contender(const Settings& settings, bool featured,
+                                        const std::stop_token& stop) const {
+    const Plan plan = plan_of(settings);
+    const Tracer own{plan, plan.main_pass({}), settings.steps, tracer.picture, tracer.kernel};
+    if (settings.own)
+      return {"your kernel " + to_flags(settings.tuned()), plan, own.whole_plan(stop), {}};
+    const auto recorded = recorded_time(sweeps, settings, own.pass(), picture);
+    if (featured)
+      return {to_flags(settings), {image, {&own.pass(), 1}}, own.launch(stop), recorded};
+    const bool all_timed = plan.timed_together(0, plan.passes().size() - 1);
+    return {to_flags(settings), plan, own.whole_plan(stop), all_timed ? recorded : std::nullopt};
+  }
+
+  [[nodiscard]] ui::Sides<ui::Contender> sides(const std::stop_token& stop) const {
+    const bool featured = plan_of(pinned).featured_pass() && plan_of(current).featured_pass();
+    return {contender(pinned, featured, stop), contender(current, featured, stop)};
+  }
+
+  Settings pinned, current;
+  ImageInfo image;
+  GpuModel gpu;
+  std::vector<std::shared_ptr<const Sweep>> sweeps;
+  std::string picture;  ///< Its name.
+  Tracer tracer;
+};
+
+/// Work whose failure is shown in the tab that waits for it.
 template <class Trace>
 Background::Work tracing(ui::Findings& findings, const Trace& trace) {
   return [&findings, trace](const std::stop_token& stop) -> Background::Finish {
@@ -121,7 +141,8 @@ void LaunchAnalysis::advance(const std::shared_ptr<const Image>& picture,
     const Origin& origin = state.results.sweep.data->origin;
     const bool edited =
         state.results.shown.own && state.results.lab.swept_edition != state.results.lab.edition;
-    state.results.sweep.current = describes(origin) && origin.step() == pass.step && !edited;
+    state.results.sweep.current =
+        describes(origin) && origin.times(pass, state.results.name) && !edited;
   }
   if (state.shows(Tab::kReplay) && state.results.replay.data) {
     const Origin& origin = state.results.replay.data->origin;
@@ -130,13 +151,21 @@ void LaunchAnalysis::advance(const std::shared_ptr<const Image>& picture,
                                    origin.pass == pass.name();
   }
   if (state.shows(Tab::kOccupancy) || state.shows(Tab::kReplay)) find_residency();
-  if (state.shows(Tab::kOccupancy) || state.shows(Tab::kMemory)) find_recorded_times();
+  if (std::ranges::any_of(std::array{Tab::kOccupancy, Tab::kMemory, Tab::kBarriers, Tab::kRoofline},
+                          [&](Tab tab) { return state.shows(tab); })) {
+    find_recorded_times();
+  }
+  if (state.shows(Tab::kRoofline) && state.results.device.gpu && !state.results.findings.gpu_roof) {
+    state.results.findings.gpu_roof = device_roof();
+  }
   find_schedule();
-  const Tracer tracer{pass, kernel, picture};
+  const Tracer tracer{state.results.launches, state.studied_index(), state.results.shown.steps,
+                      picture, kernel};
   trace(tracer);
   compare(tracer);
   if (warp_.overdue()) state.results.findings.warp.reset();
   if (launch_.overdue()) state.results.findings.traffic.reset();
+  if (block_.overdue()) state.results.findings.block.reset();
   if (contenders_.overdue()) state.results.findings.contenders.reset();
 }
 
@@ -175,7 +204,7 @@ void LaunchAnalysis::find_recorded_times() {
   for (auto& time : state.results.findings.recorded) {
     // A cap of all the block slots is none.
     if (capped.resident < kMaxBlocksPerSm) {
-      time = recorded_time(known, capped, state.studied().step);
+      time = recorded_time(known, capped, state.studied(), state.results.name);
     }
     ++capped.resident;
   }
@@ -204,19 +233,28 @@ void LaunchAnalysis::find_schedule() {
 void LaunchAnalysis::trace(const Tracer& tracer) {
   ViewerState& state = *state_;
   ui::Findings* const findings = &state.results.findings;
-  const bool wanted = state.shows(Tab::kMemory) && tracer.pass.teaching();
-  const u64 revision = state.results.shown.own ? state.results.revision : 0;
+  const Pass& pass = tracer.pass();
+  const auto wanted = [&](Tab tab) { return state.shows(tab) && pass.teaching(); };
+  const u64 revision = state.results.shown.own || pass.by_value ? state.results.revision : 0;
   const WarpId chosen = state.chosen_warp();
   const int step = state.view.trace_step;
-  warp_.follow(wanted, {tracer.pass, revision, chosen, step}, [&] {
+  warp_.follow(wanted(Tab::kMemory), {pass, revision, chosen, step}, [&] {
     return tracing(*findings, [=](const std::stop_token& stop) {
-      const ui::TracedWarp warp{tracer.pass, tracer.summarise(chosen, step, stop)};
+      const ui::TracedWarp warp{tracer.pass(), tracer.summarise(chosen, step, stop)};
       return [findings, warp] { findings->warp = warp; };
     });
   });
-  launch_.follow(wanted, {tracer.pass, revision}, [&] {
+  launch_.follow(wanted(Tab::kMemory) || wanted(Tab::kRoofline), {pass, revision}, [&] {
     return tracing(*findings, [=](const std::stop_token& stop) {
       return [findings, traffic = tracer.launch(stop)] { findings->traffic = traffic; };
+    });
+  });
+  block_.follow(wanted(Tab::kBarriers), {pass, state.results.revision, chosen.block}, [&] {
+    return tracing(*findings, [=](const std::stop_token& stop) {
+      const ui::SteppedBlock block{tracer.pass(), tracer.stages(chosen.block, stop)};
+      return [findings, block] {
+        if (!block.run.stages.empty()) findings->block = block;
+      };
     });
   });
 }
@@ -227,12 +265,16 @@ void LaunchAnalysis::compare(const Tracer& tracer) {
   const GpuModel gpu = state.results.device.model();
   const bool wanted = state.shows(Tab::kCompare) && state.document.pinned;
   contenders_.follow(wanted, {state.results.revision, pinned, state.results.sweep.data}, [&] {
-    return [findings = &state.results.findings,
-            pinned = launchable(pinned, state.results.plan.source().samples, gpu),
-            current = state.results.shown, image = state.results.launches.source(), gpu,
-            known = sweeps(), tracer](const std::stop_token&) {
-      const ui::Sides<ui::Contender> sides{contender_of(pinned, image, gpu, known, tracer),
-                                           contender_of(current, image, gpu, known, tracer)};
+    const Contest contest{launchable(pinned, state.results.plan.source().samples, gpu),
+                          state.results.shown,
+                          state.results.launches.source(),
+                          gpu,
+                          sweeps(),
+                          state.results.name,
+                          tracer};
+    // NOLINTNEXTLINE(bugprone-exception-escape): it is about moving a Plan; see there.
+    return [findings = &state.results.findings, contest](const std::stop_token& stop) {
+      const ui::Sides<ui::Contender> sides = contest.sides(stop);
       // NOLINTNEXTLINE(bugprone-exception-escape): it is about moving a Plan; see there.
       return [findings, sides] { findings->contenders = sides; };
     };

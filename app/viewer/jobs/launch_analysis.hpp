@@ -15,7 +15,9 @@ class LaunchAnalysis {
 
   void advance(const std::shared_ptr<const Image>& picture,
                const std::shared_ptr<const UserKernel>& kernel);
-  [[nodiscard]] bool busy() const { return warp_.busy() || launch_.busy() || contenders_.busy(); }
+  [[nodiscard]] bool busy() const {
+    return warp_.busy() || launch_.busy() || block_.busy() || contenders_.busy();
+  }
 
  private:
   using Sweeps = std::vector<std::shared_ptr<const Sweep>>;
@@ -34,9 +36,10 @@ class LaunchAnalysis {
   std::tuple<u64, std::size_t, std::optional<std::size_t>, int> residency_for_;
   std::tuple<u64, std::size_t, std::shared_ptr<const Sweep>> times_for_;
   std::shared_ptr<const Replay> schedule_for_;
-  // The user's kernel is traced anew for each revision, since its source and its picture count.
+  // A kernel is traced anew for each revision if its source or its picture count.
   Latest<std::tuple<Pass, u64, WarpId, int>> warp_;
   Latest<std::pair<Pass, u64>> launch_;
+  Latest<std::tuple<Pass, u64, Index>> block_;
   Latest<std::tuple<u64, Settings, std::shared_ptr<const Sweep>>> contenders_;
 };
 

@@ -99,16 +99,19 @@ void Measurements::show_progress() {
 
 Measurements::Work Measurements::sweep() {
   shown_sweep_ = state_->results.sweep.data;
-  return
-      [this, settings = for_study(state_->document.settings, state_->results.plan.source().samples),
-       pass = teaching_pass_of(*state_)](Backend& backend, const std::stop_token& stop) {
-        run_sweep(backend, backend.device().gpu || settings.own ? settings : settings.untuned(),
-                  pass, stop, [this](const Sweep& so_far) {
-                    const std::scoped_lock lock(mutex_);
-                    progress_ = so_far;
-                  });
-        return [] {};
-      };
+  return [this,
+          settings = for_study(state_->document.settings, state_->results.plan.source().samples),
+          pass = teaching_pass_of(*state_),
+          name = state_->results.name](Backend& backend, const std::stop_token& stop) {
+    run_sweep(
+        backend, backend.device().gpu || settings.own ? settings : settings.untuned(), pass, stop,
+        [this](const Sweep& so_far) {
+          const std::scoped_lock lock(mutex_);
+          progress_ = so_far;
+        },
+        name);
+    return [] {};
+  };
 }
 
 Measurements::Work Measurements::record() {
@@ -130,8 +133,13 @@ Measurements::Work Measurements::contest(const std::shared_ptr<const Image>& pic
                  state_->results.plan.source().samples, state_->results.device.model());
   return [this, pinned, current = state_->results.shown, picture, kernel](
              Backend& backend, const std::stop_token& stop) {
+    const bool featured = !pinned.own && !current.own && backend.plan(pinned).featured_pass() &&
+                          backend.plan(current).featured_pass();
     const auto time = [&](const Settings& settings) -> std::optional<Summary> {
-      if (!settings.own) return time_plan(backend, backend.plan(settings), std::nullopt, stop);
+      if (!settings.own) {
+        const Plan plan = backend.plan(settings);
+        return time_plan(backend, plan, featured ? plan.featured_pass() : std::nullopt, stop);
+      }
       if (!kernel) return std::nullopt;
       UserBackend own(*kernel);
       own.load(picture);

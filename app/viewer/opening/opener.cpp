@@ -53,18 +53,6 @@ bool looks_openable(const fs::path& path) {
          extension_of(path) == ".json";
 }
 
-/// Flags win over a scene. A block alone does not undo its choice of teaching kernels.
-Settings with_flags(const Settings& scene, const std::vector<Assignment>& flags) {
-  Settings settings = scene;
-  bool kernels_named = false;
-  for (const Assignment& flag : flags) {
-    flag.apply(settings);
-    kernels_named = kernels_named || flag.parameter == &parameter("kernel");
-  }
-  if (scene.teaches() && !kernels_named) settings.kernels = scene.kernels;
-  return settings;
-}
-
 void apply_flags(ViewerState& state, const Job& job, const ViewOptions& options, bool from_scene) {
   state.adopt(with_flags(state.document.settings, job.flags));
   state.view.look.overlays = options.overlays.value_or(state.view.look.overlays);
@@ -117,7 +105,7 @@ Opener::Opener(ViewerState& state) : state_(&state), gallery_(state) {
     state.results.samples.push_back({sample.name, sample.title});
   }
   for (const Scene& lesson : builtin_lessons()) {
-    state.results.lesson_titles.push_back(lesson.words.title);
+    state.results.lessons.push_back(lesson.words);
   }
   state.results.builtin_recordings = builtin_names(kRecordingsFolder);
 }

@@ -7,6 +7,7 @@
 
 #include <stop_token>
 #include "gpu/analysis/replay.hpp"
+#include "gpu/analysis/roofline.hpp"
 #include "gpu/core/pixels/device_picture.hpp"
 #include "gpu/core/pixels/histogram.hpp"
 #include "gpu/core/user_kernel/host.hpp"
@@ -33,6 +34,9 @@ std::string how_to_get_cuda();
 inline std::string cuda_version_text(int version) {
   return std::to_string(version / 1000) + '.' + std::to_string(version % 1000 / 10);
 }
+
+/// Of the first device.
+Roof device_roof();
 
 /// Runs on the first device. Throws a GpuError that says why, if it cannot.
 std::unique_ptr<Backend> make_cuda_backend();

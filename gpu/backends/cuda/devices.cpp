@@ -41,6 +41,17 @@ CudaDevice first_cuda_device() {
   return inventory.devices.front();
 }
 
+Roof device_roof() {
+  const auto attribute = [](cudaDeviceAttr name) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, name, 0), "asking for the GPU's clocks");
+    return value;
+  };
+  return Roof::of(first_cuda_device().model, attribute(cudaDevAttrClockRate),
+                  attribute(cudaDevAttrMemoryClockRate),
+                  attribute(cudaDevAttrGlobalMemoryBusWidth));
+}
+
 std::unique_ptr<Backend> make_cuda_backend() {
   const CudaDevice device = first_cuda_device();
   const cudaError_t prepared = probe_kernels();

@@ -13,12 +13,13 @@ namespace {
 // It needs the above.
 #include "gpu/filters/common/teaching_arguments.cuh"
 
-// Here each kernel is a member function, whose blockIdx is its place in the whole grid.
+// Here each kernel is a member function, whose blockIdx and gridDim.x are the whole grid's.
 #pragma push_macro("__global__")
 #undef __global__
 #define __global__ __device__ __forceinline__  // NOLINT(bugprone-reserved-identifier)
 struct Kernels {
   uint2 blockIdx;
+  uint1 gridDim;
 #include "teaching_kernels.inc"
 };
 #pragma pop_macro("__global__")
@@ -56,7 +57,9 @@ __global__ void GRIDLENS_REGISTER_LIMIT(kRegisters)
     stamp->start = nanoseconds();
     stamp->sm = sm_number();
   }
-  (Kernels{{slice.first.x + blockIdx.x, slice.first.y + blockIdx.y}}.*Function)(arguments...);
+  Kernels kernels{{slice.first.x + blockIdx.x, slice.first.y + blockIdx.y},
+                  {static_cast<unsigned>(grid_width)}};
+  (kernels.*Function)(arguments...);
   if (slice.stamps != nullptr) __syncthreads();
   if (BlockStamp* const stamp = stamp_for(slice, grid_width)) stamp->end = nanoseconds();
 }
@@ -77,8 +80,10 @@ struct Launcher {
 
 CudaCall slice_call(const Pass& pass, const PassMemory& memory, const Slice& slice) {
   std::optional<CudaCall> call;
-  dispatch(pass, Launcher{memory, slice, pass.launch.grid.width, &call});
+  const HostCopy copy = dispatch(pass, Launcher{memory, slice, pass.launch.grid.width, &call});
   if (!call) throw std::logic_error("a teaching pass has no kernel");
+  // The slices add to the same sums. Between two, another stream may use constant memory.
+  if (slice.first == Index{} || copy.constant) call->copy = copy;
   return *call;
 }
 

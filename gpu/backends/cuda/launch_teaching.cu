@@ -34,8 +34,9 @@ __global__ void fault() { __trap(); }
 
 CudaCall teaching_call(const Pass& pass, const PassMemory& memory) {
   std::optional<CudaCall> call;
-  dispatch(pass, Launcher{memory, &call});
+  const HostCopy copy = dispatch(pass, Launcher{memory, &call});
   if (!call) throw std::logic_error("a teaching pass has no kernel");
+  call->copy = copy;
   return *call;
 }
 

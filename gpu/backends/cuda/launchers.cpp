@@ -1,5 +1,6 @@
 #include "gpu/backends/cuda/launchers.hpp"
 
+#include <mutex>
 #include <set>
 
 #include "gpu/backends/cuda/handles.hpp"
@@ -26,11 +27,34 @@ void allow_shared_memory(const CudaCall& call, const Launch& shape) {
 }
 
 void launch_blocks(CudaCall call, Size blocks, const Launch& shape, cudaStream_t stream) {
+  constexpr const char* kDoing = "launching a kernel";
   allow_shared_memory(call, shape);
-  check(cudaLaunchKernel(call.function(), to_dim3(blocks), to_dim3(shape.block),
-                         call.addresses().data(), static_cast<std::size_t>(shape.shared_bytes),
-                         stream),
-        "launching a kernel");
+  const auto launch = [&] {
+    check(cudaLaunchKernel(call.function(), to_dim3(blocks), to_dim3(shape.block),
+                           call.addresses().data(), static_cast<std::size_t>(shape.shared_bytes),
+                           stream),
+          kDoing);
+  };
+  const HostCopy& copy = call.copy;
+  if (!copy.constant) {
+    if (copy.bytes() > 0) {
+      check(
+          cudaMemcpyAsync(copy.to, copy.words.data(), copy.bytes(), cudaMemcpyHostToDevice, stream),
+          kDoing);
+    }
+    launch();
+    return;
+  }
+  // All streams have the same constant memory, so its kernels take turns.
+  static std::mutex mutex;
+  static CUevent_st* const last_use = make_event().release();
+  const std::scoped_lock lock(mutex);
+  check(cudaStreamWaitEvent(stream, last_use), kDoing);
+  check(cudaMemcpyToSymbolAsync(copy.to, copy.words.data(), copy.bytes(), 0, cudaMemcpyHostToDevice,
+                                stream),
+        kDoing);
+  launch();
+  check(cudaEventRecord(last_use, stream), kDoing);
 }
 
 }  // namespace gridlens

@@ -34,7 +34,7 @@ CudaCall slice_call(const Pass& pass, const PassMemory& memory, const Slice& sli
 /// Lets the kernel have as much shared memory as the launch asks for.
 void allow_shared_memory(const CudaCall& call, const Launch& shape);
 
-/// Launches so many blocks of the shape's.
+/// Makes the call's copy, and launches so many blocks of the shape's.
 void launch_blocks(CudaCall call, Size blocks, const Launch& shape, cudaStream_t stream);
 
 /// It fails if this build has no code that the GPU can run.

@@ -43,6 +43,7 @@ std::string how_to_get_cuda() {
 }
 
 CudaInventory cuda_inventory() { return {}; }
+Roof device_roof() { refuse(); }
 std::unique_ptr<Backend> make_cuda_backend() { refuse(); }
 std::unique_ptr<KernelHost> make_cuda_host() { refuse(); }
 std::optional<KernelBuild> try_nvrtc(const DeviceCode& /*code*/, const GpuModel& /*gpu*/,

@@ -14,12 +14,14 @@
 namespace gridlens {
 
 struct SimHost::Loaded {
-  Loaded(sim::Compiled built, int kernel_line)
-      : compiled(std::move(built)), module(compiled.library), line(kernel_line) {}
+  Loaded(sim::Compiled built, DeviceCode source)
+      : compiled(std::move(built)),
+        module(compiled.library, compiled.listing),
+        code(std::move(source)) {}
 
   sim::Compiled compiled;
   sim::Module module;
-  int line;
+  DeviceCode code;
 };
 
 /// One launch, with its two arrays.
@@ -27,7 +29,8 @@ class SimHost::Run {
  public:
   /// The kernel's pointers lie `margin` bytes into their arrays.
   Run(const Loaded& loaded, const KernelLaunch& launch, i64 margin = 0)
-      : line_(loaded.line),
+      : line_(loaded.code.line),
+        accumulates_(launch.accumulates),
         out(&memory_.allocate(launch.out)),
         in(launch.in_place() ? out : &memory_.allocate(launch.in)) {
     if (launch.block.count() > kMaxBlockThreads) {
@@ -70,6 +73,9 @@ class SimHost::Run {
     std::ranges::copy(picture.first(bytes), in->data());
     in->read_only = in != out;
     if (in == out) std::ranges::fill(out->shadow->written().first(bytes), 1);
+    if (!accumulates_) return;
+    std::ranges::fill(out->bytes(), 0);
+    std::ranges::fill(out->shadow->written(), 1);
   }
 
   /// Throws the launch's fault, if it has one.
@@ -98,6 +104,7 @@ class SimHost::Run {
 
  private:
   int line_;
+  bool accumulates_;
   sim::Memory memory_;
   sim::PreparedCall call_;
 
@@ -124,7 +131,7 @@ KernelBuild SimHost::build(const DeviceCode& code) {
   KernelBuild build{compiled.diagnostics};
   if (!build.ok()) return build;
   try {
-    loaded_ = std::make_unique<Loaded>(std::move(compiled), code.line);
+    loaded_ = std::make_unique<Loaded>(std::move(compiled), code);
   } catch (const Error& error) {
     build.diagnostics.push_back({0, true, error.what()});
     return build;
@@ -170,7 +177,9 @@ KernelStudy SimHost::study(const KernelLaunch& launch, const KernelMemory& memor
   simulation.cancelled = [&] { return memory.pulse->cancel || watch.milliseconds() > kPatienceMs; };
   simulation.traces = true;
   simulation.blocks = warp ? sim::Simulation::Blocks::kOne : sim::Simulation::Blocks::kSample;
+  StageRecorder recorder(static_cast<int>(launch.block.count()), static_cast<int>(launch.block.x));
   if (warp) {
+    simulation.recorder = &recorder;
     simulation.only_block = (i64{warp->block.y} * launch.grid.x) + warp->block.x;
     simulation.visited_warp = warp->warp;
     simulation.visit = [&](const Access& access) {
@@ -181,6 +190,8 @@ KernelStudy SimHost::study(const KernelLaunch& launch, const KernelMemory& memor
   if (simulation.cancelled()) return {{}, {}, {}, "its blocks take the simulator too long"};
   study.warnings = run.warnings_of(outcome);
   study.traffic = outcome.traffic;
+  study.traffic.array_bytes = launch.in.bytes + launch.out.bytes;
+  if (warp) study.block = recorder.finish(loaded_->code.text, loaded_->code.entry);
   return study;
 }
 

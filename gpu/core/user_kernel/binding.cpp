@@ -13,16 +13,13 @@ namespace {
 
 bool is_picture(Role role) { return role <= Role::kInOut; }
 
-/// As a parameter of that type holds it.
-u64 bits_of(double value, const GridlensType& type) {
-  if (type.kind != GridlensType::kFloat) return static_cast<u64>(std::llround(value));
-  return type.bytes == sizeof(double) ? std::bit_cast<u64>(value)
-                                      : std::bit_cast<u32>(static_cast<float>(value));
-}
-
 ArrayLabel label_of(const BoundParameter& picture, Size size) {
   return {picture.name, size.area() * picture.layout.value_or(PixelLayout{}).pixel_bytes(),
           picture.type.bytes, size};
+}
+
+ArrayLabel array_label(const BoundParameter& array, i64 length) {
+  return {array.name, length * array.type.bytes, array.type.bytes};
 }
 
 i64 pitch_of(const BoundParameter& picture, int width) {
@@ -32,6 +29,23 @@ i64 pitch_of(const BoundParameter& picture, int width) {
 }
 
 }  // namespace
+
+u64 bits_of(double value, const GridlensType& type) {
+  if (type.kind != GridlensType::kFloat) return static_cast<u64>(std::llround(value));
+  return type.bytes == sizeof(double) ? std::bit_cast<u64>(value)
+                                      : std::bit_cast<u32>(static_cast<float>(value));
+}
+
+double number_in(u64 bits, const GridlensType& type) {
+  if (type.kind == GridlensType::kFloat) {
+    return type.bytes == sizeof(double) ? std::bit_cast<double>(bits)
+                                        : std::bit_cast<float>(static_cast<u32>(bits));
+  }
+  const int unused = 64 - (8 * type.bytes);
+  return type.kind == GridlensType::kSigned
+             ? static_cast<double>(static_cast<i64>(bits << unused) >> unused)
+             : static_cast<double>(bits);
+}
 
 void BoundParameter::parse(std::string_view text) {
   const std::vector<std::string> parts = split(text, ":");
@@ -100,7 +114,8 @@ const BoundParameter& Binding::output() const {
 }
 
 KernelLaunch Binding::launch(const UserLaunch& on_picture) const {
-  const auto& [in, out, blocks, threads, radius] = on_picture;
+  const auto& [picture, out, blocks, threads, radius] = on_picture;
+  const Size in = array_input_size(grid.array, picture);
   const auto shape = [&](Size size, UserGrid::Depth depth) {
     return Dim3{static_cast<u32>(size.width), static_cast<u32>(size.height),
                 static_cast<u32>(grid.depth == depth ? in_layout().channels() : 1)};
@@ -113,21 +128,27 @@ KernelLaunch Binding::launch(const UserLaunch& on_picture) const {
   made.out_index = static_cast<std::size_t>(&output() - parameters.data());
   made.in = label_of(input(), in);
   made.out = label_of(output(), out);
+  if (grid.array != ArrayTask::kNone) {
+    made.in = array_label(input(), in.area());
+    made.out = array_label(output(), array_output_length(grid.array, picture));
+    made.accumulates = grid.array != ArrayTask::kScan;
+  }
 
   // In the order of Role.
-  const std::array<i64, kRoleNames.size()> by_role{0,
-                                                   0,
-                                                   0,
-                                                   in.width,
-                                                   in.height,
-                                                   in.area(),
-                                                   radius,
-                                                   (2 * radius) + 1,
-                                                   pitch_of(input(), in.width),
-                                                   out.width,
-                                                   out.height,
-                                                   pitch_of(output(), out.width),
-                                                   made.in.bytes / made.in.element_bytes};
+  const std::array<i64, kRoleNames.size()> by_role{
+      0,
+      0,
+      0,
+      in.width,
+      in.height,
+      in.area(),
+      radius,
+      (2 * radius) + 1,
+      grid.array != ArrayTask::kNone ? in.width : pitch_of(input(), in.width),
+      out.width,
+      out.height,
+      pitch_of(output(), out.width),
+      made.in.bytes / made.in.element_bytes};
   for (const BoundParameter& parameter : parameters) {
     const auto role = static_cast<std::size_t>(parameter.role.value_or(Role::kNumber));
     made.values.push_back(

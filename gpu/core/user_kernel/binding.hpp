@@ -32,6 +32,10 @@ inline constexpr std::array kRoleNames{"in",         "out",       "inout",  "wid
                                        "pixels",     "radius",    "window", "pitch", "out_width",
                                        "out_height", "out_pitch", "samples"};
 
+/// A number as a variable of that type holds it, and back.
+u64 bits_of(double value, const GridlensType& type);
+double number_in(u64 bits, const GridlensType& type);
+
 struct BoundParameter {
   /// "in:rgb8", "width" or "3". Throws a UsageError if that does not suit its type.
   void parse(std::string_view text);
@@ -59,6 +63,7 @@ struct KernelLaunch {
   std::vector<u64> values{};  ///< Each parameter's bytes. The pictures' addresses are left open.
   std::size_t in_index = 0, out_index = 0;  ///< The same, for a kernel that works in place.
   ArrayLabel in{}, out{};
+  bool accumulates = false;  ///< Whether `out` begins as zeros, for the kernel to add to.
 
   [[nodiscard]] bool in_place() const { return in_index == out_index; }
   bool operator==(const KernelLaunch&) const = default;

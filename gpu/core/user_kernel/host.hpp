@@ -34,10 +34,12 @@ inline const Diagnostic* find_fault(std::span<const Diagnostic> diagnostics, Fau
 
 struct KernelBuild {
   [[nodiscard]] bool ok() const { return !has_errors(diagnostics); }
-  /// Whether a tile in shared memory, the file or a flag ties the kernel to its block.
+  /// Whether a tile in shared memory, a scan, the file or a flag ties the kernel to its block.
   [[nodiscard]] bool fixes_block() const {
-    return flags.block || flags.covers || flags.grid || all_shared_bytes() > 0;
+    return flags.block || flags.covers || flags.grid || all_shared_bytes() > 0 ||
+           binding.grid.array == ArrayTask::kScan;
   }
+  [[nodiscard]] bool makes_array() const { return binding.grid.array != ArrayTask::kNone; }
   [[nodiscard]] int all_shared_bytes() const { return shared_bytes + binding.grid.shared_bytes; }
 
   std::vector<Diagnostic> diagnostics;
@@ -73,6 +75,7 @@ struct KernelMemory {
 struct UserRun {
   float ms = 0;
   std::vector<Diagnostic> warnings;
+  ArrayResult array{};
 
   /// A GPU finds what is written by comparing two runs, which a race makes meaningless.
   [[nodiscard]] Unwritten unwritten(const Device& device, std::span<const Rgba> written,
@@ -87,6 +90,7 @@ struct RunNotes {
   std::vector<Diagnostic> warnings;
   std::string printed;
   Unwritten unwritten;
+  ArrayResult array{};
 };
 
 /// It lives in a process of its own, which must end after any KernelFault.

@@ -89,6 +89,8 @@ UserGrid grid_of(const DeviceCode& code, const KernelFlags& flags) {
   if (uses_axis('z')) {
     grid.depth = code.uses("blockIdx.z") ? UserGrid::Depth::kBlocks : UserGrid::Depth::kThreads;
   }
+  grid.array = flags.array.value_or(ArrayTask::kNone);
+  if (grid.array != ArrayTask::kNone) grid.depth = UserGrid::Depth::kNone;
   grid.grid = flags.grid;
   grid.covers = flags.covers;
   grid.shared_bytes = flags.shared_bytes.value_or(0);
@@ -116,9 +118,10 @@ class Inference {
   }
 
   Binding finish(const Probe& probe) {
-    binding_.lab_signature = has_lab_signature();
+    binding_.lab_signature = !makes_array() && has_lab_signature();
     guess_pictures();
     guess_numbers();
+    if (makes_array()) return binding_;
     if (probe && !binding_.lab_signature) {
       // With the sides the wrong way round, the kernel has left much of its output alone.
       if (learn_from(run(probe))) learn_from(run(probe));
@@ -136,6 +139,8 @@ class Inference {
   }
 
  private:
+  [[nodiscard]] bool makes_array() const { return binding_.grid.array != ArrayTask::kNone; }
+
   [[noreturn]] void fail(const std::string& text) const {
     throw KernelFault(Fault::kCompile, text, code_->line);
   }
@@ -183,7 +188,8 @@ class Inference {
     const auto outwardness = [&](const BoundParameter* p) {
       if (p->role) return p->role == Role::kIn ? -3 : 3;
       if (p->type.constant) return -2;
-      return !binding_.lab_signature && is_named(*p, ".*(out|dst|dest|result).*") ? 1 : 0;
+      return !binding_.lab_signature && is_named(*p, ".*(out|dst|dest|result|hist|bins|sum).*") ? 1
+                                                                                                : 0;
     };
     if (outwardness(pictures_.back()) < outwardness(pictures_.front())) {
       std::ranges::reverse(pictures_);
@@ -196,7 +202,22 @@ class Inference {
       fail(fmt::format("{} needs one pointer that is in, and one that is out and not const",
                        code_->entry));
     }
-    for (BoundParameter* const picture : pictures_) guess_layout(*picture);
+    for (BoundParameter* const picture : pictures_) {
+      makes_array() ? require_numbers(*picture) : guess_layout(*picture);
+    }
+  }
+
+  void require_numbers(const BoundParameter& array) const {
+    const bool scans = binding_.grid.array == ArrayTask::kScan;
+    if (array.type.kind == GridlensType::kStruct || array.type.bytes > 8) {
+      fail(fmt::format("{} must point to numbers, as an unsigned* or a float* does", array.name));
+    }
+    if (array.role == Role::kInOut && !scans) {
+      fail(
+          fmt::format("{} needs two pointers: the greys, and where its result goes", code_->entry));
+    }
+    if (array.type.bytes < 4 && scans)
+      fail(fmt::format("{} must point to numbers of 32 bits or more", array.name));
   }
 
   void guess_layout(BoundParameter& picture) {
@@ -220,7 +241,10 @@ class Inference {
         is_named(parameter, "size")) {
       role.reset();
     }
-    if (counts_channels(parameter)) {
+    if (binding_.grid.array == ArrayTask::kHistogram && is_named(parameter, ".*(bin|bucket).*")) {
+      parameter.role = Role::kNumber;
+      parameter.number = kGreyBins;
+    } else if (counts_channels(parameter)) {
       parameter.role = Role::kNumber;
     } else if (role && !binding_.has(*role)) {
       parameter.role = role;
@@ -259,7 +283,7 @@ class Inference {
   void count_channels() {
     for (BoundParameter* const parameter : those(counts_channels)) {
       if (parameter->role == Role::kNumber && !as_given(*parameter).role) {
-        parameter->number = binding_.in_layout().channels();
+        parameter->number = makes_array() ? 1 : binding_.in_layout().channels();
       }
     }
   }

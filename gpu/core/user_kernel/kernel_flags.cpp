@@ -51,6 +51,12 @@ constexpr std::array kFlags{
                  flags.shared_bytes = parse_integer(text, 0, 1 << 24);
                },
                clear<&KernelFlags::shared_bytes>},
+    KernelFlag{"array", "TASK",
+               "What it computes, if that is no picture: histogram, reduce or scan",
+               [](KernelFlags& flags, const std::string& text) {
+                 flags.array = static_cast<ArrayTask>(parse_choice(text, kArrayTaskNames));
+               },
+               clear<&KernelFlags::array>},
     KernelFlag{"block", "XxY", "",
                [](KernelFlags& flags, const std::string& text) {
                  flags.block = parse_shape(text, {kMaxBlockThreads, kMaxBlockThreads});
@@ -71,10 +77,10 @@ void take_line(KernelFlags& flags, std::string rest) {
     }
   }
   if (trimmed(rest).empty()) return;
-  throw UsageError(
-      fmt::format("a gridlens: line takes --block, --covers, --grid, --shared, --entry and --bind, "
-                  "and not '{}'",
-                  trimmed(rest)));
+  throw UsageError(fmt::format(
+      "a gridlens: line takes --block, --covers, --grid, --shared, --array, --entry and --bind, "
+      "and not '{}'",
+      trimmed(rest)));
 }
 
 }  // namespace
@@ -107,7 +113,8 @@ KernelFlags KernelFlags::over(const KernelFlags& others) const {
           covers ? covers : others.covers,
           shared_bytes ? shared_bytes : others.shared_bytes,
           block ? block : others.block,
-          unguarded};
+          unguarded,
+          array ? array : others.array};
 }
 
 std::vector<std::string> KernelFlags::words() const {
@@ -124,6 +131,8 @@ std::vector<std::string> KernelFlags::words() const {
   add_size("--grid", grid);
   add_size("--covers", covers);
   if (shared_bytes) add("--shared", std::to_string(*shared_bytes));
+  if (array && array != ArrayTask::kNone)
+    add("--array", kArrayTaskNames.at(static_cast<std::size_t>(*array)));
   return all;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/core/pixels/view.hpp"
+#include "gpu/core/user_kernel/array_task.hpp"
 
 namespace gridlens {
 
@@ -28,6 +28,7 @@ struct KernelFlags {
   std::optional<Size> block{};
   /// Lets a GPU run what neither bounds checks nor the simulator have seen. No file can set it.
   bool unguarded = false;
+  std::optional<ArrayTask> array{};
   bool operator==(const KernelFlags&) const = default;
 };
 

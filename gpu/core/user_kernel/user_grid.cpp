@@ -3,6 +3,7 @@
 namespace gridlens {
 
 std::string UserGrid::remark() const {
+  if (array == ArrayTask::kScan) return ", in one block";
   std::string words;
   if (linear) {
     words = threads_per_pixel > 1 ? ", on a grid of one row with a thread for each sample"
@@ -18,6 +19,9 @@ std::string UserGrid::remark() const {
 
 Launch user_launch(const UserGrid& grid, Size picture, Size block) {
   const auto in_a_row = [](i64 count) { return Size{static_cast<int>(count), 1}; };
+  if (grid.array == ArrayTask::kScan) {
+    return covering(picture, picture, in_a_row(block.area()), grid.shared_bytes);
+  }
   const Size tile = grid.covers.value_or(block);
   Launch launch = grid.linear
                       ? covering(in_a_row(picture.area() * grid.threads_per_pixel),

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "gpu/core/launch.hpp"
+#include "gpu/core/user_kernel/array_task.hpp"
 
 namespace gridlens {
 
@@ -21,6 +22,7 @@ struct UserGrid {
   std::optional<Size> grid;
   std::optional<Size> covers;
   int shared_bytes = 0;  ///< Dynamic.
+  ArrayTask array = ArrayTask::kNone;
 };
 
 Launch user_launch(const UserGrid& grid, Size picture, Size block);

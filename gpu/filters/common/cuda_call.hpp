@@ -4,6 +4,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "gpu/filters/common/host_copy.hpp"
 #include "gpu/filters/list.hpp"
 
 namespace gridlens {
@@ -27,6 +28,8 @@ class CudaCall {
     for (std::size_t i = 0; i < all.size(); ++i) all[i] = bytes_.data() + offsets_[i];
     return all;
   }
+
+  HostCopy copy;
 
  private:
   static constexpr std::size_t kMostArguments = 16;

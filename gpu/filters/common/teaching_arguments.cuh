@@ -1,7 +1,8 @@
 // A pass as the arguments of a teaching kernel, for each filter's
 // launch_NAME.
 struct TeachingArguments {
-  TeachingArguments(const Pass& pass, const PassMemory& memory)
+  TeachingArguments(const Pass& pass, const PassMemory& memory,
+                    HostCopy& first)
       : in(static_cast<const uchar4*>(memory.in)),
         out(static_cast<uchar4*>(memory.out)),
         width(pass.in.width),
@@ -10,7 +11,8 @@ struct TeachingArguments {
         out_pitch(round_up(pass.out.width, kRowAlignment)),
         border(static_cast<BorderRule>(pass.border)),
         rounding(static_cast<RoundingMode>(pass.rounding)),
-        by_column(pass.launch.mapping == Mapping::kColumn) {}
+        by_column(pass.launch.mapping == Mapping::kColumn),
+        copy(&first) {}
 
   const uchar4* in;
   uchar4* out;
@@ -18,6 +20,7 @@ struct TeachingArguments {
   BorderRule border;
   RoundingMode rounding;
   bool by_column;
+  HostCopy* copy;  // For launch_NAME to fill in.
 };
 static_assert(KEEP == static_cast<int>(Border::kKeep) &&
               DOWN == static_cast<int>(Rounding::kDown));

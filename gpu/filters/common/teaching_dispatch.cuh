@@ -4,11 +4,13 @@
 // list: it has every teaching.cuh, for a scope named Kernels.
 
 template <class Launcher>
-void dispatch(const Pass& pass, const Launcher& launcher) {
-  const TeachingArguments usual(pass, launcher.memory);
+HostCopy dispatch(const Pass& pass, const Launcher& launcher) {
+  HostCopy copy;
+  const TeachingArguments usual(pass, launcher.memory, copy);
 #define GRIDLENS_FILTER(name)                  \
   if (pass.filter == &filters::name::filter()) \
     Kernels::launch_##name(pass, usual, launcher);
 #include "taught_filters.inc"
 #undef GRIDLENS_FILTER
+  return copy;
 }

@@ -5,6 +5,9 @@
 enum BorderRule { SHRINK, CLAMP, ZERO, REPEAT, MIRROR, KEEP };
 enum RoundingMode { NEAREST, TOWARD_ZERO, UP, DOWN };
 
+// A convolution's matrix, row by row, which the host copies here.
+__constant__ float constant_weights[15 * 15];
+
 __device__ inline void swap(int& x, int& y) noexcept {
   const int old_x = x;
   x = y;

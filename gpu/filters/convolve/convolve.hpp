@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <vector>
 #include "gpu/core/pass.hpp"
 
 namespace gridlens::filters::convolve {
@@ -11,6 +12,9 @@ namespace gridlens::filters::convolve {
 constexpr int kMaxRadius = 7;
 constexpr int kMaxSide = (2 * kMaxRadius) + 1;
 constexpr double kMaxWeight = 1e6;
+
+constexpr Kernel kConstant{2};
+constexpr Kernel kTiled{3};
 
 /// Numbers about a centre, with zeros around them.
 template <class Number>
@@ -30,6 +34,8 @@ struct Matrix {
   [[nodiscard]] int radius() const { return std::max(size.width, size.height) / 2; }
   /// The numbers over the divisor.
   [[nodiscard]] Square<float> weights() const;
+  /// The weights within the radius, row by row.
+  [[nodiscard]] std::vector<float> square_rows(bool transposed) const;
 
   Size size{1, 1};  ///< Both are odd.
   Square<double> numbers;

@@ -21,10 +21,28 @@ void reference(const Step& step, Reference& r) {
   });
 }
 
+void teach(Pass& pass, int radius, Size block) {
+  pass.reach = {radius, radius};
+  pass.source = {"convolve_constant", "gpu/filters/convolve/teaching.cuh"};
+  if (pass.kernel == Kernel::kNaive) {
+    pass.source.function = "convolve_naive";
+    pass.sums_bytes = sizeof(Square<float>);
+  } else if (pass.kernel == kTiled) {
+    pass.source.function = "convolve_tiled";
+    pass.tile_bytes = (block.width + (2 * radius)) * (block.height + (2 * radius)) *
+                      static_cast<int>(sizeof(Rgba));
+  }
+}
+
 void add_passes(const Step& step, Pass pass, Planner& planner) {
   const int radius = step.as<Values>().matrix->radius();
   pass.arguments = step.values;
   pass.border = with_every_pixel(pass.border);
+  if (pass.teaching()) {
+    teach(pass, radius, planner.block());
+    planner.add(pass);
+    return;
+  }
   pass.source = {"convolve_3x3", "gpu/filters/convolve/tuned.cu"};
   pass.launch = quad_stencil_launch(pass.in);
   if (is_float(pass.in_format)) {
@@ -71,10 +89,17 @@ const Filter& filter() {
                          "1; 0; 0; 2; -1; 0; 0.1 / 3", "1 2 3 4 5 6 7 8 9 -1 -2 -3 0 0 1 / 50"}}},
       .uses_border = true,
       .keeps_alpha = true,
+      .ladder = {{"naive", "the weights in global memory"},
+                 {"constant", "the weights in constant memory"},
+                 {"tiled", "those, and the pixels in shared memory"}},
       .benchmarks = {dense_flags(3), dense_flags(7), dense_flags(15),
                      "--convolve emboss --precision f32"},
       .traits =
-          [](const Step&) { return Traits{.accuracy = Accuracy::kNear, .reach = kMaxRadius}; },
+          [](const Step& step) {
+            return Traits{.accuracy = Accuracy::kNear,
+                          .reach = kMaxRadius,
+                          .user_radius = step.as<Values>().matrix->radius()};
+          },
       .reference = reference,
       .add_passes = add_passes,
   };

@@ -74,6 +74,15 @@ Matrix parse_numbers(std::string_view text) {
 
 }  // namespace
 
+std::vector<float> Matrix::square_rows(bool transposed) const {
+  const Square<float> all = weights();
+  std::vector<float> rows;
+  for (int j = -radius(); j <= radius(); ++j) {
+    for (int i = -radius(); i <= radius(); ++i) rows.push_back(transposed ? all(j, i) : all(i, j));
+  }
+  return rows;
+}
+
 Square<float> Matrix::weights() const {
   Square<float> square;
   std::ranges::transform(numbers.numbers, square.numbers.begin(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/core/pass.hpp"
 #include "gpu/core/pixels/colour.hpp"
 
 namespace gridlens::filters::equalise {
@@ -9,6 +10,15 @@ struct Values {
 };
 
 constexpr int kBins = 256;
+
+// Rungs of the histogram, and then of its running total.
+constexpr Kernel kPrivate{2};
+constexpr Kernel kCoarsened{3};
+constexpr Kernel kKoggeStone{4};
+constexpr Kernel kBrentKung{5};
+
+/// The arguments of a pass with a teaching kernel. Each part but the last leaves kBins words.
+enum class Part : u8 { kHistogram, kScan, kTable, kLookUp };
 
 // The weights of the grey that is counted: bt601's.
 constexpr float kRed = 0.299F;

@@ -29,8 +29,8 @@ std::string print(const Step& step) {
 Traits traits(const Step& step) {
   const auto& values = step.as<Values>();
   return {.idle = values == Values{},
+          .tuned_only = !values.automatic,
           .measures = values.automatic,
-
           .accuracy = Accuracy::kNear};
 }
 
@@ -57,7 +57,31 @@ Fusion fusion(const Step& step, const PlanContext& /*context*/) {
                          static_cast<float>(low), static_cast<float>(high)}};
 }
 
+void add_teaching_passes(Pass pass, Planner& planner) {
+  constexpr std::array kFunctions{"range_naive", "range_convergent", "range_shared",
+                                  "range_shuffle"};
+  constexpr int kRangeBytes = 4;
+  pass.source = {"levels_naive", "gpu/filters/levels/teaching.cuh"};
+  Pass range = preparation_for(pass, "range");
+  range.featured = true;
+  range.source.function = kFunctions.at(static_cast<std::size_t>(pass.kernel) - 1);
+  const auto threads = static_cast<int>(planner.block().area());
+  if (pass.kernel == kShared) range.tile_bytes = threads * kRangeBytes;
+  if (pass.kernel == kShuffle) range.tile_bytes = ceil_div(threads, kWarpSize) * kRangeBytes;
+  const i64 scratch = pass.kernel < kShared ? planner.teaching_launch(range).threads() : 0;
+  range.sums_bytes = static_cast<std::size_t>((kScratchStart + scratch) * kRangeBytes);
+  planner.add(range);
+
+  pass.kernel = Kernel::kNaive;
+  pass.measures = true;
+  planner.add(pass);
+}
+
 void add_passes(const Step& step, Pass pass, Planner& planner) {
+  if (pass.teaching()) {
+    add_teaching_passes(pass, planner);
+    return;
+  }
   if (step.as<Values>().automatic) {
     Pass range = preparation_for(pass, "range");
     range.measures = true;
@@ -84,6 +108,10 @@ const Filter& filter() {
                    .print = print,
                    .examples = {"auto", "auto", "16,235", "0,100", "40.5,255", "120,140"}}},
       .wants_histogram = true,
+      .ladder = {{"naive", "for auto, a tree of interleaved threads in global memory"},
+                 {"convergent", "a tree of neighbours"},
+                 {"shared", "that in shared memory"},
+                 {"shuffle", "a tree in each warp's registers"}},
       .pass_names = {"range"},
       .benchmarks = {"--levels 10,240", "--levels auto", "--levels auto --precision f32"},
       .traits = traits,

@@ -151,9 +151,10 @@ TEST_F(Scenes, AFolderIsADeckInTheOrderOfItsNames) {
 
 TEST(Lessons, EachHasItsWordsAndThoseOnLaunchesATeachingKernel) {
   const std::vector<Scene> lessons = builtin_lessons();
-  EXPECT_EQ(lessons.size(), 19);
+  EXPECT_EQ(lessons.size(), 29);
   for (const Scene& lesson : lessons) {
-    const auto& [title, caption, question, answer] = lesson.words;
+    const auto& [title, caption, question, answer, topic, reading] = lesson.words;
+    EXPECT_NE(topic, "") << title;
     EXPECT_FALSE(title.empty() || caption.empty() || question.empty() || answer.empty()) << title;
     if (&lesson - lessons.data() >= 11) continue;
     EXPECT_TRUE(lesson.settings.teaches()) << title;

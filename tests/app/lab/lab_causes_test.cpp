@@ -25,14 +25,25 @@ INSTANTIATE_TEST_SUITE_P(, LabCauses, testing::Values("sim", "cuda"),
                          [](const auto& named) { return named.param; });
 
 TEST_P(LabCauses, EachExerciseTakesItsAnswerAndNotItsStarter) {
-  const std::array answers{remove_red(), grey(), blur(), transpose(), tiled_transpose(), pool()};
+  const std::array answers{remove_red(),
+                           grey(),
+                           blur(),
+                           transpose(),
+                           tiled_transpose(),
+                           pool(),
+                           through_a_tile(blur()),
+                           convolve(),
+                           through_a_tile(convolve()),
+                           histogram(),
+                           reduce(),
+                           scan()};
   ASSERT_EQ(answers.size(), exercises().size());
   for (std::size_t i = 0; i < answers.size(); ++i) {
     const Words flags{"--exercise", exercises()[i].name};
     const Json right = check(answers[i], flags);
     EXPECT_EQ(right["status"], 0) << right;
     EXPECT_EQ(right["backend"], backend);
-    EXPECT_EQ(right["trials"].size(), exercises()[i].needs_shared_memory ? 7 : 10);
+    EXPECT_EQ(right["trials"].size(), exercises()[i].technique == Technique::kAny ? 10 : 7);
     EXPECT_EQ(right["warnings"], Json::array());
     const Json begun = check(gridlens({"starter", exercises()[i].name}).out, flags);
     EXPECT_EQ(begun["status"], 3) << begun;
@@ -256,7 +267,7 @@ TEST_P(LabCauses, AwkwardSizesShowWhatASquareHides) {
               HasSubstr("right on this picture, but at 103 × 43"));
   expect_cause(changed(blur(), "  int n = 0;", "  int n = 0;\n  radius = 5;"),
                square + Words{"blur"}, "wrong_radius", "at 103 × 43, radius 2");
-  expect_cause(transpose(), square + Words{"tiled-transpose"}, "unknown", "__shared__");
+  expect_cause(transpose(), square + Words{"tiled-transpose"}, "technique", "__shared__");
 }
 
 }  // namespace

@@ -212,9 +212,22 @@ TEST_F(Classroom, PinnedSettingsStandBesideTheCurrentOnes) {
   viewer.wait_until("contenders", Words{"--transpose --block 8x8", "--transpose --block 32x8"});
 }
 
+TEST_F(Classroom, ABlockIsSteppedFromBarrierToBarrier) {
+  const Viewer viewer(folder, on_cpu({"--levels", "auto", "--block", "8x8", "--kernel", "shared",
+                                      "--tab", "barriers"}));
+  viewer.wait_until("active", {64, 32, 16, 8, 4, 2, 1});
+  viewer.click("→");
+  viewer.wait_until("stage", 2);
+  viewer.click("32×8");
+  viewer.wait_until("active", {256, 128, 64, 32, 16, 8, 4, 2, 1});
+  viewer.click("roofline");
+  viewer.wait_until("operations", 0);
+}
+
 TEST_F(Classroom, LessonsStepByKeyAndGiveTheWindowBack) {
   const Viewer viewer(folder, on_cpu({"--pool", "2"}));
   viewer.click("Lessons");
+  viewer.click("Grids and warps");
   viewer.click("Pixels to threads");
   EXPECT_EQ(viewer.wait_until("size", {40, 24})["revealed"], false);
   viewer.xdotool({"key", "Down"});

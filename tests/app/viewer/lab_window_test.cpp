@@ -45,6 +45,19 @@ class LabWindow : public ViewingOn {
 INSTANTIATE_TEST_SUITE_P(, LabWindow, testing::Values("cpu", "cuda"),
                          [](const auto& named) { return named.param; });
 
+TEST_P(LabWindow, AnArrayIsCheckedAndItsKernelStepped) {
+  const Viewer viewer(
+      folder,
+      with_source(changed(histogram(), "own[t]);", "own[t] > 0);"), {"--exercise", "histogram"}),
+      data());
+  lab_until(viewer, "verdict", "incomplete");
+  std::ignore = save(viewer, histogram());
+  EXPECT_EQ(lab_until(viewer, "trials", 7)["verdict"], "right");
+  viewer.click("inspect");
+  viewer.click("barriers");
+  viewer.wait_until("active", {256, 256, 256});
+}
+
 TEST_P(LabWindow, AnExerciseIsTypedRunCheckedAndKept) {
   const std::string file = folder / "data/gridlens/lab/remove-red.cu";
   {

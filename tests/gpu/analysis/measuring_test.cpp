@@ -65,8 +65,10 @@ class OnCuda : public testing::Test {
 TEST_F(OnCuda, OccupancyAgreesWithTheRuntimeForTeachingKernels) {
   std::vector<Size> blocks = sweep_blocks();
   blocks.insert(blocks.end(), {{3, 5}, {33, 1}, {24, 24}, {31, 31}});
-  for (const char* const words : {"channels=r grey=mean blur=2 pool=2 transpose kernel=naive",
-                                  "blur=9 kernel=separable", "blur=5 transpose kernel=tiled"}) {
+  for (const char* const words :
+       {"channels=r grey=mean blur=2 pool=2 transpose kernel=naive", "blur=9 kernel=separable",
+        "blur=5 convolve=emboss transpose kernel=tiled",
+        "levels=auto equalise kernel=shared,equalise=brent-kung"}) {
     Settings settings = settings_of(words);
     for (const Size block : blocks) {
       for (const int cap : {0, 1, 3, 7}) {

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 
 std::vector<Access> accesses_of(const Pass& pass, const WarpId& warp) {
   std::vector<Access> accesses;
-  trace_warp(pass, warp, [&](const Access& access) { accesses.push_back(access); });
+  trace_warp({pass}, warp, [&](const Access& access) { accesses.push_back(access); });
   return accesses;
 }
 
@@ -88,7 +88,7 @@ TEST(Trace, AgreesWithTheProfiler) {
       {"blur=2 kernel=tiled", {1573, 10277, 975, 3750, 46875, 1690}},
       {"pool=3 kernel=naive", {1125, 11250, 125, 450, 0, 0}}};
   for (const auto& [words, counters] : counted) {
-    const Traffic traffic = trace_launch(pass_of(words, {200, 150}));
+    const Traffic traffic = trace_launch({pass_of(words, {200, 150})});
     const SiteTraffic reads = traffic.total(Space::kGlobal, Direction::kRead);
     const SiteTraffic writes = traffic.total(Space::kGlobal, Direction::kWrite);
     EXPECT_EQ((std::vector{reads.requests, reads.cost, writes.requests, writes.cost,
@@ -100,11 +100,11 @@ TEST(Trace, AgreesWithTheProfiler) {
 }
 
 TEST(Trace, ASmallLaunchIsCountedAndALargeOneSampled) {
-  const Traffic small = trace_launch(pass_of("transpose block=32x8", {256, 128}));
+  const Traffic small = trace_launch({pass_of("transpose block=32x8", {256, 128})});
   EXPECT_FALSE(small.sampled);
   EXPECT_EQ(small.total(Space::kGlobal, Direction::kWrite).cost, 256 * 128);
 
-  const Traffic large = trace_launch(pass_of("transpose block=32x8", {7680, 4320}));
+  const Traffic large = trace_launch({pass_of("transpose block=32x8", {7680, 4320})});
   EXPECT_TRUE(large.sampled);
   EXPECT_EQ(large.total(Space::kGlobal, Direction::kRead).cost, 7680 * 4320 / 8);
 }

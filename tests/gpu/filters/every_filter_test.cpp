@@ -40,6 +40,29 @@ TEST_P(FloatKernels, EveryFilterKeepsItsAccuracyWithEachOfItsKernels) {
   }
 }
 
+TEST_P(FloatKernels, EveryRungTakesAnyBlockAndMapping) {
+  RandomSteps random(8);
+  for (const Filter* const filter : all_filters()) {
+    for (u32 seed = 0; seed < 8 * filter->ladder.size() && !HasFailure(); ++seed) {
+      load(seed % 7 == 6 ? flat_image({9, 40}, {70, 70, 70, 255})
+                         : random_image({pick(1, 90), pick(1, 70)}, chance(2), seed));
+      Settings settings;
+      do {
+        settings = alone(random.step(*filter), random);
+      } while (!settings.teachable());
+      settings.kernel(*filter) = static_cast<Kernel>(1 + (seed % filter->ladder.size()));
+      settings.block = {pick(1, 40), pick(1, 25)};
+      settings.mapping = static_cast<Mapping>(pick(0, 1));
+      if (settings.steps.get(*filter).traits().accuracy == Accuracy::kNear) {
+        expect_near_codes(settings);
+      } else {
+        EXPECT_TRUE(same_pixels(produce(settings).image, exact_result(*source, settings)))
+            << context(settings);
+      }
+    }
+  }
+}
+
 TEST_P(FloatKernels, EveryFilterInFloatsIsWithinAThousandthOfWhite) {
   RandomSteps random(3);
   for (const Filter* const filter : all_filters()) {

@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "assets/embedded.hpp"
+#include "gpu/core/support/owned.hpp"
 #include "gpu/core/support/parse.hpp"
 #include "gpu/core/support/temporary.hpp"
 #include "gpu/core/user_kernel/source.hpp"
@@ -43,7 +44,7 @@ constexpr std::array kEmptyHeaders{"cuda.h",
 
 /// What is undefined in C++ and harmless on a GPU stays harmless.
 constexpr const char* kForAll =
-    "-O1 -g1 -pipe -fPIC -fno-plt -fvisibility=hidden -fwrapv -fno-strict-aliasing "
+    "-O1 -g1 -pipe -fPIC -fvisibility=hidden -fwrapv -fno-strict-aliasing "
     "-fno-finite-loops "
     "-fno-stack-protector -fstack-clash-protection -fno-math-errno -fsigned-char "
     "-fno-builtin-printf "
@@ -75,16 +76,23 @@ Words prefixed(const char* flag, Words values) {
   return values;
 }
 
+std::vector<char*> pointers_to(Words& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
 std::string contents_of(const fs::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();
   return text.str();
 }
 
-/// As nvcc does, where the processor can.
-Words for_fused_multiply_adds() {
+/// Multiply-adds are fused as by nvcc, where the processor can. Calls of the simulator go past the
+/// linkage table only where a disassembly then still names them.
+Words for_this_processor() {
 #ifdef __x86_64__
-  return __builtin_cpu_supports("fma") ? Words{"-mfma"} : Words{};
+  return __builtin_cpu_supports("fma") ? Words{"-fno-plt", "-mfma"} : Words{"-fno-plt"};
 #else
   return {};
 #endif
@@ -106,6 +114,7 @@ class Workshop {
 
   [[nodiscard]] const fs::path& folder() const { return made_.path(); }
   [[nodiscard]] fs::path headers() const { return folder() / kHeadersFolder; }
+  [[nodiscard]] fs::path library() const { return folder() / "module.so"; }
 
   void put(const fs::path& path, std::string_view text) const {
     fs::create_directories(path.parent_path());
@@ -120,8 +129,6 @@ class Workshop {
     Words words = words_in(chosen != nullptr ? chosen : "");
     if (words.empty()) words = {"c++"};
     words = words + arguments;
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
     // The compiler's own temporary files go with the folder, and its messages are read.
     const std::unique_ptr<char*, decltype(&g_strfreev)> variables(
         g_environ_setenv(g_environ_setenv(g_get_environ(), "TMPDIR", folder().c_str(), TRUE),
@@ -129,7 +136,7 @@ class Workshop {
         g_strfreev);
     char* log = nullptr;
     int status = 0;
-    if (g_spawn_sync(nullptr, pointers.data(), variables.get(),
+    if (g_spawn_sync(nullptr, pointers_to(words).data(), variables.get(),
                      static_cast<GSpawnFlags>(G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL),
                      nullptr, nullptr, nullptr, &log, &status, nullptr) == 0) {
       throw Error(
@@ -141,6 +148,16 @@ class Workshop {
     g_free(log);
     diagnostics.insert(diagnostics.end(), found.begin(), found.end());
     return status == 0;
+  }
+
+  [[nodiscard]] std::string disassembly() const {
+    Words words{"objdump", "-d", "--no-show-raw-insn", library()};
+    char* listing = nullptr;
+    g_spawn_sync(nullptr, pointers_to(words).data(), nullptr,
+                 static_cast<GSpawnFlags>(G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL),
+                 nullptr, nullptr, &listing, nullptr, nullptr, nullptr);
+    const Owned<char, g_free> owner(listing);
+    return listing != nullptr ? listing : "";
   }
 
  private:
@@ -177,7 +194,7 @@ struct Unit {
     const std::string text = with_plain_spaces(contents_of(preprocessed));
     shop.put(preprocessed, translate(text, variables));
     const bool clang = text.find("gridlens_compiled_by_clang") != std::string::npos;
-    shop.compile(common + for_compiler + words_in(kForCuda) + for_fused_multiply_adds() +
+    shop.compile(common + for_compiler + words_in(kForCuda) + for_this_processor() +
                      words_in(clang ? GRIDLENS_WATCHING_Clang : GRIDLENS_WATCHING_GNU) +
                      Words{preprocessed},
                  diagnostics);
@@ -199,7 +216,7 @@ Compiled build(const Workshop& shop, const Words& files, const Words& for_prepro
                     [&](std::size_t i) { units[i].compile(shop, for_preprocessor, for_compiler); });
 
   Compiled compiled;
-  const std::string library = shop.folder() / "module.so";
+  const std::string library = shop.library();
   Words words = words_in(kForLinker) + Words{"-o", library};
   for (Unit& unit : units) {
     compiled.diagnostics.insert(compiled.diagnostics.end(), unit.diagnostics.begin(),
@@ -265,7 +282,11 @@ Compiled compile_kernel(const DeviceCode& code) {
           fmt::format("extern \"C\" void {}(void** values) {{ gridlens_call(&{}, values); }}\n",
                       kPrepareSymbol, code.entry));
   Compiled compiled = build(shop, {source}, {}, Words{"-std=gnu++20"} + words_in(kForKernel), {});
-  if (compiled.library.empty()) name_what_is_lacking(compiled, code.text, {});
+  if (compiled.library.empty()) {
+    name_what_is_lacking(compiled, code.text, {});
+  } else {
+    compiled.listing = shop.disassembly();
+  }
   return compiled;
 }
 

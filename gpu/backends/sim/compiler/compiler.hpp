@@ -20,6 +20,7 @@ struct Compiled {
 
   std::vector<Diagnostic> diagnostics;
   std::string library;  ///< Its bytes; empty if there are errors.
+  std::string listing;  ///< A kernel's disassembly, where objdump is installed.
   DeviceVariables variables;
 };
 

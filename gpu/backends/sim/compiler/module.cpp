@@ -12,6 +12,7 @@
 #include <boost/core/demangle.hpp>
 #include <span>
 
+#include "gpu/backends/sim/compiler/operations.hpp"
 #include "gpu/core/user_kernel/source.hpp"
 
 namespace gridlens::sim {
@@ -48,7 +49,10 @@ void find_inlined_calls(Dwarf_Die& scope, Dwarf_Addr address, std::vector<Dwarf_
 
 }  // namespace
 
-Module::Module(std::string_view library) : file_(memfd_create("gridlens-module", MFD_CLOEXEC)) {
+Module::Module(std::string_view library, std::string_view listing)
+    : file_(memfd_create("gridlens-module", MFD_CLOEXEC)),
+      counts_operations_(!listing.empty()),
+      operations_(operations_by_block(listing)) {
   if (std::cmp_not_equal(write(file_, library.data(), library.size()), library.size())) {
     throw std::bad_alloc();
   }
@@ -119,6 +123,11 @@ std::size_t Module::shared_bytes() const {
   std::size_t sum = 0;
   for (const Symbol& variable : shared_) sum += variable.extent.bytes;
   return sum;
+}
+
+int Module::operations_at(const void* code) const {
+  const auto found = operations_.find(Extent::of(code, 0).first - base_);
+  return found != operations_.end() ? found->second : 0;
 }
 
 bool Module::is_constant(std::uintptr_t address) const {

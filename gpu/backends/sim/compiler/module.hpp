@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "gpu/backends/sim/engine/pages.hpp"
@@ -20,7 +21,8 @@ struct Symbol {
 class Module {
  public:
   /// Loads a shared library that has line numbers. Throws an Error if it lacks a symbol.
-  explicit Module(std::string_view library);
+  /// With its disassembly, its operations can be counted.
+  explicit Module(std::string_view library, std::string_view listing = {});
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
   ~Module();
@@ -41,6 +43,11 @@ class Module {
   /// Whether it is in the module's strings and constant tables.
   [[nodiscard]] bool is_constant(std::uintptr_t address) const;
 
+  [[nodiscard]] bool counts_operations() const { return counts_operations_; }
+  /// The floating-point ones of the basic block whose call of the simulator returns to this
+  /// address.
+  [[nodiscard]] int operations_at(const void* code) const;
+
   /// The user's file and line of the call that returns to this address; empty and 0 if it has none.
   [[nodiscard]] std::pair<std::string, int> place_of(const void* code) const;
   /// The same in one file, through any functions that were inlined there.
@@ -58,6 +65,8 @@ class Module {
   mutable std::mutex dwarf_mutex_;
   std::vector<Symbol> all_, globals_, statics_, shared_;
   std::vector<Extent> constant_;
+  bool counts_operations_;
+  std::unordered_map<std::uintptr_t, int> operations_;
 };
 
 }  // namespace gridlens::sim

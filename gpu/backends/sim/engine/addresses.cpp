@@ -14,6 +14,18 @@ constexpr std::size_t kNear = 64 << 10;
 
 const char* verb_of(Use use) { return use == Use::kRead ? "reads" : "writes"; }
 
+Direction direction_of(Use use) {
+  if (use == Use::kRead) return Direction::kRead;
+  return use == Use::kWrite ? Direction::kWrite : Direction::kAtomic;
+}
+
+StageRecorder::Memory memory_of(const Array& array) {
+  const bool shared = array.kind == Array::Kind::kShared;
+  const bool dynamic = array.data() == dynamic_shared_memory().data();
+  return {dynamic ? std::string_view() : array.label.name, shared ? Space::kShared : Space::kGlobal,
+          array.bytes(), array.read_only};
+}
+
 bool is_near(Extent extent, std::uintptr_t address) {
   return extent.bytes > 0 &&
          Extent{extent.first - kNear, extent.bytes + (2 * kNear)}.holds(address, 1);
@@ -116,7 +128,11 @@ void Core::examine(const Array& array, std::uintptr_t address, std::size_t bytes
   if (is_volatile) converge(caller);
   if (tracing_ && array.kind != Array::Kind::kConstant) {
     log_.touch(number() % kWarpSize, position_of(caller), array, offset, static_cast<int>(bytes),
-               use == Use::kRead ? Direction::kRead : Direction::kWrite);
+               direction_of(use));
+  }
+  if (recorder_ != nullptr && array.kind != Array::Kind::kConstant) {
+    recorder_->touch(static_cast<int>(number()), memory_of(array), offset, static_cast<int>(bytes),
+                     direction_of(use));
   }
   if (array.shadow == nullptr) return;
   const auto at = static_cast<std::size_t>(offset);
@@ -137,8 +153,7 @@ void Core::touch_range(std::uintptr_t address, std::size_t bytes, Use use, Calle
     const int piece = bytes > 4 && (bytes | address) % 4 == 0 ? 4 : 1;
     for (i64 done = 0; std::cmp_less(done, bytes); done += piece) {
       log_.touch(number() % kWarpSize, position_of(caller), *array,
-                 array->offset_of(address) + done, piece,
-                 use == Use::kRead ? Direction::kRead : Direction::kWrite);
+                 array->offset_of(address) + done, piece, direction_of(use));
     }
   }
   const bool was_tracing = std::exchange(tracing_, false);

@@ -38,10 +38,12 @@ bool is_index_variable(std::uintptr_t address) {
 Core::Core(Grid& grid)
     : grid_(&grid),
       simulation_(grid.simulation),
+      recorder_(simulation_->recorder),
       lanes_(static_cast<std::size_t>(simulation_->block.count())),
       watch_(*simulation_, grid.first_block, grid.fenced) {
   for (i64 number = 0; Lane& lane : lanes_) lane.index = to_uint3(simulation_->block.at(number++));
   arrays_by_code_.fill(&none_);
+  if (sees_accesses() && simulation_->module->counts_operations()) report_.traffic.operations = 0;
 }
 
 Core::~Core() {
@@ -210,6 +212,7 @@ bool Core::release_block() {
     return lane.state == State::kAtBlockBarrier ? lane.line : -1;
   };
   const Lane& last = *std::ranges::max_element(lanes_, {}, line_of);
+  if (recorder_ != nullptr) recorder_->end_stage(std::max(line_of(last), 0));
   if (last.state == State::kDone) return false;
 
   const auto absent = first([&](const Lane& lane) { return line_of(lane) != last.line; });
@@ -258,6 +261,7 @@ int Core::wait_for_block(bool vote, int line, Caller caller) {
 u32 Core::wait_for_warp(u32 mask, u64 value, Caller caller) {
   lane_->mask = mask | (1U << (number() % kWarpSize));
   lane_->value = value;
+  if (recorder_ != nullptr) recorder_->shuffle(static_cast<int>(number()));
   wait(State::kAtWarpBarrier, caller);
   return lane_->mask;
 }
@@ -286,6 +290,9 @@ void Core::take_stock(Caller caller) {
   fuel_ = tracing_ ? 0 : kTurn;
   if (tracing_) {
     log_.enter(number() % kWarpSize, position_of(caller));
+    if (std::optional<i64>& operations = report_.traffic.operations) {
+      *operations += simulation_->module->operations_at(caller.code);
+    }
     if (log_.full(number() % kWarpSize)) wait(State::kReady, caller);
     if (++entries_ % kTurn != 0) return;
   }

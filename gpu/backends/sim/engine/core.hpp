@@ -67,10 +67,12 @@ class Core {
       array = find_array(address, bytes, use, caller.code);
       if (array == nullptr) return;
     }
-    const bool plain =
-        use == hook::Use::kRead && array->shadow == nullptr && !tracing_ && !is_volatile;
+    const bool plain = use == hook::Use::kRead && array->shadow == nullptr && !tracing_ &&
+                       !is_volatile && recorder_ == nullptr;
     if (!plain) examine(*array, address, bytes, use, caller, is_volatile);
   }
+  /// A kernel that reports no other accesses is not looked at for its atomics either.
+  [[nodiscard]] bool sees_accesses() const { return simulation_->module != nullptr; }
   /// Of a struct, or of memcpy.
   void touch_range(std::uintptr_t address, std::size_t bytes, hook::Use use, Caller caller);
   int wait_for_block(bool vote, int line, Caller caller);
@@ -143,6 +145,7 @@ class Core {
 
   Grid* grid_;
   const Simulation* simulation_;
+  StageRecorder* recorder_;
   i64 fuel_ = 0;     ///< The basic blocks until `take_stock`.
   i64 entries_ = 0;  ///< The basic blocks that have been traced in this warp's turn.
   bool tracing_ = false;

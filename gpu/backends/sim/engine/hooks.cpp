@@ -109,7 +109,8 @@ void hook::fence() {
 }
 
 void hook::atomic(const void* address, Size bytes, Use use) {
-  core().touch(reinterpret_cast<std::uintptr_t>(address), bytes, use, CALLER);
+  if (core().sees_accesses())
+    core().touch(reinterpret_cast<std::uintptr_t>(address), bytes, use, CALLER);
 }
 
 void hook::fail(const char* deed) { core().stop(Fault::kCrash, deed, CALLER.code); }

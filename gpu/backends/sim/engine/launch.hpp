@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "gpu/analysis/trace.hpp"
+#include "gpu/analysis/stage_recorder.hpp"
 #include "gpu/backends/sim/engine/memory.hpp"
 #include "gpu/core/user_kernel/footprint.hpp"
 #include "gpu/core/user_kernel/host.hpp"
@@ -42,7 +42,8 @@ struct Simulation {
   /// With kOne: gets each access of that warp.
   std::function<void(const Access&)> visit{};
   int visited_warp = 0;
-  bool only_visited_warp = false;  ///< The block's others are not run.
+  bool only_visited_warp = false;     ///< The block's others are not run.
+  StageRecorder* recorder = nullptr;  ///< With kOne: is told all that the block does.
 
   std::function<bool()> cancelled{};
   std::atomic<i64>* blocks_done = nullptr;
