@@ -20,6 +20,16 @@ const SiteTraffic& add_to(std::vector<SiteTraffic>& sites, const SiteTraffic& pa
   return *place;
 }
 
+/// The most lanes at one address: of a sector, or of any.
+int meeting_in(const Access& access, std::optional<i64> sector) {
+  i64 most = 0;
+  for (const i64 address : access.addresses) {
+    if (address == Access::kAbsent || (sector && address / kSectorBytes != *sector)) continue;
+    most = std::max<i64>(most, std::ranges::count(access.addresses, address));
+  }
+  return static_cast<int>(most);
+}
+
 }  // namespace
 
 int Access::lanes() const {
@@ -44,17 +54,14 @@ std::array<int, kBanks> Access::words_by_bank() const {
 }
 
 int Access::cost() const {
-  if (site.space == Space::kGlobal) return static_cast<int>(units().size());
-  return std::ranges::max(words_by_bank());
+  if (site.space == Space::kShared) return std::ranges::max(words_by_bank());
+  if (site.direction != Direction::kAtomic) return static_cast<int>(units().size());
+  int sectors = 0;
+  for (const i64 sector : units()) sectors += meeting_in(*this, sector);
+  return sectors;
 }
 
-int Access::meeting() const {
-  i64 most = 0;
-  for (const i64 address : addresses) {
-    if (address != kAbsent) most = std::max<i64>(most, std::ranges::count(addresses, address));
-  }
-  return static_cast<int>(most);
-}
+int Access::meeting() const { return meeting_in(*this, std::nullopt); }
 
 i64 SiteTraffic::least_cost() const {
   const int unit = site.space == Space::kGlobal ? kSectorBytes : kBanks * kBankBytes;

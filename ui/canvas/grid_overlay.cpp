@@ -165,8 +165,10 @@ bool shows_example(const GridView& grid) {
   return grid.detail() != Detail::kBlocks && grid.pass().reach != Size{};
 }
 
-void draw_example(const GridView& grid) {
-  const Rect block = grid.blocks(grid.block_at(grid.visible().centre()));
+void draw_example(const State& state, const GridView& grid) {
+  const Rect block =
+      grid.blocks(state.shows(Tab::kBarriers) ? state.chosen_warp().block
+                                              : grid.block_at(grid.visible().centre()));
   draw_pointed_thread(grid, thread_at(grid.launch(), {static_cast<int>(block.centre().x),
                                                       static_cast<int>(block.centre().y)}));
   grid.outline(block, kHighlight);
@@ -213,7 +215,7 @@ void draw_grid(const State& state) {
   if (const auto thread = grid.pointed_thread()) {
     draw_pointed_thread(grid, *thread);
   } else if (shows_example(grid)) {
-    draw_example(grid);
+    draw_example(state, grid);
   }
   if (const auto place = grid.pointer()) {
     grid.outline(grid.blocks(grid.block_at(*place)), kHighlight);

@@ -115,8 +115,6 @@ void draw_block(State& state, const SteppedBlock& stepped) {
   }
   for (const StageArray& array : block.arrays)
     draw_cells(array, stage, state.view.look.elements, !flows);
-  legend(kHighlight, "written in this stage", false);
-  legend(kAccent, "read");
 }
 
 }  // namespace

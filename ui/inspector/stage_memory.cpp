@@ -40,6 +40,7 @@ class FlowChart {
   }
 
   void draw(int current) const {
+    int source_row = first_;
     for (int index = first_; index < first_ + rows_; ++index) {
       const Stage& stage = block_->stages[static_cast<std::size_t>(index)];
       const ImU32 alpha = index > current ? 70 : 255;
@@ -47,14 +48,19 @@ class FlowChart {
       const FontScope font(Font::kCode);
       centred_text({at_.x + em(0.6F), top_of(index) + (bar() / 2)},
                    index == current ? kHighlight : kQuiet, Text("{}", index + 1));
-      for (const StageArray& array : block_->arrays)
+      // A stage that only reads leaves its room to the next one's lines.
+      const bool writes = std::ranges::any_of(stage.cells, &Cell::written);
+      if (!writes && index != current) continue;
+      for (const StageArray& array : block_->arrays) {
         draw_row(array, index, index == current, alpha);
-      if (index == first_) continue;
+      }
+      if (!writes || index == first_) continue;
+      const float above = top_of(std::exchange(source_row, index)) + bar();
       for (const auto& [from, to] : stage.flows) {
         const std::optional<float> start = middle_of(from);
         const std::optional<float> end = middle_of(to);
         if (!start || !end) continue;
-        draw_->AddLine({*start, top_of(index - 1) + bar()}, {*end, top_of(index)},
+        draw_->AddLine({*start, above}, {*end, top_of(index)},
                        with_alpha(ink, pitch_ < 4 ? alpha / 2 : alpha * 3 / 4), em(0.06F));
       }
     }
@@ -125,7 +131,7 @@ ImU32 shade_of(const ElementType& type, const Cell& cell, double greatest) {
   if (!cell.known) return kUnwritten;
   if (type.kind == Kind::kPixel) return with_alpha(static_cast<ImU32>(cell.bits), 255);
   const double share = type.number(cell.bits) / greatest;
-  const auto grey = static_cast<ImU32>(50 + (share > 0 ? 205 * std::min(share, 1.) : 0));
+  const auto grey = static_cast<ImU32>(45 + (share > 0 ? 130 * std::min(share, 1.) : 0));
   return IM_COL32(grey, grey, grey, 255);
 }
 
@@ -189,9 +195,17 @@ std::optional<int> draw_flows(const BlockStages& block, int stage, int elements)
 
 void draw_cells(const StageArray& array, const Stage& stage, int elements, bool as_tile) {
   const int length = drawn_length(array, elements);
-  paragraph(kQuiet,
-            Text("{}[{}] to [{}], in {} memory, after this stage:", array.name, array.first_element,
-                 array.first_element + length - 1, name_of(array.space, kSpaceNames)));
+  const auto cells =
+      std::span(stage.cells)
+          .subspan(static_cast<std::size_t>(array.first_cell), static_cast<std::size_t>(length));
+  const bool all_written = std::ranges::all_of(cells, &Cell::written);
+  const bool all_read =
+      std::ranges::all_of(cells, [](const Cell& cell) { return cell.read && !cell.written; });
+  const char* const use = all_read ? ", all read in this stage" : "";
+  paragraph(kQuiet, Text("{}[{}] to [{}], in {} memory{}", array.name, array.first_element,
+                         array.first_element + length - 1, name_of(array.space, kSpaceNames),
+                         all_written ? ", all written in this stage" : use));
+  const bool marked = !all_written && !all_read;
   std::optional<FontScope> font(Font::kCode);
   const auto [columns, size, numbered] = grid_for(array, stage, length, as_tile);
   const ImVec2 corner = drawing_area(size.y * static_cast<float>(ceil_div(length, columns)));
@@ -206,7 +220,7 @@ void draw_cells(const StageArray& array, const Stage& stage, int elements, bool 
     const int row = i / columns;
     const ImVec2 at{corner.x + (size.x * static_cast<float>(i % columns)),
                     corner.y + (size.y * static_cast<float>(row))};
-    draw_cell(at, size, cell,
+    draw_cell(at, size, marked ? cell : Cell{},
               numbered ? IM_COL32(44, 47, 54, 255) : shade_of(array.type, cell, greatest));
     if (numbered) {
       centred_text({at.x + (size.x / 2), at.y + (size.y / 2) - 1},
@@ -215,10 +229,14 @@ void draw_cells(const StageArray& array, const Stage& stage, int elements, bool 
     if (ImGui::IsMouseHoveringRect(at, {at.x + size.x, at.y + size.y})) pointed = i;
   }
   font.reset();
-  if (!pointed) return;
-  const Cell& cell = cell_of(stage, array, *pointed);
-  explain(Text("{}[{}]: {}", array.name, array.first_element + *pointed,
-               cell.known ? value_text(array.type, cell) : Text("not yet written")));
+  if (pointed) {
+    const Cell& cell = cell_of(stage, array, *pointed);
+    explain(Text("{}[{}]: {}", array.name, array.first_element + *pointed,
+                 cell.known ? value_text(array.type, cell) : Text("not yet written")));
+  }
+  if (!marked) return;
+  legend(kHighlight, "written in this stage", false);
+  legend(kAccent, "read");
 }
 
 }  // namespace gridlens::ui

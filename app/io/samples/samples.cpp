@@ -63,9 +63,9 @@ Image paint_chart(Size size) {
 }
 
 const Sample& find_sample(std::string_view name) {
-  std::array<const char*, kSamples.size()> names{};
-  std::ranges::transform(kSamples, names.begin(), &Sample::name);
-  return kSamples.at(parse_choice(name, names));
+  std::array<const char*, kSamplePictures.size()> names{};
+  std::ranges::transform(kSamplePictures, names.begin(), &Sample::name);
+  return kSamplePictures.at(parse_choice(name, names));
 }
 
 }  // namespace gridlens

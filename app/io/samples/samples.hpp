@@ -34,7 +34,7 @@ struct Sample {
 };
 
 /// The first is the default.
-inline constexpr std::array kSamples{
+inline constexpr std::array kSamplePictures{
     Sample{"sample:balloons", "Balloons", {1920, 1080}, paint_balloons},
     Sample{"sample:chart", "Test chart", {1000, 750}, paint_chart},
     Sample{"sample:4k", "Balloons, 4K", {3840, 2160}, paint_balloons},

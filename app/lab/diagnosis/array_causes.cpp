@@ -151,10 +151,10 @@ Explanation explain_histogram(const ArrayEvidence& evidence) {
              fmt::format("{}[0] has {} too many: the threads past the end count a grey of 0", name,
                          spare)}};
   }
-  for (const std::size_t bins : {evidence.block, std::size_t{kGreyBins - 1}}) {
-    if (!evidence.fits(evidence.changed(
-            [&](std::size_t bin, double value) { return bin < bins ? value : 0; })))
-      continue;
+  const auto bins = static_cast<std::size_t>(
+      got.rend() - std::find_if(got.rbegin(), got.rend(), [](double value) { return value != 0; }));
+  if (evidence.fits(evidence.changed(
+          [&](std::size_t bin, double value) { return bin < bins ? value : 0; }))) {
     return {{Cause::kIncomplete, fmt::format("only the first {} of the {} bins are added to {}",
                                              bins, kGreyBins, name)}};
   }

@@ -101,7 +101,7 @@ std::vector<std::string> those_of(Kind kind, std::vector<std::string> names) {
 Opener::Opener(ViewerState& state) : state_(&state), gallery_(state) {
   progress_.accepts_part = true;
   state.dialog.judge_names_with(looks_openable, can_save);
-  for (const Sample& sample : kSamples) {
+  for (const Sample& sample : kSamplePictures) {
     state.results.samples.push_back({sample.name, sample.title});
   }
   for (const Scene& lesson : builtin_lessons()) {
@@ -260,7 +260,7 @@ Opener::Held Opener::load(Held held, const std::string& picture, std::optional<S
   const bool other = !held.original.image || (!picture.empty() && picture != held.original.name);
   if (!other && size == held.size) return held;
   const Picture original =
-      other ? gallery_.load(picture.empty() ? kSamples.front().name : picture, progress_)
+      other ? gallery_.load(picture.empty() ? kSamplePictures.front().name : picture, progress_)
             : held.original;
   return {original, size, resized(original, size)};
 }

@@ -63,7 +63,7 @@ class Scenes : public testing::Test {
 };
 
 TEST_F(Scenes, Version1OpensWhole) {
-  const Look look{{false, true}, false, Tab::kMemory, "blur", {{2, 1}, 3}, 3, 34, 40, {}, {}};
+  const Look look{{false, true}, false, Tab::kMemory, "blur", {{2, 1}, 3}, 0, 0, 3, 34, 40, {}, {}};
   const Scene expected{{"Größe × 2 — Ядро", "One line.\nAnother.", "Why 100%s?", "Because."},
                        folder / "photos/été.png",
                        Size{76, 62},
@@ -156,9 +156,10 @@ TEST(Lessons, EachHasItsWordsAndThoseOnLaunchesATeachingKernel) {
     const auto& [title, caption, question, answer, topic, reading] = lesson.words;
     EXPECT_NE(topic, "") << title;
     EXPECT_FALSE(title.empty() || caption.empty() || question.empty() || answer.empty()) << title;
-    if (&lesson - lessons.data() >= 11) continue;
+    if (topic == "Floating point" || topic == "Textures and colour") continue;
     EXPECT_TRUE(lesson.settings.teaches()) << title;
-    EXPECT_EQ(lesson.picture, "") << "it is given on the instructor's own";
+    EXPECT_TRUE(lesson.picture.empty() || topic == "Histogram" || topic == "Scan")
+        << "it is given on the instructor's own";
     for (const std::string& name : lesson.recordings) EXPECT_NO_THROW(load_recording(name));
   }
 }

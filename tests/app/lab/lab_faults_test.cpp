@@ -249,7 +249,7 @@ TEST_F(Lab, UnwrittenSharedMemoryIsExplained) {
 TEST_F(Lab, ACheckWithNoTaskSaysSo) {
   write_text(folder / "k.cu", copy());
   EXPECT_THAT(gridlens({"check", "in.png", "k.cu", "--backend", backend}).err,
-              HasSubstr("no filter flag or --exercise was given"));
+              HasSubstr("no filter flag, --exercise or --answer was given"));
 }
 
 TEST_F(Lab, WhatTheSimulatorLacksIsNamed) {

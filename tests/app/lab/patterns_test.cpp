@@ -68,6 +68,7 @@ TEST_P(Patterns, Histogram) {
                  {"own[t] = 0;", "", "uninitialised", "own"},
                  {"if (i < n) atomicAdd(&own[grey[i]], 1)",
                   "atomicAdd(&own[i < n ? grey[i] : 0], 1)", "overcounted", "68 too many"},
+                 {"&bins[t], own[t]", "&bins[t], t < 128 ? own[t] : 0", "incomplete", "first 128"},
                  {"&bins[t], own[t]", "&bins[t], own[t] > 0", "incomplete", "adds 1 to a bin"},
                  {"atomicAdd(&own[grey[i]], 1)", "atomicAdd(&bins[grey[i]], 1)", "technique",
                   "bins of its own"}});

@@ -218,8 +218,8 @@ TEST_F(Classroom, ABlockIsSteppedFromBarrierToBarrier) {
   viewer.wait_until("active", {64, 32, 16, 8, 4, 2, 1});
   viewer.click("→");
   viewer.wait_until("stage", 2);
-  viewer.click("32×8");
-  viewer.wait_until("active", {256, 128, 64, 32, 16, 8, 4, 2, 1});
+  viewer.click("←");
+  viewer.wait_until("stage", 1);
   viewer.click("roofline");
   viewer.wait_until("operations", 0);
 }

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "app/io/samples/samples.hpp"
+#include "app/io/scaling.hpp"
 #include "app/lab/tracer.hpp"
 #include "gpu/analysis/roofline.hpp"
 #include "gpu/core/parameters.hpp"
@@ -115,6 +116,31 @@ TEST(Atomics, MeetInASkyAndHardlyInAMeadow) {
   EXPECT_EQ(meeting(flat_image({64, 32}, {1, 2, 3, 255})), 32);
   EXPECT_GT(meeting(paint_sky({384, 216})), 20);
   EXPECT_LT(meeting(paint_meadow({384, 216})), 4);
+}
+
+// Nsight Compute 2025.3 on an H100, for a sample scaled to 200×150: requests, sectors and threads
+// of global atomics, wavefronts of shared ones, and fadd + fmul + 2 ffma.
+TEST(Atomics, AgreeWithTheProfiler) {
+  struct Row {
+    const char* words;
+    Image (*paint)(Size);
+    std::vector<i64> counters;
+  };
+  for (const auto& [words, paint, counters] :
+       {Row{"equalise kernel=naive", paint_sky, {975, 26819, 30000, 0, 150000}},
+        Row{"equalise kernel=naive", paint_meadow, {975, 13253, 30000, 0, 150000}},
+        Row{"equalise kernel=private", paint_meadow, {660, 1876, 8863, 2087, 150000}},
+        Row{"equalise kernel=coarsened", paint_sky, {26, 57, 388, 975, 150000}},
+        Row{"levels=auto kernel=shuffle", paint_meadow, {260, 260, 260, 0, 0}}}) {
+    const Traffic traffic =
+        tracer_of(settings_of(words), scale_to_cover(paint({3840, 2160}), {200, 150})).launch();
+    const SiteTraffic global = traffic.total(Space::kGlobal, Direction::kAtomic);
+    EXPECT_EQ((std::vector{global.requests, global.cost, global.lanes,
+                           traffic.total(Space::kShared, Direction::kAtomic).cost,
+                           traffic.operations.value_or(-1)}),
+              counters)
+        << words;
+  }
 }
 
 TEST(Roofline, EachRungOfTheConvolutionAsksForFewerBytes) {

@@ -86,6 +86,12 @@ TEST(Trace, AgreesWithTheProfiler) {
       {"blur=2 kernel=naive", {24245, 128712, 975, 3750, 0, 0}},
       {"blur=2 kernel=separable", {4849, 74400, 975, 3750, 0, 0}},
       {"blur=2 kernel=tiled", {1573, 10277, 975, 3750, 46875, 1690}},
+      {"convolve=0,0,0,0,1 kernel=naive", {49725, 157183, 975, 3750, 0, 0}},
+      {"convolve=0,0,0,0,1 kernel=constant", {25350, 132808, 975, 3750, 0, 0}},
+      {"convolve=0,0,0,0,1 kernel=tiled", {1690, 10752, 975, 3750, 48750, 1690}},
+      {"levels=auto kernel=naive", {13325, 36900, 7150, 20670, 0, 0}},
+      {"levels=auto kernel=convergent", {4225, 12720, 2600, 8580, 0, 0}},
+      {"levels=auto kernel=shared", {975, 3750, 0, 0, 3250, 2600}},
       {"pool=3 kernel=naive", {1125, 11250, 125, 450, 0, 0}}};
   for (const auto& [words, counters] : counted) {
     const Traffic traffic = trace_launch({pass_of(words, {200, 150})});
