@@ -21,6 +21,7 @@ target_link_libraries(gridlens_app
   PRIVATE CLI11::CLI11 Threads::Threads)
 precompile(gridlens_app <future> <nlohmann/json.hpp> <app/viewer/viewer_state.hpp>)
 optimise_lightly(gridlens_app)
+compile_by_folder(gridlens_app)
 
 add_executable(gridlens main.cpp)
 target_link_libraries(gridlens PRIVATE gridlens_app gridlens_cuda)

@@ -13,6 +13,7 @@ target_link_libraries(gridlens_tests
 target_compile_definitions(gridlens_tests PRIVATE GRIDLENS_SOURCE="${PROJECT_SOURCE_DIR}")
 precompile(gridlens_tests <random> <boost/container/static_vector.hpp> <gmock/gmock.h> <nlohmann/json.hpp>)
 optimise_lightly(gridlens_tests)
+compile_by_folder(gridlens_tests)
 # fuzz/run builds it with clang. Here it is only kept compiling.
 add_library(gridlens_fuzz OBJECT fuzz/readers.cpp)
 target_link_libraries(gridlens_fuzz PRIVATE gridlens_core)

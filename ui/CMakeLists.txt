@@ -18,3 +18,7 @@ target_link_libraries(gridlens_ui
           ${CMAKE_DL_LIBS})
 precompile(gridlens_ui <imgui.h> <ui/state/state.hpp>)
 optimise_lightly(gridlens_ui)
+compile_by_folder(gridlens_ui)
+# Each filter's file has the same names as the next one's.
+list(FILTER sources INCLUDE REGEX /ui/filters/)
+set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

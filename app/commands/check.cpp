@@ -102,9 +102,11 @@ int check(Job job, const CheckOptions& options) {
   const bool has_answer = !answer.empty() || !options.answer.empty();
   const ArrayTask array =
       job.exercise != nullptr ? job.exercise->array : job.kernel.array.value_or(ArrayTask::kNone);
-  if (array != ArrayTask::kNone &&
-      (has_answer || (job.source.empty() && std::ranges::any_of(files, is_picture_file)))) {
-    throw UsageError("an array comes from a kernel's .cu file, and gridlens makes the right one");
+  if (array != ArrayTask::kNone && has_answer)
+    throw UsageError("--answer is for pictures: gridlens makes the right array itself");
+  if (array != ArrayTask::kNone && job.source.empty() &&
+      std::ranges::any_of(files, is_picture_file)) {
+    throw UsageError("an array comes from a kernel's .cu file, and not from a picture's");
   }
   if (has_answer) job.kernel.array = ArrayTask::kNone;
 

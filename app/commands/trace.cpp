@@ -151,7 +151,8 @@ void print(const Job& job, const Tracer& tracer, const Source& source,
 
 int trace(const Job& job, const TraceOptions& options) {
   if (job.source.empty()) {
-    const bool needs_picture = !job.inputs.empty() || trace_built_in(job, kH100).pass().by_value;
+    const bool needs_picture =
+        !job.inputs.empty() || trace_built_in(job, kH100).pass().data_dependent;
     const Tracer tracer = trace_built_in(job, kH100, needs_picture ? picture_for(job) : nullptr);
     const auto& [function, file] = tracer.pass().source;
     print(job, tracer, {function, file, std::string(embedded(file))}, options);

@@ -268,7 +268,7 @@ void save_scene(const Scene& scene, const fs::path& path) {
   Json root{{"version", kVersion}};
   for (const auto& [key, member] : kWords) root[key] = scene.words.*member;
   for (const char* const key : {"topic", "reading"}) {
-    if (root[key] == "") root.erase(key);
+    if (root[key].get<std::string>().empty()) root.erase(key);
   }
   if (!scene.picture.empty()) root["picture"] = name_from(folder, scene.picture);
   if (scene.size) root["size"] = fmt::format("{}x{}", scene.size->width, scene.size->height);

@@ -46,6 +46,10 @@ std::shared_ptr<const Image> AnswerKernel::run(const std::shared_ptr<const Image
   for (const Diagnostic& found : kernel_->build.diagnostics) {
     if (found.error) fail_on(found, Fault::kCompile);
   }
+  if (kernel_->build.makes_array()) {
+    throw AnswerError(
+        "the answer's kernel makes an array, and not a picture: name its --exercise in its place");
+  }
   // It shares the cores with the students' kernels.
   constexpr float kAllowance = 4;
   UserBackend backend(kernel_->within(kAllowance * time_limit_));

@@ -31,7 +31,7 @@ auto members(StageArray& a) {
 }
 auto members(Stage& s) { return std::tie(s.barrier_line, s.active, s.cells, s.flows); }
 auto members(BlockStages& b) {
-  return std::tie(b.threads, b.arrays, b.stages, b.all_stages, b.most_accesses);
+  return std::tie(b.threads, b.arrays, b.stages, b.all_stages, b.critical_path);
 }
 auto members(ArrayResult& a) { return std::tie(a.task, a.name, a.values, a.type, a.block_threads); }
 auto members(KernelStudy& s) {

@@ -136,9 +136,11 @@ void LabChecker::advance(const std::shared_ptr<const Image>& source,
 
 Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
   const ui::State& state = *state_;
-  const Unwritten unwritten = subject_.kernel ? state.results.lab.notes.unwritten : Unwritten{};
+  const RunNotes notes = subject_.kernel ? state.results.lab.notes : RunNotes{};
+  const Unwritten& unwritten = notes.unwritten;
   Submission submission{source, state.results.shown, {}, subject_.tolerance, unwritten.written};
-  if (subject_.kernel && subject_.file.empty()) submission.array = state.results.lab.notes.array;
+
+  submission.array = notes.array;
   if (const auto& shown = images_->result.pyramid()) submission.result = {shown, &shown->level(0)};
   return [this, submission, unwritten, answer = subject_.judged ? answer_ : nullptr,
           subject = subject_](const std::stop_token& stop) mutable -> Background::Finish {

@@ -87,6 +87,7 @@ class Marking {
     const Verdict verdict = diagnose(submission);
     mark_.outcome = judged({}, verdict, notes);
     if (const auto& arrays = verdict.arrays) {
+      mark_.tolerance = 0;
       mark_.details.update({{"array", arrays->got}, {"right_array", arrays->right}});
       if (paper_->map) tell("the result is an array, so there is no difference map");
       return;

@@ -11,6 +11,7 @@ inline void load_result(const std::string& path, Submission& submission) {
   submission.result = picture.image;
   submission.written = nullptr;
   submission.from_file = true;
+  submission.array = {};
   submission.jpeg = picture.format == "jpeg";
 }
 

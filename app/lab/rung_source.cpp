@@ -54,7 +54,10 @@ std::string one_kernel(const Pass& pass) {
   return fmt::format("{}\n\n{}", flags.line(), squeezed(code.text));
 }
 
-std::string statements_of(const HostCopy& copy, std::string_view array) {
+std::string copying_statements(const TeachingCall& call, std::span<const std::string> arguments) {
+  const HostCopy& copy = call.copy;
+  if (copy.bytes() == 0) return {};
+  const std::string array = copy.constant ? "constant_weights" : arguments[call.copied_argument];
   if (std::ranges::count(copy.words, 0) == std::ssize(copy.words) && !copy.constant) {
     return fmt::format("  cudaMemset({}, 0, {});\n", array, copy.bytes());
   }
@@ -97,10 +100,7 @@ std::string whole_program(std::span<const Pass> passes) {
                                                         : fmt::format("{}", *value)));
     }
     const Launch& launch = pass.launch;
-    if (call.copy.bytes() > 0) {
-      launches += statements_of(
-          call.copy, call.copy.constant ? "constant_weights" : arguments.at(call.copied_argument));
-    }
+    launches += copying_statements(call, arguments);
     elements = std::max(elements, launch.threads());
     launches +=
         fmt::format("  {}<<<dim3({}, {}), dim3({}, {}), {}>>>(\n      {});\n", pass.source.function,

@@ -1,5 +1,7 @@
 #include "app/lab/technique.hpp"
 
+#include <bit>
+
 namespace gridlens {
 namespace {
 
@@ -49,40 +51,50 @@ Objection judge_reuse(const Traffic& traffic) {
                   100 * global / (global + shared)));
 }
 
-Objection judge_private_bins(const Traffic& traffic) {
-  if (traffic.total(Space::kShared, Direction::kAtomic).requests > 0) return {};
-  return objection(Cause::kTechnique, busiest_line(traffic, Space::kGlobal, Direction::kAtomic),
-                   "it counts nothing in shared memory: each block should have bins of its own");
+/// On a picture of one grey, where lanes that count in global memory all meet.
+Objection judge_private_bins(const Traffic& traffic, i64 pixels, i64 critical_path) {
+  const SiteTraffic atomics = traffic.total(Space::kGlobal, Direction::kAtomic);
+  if (traffic.total(Space::kShared).requests == 0 ||
+      2 * (atomics.meeting - atomics.requests) > pixels) {
+    return objection(
+        Cause::kTechnique, busiest_line(traffic, Space::kGlobal, Direction::kAtomic),
+        "it counts in global memory: each block should have bins of its own, in shared memory");
+  }
+  if (critical_path < pixels) return {};
+  return objection(Cause::kTechnique, 0,
+                   "one thread counts it all: each should take its own pixels");
 }
 
-/// `study` is of one block, and `traffic` of all.
-Objection judge_tree(const KernelStudy& study, const Traffic& traffic, i64 elements, i64 blocks) {
-  const i64 elements_per_block = elements / blocks;
-  // A tree takes some three accesses for each level, and one atomic for each warp at the most.
-  constexpr i64 kElementsPerAtomic = 16;
-  constexpr i64 kAccessesOfAnyTree = 96;
-  const i64 atomics = (traffic.total(Space::kGlobal, Direction::kAtomic).lanes +
-                       traffic.total(Space::kShared, Direction::kAtomic).lanes) /
-                      blocks;
-  if (atomics > std::max<i64>(elements_per_block / kElementsPerAtomic, 2)) {
-    return objection(
-        Cause::kTechnique, busiest_line(traffic, {}, Direction::kAtomic),
-        fmt::format("a block makes {} atomics, which take turns: it should sum by a tree",
-                    atomics));
+Objection judge_tree(const Traffic& traffic, const Launch& launch, i64 elements,
+                     i64 critical_path) {
+  constexpr i64 kElementsPerAtomic = 16;  // One for each warp passes, with room to spare.
+  const i64 atomics = traffic.total(Space::kGlobal, Direction::kAtomic).lanes +
+                      traffic.total(Space::kShared, Direction::kAtomic).lanes;
+  if (atomics * kElementsPerAtomic > elements) {
+    return objection(Cause::kTechnique, busiest_line(traffic, {}, Direction::kAtomic),
+                     fmt::format("it makes {} atomics for {} elements, and they take turns: each "
+                                 "block should sum by a tree",
+                                 atomics, elements));
   }
-  if (study.block.most_accesses < std::max(elements_per_block / 2, kAccessesOfAnyTree)) return {};
-  return objection(
-      Cause::kTechnique, 0,
-      fmt::format("one thread makes {} accesses, one after another: the threads should share the "
-                  "work, in about log n steps",
-                  study.block.most_accesses));
+  // A step is a level of the tree, or one of a thread's own elements. Two sweeps take 8 accesses.
+  constexpr i64 kAccessesPerStep = 9;
+  constexpr int kFewestThreads = 8;
+  const i64 per_block = std::max<i64>(elements / launch.grid.area(), 1);
+  const i64 steps = static_cast<i64>(std::bit_width(static_cast<u64>(per_block - 1))) +
+                    std::max<i64>(per_block / std::max(launch.block_threads(), kFewestThreads), 1);
+  if (critical_path <= kAccessesPerStep * steps) return {};
+  return objection(Cause::kTechnique, 0,
+                   fmt::format("a block makes {} accesses one after another: its threads should "
+                               "share the work, in about log n steps",
+                               critical_path));
 }
 
 Objection judge(const UserKernel& kernel, Technique technique, const Trial& trial,
                 const std::stop_token& stop) {
   const bool tiled = technique == Technique::kCoalescingTile || technique == Technique::kReusedTile;
   if (tiled && kernel.build.all_shared_bytes() == 0) {
-    return objection(Cause::kTechnique, 0, "this exercise asks for a tile in __shared__ memory");
+    return objection(Cause::kTechnique, 0,
+                     "no pixel is read from a tile in __shared__ memory, as this exercise asks");
   }
   UserBackend backend(kernel);
   backend.load(std::make_shared<const Image>(trial.picture()));
@@ -92,10 +104,17 @@ Objection judge(const UserKernel& kernel, Technique technique, const Trial& tria
   if (technique == Technique::kCoalescingTile)
     return judge_coalescing(study->traffic, kernel.build.binding);
   if (technique == Technique::kReusedTile) return judge_reuse(study->traffic);
-  if (technique == Technique::kPrivateBins) return judge_private_bins(study->traffic);
+
+  const Launch& launch = plan.passes().front().launch;
+  i64 critical_path = 0;
+  for (const Index block : {Index{}, Index{launch.grid.width - 1, launch.grid.height - 1}}) {
+    const KernelStudy one = backend.study(plan, WarpId{block}, stop).value_or(KernelStudy{});
+    critical_path = std::max(critical_path, one.block.critical_path);
+  }
   const i64 elements = array_input_size(kernel.build.binding.grid.array, trial.size).area();
-  return judge_tree(backend.study(plan, WarpId{}, stop).value_or(KernelStudy{}), study->traffic,
-                    elements, plan.passes().front().launch.grid.area());
+  return technique == Technique::kTree
+             ? judge_tree(study->traffic, launch, elements, critical_path)
+             : judge_private_bins(study->traffic, elements, critical_path);
 }
 
 }  // namespace
@@ -103,7 +122,18 @@ Objection judge(const UserKernel& kernel, Technique technique, const Trial& tria
 std::optional<TrialResult> judge_technique(const UserKernel& kernel, const Exercise& exercise,
                                            const Settings& settings, const std::stop_token& stop) {
   if (exercise.technique == Technique::kAny) return {};
-  const Trial trial{{kGreyBins, 64}, settings};
+  Trial trial{.size = {kGreyBins, 64},
+              .settings = settings,
+              .flat = exercise.technique == Technique::kPrivateBins};
+  // The share of a window that a tile without a halo serves depends on the radius.
+  constexpr int kRadius = 2;
+  const Binding& binding = kernel.build.binding;
+  if (binding.has(Role::kRadius) || binding.has(Role::kWindow)) {
+    trial.settings.steps.edit_each([](Step& step) {
+      const auto& control = step.filter->options.front().control;
+      if (step.traits().user_radius && control) control->set(step, kRadius);
+    });
+  }
   Objection found = judge(kernel, exercise.technique, trial, stop);
   if (found) found->trial = trial;
   return found;

@@ -30,12 +30,12 @@ std::shared_ptr<const Image> input_of(const Tracer& tracer) {
 TracedPass traced_pass(const Tracer& tracer, bool shows_values, const std::stop_token& stop) {
   const Pass& pass = tracer.pass();
   TracedPass traced{.pass = pass, .stop = stop};
-  if (!(shows_values || pass.by_value) || !tracer.picture ||
+  if (!(shows_values || pass.data_dependent) || !tracer.picture ||
       tracer.picture->size() != tracer.plan.source().size) {
     return traced;
   }
   traced.input = input_of(tracer);
-  if (!pass.by_value && !pass.prepares) return traced;
+  if (!pass.data_dependent && !pass.prepares) return traced;
   std::ranges::copy_if(tracer.plan.passes().first(tracer.index), std::back_inserter(traced.earlier),
                        [&](const Pass& other) { return other.step == pass.step; });
   return traced;

@@ -61,7 +61,7 @@ TrialResult judged(const Trial& trial, const Verdict& verdict, const RunNotes& n
   TrialResult result{trial, verdict.cause, {}, 0, verdict.sentence, notes.warnings};
   if (verdict.cause == Cause::kUnknown && notes.unwritten.written) {
     result.sentence += "; " + notes.unwritten.sentence();
-    if (2 * notes.unwritten.wholly >= notes.unwritten.written->size().area() &&
+    if (8 * notes.unwritten.wholly >= notes.unwritten.written->size().area() &&
         !trial.other_block) {
       result.sentence += ". A kernel that is made for one size of tile needs --block or --covers";
     }

@@ -1,4 +1,4 @@
-// gridlens: --array histogram --block 256
+// gridlens: --array histogram --block 256x1
 __global__ void histogram(const unsigned char* grey,
                           unsigned* bins, int n) {
   __shared__ unsigned own[256];

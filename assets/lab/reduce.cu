@@ -1,4 +1,4 @@
-// gridlens: --array reduce --block 256
+// gridlens: --array reduce --block 256x1
 __global__ void reduce(const unsigned char* grey,
                        unsigned long long* sum, int n) {
   __shared__ unsigned part[256];

@@ -1,4 +1,4 @@
-// gridlens: --array scan --block 256
+// gridlens: --array scan --block 256x1
 __global__ void scan(const unsigned* in, unsigned* out,
                      int n) {
   __shared__ unsigned sums[256];

@@ -45,8 +45,10 @@ struct Trial {
 
   Size size;
   Settings settings;
-  bool bright = false;  ///< So that a sum in too small a type overflows; it has white, too.
+  bool bright =
+      false;  ///< So that a sum in too small a type overflows; it has white and black too.
   bool translucent = false;
+  bool flat = false;
   bool other_block = false;  ///< Whether it is the block that is tried, and not the size.
 };
 

@@ -90,6 +90,8 @@ void StageRecorder::touch(int thread, const Memory& memory, i64 offset, int byte
 
 void StageRecorder::end_stage(int barrier_line) {
   ++stages_;
+  critical_path_ += std::ranges::max(accesses_);
+  std::ranges::fill(accesses_, 0);
   if (done_.size() == kMostStages) return;
   current_.barrier_line = barrier_line;
   for (const Used& array : used_) {
@@ -158,7 +160,7 @@ void StageRecorder::replay(const Log& log, std::span<const StageArray> arrays,
 }
 
 BlockStages StageRecorder::finish(std::string_view source, std::string_view kernel) const {
-  BlockStages block{threads_, {}, {}, stages_, std::ranges::max(accesses_)};
+  BlockStages block{threads_, {}, {}, stages_, critical_path_};
   std::vector<int> drawn(used_.size(), -1);
   int cells = 0;
   for (int index = 0; index < std::ssize(used_); ++index) {

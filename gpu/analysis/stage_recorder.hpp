@@ -73,7 +73,8 @@ class StageRecorder {
   Log current_;
   i64 stages_ = 0;
   i64 kept_touches_ = 0;
-  std::vector<i64> accesses_;  ///< By the thread.
+  std::vector<i64> accesses_;  ///< By the thread, in the current stage.
+  i64 critical_path_ = 0;
 };
 
 }  // namespace gridlens

@@ -68,8 +68,9 @@ struct BlockStages {
   int threads = 0;
   std::vector<StageArray> arrays;
   std::vector<Stage> stages;
-  i64 all_stages = 0;     ///< Only the first are kept.
-  i64 most_accesses = 0;  ///< Of any one thread.
+  i64 all_stages = 0;  ///< Only the first are kept.
+  /// The accesses that must follow one another: the sum, over the stages, of the busiest thread's.
+  i64 critical_path = 0;
 };
 
 }  // namespace gridlens

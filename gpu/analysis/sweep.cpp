@@ -59,7 +59,7 @@ bool Origin::describes(const Settings& other, Size size) const {
 bool Origin::times(const Pass& studied, std::string_view picture_name) const {
   const Plan plan = plan_without_block(settings, image);
   return plan.timed_together(plan.main_pass(pass), plan.main_pass(studied.name())) &&
-         (!studied.by_value || picture == picture_name);
+         (!studied.data_dependent || picture == picture_name);
 }
 
 Origin origin_of(const Backend& backend, const Settings& settings, const Plan& plan,
@@ -119,7 +119,7 @@ Sweep run_sweep(Backend& backend, const Settings& settings, std::string_view pas
   const std::size_t index = smallest.teaching_pass(pass);
   const Pass& studied = smallest.passes()[index];
   Sweep sweep{origin_of(backend, settings, smallest, pass), {}};
-  if (studied.by_value) sweep.origin.picture = picture_name;
+  if (studied.data_dependent) sweep.origin.picture = picture_name;
   const bool has_own_block = studied.launch.block != trial.block;
   BlockTrial blocks(backend, settings, stop);
   for (const Size block : has_own_block ? std::vector{studied.launch.block} : sweep_blocks()) {

@@ -44,7 +44,8 @@ struct Access {
   [[nodiscard]] Units units() const;
   /// In shared memory, how many different words it asks of each bank.
   [[nodiscard]] std::array<int, kBanks> words_by_bank() const;
-  /// In global memory, the sectors; in shared memory, the most different words in one bank.
+  /// In global memory, the sectors, which an atomic sends again for each lane that meets another.
+  /// In shared memory, the most different words in one bank.
   [[nodiscard]] int cost() const;
   /// The most lanes that have the same address.
   [[nodiscard]] int meeting() const;

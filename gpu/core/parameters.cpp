@@ -175,6 +175,11 @@ Parameter choice(const char* name, const char* value_name, Scope scope, const ch
 }
 
 Size parse_block(std::string_view text) {
+  if (const std::string_view one = trimmed(text);
+      !one.empty() && one.find_first_not_of("0123456789") == std::string_view::npos) {
+    throw UsageError(fmt::format(
+        "'{0}' could be one row or a square: say {0}x1, or both sides, as in 16x16", one));
+  }
   std::string sides(text);  // As CUDA code has it: dim3(16, 16).
   std::ranges::replace(sides, ',', 'x');
   const Size block = parse_size(std::ranges::count(sides, 'x') == 1 ? sides : text);

@@ -49,7 +49,7 @@ struct Pass {
   [[nodiscard]] bool runs_user_kernel() const { return arguments.holds<UserArguments>(); }
   /// Of a teaching kernel's main loop.
   [[nodiscard]] i64 reads_per_thread() const {
-    return Size{(2 * reach.width) + 1, (2 * reach.height) + 1}.area() * cell * cell * turns;
+    return Size{(2 * reach.width) + 1, (2 * reach.height) + 1}.area() * cell * cell * coarsening;
   }
 
   // What the planner fills in.
@@ -89,11 +89,12 @@ struct Pass {
   bool measures = false;       ///< It leaves Statistics.
   std::size_t sums_bytes = 0;  ///< What it writes at PassMemory::sums.
   // Of a teaching kernel.
-  Size reach;             ///< How far a thread reads to each side, along the picture's axes.
-  int cell = 1;           ///< The side of the square that a thread reads, if it has one to itself.
-  int turns = 1;          ///< The pixels that a thread takes one by one, a block's height apart.
-  int tile_bytes = 0;     ///< The shared memory that it uses; under a cap, it asks for more.
-  bool by_value = false;  ///< Its addresses, and so its time, depend on what the picture shows.
+  Size reach;          ///< How far a thread reads to each side, along the picture's axes.
+  int cell = 1;        ///< The side of the square that a thread reads, if it has one to itself.
+  int coarsening = 1;  ///< The pixels that a thread takes one by one, a block's height apart.
+  int tile_bytes = 0;  ///< The shared memory that it uses; under a cap, it asks for more.
+  bool data_dependent =
+      false;              ///< Its addresses, and so its time, depend on what the picture shows.
   bool featured = false;  ///< Its step has other passes, and the chosen rung is about this one.
 
   bool operator==(const Pass&) const = default;

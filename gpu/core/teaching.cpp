@@ -36,7 +36,7 @@ std::optional<std::string> problem_of(const Step& step, const Settings& settings
 Launch teaching_launch(const Pass& pass, const Settings& settings, const GpuModel& gpu) {
   const Size pixels = pass.gathers ? pass.out : pass.in;
   Launch launch = covering(settings.mapping == Mapping::kColumn ? pixels.transposed() : pixels,
-                           {settings.block.width, settings.block.height * pass.turns},
+                           {settings.block.width, settings.block.height * pass.coarsening},
                            settings.block, pass.tile_bytes);
   launch.mapping = settings.mapping;
   if (settings.resident > 0 && settings.resident < gpu.blocks_per_sm) {

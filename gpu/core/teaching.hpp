@@ -8,7 +8,7 @@
 
 namespace gridlens {
 
-/// One thread for each pixel, or for as many as it has turns, in the settings' block.
+/// One thread for each pixel, or for as many as its coarsening says, in the settings' block.
 Launch teaching_launch(const Pass& pass, const Settings& settings, const GpuModel& gpu);
 
 /// The first step whose teaching kernel cannot take its values on a GPU; null if there is none.

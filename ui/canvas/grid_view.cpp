@@ -144,6 +144,10 @@ void GridView::fill_flat(const Rect& rect, ImU32 colour) const {
 void GridView::outline(const Rect& rect, ImU32 colour) const {
   if (wraps()) {
     fill(rect, with_alpha(colour, 110));
+    // A run may be thinner than a line of the screen, so its start is ringed.
+    const Point start{std::fmod(rect.left, wrap_) / wrap_ * pass_->in.width,
+                      std::floor(rect.left / wrap_) + 0.5};
+    ImGui::GetWindowDrawList()->AddCircle(on_screen(start), em(0.4F), colour, 0, em(0.125F));
     return;
   }
   const Rect drawn = Rect::between(to_point(on_screen({rect.left, rect.top})),

@@ -6,7 +6,7 @@
 namespace gridlens::ui {
 namespace {
 
-void draw_buttons(State& state) {
+void draw_pin_buttons(State& state) {
   const float width = share_of_line(3);
   if (button(state, "Pin", width, "Keep the current settings, to compare others with.")) {
     state.document.pinned = state.document.settings;
@@ -37,12 +37,14 @@ void draw_counts(const Sides<Contender>& sides) {
       return grouped(sum);
     };
   };
-  const auto traced = [](auto... which) {
-    return [which...](const Contender& side) {
-      return side.traffic ? counted(side.traffic->total(which...).cost, side.traffic->sampled)
+  const auto traced = [](i64 SiteTraffic::* count, auto... which) {
+    return [count, which...](const Contender& side) {
+      return side.traffic ? counted(side.traffic->total(which...).*count, side.traffic->sampled)
                           : Text("–");
     };
   };
+  constexpr auto kCost = &SiteTraffic::cost;
+  constexpr auto kLanes = &SiteTraffic::lanes;
   constexpr const char* kTraced =
       "Predicted by the simulator, for a large launch from a sample. Tuned kernels are not traced.";
   draw_row("Launches", sides, "The passes.", over_passes([](const Launch&) { return 1; }));
@@ -50,16 +52,15 @@ void draw_counts(const Sides<Contender>& sides) {
            over_passes([](const Launch& l) { return l.grid.area(); }));
   draw_row("Threads", sides, "Of all passes.",
            over_passes([](const Launch& l) { return l.threads(); }));
-  draw_row("Sectors read", sides, kTraced, traced(Space::kGlobal, Direction::kRead));
-  draw_row("Sectors written", sides, kTraced, traced(Space::kGlobal, Direction::kWrite));
-  draw_row("Bank turns", sides, kTraced, traced(Space::kShared));
-  const auto atomics = [](const Contender& side) {
-    return side.traffic ? side.traffic->total(Space::kGlobal, Direction::kAtomic).lanes : 0;
+  draw_row("Global reads", sides, kTraced, traced(kLanes, Space::kGlobal, Direction::kRead));
+  draw_row("Sectors read", sides, kTraced, traced(kCost, Space::kGlobal, Direction::kRead));
+  draw_row("Sectors written", sides, kTraced, traced(kCost, Space::kGlobal, Direction::kWrite));
+  draw_row("Bank turns", sides, kTraced, traced(kCost, Space::kShared));
+  const auto has_atomics = [](const Contender& side) {
+    return side.traffic && side.traffic->total(Space::kGlobal, Direction::kAtomic).lanes > 0;
   };
-  if (atomics(sides[0]) + atomics(sides[1]) == 0) return;
-  draw_row("Global atomics", sides, kTraced, [&](const Contender& side) {
-    return side.traffic ? counted(atomics(side), side.traffic->sampled) : Text("–");
-  });
+  if (std::ranges::none_of(sides, has_atomics)) return;
+  draw_row("Global atomics", sides, kTraced, traced(kLanes, Space::kGlobal, Direction::kAtomic));
 }
 
 void draw_times(const char* name, float pinned, float current, const char* help) {
@@ -90,7 +91,7 @@ void draw_outcome(const State& state, const Sides<Contender>& sides) {
 
 void draw_compare_tab(State& state) {
   heading("COMPARE");
-  draw_buttons(state);
+  draw_pin_buttons(state);
   if (!state.document.pinned) {
     paragraph(kQuiet, "Pin these settings, then change the kernel, the block or the mapping.");
     return;

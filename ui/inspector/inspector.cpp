@@ -165,7 +165,9 @@ bool require_teaching_kernel(State& state, const char* why) {
     paragraph(kWarning, state.results.kernel_problem.c_str());
     return false;
   }
-  paragraph(kQuiet, why);
+  paragraph(kQuiet, floats && !state.results.kernel_problem.empty()
+                        ? state.results.kernel_problem.c_str()
+                        : why);
   if (button(
           state, "Use a teaching kernel", share_of_line(1),
           "The naive kernels, with one thread per pixel, at 8 bits. If no filter is on, grey.")) {

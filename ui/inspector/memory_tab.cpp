@@ -108,7 +108,7 @@ void draw_sectors(const Access& access) {
     all_used += access.site.bytes;
   }
   const int percent = 100 * all_used / (access.cost() * kSectorBytes);
-  paragraph(percent >= 60 ? kGood : kWarning, Text("global {}: {}, {}% of their bytes used",
+  paragraph(percent >= 60 ? kGood : kWarning, Text("global {}: {}, {}% of the bytes used",
                                                    name_of(access.site.direction, kDirectionNames),
                                                    number_of(access.cost(), "sector"), percent));
   const Wiring wiring(access.cost(),
@@ -151,11 +151,10 @@ void draw_meeting(const Access& access) {
   std::ranges::sort(addresses);
   addresses.erase(std::ranges::unique(addresses).begin(), addresses.end());
   const int most = access.meeting();
-  const Text meeting =
-      most > 1 ? Text("{} lanes meet at one address", most) : Text("no two lanes meet");
   paragraph(most > kWarpSize / 8 ? kWarning : kGood,
-            Text("{} atomic: {}, of {} used", name_of(access.site.space, kSpaceNames), meeting,
-                 addresses.size()));
+            Text("{} atomic: {} address{}; {}", name_of(access.site.space, kSpaceNames),
+                 addresses.size(), addresses.size() == 1 ? "" : "es",
+                 most > 1 ? Text("{} lanes meet", most) : Text("no two lanes meet")));
   const Wiring wiring(
       static_cast<int>(addresses.size()),
       "Above, the 32 lanes. Below, the addresses that they update: green for one lane, "

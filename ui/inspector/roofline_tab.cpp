@@ -60,23 +60,21 @@ class RooflinePlot {
   ImDrawList* draw_ = ImGui::GetWindowDrawList();
 };
 
-Text megabytes(i64 bytes) { return Text("{} MB", figure(static_cast<double>(bytes) / 1e6)); }
+Text megabytes(i64 bytes) { return Text("{} MB", small_figure(static_cast<double>(bytes) / 1e6)); }
 
 void draw_counts(const Traffic& traffic, const Intensity& work) {
   fact("Operations", counted(work.operations, traffic.sampled),
        "Additions, multiplications, divisions and roots of floats and doubles, counted by the "
        "simulator. A multiply-add is two.");
-  const auto row = [&](const char* name, i64 bytes, double intensity, const char* help) {
-    fact(name,
-         work.operations > 0 ? Text("{}: {} a byte", megabytes(bytes), figure(intensity))
-                             : megabytes(bytes),
-         help);
+  const auto rows = [&](const char* name, i64 bytes, double intensity, const char* help) {
+    fact(name, megabytes(bytes), help);
+    if (work.operations > 0) fact("    operations per byte", figure(intensity), help);
   };
-  row("Bytes asked for", work.asked_bytes, work.as_asked(),
-      "All that the threads read from global memory and write to it, as the textbook counts.");
-  row("Bytes at the least", work.least_bytes, work.at_best(),
-      "The input and the output once each: what reaches the GPU's memory if the caches serve all "
-      "else.");
+  rows("Bytes asked for", work.asked_bytes, work.as_asked(),
+       "All that the threads read from global memory and write to it, as the textbook counts.");
+  rows("Bytes with perfect caches", work.least_bytes, work.at_best(),
+       "The input and the output once each: what reaches the GPU's memory if the caches serve all "
+       "else.");
 }
 
 void draw_roofline(const State& state, const Traffic& traffic) {
@@ -95,7 +93,7 @@ void draw_roofline(const State& state, const Traffic& traffic) {
     const double least_ms = 1e3 * static_cast<double>(work.least_bytes) / roof.bytes_per_second;
     paragraph(kHighlight, Text("It has no floating-point arithmetic, so only the memory's peak "
                                "bears on it: its bytes take at least {} ms.",
-                               figure(least_ms)));
+                               small_figure(least_ms)));
     return;
   }
   const std::optional<double> rate =
@@ -103,6 +101,7 @@ void draw_roofline(const State& state, const Traffic& traffic) {
   if (rate)
     fact("Reached", Text("{} TFLOP/s", figure(*rate / 1e12)),
          "The operations over the time: the dots.");
+  ImGui::Separator();
   const RooflinePlot plot(roof);
   plot.mark(roof, work.at_best(), rate, kAccent);
   plot.mark(roof, work.as_asked(), rate, kWarning);
@@ -111,10 +110,10 @@ void draw_roofline(const State& state, const Traffic& traffic) {
   legend(kAccent, "with perfect caches");
   const double share = 100 * roof.at(work.as_asked()) / roof.operations_per_second;
   paragraph(kHighlight, work.as_asked() < roof.ridge()
-                            ? Text("Without caches, memory could feed {:.2g}% of the peak. All of "
-                                   "it takes {} operations a byte.",
+                            ? Text("Without caches, memory could feed {:.2g}% of the peak. The "
+                                   "whole peak needs {} operations per byte.",
                                    share, figure(roof.ridge()))
-                            : Text("Memory can feed the peak, which takes {} operations a byte.",
+                            : Text("Memory can feed the peak, which needs {} operations per byte.",
                                    figure(roof.ridge())));
 }
 

@@ -43,7 +43,7 @@ class FlowChart {
     int source_row = first_;
     for (int index = first_; index < first_ + rows_; ++index) {
       const Stage& stage = block_->stages[static_cast<std::size_t>(index)];
-      const ImU32 alpha = index > current ? 70 : 255;
+      const ImU32 alpha = index > current ? 130 : 255;
       const ImU32 ink = with_alpha(index == current ? kHighlight : kPlain, alpha);
       const FontScope font(Font::kCode);
       centred_text({at_.x + em(0.6F), top_of(index) + (bar() / 2)},
@@ -205,7 +205,8 @@ void draw_cells(const StageArray& array, const Stage& stage, int elements, bool 
   paragraph(kQuiet, Text("{}[{}] to [{}], in {} memory{}", array.name, array.first_element,
                          array.first_element + length - 1, name_of(array.space, kSpaceNames),
                          all_written ? ", all written in this stage" : use));
-  const bool marked = !all_written && !all_read;
+  // Frames would hide a tile's pixels, and what is not written is dark anyway.
+  const bool marked = !all_written && !all_read && !(as_tile && array.type.kind == Kind::kPixel);
   std::optional<FontScope> font(Font::kCode);
   const auto [columns, size, numbered] = grid_for(array, stage, length, as_tile);
   const ImVec2 corner = drawing_area(size.y * static_cast<float>(ceil_div(length, columns)));

@@ -29,7 +29,7 @@ Image paint_sky(Size size) {
   return drawn(size, [&](int x, int y) {
     const float haze =
         static_cast<float>((8 * y) + x) / static_cast<float>((8 * size.height) + size.width);
-    return between({64, 128, 214, 255}, {104, 164, 232, 255}, haze);
+    return between({44, 92, 184, 255}, {206, 222, 240, 255}, haze);
   });
 }
 

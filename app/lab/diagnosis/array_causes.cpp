@@ -29,11 +29,11 @@ class ArrayEvidence {
               {},
               submission.array.type.kind == GridlensType::kFloat};
     arrays.right = task == ArrayTask::kScan ? scan([](std::size_t, std::size_t) { return true; })
-                                            : of([](std::size_t) { return true; });
+                                            : only([](std::size_t) { return true; });
   }
 
   /// The histogram or the sum of the elements that are chosen.
-  [[nodiscard]] Numbers of(const Choice& chosen) const {
+  [[nodiscard]] Numbers only(const Choice& chosen) const {
     Numbers made(arrays.got.size());
     for (std::size_t i = 0; i < input.size(); ++i) {
       if (!chosen(i)) continue;
@@ -93,14 +93,14 @@ Explanation explain_by_writes(const ArrayEvidence& evidence) {
 }
 
 Explanation explain_by_bits(const ArrayEvidence& evidence) {
-  for (const int bits : {8, 16, 32}) {
+  const std::vector<double>& got = evidence.arrays.got;
+  const std::size_t blocks = ((evidence.input.size() - 1) / evidence.block) + 1;
+  for (const int bits : {32, 16, 8}) {
     const double range = std::exp2(bits);
-    const auto wraps = [&](double got, double right) { return std::fmod(got - right, range) == 0; };
-    // Of a single number, one in 256 would fit 8 bits by chance; but then the sum is small too.
-    const bool small = evidence.arrays.got.size() > 1 || bits > 8 ||
-                       evidence.arrays.got[0] * static_cast<double>(evidence.block) <
-                           range * static_cast<double>(evidence.input.size() + evidence.block);
-    if (small && std::ranges::equal(evidence.arrays.got, evidence.arrays.right, wraps)) {
+    const auto wraps = [&](double own, double right) { return std::fmod(own - right, range) == 0; };
+    // A single number may fit by chance. If each block's sum has wrapped, their total is small too.
+    const bool may_be_chance = got.size() == 1 && got[0] >= range * static_cast<double>(blocks);
+    if (!may_be_chance && std::ranges::equal(got, evidence.arrays.right, wraps)) {
       return {{Cause::kOverflow,
                fmt::format("a sum has overflowed {} bits: keep it in a wider type", bits)}};
     }
@@ -113,13 +113,13 @@ Explanation explain_by_blocks(const ArrayEvidence& evidence) {
   const std::size_t block = evidence.block;
   const std::size_t count = evidence.input.size();
   const std::size_t last_block = (count - 1) / block;
-  if (evidence.fits(evidence.of([&](std::size_t i) { return i < block; })) ||
-      evidence.fits(evidence.of([&](std::size_t i) { return i / block == last_block; }))) {
+  if (evidence.fits(evidence.only([&](std::size_t i) { return i < block; })) ||
+      evidence.fits(evidence.only([&](std::size_t i) { return i / block == last_block; }))) {
     return {{Cause::kIncomplete,
              "it has only one block's elements: each block must add its own to the whole, with "
              "atomicAdd"}};
   }
-  if (evidence.fits(evidence.of([&](std::size_t i) { return i / block < count / block; }))) {
+  if (evidence.fits(evidence.only([&](std::size_t i) { return i / block < count / block; }))) {
     return {{Cause::kIncomplete,
              fmt::format("the last {} elements, which do not fill a block, are left out",
                          count % block)}};
@@ -131,10 +131,10 @@ Explanation explain_by_blocks(const ArrayEvidence& evidence) {
          fmt::format("it is {} times too much: every thread adds what the block should add once",
                      block)}};
   }
-  if (evidence.fits(evidence.of([&](std::size_t i) { return i + 1 < count; }))) {
+  if (evidence.fits(evidence.only([&](std::size_t i) { return i + 1 < count; }))) {
     return {{Cause::kOffByOne, "the last element is left out, as by < n - 1 where < n belongs"}};
   }
-  if (evidence.fits(evidence.of([&](std::size_t i) { return i > 0; }))) {
+  if (evidence.fits(evidence.only([&](std::size_t i) { return i > 0; }))) {
     return {{Cause::kOffByOne, "the first element is left out, as by > 0 where >= 0 belongs"}};
   }
   return {};
@@ -151,12 +151,23 @@ Explanation explain_histogram(const ArrayEvidence& evidence) {
              fmt::format("{}[0] has {} too many: the threads past the end count a grey of 0", name,
                          spare)}};
   }
-  const auto bins = static_cast<std::size_t>(
-      got.rend() - std::find_if(got.rbegin(), got.rend(), [](double value) { return value != 0; }));
+  std::size_t bins = got.size();
+  while (got[bins - 1] == 0) --bins;  // Not all are 0.
   if (evidence.fits(evidence.changed(
           [&](std::size_t bin, double value) { return bin < bins ? value : 0; }))) {
     return {{Cause::kIncomplete, fmt::format("only the first {} of the {} bins are added to {}",
                                              bins, kGreyBins, name)}};
+  }
+  if (evidence.fits(
+          evidence.changed([](std::size_t bin, double value) { return bin > 0 ? value : 0; }))) {
+    return {{Cause::kOffByOne, "the first bin is left out, as by > 0 where >= 0 belongs"}};
+  }
+  const std::size_t ragged = count % evidence.block;
+  if (evidence.fits(evidence.only(
+          [&](std::size_t i) { return i < count - ragged || evidence.input[i] < ragged; }))) {
+    return {{Cause::kIncomplete,
+             "the last block adds only some of its bins: a thread past the end has no grey, but "
+             "still a bin to add"}};
   }
   Numbers occupied(kGreyBins);
   for (std::size_t first = 0; first < count; first += evidence.block) {
@@ -173,14 +184,14 @@ Explanation explain_histogram(const ArrayEvidence& evidence) {
 Explanation explain_sum(const ArrayEvidence& evidence) {
   const std::size_t block = evidence.block;
   for (std::size_t part = 1; part < block; part *= 2) {
-    if (evidence.fits(evidence.of([&](std::size_t i) { return i % block < part; }))) {
+    if (evidence.fits(evidence.only([&](std::size_t i) { return i % block < part; }))) {
       return {{Cause::kIncomplete,
                fmt::format("it has only the first {}of each block's {} elements: the tree lacks {}",
                            part == 1 ? "" : std::to_string(part) + ' ', block,
                            part == 1 ? "all its steps" : "the steps with the longest strides")}};
     }
     if (part > 1 &&
-        evidence.fits(evidence.of([&](std::size_t i) { return i % block % part == 0; }))) {
+        evidence.fits(evidence.only([&](std::size_t i) { return i % block % part == 0; }))) {
       return {{Cause::kIncomplete, fmt::format("it has only one element in {}: the tree stops at a "
                                                "stride of {}, and must go on to 1",
                                                part, part)}};
@@ -230,7 +241,12 @@ std::string observation(const ArrayEvidence& evidence) {
   while (arrays.is_right(first)) ++first;
   std::string words = fmt::format("{}[{}] is {}, and should be {}", arrays.name, first,
                                   arrays.got[first], arrays.right[first]);
-  if (evidence.task != ArrayTask::kHistogram) return words;
+  if (evidence.task == ArrayTask::kScan) return words;
+  if (evidence.task == ArrayTask::kReduce) {
+    return fmt::format("{}; its blocks have {} threads{}", words, evidence.block,
+                       std::has_single_bit(evidence.block) ? ", which --block changes"
+                                                           : ", and halving that leaves some out");
+  }
   return fmt::format("{}; the bins add up to {}, for {} pixels", words, sum_of(arrays.got),
                      evidence.input.size());
 }

@@ -37,6 +37,8 @@ Sentence explain_by_division(const Evidence& evidence);
 // In a convolution, or in a stencil's tile: stencil_causes.cpp.
 Sentence explain_by_turned_matrix(const Evidence& evidence);
 Sentence explain_by_mirrored_matrix(const Evidence& evidence);
+Sentence explain_by_shifted_window(const Evidence& evidence);
+Sentence explain_by_short_window(const Evidence& evidence);
 Sentence explain_by_divisor(const Evidence& evidence);
 Sentence explain_by_no_clamp(const Evidence& evidence);
 Sentence explain_by_matrix_border(const Evidence& evidence);

@@ -40,6 +40,8 @@ constexpr std::array kCauseTests{
     CauseTest{Cause::kUnknown, explain_by_division},
     CauseTest{Cause::kSwappedAxes, explain_by_turned_matrix},
     CauseTest{Cause::kFlipped, explain_by_mirrored_matrix},
+    CauseTest{Cause::kOffByOne, explain_by_shifted_window},
+    CauseTest{Cause::kWrongRadius, explain_by_short_window},
     CauseTest{Cause::kWrongWeights, explain_by_divisor},
     CauseTest{Cause::kOverflow, explain_by_no_clamp},
     CauseTest{Cause::kWrongHalo, explain_by_halo},

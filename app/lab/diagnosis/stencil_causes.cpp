@@ -73,10 +73,45 @@ Sentence explain_by_mirrored_matrix(const Evidence& evidence) {
   return "the matrix is mirrored: its first weight belongs to the pixel above and to the left";
 }
 
+Sentence explain_by_shifted_window(const Evidence& evidence) {
+  for (const int sign : {1, -1}) {
+    const auto shift = [&](Matrix& other, const Matrix& right) {
+      const int radius = right.radius();
+      if (2 * radius > filters::convolve::kMaxRadius) return;
+      other = {{(4 * radius) + 1, (4 * radius) + 1}, {}, right.divisor};
+      for (int dy = -radius; dy <= radius; ++dy) {
+        for (int dx = -radius; dx <= radius; ++dx)
+          other.numbers(dx + (sign * radius), dy + (sign * radius)) = right.numbers(dx, dy);
+      }
+    };
+    if (fits_matrix(evidence, shift)) {
+      return fmt::format("the window {} at the pixel, and should have it in its middle",
+                         sign > 0 ? "begins" : "ends");
+    }
+  }
+  return {};
+}
+
+Sentence explain_by_short_window(const Evidence& evidence) {
+  const auto shorten = [](Matrix& other, const Matrix& right) {
+    const int radius = right.radius();
+    for (int i = -radius; i <= radius; ++i) other.numbers(i, radius) = other.numbers(radius, i) = 0;
+  };
+  if (!fits_matrix(evidence, shorten)) return {};
+  return "the window lacks its last row and column, as by < where <= belongs";
+}
+
 Sentence explain_by_divisor(const Evidence& evidence) {
-  if (!fits_matrix(evidence, [](Matrix& other, const Matrix&) { other.divisor = 1; })) return {};
-  return fmt::format("the sum is not divided by {}",
-                     evidence.values<MatrixValues>().matrix->divisor);
+  if (!evidence.has<MatrixValues>()) return {};
+  const Matrix& right = *evidence.values<MatrixValues>().matrix;
+  for (const double divisor : {1., static_cast<double>(right.size.area())}) {
+    if (!fits_matrix(evidence, [&](Matrix& other, const Matrix&) { other.divisor = divisor; }))
+      continue;
+    return divisor == 1 ? fmt::format("the sum is not divided by {}", right.divisor)
+                        : fmt::format("the sum is divided by the window's {} pixels, and not by {}",
+                                      divisor, right.divisor);
+  }
+  return {};
 }
 
 Sentence explain_by_no_clamp(const Evidence& evidence) {

@@ -114,6 +114,7 @@ struct Contest {
 /// Work whose failure is shown in the tab that waits for it.
 template <class Trace>
 Background::Work tracing(ui::Findings& findings, const Trace& trace) {
+  // NOLINTNEXTLINE(bugprone-exception-escape): it is about moving a Plan; see there.
   return [&findings, trace](const std::stop_token& stop) -> Background::Finish {
     try {
       return [&findings, finish = trace(stop)] {
@@ -235,7 +236,7 @@ void LaunchAnalysis::trace(const Tracer& tracer) {
   ui::Findings* const findings = &state.results.findings;
   const Pass& pass = tracer.pass();
   const auto wanted = [&](Tab tab) { return state.shows(tab) && pass.teaching(); };
-  const u64 revision = state.results.shown.own || pass.by_value ? state.results.revision : 0;
+  const u64 revision = state.results.shown.own || pass.data_dependent ? state.results.revision : 0;
   const WarpId chosen = state.chosen_warp();
   const int step = state.view.trace_step;
   warp_.follow(wanted(Tab::kMemory), {pass, revision, chosen, step}, [&] {

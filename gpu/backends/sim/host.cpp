@@ -31,6 +31,7 @@ class SimHost::Run {
   Run(const Loaded& loaded, const KernelLaunch& launch, i64 margin = 0)
       : line_(loaded.code.line),
         accumulates_(launch.accumulates),
+        writes_input_(launch.writes_input),
         out(&memory_.allocate(launch.out)),
         in(launch.in_place() ? out : &memory_.allocate(launch.in)) {
     if (launch.block.count() > kMaxBlockThreads) {
@@ -71,7 +72,11 @@ class SimHost::Run {
     sim::fill_with_unset(out->bytes());
     const std::size_t bytes = std::min(picture.size(), in->extent.bytes);
     std::ranges::copy(picture.first(bytes), in->data());
-    in->read_only = in != out;
+    in->read_only = in != out && !writes_input_;
+    if (writes_input_) {
+      in->shadow = std::make_unique<sim::Shadow>(in->extent.bytes);
+      std::ranges::fill(in->shadow->written(), 1);
+    }
     if (in == out) std::ranges::fill(out->shadow->written().first(bytes), 1);
     if (!accumulates_) return;
     std::ranges::fill(out->bytes(), 0);
@@ -104,7 +109,7 @@ class SimHost::Run {
 
  private:
   int line_;
-  bool accumulates_;
+  bool accumulates_, writes_input_;
   sim::Memory memory_;
   sim::PreparedCall call_;
 
@@ -197,7 +202,8 @@ KernelStudy SimHost::study(const KernelLaunch& launch, const KernelMemory& memor
 
 std::array<Footprint, 2> SimHost::probe(const KernelLaunch& launch) {
   // Room for five floats to a pixel, and for a window that starts before the picture.
-  const i64 room = launch.in.pixels.area() * 5 * i64{sizeof(float)};
+  const i64 room = std::max(
+      {launch.in.pixels.area() * 5 * i64{sizeof(float)}, launch.in.bytes, launch.out.bytes});
   const i64 margin = room / 8 / 48 * 48;
   KernelLaunch roomy = launch;
   roomy.in.bytes = roomy.out.bytes = margin + (2 * room);

@@ -21,12 +21,14 @@ namespace {
 struct BoundKernel {
   template <auto Function, class... Arguments>
   void run(Arguments... arguments) const {
-    const auto function = twin != nullptr ? reinterpret_cast<decltype(Function)>(twin) : Function;
+    const auto function = traced_function != nullptr
+                              ? reinterpret_cast<decltype(Function)>(traced_function)
+                              : Function;
     *thread = [=] { function(arguments...); };
   }
 
   PassMemory memory;
-  void* twin;  ///< The same kernel in the traced module, if that is to run.
+  void* traced_function;  ///< The same kernel in the traced module, if that is to run.
   std::function<void()>* thread;
 };
 
@@ -63,7 +65,7 @@ Simulation simulation_of(const Pass& pass, const std::function<void()>& thread) 
       .watches = false};
 }
 
-void make(const HostCopy& copy) {
+void carry_out(const HostCopy& copy) {
   if (copy.bytes() > 0) std::memcpy(copy.to, copy.words.data(), copy.bytes());
 }
 
@@ -82,7 +84,7 @@ class TracedKernel {
     for (const Pass& earlier : traced.earlier) simulate_pass(earlier, memory, traced.stop);
     const HostCopy copy =
         dispatch(*pass_, BoundKernel{memory, module.address_of(pass_->source.function), &thread_});
-    if (!copy.constant) make(copy);  // No address depends on a weight.
+    if (!copy.constant) carry_out(copy);  // No address depends on a weight.
     simulation_.module = &module;
     simulation_.memory = &memory_;
     simulation_.file = pass_->source.file;
@@ -93,7 +95,7 @@ class TracedKernel {
     simulation_.visited_warp = warp;
     simulation_.visit = visit;
     // Otherwise the block's other warps have no bearing on this one's addresses.
-    simulation_.only_visited_warp = !pass_->by_value;
+    simulation_.only_visited_warp = !pass_->data_dependent;
     simulation_.traces = true;
     return run_block(block);
   }
@@ -184,7 +186,7 @@ void simulate_pass(const Pass& pass, const PassMemory& memory, const std::stop_t
   const HostCopy copy = dispatch(pass, sim::BoundKernel{memory, nullptr, &thread});
   std::unique_lock lock(constant_memory, std::defer_lock);
   if (copy.constant) lock.lock();
-  sim::make(copy);
+  sim::carry_out(copy);
   sim::Simulation simulation = sim::simulation_of(pass, thread);
   simulation.cancelled = [&] { return stop.stop_requested(); };
   // While it waits, this thread must take up no work that wants the lock.
@@ -195,7 +197,10 @@ TeachingCall teaching_call_of(const Pass& pass) {
   TeachingCall call;
   std::vector<const void*> pointers;
   std::array<u32, 1024> sums{};
-  call.copy = dispatch(pass, sim::ArgumentList{{.sums = sums.data()}, &call.arguments, &pointers});
+  Statistics statistics{};
+  call.copy = dispatch(
+      pass, sim::ArgumentList{
+                {.sums = sums.data(), .statistics = &statistics}, &call.arguments, &pointers});
   call.copied_argument =
       static_cast<std::size_t>(std::ranges::find(pointers, call.copy.to) - pointers.begin());
   call.copy.to = nullptr;
@@ -210,9 +215,9 @@ void trace_warp(const TracedPass& traced, const WarpId& warp,
 
 Traffic trace_launch(const TracedPass& traced) {
   const Pass& pass = traced.pass;
-  const bool works_as_a_block = pass.by_value || pass.featured;
-  Traffic traffic =
-      works_as_a_block ? sim::TracedKernel(traced).trace_sample() : sim::trace_warps(traced);
+  // The warps of a histogram's block or a tree's differ too much for a sample of single ones.
+  const bool by_blocks = pass.data_dependent || pass.featured;
+  Traffic traffic = by_blocks ? sim::TracedKernel(traced).trace_sample() : sim::trace_warps(traced);
   traffic.array_bytes =
       (pass.in.area() + (pass.prepares ? 0 : pass.out.area())) * i64{sizeof(Rgba)};
   return traffic;

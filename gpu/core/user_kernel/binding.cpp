@@ -132,6 +132,7 @@ KernelLaunch Binding::launch(const UserLaunch& on_picture) const {
     made.in = array_label(input(), in.area());
     made.out = array_label(output(), array_output_length(grid.array, picture));
     made.accumulates = grid.array != ArrayTask::kScan;
+    made.writes_input = !input().type.constant && !made.in_place();
   }
 
   // In the order of Role.

@@ -65,6 +65,8 @@ struct KernelLaunch {
   ArrayLabel in{}, out{};
   bool accumulates = false;  ///< Whether `out` begins as zeros, for the kernel to add to.
 
+  bool writes_input = false;  ///< Whether it may use `in` as scratch, as a reduction does.
+
   [[nodiscard]] bool in_place() const { return in_index == out_index; }
   bool operator==(const KernelLaunch&) const = default;
 };

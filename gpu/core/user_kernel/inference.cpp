@@ -121,7 +121,15 @@ class Inference {
     binding_.lab_signature = !makes_array() && has_lab_signature();
     guess_pictures();
     guess_numbers();
-    if (makes_array()) return binding_;
+    if (makes_array()) {
+      if (probe && may_swap_pictures()) {
+        const Launch shape = user_launch(binding_.grid, kProbeSize, block_);
+        auto footprints =
+            probe(binding_.launch({kProbeSize, kProbeSize, shape.grid, shape.block, 1}));
+        find_output(footprints);
+      }
+      return binding_;
+    }
     if (probe && !binding_.lab_signature) {
       // With the sides the wrong way round, the kernel has left much of its output alone.
       if (learn_from(run(probe))) learn_from(run(probe));
@@ -188,8 +196,10 @@ class Inference {
     const auto outwardness = [&](const BoundParameter* p) {
       if (p->role) return p->role == Role::kIn ? -3 : 3;
       if (p->type.constant) return -2;
-      return !binding_.lab_signature && is_named(*p, ".*(out|dst|dest|result|hist|bins|sum).*") ? 1
-                                                                                                : 0;
+      return !binding_.lab_signature &&
+                     is_named(*p, ".*(out|odata|dst|dest|result|hist|bins|sum).*")
+                 ? 1
+                 : 0;
     };
     if (outwardness(pictures_.back()) < outwardness(pictures_.front())) {
       std::ranges::reverse(pictures_);
@@ -312,16 +322,24 @@ class Inference {
     return footprints;
   }
 
+  [[nodiscard]] bool may_swap_pictures() const {
+    return pictures_.size() == 2 && !pictures_[0]->type.constant && !as_given(*pictures_[0]).role &&
+           !as_given(*pictures_[1]).role;
+  }
+
+  /// If only what was taken for the input is written, the two change places.
+  void find_output(std::array<Footprint, 2>& footprints) {
+    auto& [in, out] = footprints;
+    if (!may_swap_pictures() || !in.written || out.written) return;
+    std::swap(pictures_[0]->role, pictures_[1]->role);
+    std::swap(pictures_[0], pictures_[1]);
+    std::swap(in, out);
+  }
+
   /// Returns whether it has swapped the width and the height.
   bool learn_from(std::array<Footprint, 2> footprints) {
-    auto& [in, out] = footprints;
-    const bool may_swap = pictures_.size() == 2 && !pictures_[0]->type.constant &&
-                          !as_given(*pictures_[0]).role && !as_given(*pictures_[1]).role;
-    if (may_swap && in.written && !out.written) {
-      std::swap(pictures_[0]->role, pictures_[1]->role);
-      std::swap(pictures_[0], pictures_[1]);
-      std::swap(in, out);
-    }
+    find_output(footprints);
+    const auto& [in, out] = footprints;
     for (BoundParameter* const picture : open_layouts_) {
       // An output that is hardly touched, as by a starter or a pool, is taken to be like the input.
       const bool telling = picture != pictures_[0] && 10 * out.end() > 9 * kProbeSize.area();

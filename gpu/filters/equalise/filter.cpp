@@ -48,9 +48,9 @@ void add_teaching_passes(Pass pass, Planner& planner) {
   };
 
   Pass histogram = ladder_pass("histogram", Part::kHistogram, std::min(chosen, kCoarsened));
-  histogram.by_value = true;
+  histogram.data_dependent = true;
   histogram.sums_bytes = std::size_t{3} * kBinBytes;
-  if (histogram.kernel == kCoarsened) histogram.turns = kCoarsening;
+  if (histogram.kernel == kCoarsened) histogram.coarsening = kCoarsening;
   planner.add(histogram);
 
   Pass scan = ladder_pass("scan", Part::kScan, std::max(chosen, kKoggeStone));
@@ -58,7 +58,7 @@ void add_teaching_passes(Pass pass, Planner& planner) {
       covering(pass.in, pass.in, {chosen == kBrentKung ? kBins / 2 : kBins, 1}, kBinBytes);
   planner.add(scan);
 
-  pass.by_value = true;
+  pass.data_dependent = true;
   Pass table = preparation_for(pass, "table");
   table.arguments = Part::kTable;
   table.source.function = "equalise_table";

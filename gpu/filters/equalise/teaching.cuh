@@ -47,20 +47,20 @@ __global__ void histogram_private(const uchar4* in, unsigned* counts,
   }
 }
 
-// Each thread counts `turns` pixels, so there are fewer blocks to
+// Each thread counts several pixels, so there are fewer blocks to
 // clear their bins and to add them to the whole.
 __global__ void histogram_coarsened(const uchar4* in, unsigned* counts,
                                     int width, int height, int pitch,
-                                    int turns, bool by_column) {
+                                    int coarsening, bool by_column) {
   extern __shared__ unsigned bins[];
   const int id = threadIdx.y * blockDim.x + threadIdx.x;
   const int threads = blockDim.x * blockDim.y;
   for (int bin = id; bin < 256; bin += threads) bins[bin] = 0;
   __syncthreads();
 
-  for (int turn = 0; turn < turns; ++turn) {
+  for (int k = 0; k < coarsening; ++k) {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
-    int y = (blockIdx.y * turns + turn) * blockDim.y + threadIdx.y;
+    int y = (blockIdx.y * coarsening + k) * blockDim.y + threadIdx.y;
     if (by_column) swap(x, y);
     if (x < width && y < height) {
       const uchar4 pixel = in[y * pitch + x];
@@ -169,7 +169,7 @@ static void launch_equalise(const Pass& pass,
     launcher.template run<&Kernels::scan_kogge_stone>(counts, totals);
   } else if (pass.kernel == kCoarsened) {
     launcher.template run<&Kernels::histogram_coarsened>(
-        a.in, counts, a.width, a.height, a.pitch, pass.turns,
+        a.in, counts, a.width, a.height, a.pitch, pass.coarsening,
         a.by_column);
   } else if (pass.kernel == kPrivate) {
     launcher.template run<&Kernels::histogram_private>(

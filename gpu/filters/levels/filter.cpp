@@ -69,7 +69,7 @@ void add_teaching_passes(Pass pass, Planner& planner) {
   if (pass.kernel == kShared) range.tile_bytes = threads * kRangeBytes;
   if (pass.kernel == kShuffle) range.tile_bytes = ceil_div(threads, kWarpSize) * kRangeBytes;
   const i64 scratch = pass.kernel < kShared ? planner.teaching_launch(range).threads() : 0;
-  range.sums_bytes = static_cast<std::size_t>((kScratchStart + scratch) * kRangeBytes);
+  range.sums_bytes = static_cast<std::size_t>(scratch * kRangeBytes);
   planner.add(range);
 
   pass.kernel = Kernel::kNaive;

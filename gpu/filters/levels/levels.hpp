@@ -17,9 +17,6 @@ constexpr Kernel kConvergent{2};
 constexpr Kernel kShared{3};
 constexpr Kernel kShuffle{4};
 
-/// A teaching kernel's sums begin with the range. From this word on, each thread may have one.
-constexpr int kScratchStart = 32;
-
 /// Whether a pixel's colours count towards the automatic levels.
 GRIDLENS_SHARED inline bool counts(Colour c) {
   const Colour zeros = c * 0.F;

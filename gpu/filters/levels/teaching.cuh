@@ -17,15 +17,15 @@ __device__ inline ushort2 joined(ushort2 a, ushort2 b) {
 }
 
 // Joins a block's range to the whole picture's.
-__device__ inline void report(ushort2 own, int* whole) {
-  atomicMin(&whole[0], own.x);
-  atomicMax(&whole[1], own.y);
+__device__ inline void report(ushort2 own, int* range) {
+  atomicMin(&range[0], own.x);
+  atomicMax(&range[1], own.y);
 }
 
 // A tree for each block, in global memory. The threads that go on lie
 // ever further apart, so warps keep running for a few lanes each.
 __global__ void range_naive(const uchar4* in, ushort2* scratch,
-                            int* whole, int width, int height,
+                            int* range, int width, int height,
                             int pitch, bool by_column) {
   const int t = threadIdx.y * blockDim.x + threadIdx.x;
   const int threads = blockDim.x * blockDim.y;
@@ -41,13 +41,13 @@ __global__ void range_naive(const uchar4* in, ushort2* scratch,
       own[t] = joined(mine, other);
     }
   }
-  if (t == 0) report(own[0], whole);
+  if (t == 0) report(own[0], range);
 }
 
 // The upper half is folded onto the lower, so the threads that go on
 // are neighbours. Whole warps fall idle, and the rest are coalesced.
 __global__ void range_convergent(const uchar4* in, ushort2* scratch,
-                                 int* whole, int width, int height,
+                                 int* range, int width, int height,
                                  int pitch, bool by_column) {
   const int t = threadIdx.y * blockDim.x + threadIdx.x;
   const int threads = blockDim.x * blockDim.y;
@@ -55,36 +55,38 @@ __global__ void range_convergent(const uchar4* in, ushort2* scratch,
   ushort2* const own = &scratch[block * threads];
   own[t] = own_range(in, width, height, pitch, by_column);
 
-  for (int left = threads; left > 1; left = (left + 1) / 2) {
+  for (int remaining = threads; remaining > 1;
+       remaining = (remaining + 1) / 2) {
     __syncthreads();
-    const int stride = (left + 1) / 2;
-    if (t + stride < left) {
+    const int stride = (remaining + 1) / 2;
+    if (t + stride < remaining) {
       const ushort2 mine = own[t];
       const ushort2 other = own[t + stride];
       own[t] = joined(mine, other);
     }
   }
-  if (t == 0) report(own[0], whole);
+  if (t == 0) report(own[0], range);
 }
 
 // The convergent tree in shared memory. Global memory is read once.
-__global__ void range_shared(const uchar4* in, int* whole, int width,
+__global__ void range_shared(const uchar4* in, int* range, int width,
                              int height, int pitch, bool by_column) {
   extern __shared__ ushort2 partial[];
   const int t = threadIdx.y * blockDim.x + threadIdx.x;
   const int threads = blockDim.x * blockDim.y;
   partial[t] = own_range(in, width, height, pitch, by_column);
 
-  for (int left = threads; left > 1; left = (left + 1) / 2) {
+  for (int remaining = threads; remaining > 1;
+       remaining = (remaining + 1) / 2) {
     __syncthreads();
-    const int stride = (left + 1) / 2;
-    if (t + stride < left) {
+    const int stride = (remaining + 1) / 2;
+    if (t + stride < remaining) {
       const ushort2 mine = partial[t];
       const ushort2 other = partial[t + stride];
       partial[t] = joined(mine, other);
     }
   }
-  if (t == 0) report(partial[0], whole);
+  if (t == 0) report(partial[0], range);
 }
 
 // The tree of a warp's first lanes, which read each other's registers.
@@ -101,7 +103,7 @@ __device__ inline ushort2 warp_range(ushort2 own, int lane, int lanes) {
 
 // A warp needs no barrier to shuffle. Shared memory only takes each
 // warp's range to the first, which shuffles again.
-__global__ void range_shuffle(const uchar4* in, int* whole, int width,
+__global__ void range_shuffle(const uchar4* in, int* range, int width,
                               int height, int pitch, bool by_column) {
   extern __shared__ ushort2 partial[];
   const int t = threadIdx.y * blockDim.x + threadIdx.x;
@@ -114,14 +116,15 @@ __global__ void range_shuffle(const uchar4* in, int* whole, int width,
 
   const int warps = (threads + 31) / 32;
   if (t >= warps) return;
-  own = warp_range(partial[t], t, warps);
-  if (t == 0) report(own, whole);
+  own = partial[t];
+  own = warp_range(own, t, warps);
+  if (t == 0) report(own, range);
 }
 
 // One thread per pixel stretches the range from black to white. A flat
 // picture stays as it is.
-__global__ void levels_naive(const uchar4* in, const int* whole,
-                             uchar4* out, double* shown, int width,
+__global__ void levels_naive(const uchar4* in, const int* range,
+                             uchar4* out, double* slider, int width,
                              int height, int pitch,
                              RoundingMode rounding, bool by_column) {
   int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -129,12 +132,12 @@ __global__ void levels_naive(const uchar4* in, const int* whole,
   if (by_column) swap(x, y);
   if (x >= width || y >= height) return;
 
-  const bool flat = whole[1] <= whole[0];
-  const int low = flat ? 0 : whole[0];
-  const int high = flat ? 255 : whole[1];
-  if (x + y == 0) {  // For the window's slider.
-    shown[0] = low;
-    shown[1] = high;
+  const bool flat = range[1] <= range[0];
+  const int low = flat ? 0 : range[0];
+  const int high = flat ? 255 : range[1];
+  if (x + y == 0) {  // Tells the window what was found.
+    slider[0] = low;
+    slider[1] = high;
   }
   uchar4 p = in[y * pitch + x];
   p.x = round_to_byte((p.x - low) * 255.F / (high - low), rounding);
@@ -147,26 +150,25 @@ template <class Launcher>
 static void launch_levels(const Pass& pass, const TeachingArguments& a,
                           const Launcher& launcher) {
   using namespace filters::levels;
-  auto* const whole = static_cast<int*>(launcher.memory.sums);
-  auto* const scratch =
-      static_cast<ushort2*>(launcher.memory.sums) + kScratchStart;
-  if (pass.prepares) a.copy->to_global(whole, {255, 0});
+  auto* const slider = static_cast<double*>(launcher.memory.statistics);
+  auto* const range = reinterpret_cast<int*>(slider + 2);
+  auto* const scratch = static_cast<ushort2*>(launcher.memory.sums);
+  if (pass.prepares) a.copy->to_global(range, {255, 0});
   if (!pass.prepares) {
     launcher.template run<&Kernels::levels_naive>(
-        a.in, whole, a.out,
-        static_cast<double*>(launcher.memory.statistics), a.width,
-        a.height, a.pitch, a.rounding, a.by_column);
+        a.in, range, a.out, slider, a.width, a.height, a.pitch,
+        a.rounding, a.by_column);
   } else if (pass.kernel == Kernel::kNaive) {
     launcher.template run<&Kernels::range_naive>(
-        a.in, scratch, whole, a.width, a.height, a.pitch, a.by_column);
+        a.in, scratch, range, a.width, a.height, a.pitch, a.by_column);
   } else if (pass.kernel == kConvergent) {
     launcher.template run<&Kernels::range_convergent>(
-        a.in, scratch, whole, a.width, a.height, a.pitch, a.by_column);
+        a.in, scratch, range, a.width, a.height, a.pitch, a.by_column);
   } else if (pass.kernel == kShared) {
     launcher.template run<&Kernels::range_shared>(
-        a.in, whole, a.width, a.height, a.pitch, a.by_column);
+        a.in, range, a.width, a.height, a.pitch, a.by_column);
   } else {
     launcher.template run<&Kernels::range_shuffle>(
-        a.in, whole, a.width, a.height, a.pitch, a.by_column);
+        a.in, range, a.width, a.height, a.pitch, a.by_column);
   }
 }

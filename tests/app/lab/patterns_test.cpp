@@ -14,7 +14,7 @@ class Patterns : public LabOn {
   void SetUp() override {
     LabOn::SetUp();
     source = random_image({300, 45}, false, 5);
-    Commands::SetUp();
+    save_image(source, folder / "in.png");
   }
 
   struct Mistake {
@@ -36,14 +36,17 @@ INSTANTIATE_TEST_SUITE_P(, Patterns, testing::Values("sim", "cuda"),
                          [](const auto& named) { return named.param; });
 
 TEST_P(Patterns, Convolution) {
-  expect_causes("convolve", convolve(),
-                {{"weights[j][i]", "weights[i][j]", "swapped_axes", "rows and columns"},
-                 {"weights[j][i]", "weights[4 - j][4 - i]", "flipped", "mirrored"},
-                 {"sum / 16", "sum", "wrong_weights", "not divided by 16"},
-                 {"min(max(int(sum / 16), 0), 255)", "int(sum / 16)", "overflow", "clamp them"},
-                 {"if (u < 0 || u >= width || v < 0 || v >= height) continue;",
-                  "u = min(max(u, 0), width - 1), v = min(max(v, 0), height - 1);", "wrong_border",
-                  "counts as 0"}});
+  expect_causes(
+      "convolve", convolve(),
+      {{"weights[j][i]", "weights[i][j]", "swapped_axes", "rows and columns"},
+       {"weights[j][i]", "weights[4 - j][4 - i]", "flipped", "mirrored"},
+       {"x + i - 2, v = y + j - 2", "x + i, v = y + j", "off_by_one", "begins at the pixel"},
+       {"sum / 16", "sum / 25", "wrong_weights", "25 pixels"},
+       {"sum / 16", "sum", "wrong_weights", "not divided by 16"},
+       {"min(max(int(sum / 16), 0), 255)", "int(sum / 16)", "overflow", "clamp them"},
+       {"if (u < 0 || u >= width || v < 0 || v >= height) continue;",
+        "u = min(max(u, 0), width - 1), v = min(max(v, 0), height - 1);", "wrong_border",
+        "counts as 0"}});
 }
 
 TEST_P(Patterns, Tiles) {
@@ -71,7 +74,13 @@ TEST_P(Patterns, Histogram) {
                  {"&bins[t], own[t]", "&bins[t], t < 128 ? own[t] : 0", "incomplete", "first 128"},
                  {"&bins[t], own[t]", "&bins[t], own[t] > 0", "incomplete", "adds 1 to a bin"},
                  {"atomicAdd(&own[grey[i]], 1)", "atomicAdd(&bins[grey[i]], 1)", "technique",
-                  "bins of its own"}});
+                  "bins of its own"},
+                 {"atomicAdd(&bins[t], own[t])", "if (t > 0) atomicAdd(&bins[t], own[t])",
+                  "off_by_one", "first bin"},
+                 {"atomicAdd(&bins[t], own[t])", "if (i < n) atomicAdd(&bins[t], own[t])",
+                  "incomplete", "last block"},
+                 {"atomicAdd(&bins[t], own[t])", "if (i < n) atomicAdd(&bins[grey[i]], 1)",
+                  "technique", "global memory"}});
 }
 
 TEST_P(Patterns, Reduction) {
@@ -84,9 +93,9 @@ TEST_P(Patterns, Reduction) {
        {"atomicAdd(sum, (unsigned long long)part[0])", "*sum += part[0]", "race", "sum"},
        {"if (t < stride) part[t] += part[t + stride]",
         "if (t == 0) for (int k = stride; k < 2 * stride; ++k) part[0] += part[k]", "technique",
-        "one thread makes"},
+        "one after another"},
        {"if (t == 0) atomicAdd(sum, (unsigned long long)part[0])",
-        "if (i < n) atomicAdd(sum, (unsigned long long)grey[i])", "technique", "256 atomics"}});
+        "if (i < n) atomicAdd(sum, (unsigned long long)grey[i])", "technique", "16384 atomics"}});
 }
 
 TEST_P(Patterns, Scan) {
@@ -94,12 +103,13 @@ TEST_P(Patterns, Scan) {
                 {{"__syncthreads();  // read", "", "race", "sums"},
                  {"out[t] = sums[t]", "out[t] = sums[t] - in[t]", "off_by_one", "exclusive"},
                  {"t >= stride", "t > stride", "off_by_one", "first element"},
+                 {"unsigned sums", "unsigned char sums", "overflow", "8 bits"},
                  {"stride < 256", "stride < 128", "incomplete", "last 128"},
                  {"if (t < n) out", "if (t < n - 1) out", "incomplete", "out[255]"},
                  {"if (t < n) out[t] = sums[t];",
                   "unsigned sum = 0; for (int k = 0; k <= t && t < n; ++k) sum += in[k]; if (t < "
                   "n) out[t] = sum;",
-                  "technique", "one thread makes"}});
+                  "technique", "one after another"}});
 }
 
 TEST_P(Patterns, AnArrayKernelMayHaveOtherTypesNamesAndShapes) {
@@ -125,12 +135,46 @@ __global__ void total(float* result, const float* values, unsigned count) {
   EXPECT_EQ(planar["status"], 0) << planar["message"];
 }
 
+TEST_P(Patterns, TheTextbooksReductionMayWorkInItsInput) {
+  const Json report = check(R"(__global__ void sum(float* b, float* a, int n) {
+  int t = threadIdx.x, i = blockIdx.x * 256 + t;
+  for (int stride = 128; stride > 0; stride /= 2) {
+    if (t < stride && i + stride < n) a[i] += a[i + stride];
+    __syncthreads();
+  }
+  if (t == 0) atomicAdd(b, a[i]);
+})",
+                            {"--exercise", "reduce", "--bind", "b=out"});
+  EXPECT_EQ(report["status"], 0) << report["message"];
+  const Json output_first =
+      check(changed(changed(changed(changed(scan(), "const unsigned* in, unsigned* out",
+                                            "float* y, float* x"),
+                                    "in[t]", "x[t]"),
+                            "out[t]", "y[t]"),
+                    "int n)", "size_t n)"),
+            {"--exercise", "scan"});
+  EXPECT_EQ(output_first["binding"], "y=out,x=in,n=pixels");
+}
+
+TEST_F(Lab, AShuffleFromALaneThatHasReturnedGetsAWarning) {
+  const Json report = check(R"(__global__ void total(const int* in, int* sum, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  int v = in[i];
+  for (int d = 16; d > 0; d /= 2) v += __shfl_down_sync(~0u, v, d);
+  if (i % 32 == 0) atomicAdd(sum, v);
+})",
+                            {"--exercise", "reduce"});
+  EXPECT_THAT(report["warnings"].dump(), HasSubstr("k.cu:5: warning"));
+}
+
 TEST_F(Lab, AFileCannotChooseAnEasierTask) {
   const std::string summing = "// gridlens: --array reduce --block 256\n" + reduce();
   EXPECT_EQ(check(summing)["status"], 0);
   EXPECT_NE(check(summing, {"--exercise", "grey"})["status"], 0);
   EXPECT_NE(check(summing, {"--blur", "2"})["status"], 0);
   EXPECT_THAT(render(summing).err, HasSubstr("is an array"));
+  expect_failure({"check", "in.png", "in.png", "--answer", "k.cu"}, 1, "makes an array");
   expect_failure({"check", "in.png", "in.png", "--exercise", "scan"}, 2, "an array comes from");
 }
 

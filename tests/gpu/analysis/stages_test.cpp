@@ -161,7 +161,7 @@ TEST(Roofline, EachRungOfTheConvolutionAsksForFewerBytes) {
   // The window, the centre's alpha and the result.
   EXPECT_EQ(work("naive").asked_bytes, kPixels * ((25 * 8) + 1 + 4));
   EXPECT_EQ(work("constant").asked_bytes, kPixels * ((25 * 4) + 1 + 4));
-  EXPECT_EQ(work("tiled").asked_bytes, (8 * 20 * 20 * 4) + (kPixels * 4));
+  EXPECT_EQ(work("tiled").asked_bytes, (i64{8} * 20 * 20 * 4) + (kPixels * 4));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace {
 using enum PtxSpace;
 
 constexpr const char* kSupport = R"(
-.visible .const .align 8 .u64 gridlens_bounds[4];
+.visible .const .align 8 .u64 gridlens_bounds[6];
 .visible .global .align 8 .u64 gridlens_stray[3];
 .func gridlens_stop(.reg .b64 site, .reg .b64 address)
 {
@@ -193,7 +193,8 @@ class Guarding {
     if (site.space == kShared) put("and.b64 g_at, g_at, 0xFFFFFFFF;");
     put("and.b64 g_from, g_at, {}; setp.ne.u64 g_ok, g_from, 0; @g_ok bra G_STOP;", site.bytes - 1);
     if (site.space == kGeneric) put("isspacep.global g_ok, g_at; @!g_ok bra G_PASS;");
-    if (global && !site.writes) pass_if_in_picture(offsetof(Bounds, in), site);
+    if (global)
+      pass_if_in_picture(site.writes ? offsetof(Bounds, scratch) : offsetof(Bounds, in), site);
     if (global) pass_if_in_picture(offsetof(Bounds, out), site);
     for (const auto* const arrays : {&here_, &everywhere_}) {
       for (const Array& array : *arrays) pass_if_in(array, site, global);
@@ -256,7 +257,8 @@ std::string deed_at(u64 address, const AccessSite& site, const Bounds& bounds,
   }
   if (site.space == kLocal) return fmt::format("{} outside its local arrays", verb);
   if (site.space == kConstant) return "reads outside its __constant__ arrays";
-  if (site.writes && !launch.in_place() && address - bounds.in < bounds.in_bytes) {
+  if (site.writes && !launch.in_place() && !launch.writes_input &&
+      address - bounds.in < bounds.in_bytes) {
     return launch.in.written_though_input(static_cast<i64>(address - bounds.in));
   }
   for (const auto& [label, first] : {std::pair(&launch.in, bounds.in), {&launch.out, bounds.out}}) {

@@ -16,6 +16,7 @@ namespace gridlens {
 inline constexpr const char* kBoundsSymbol = "gridlens_bounds";
 struct Bounds {
   u64 in, in_bytes, out, out_bytes;
+  u64 scratch = 0, scratch_bytes = 0;  ///< The input again, if it may be written.
 };
 
 /// A launch leaves the first thread that strays. If that is there already, it adds the rest.

@@ -117,7 +117,7 @@ class CudaHost final : public KernelHost {
       return {last_ms_, {}};
     }
     if (examine) return compare_two_runs();
-    if (launch.in_place()) fill_out(0);
+    if (launch.in_place() || launch.writes_input) fill_out(0);
     return {launch_plain(), {}};
   }
 
@@ -134,7 +134,9 @@ class CudaHost final : public KernelHost {
     check(cudaStreamSynchronize(stream_.get()), "copying the picture");
   }
 
+  /// And puts back an input that the last run may have written.
   void fill_out(u8 value) const {
+    if (launch_.writes_input) copy(pixels(in_), memory_.in.data(), memory_.in.size_bytes());
     if (launch_.in_place()) {
       copy(pixels(out_), pixels(in_), std::min(memory_.in.size(), memory_.out.size()));
       return;
@@ -163,8 +165,10 @@ class CudaHost final : public KernelHost {
 
   /// This is the run whose printf is shown.
   void require_bounds(const LoadedKernel& guarded) {
-    const Bounds bounds{reinterpret_cast<u64>(pixels(in_)), memory_.in.size_bytes(),
-                        reinterpret_cast<u64>(pixels(out_)), memory_.out.size_bytes()};
+    const Bounds bounds{
+        reinterpret_cast<u64>(pixels(in_)),  memory_.in.size_bytes(),
+        reinterpret_cast<u64>(pixels(out_)), memory_.out.size_bytes(),
+        reinterpret_cast<u64>(pixels(in_)),  launch_.writes_input ? memory_.in.size_bytes() : 0};
     Stray stray;
     void* const on_device = guarded.variable(kStraySymbol);
     copy(guarded.variable(kBoundsSymbol), &bounds, sizeof bounds);

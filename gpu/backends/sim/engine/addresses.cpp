@@ -162,7 +162,8 @@ void Core::touch_range(std::uintptr_t address, std::size_t bytes, Use use, Calle
 }
 
 void Core::stop_at_index(long index, const char* type, const void* code) {
-  const bool has_tile = !simulation_->in_program && simulation_->module->shared_bytes() > 0;
+  const bool has_tile =
+      index >= 0 && !simulation_->in_program && simulation_->module->shared_bytes() > 0;
   stop(Fault::kOutOfBounds,
        fmt::format("uses index {} of an array {}{}", index, type,
                    has_tile ? tile_hint(simulation_->block) : ""),

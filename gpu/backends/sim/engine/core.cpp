@@ -318,6 +318,15 @@ void Core::note_wild_cast(const void* code) {
   watch_.note(Concern::kWildCast, {}, static_cast<u32>(number()), kDeed, code);
 }
 
+void Core::note_absent_lane(u32 lane, const void* code) {
+  static const std::string kDeed =
+      "shuffles from a lane that has returned, whose value is undefined on a GPU: keep the threads "
+      "past the end, with a value that does no harm";
+  const std::size_t other = warp_start() + lane;
+  if (other >= lanes_.size() || lanes_[other].state != State::kDone) return;
+  watch_.note(Concern::kReturnedLane, {}, static_cast<u32>(number()), kDeed, code);
+}
+
 void Core::print(std::string_view text) {
   constexpr std::size_t kBufferBytes = 8 << 20;  // As CUDA's has.
   const std::size_t so_far = grid_->printed_bytes += text.size();

@@ -83,6 +83,8 @@ class Core {
   [[nodiscard]] u64 offered(u32 lane) const { return lanes_[warp_start() + lane].exchanged; }
   void fence() { watch_.pass_fence(); }
   void note_wild_cast(const void* code);
+  /// A shuffle has named a lane of this warp that has not come.
+  void note_absent_lane(u32 lane, const void* code);
   void print(std::string_view text);
   [[noreturn]] void stop(Fault fault, const std::string& deed, const void* code);
   [[noreturn]] void stop_at_index(long index, const char* type, const void* code);

@@ -90,7 +90,9 @@ int hook::barrier(bool vote, int line) { return core().wait_for_block(vote, line
 
 hook::Bits hook::shuffle(unsigned mask, Bits value, unsigned source_lane) {
   const u32 lanes = core().wait_for_warp(mask, value, CALLER);
-  return (lanes >> source_lane & 1U) != 0 ? core().offered(source_lane) : 0;
+  if ((lanes >> source_lane & 1U) != 0) return core().offered(source_lane);
+  if ((mask >> source_lane & 1U) != 0) core().note_absent_lane(source_lane, CALLER.code);
+  return 0;
 }
 
 unsigned hook::match(unsigned mask, Bits value) {

@@ -24,9 +24,10 @@ enum class Concern : u8 {
   kSameValue,
   kLockstep,
   kEarlyRead,
-  kWildCast
+  kWildCast,
+  kReturnedLane
 };
-using Findings = std::array<std::optional<Finding>, 7>;
+using Findings = std::array<std::optional<Finding>, 8>;
 
 /// One core's watch over the block that it runs. Two uses of a byte race if one is a write, and no
 /// barrier of their block or their warp lies between.
