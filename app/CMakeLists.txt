@@ -6,11 +6,13 @@ target_link_libraries(gridlens_io
           PkgConfig::lcms PkgConfig::stb PkgConfig::tiff PkgConfig::vips TBB::tbb
           tomlplusplus::tomlplusplus)
 precompile(gridlens_io <tbb/parallel_for.h>)
+compile_by_folder(gridlens_io)
 
 file(GLOB diagnosis_sources CONFIGURE_DEPENDS lab/diagnosis/*.cpp)
 add_library(gridlens_diagnosis STATIC ${diagnosis_sources})
 target_link_libraries(gridlens_diagnosis PUBLIC gridlens_core PRIVATE gridlens_cpu)
 target_precompile_headers(gridlens_diagnosis REUSE_FROM gridlens_core)
+compile_by_folder(gridlens_diagnosis)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(io/|documents/|lab/diagnosis/|bench/peers/|main.cpp)")

@@ -5,6 +5,7 @@ add_library(gridlens_core STATIC ${core_sources} filters/list.cpp ${filter_descr
 target_include_directories(gridlens_core PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(gridlens_core PUBLIC gridlens_options Boost::headers fmt::fmt PRIVATE gridlens_assets TBB::tbb)
 precompile(gridlens_core <tbb/parallel_for.h>)
+compile_by_folder(gridlens_core)
 
 file(GLOB cpu_sources CONFIGURE_DEPENDS backends/cpu/*.cpp)
 add_library(gridlens_cpu STATIC ${cpu_sources} ${filter_cpu_kernels})

@@ -10,13 +10,13 @@
 namespace gridlens {
 namespace {
 
-constexpr int kVersion = 1;
-constexpr std::size_t kMostBytes = 64 << 20;
+constexpr int kRecordingVersion = 1;
+constexpr std::size_t kMostRecordingBytes = 64 << 20;
 constexpr std::array kKinds{"sweep", "replay"};
 constexpr std::array kBackends{"cuda", "sim"};
 
 Json to_json(const char* kind, const Origin& origin) {
-  Json json{{"version", kVersion},
+  Json json{{"version", kRecordingVersion},
             {"kind", kind},
             {"backend", origin.backend},
             {"device", origin.device},
@@ -109,9 +109,10 @@ Recording load_recording(const std::string& name) {
     if (extension_of(name) == ".csv") {
       throw Error("CSV is for spreadsheets: save a sweep as .json to open it here");
     }
-    const Json json = parse_json(read_document(name, kRecordingsFolder, ".json", kMostBytes));
+    const Json json =
+        parse_json(read_document(name, kRecordingsFolder, ".json", kMostRecordingBytes));
     const Field root(json);
-    root.require_version(kVersion);
+    root.require_version(kRecordingVersion);
     if (root["kind"].choice(kKinds) == 0) return read_sweep(root);
     return read_replay(root);
   });

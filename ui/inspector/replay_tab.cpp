@@ -5,7 +5,7 @@
 namespace gridlens::ui {
 namespace {
 
-void draw_buttons(State& state) {
+void draw_replay_buttons(State& state) {
   const float width = share_of_line(3);
   if (state.results.measuring == Measuring::kLaunch) {
     if (button(state, "Cancel", width, "Stop recording.")) {
@@ -73,7 +73,7 @@ void draw_figures(const Schedule& schedule, double time) {
 void draw_replay_tab(State& state) {
   heading("REPLAY");
   draw_pass_choice(state);
-  draw_buttons(state);
+  draw_replay_buttons(state);
   draw_schedule_choice(state);
   if (state.view.look.model_sms > 0) {
     paragraph(kWarning,

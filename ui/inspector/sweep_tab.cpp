@@ -15,7 +15,7 @@ constexpr float kHottest = 16;
 
 ImU32 heat_of(float multiple) { return ramp(std::log(multiple) / std::log(kHottest)); }
 
-void draw_buttons(State& state) {
+void draw_sweep_buttons(State& state) {
   const float width = share_of_line(3);
   if (state.results.measuring == Measuring::kSweep) {
     const int done = state.results.cells_swept;
@@ -124,7 +124,7 @@ void draw_map(State& state, const Sweep& sweep) {
 void draw_sweep_tab(State& state) {
   heading("SWEEP OVER BLOCK SHAPES");
   draw_pass_choice(state);
-  draw_buttons(state);
+  draw_sweep_buttons(state);
   if (!state.results.sweep.data) {
     paragraph(kQuiet,
               state.results.device.teaches()

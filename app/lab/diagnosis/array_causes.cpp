@@ -11,7 +11,7 @@ namespace gridlens {
 namespace {
 
 using Numbers = std::vector<double>;
-using Explanation = std::optional<std::pair<Cause, std::string>>;
+using ArrayCause = std::optional<std::pair<Cause, std::string>>;
 using Choice = std::function<bool(std::size_t)>;
 
 class ArrayEvidence {
@@ -73,7 +73,7 @@ double sum_of(const Numbers& numbers) {
   return std::accumulate(numbers.begin(), numbers.end(), 0.);
 }
 
-Explanation explain_by_writes(const ArrayEvidence& evidence) {
+ArrayCause explain_by_writes(const ArrayEvidence& evidence) {
   const auto& [name, got, right, floats] = evidence.arrays;
   const auto is_unwritten = [](double value) { return std::isnan(value); };
   const auto unwritten = std::ranges::count_if(got, is_unwritten);
@@ -92,7 +92,7 @@ Explanation explain_by_writes(const ArrayEvidence& evidence) {
   return {};
 }
 
-Explanation explain_by_bits(const ArrayEvidence& evidence) {
+ArrayCause explain_by_bits(const ArrayEvidence& evidence) {
   const std::vector<double>& got = evidence.arrays.got;
   const std::size_t blocks = ((evidence.input.size() - 1) / evidence.block) + 1;
   for (const int bits : {32, 16, 8}) {
@@ -109,7 +109,7 @@ Explanation explain_by_bits(const ArrayEvidence& evidence) {
 }
 
 /// Of a histogram and of a sum.
-Explanation explain_by_blocks(const ArrayEvidence& evidence) {
+ArrayCause explain_by_blocks(const ArrayEvidence& evidence) {
   const std::size_t block = evidence.block;
   const std::size_t count = evidence.input.size();
   const std::size_t last_block = (count - 1) / block;
@@ -140,7 +140,7 @@ Explanation explain_by_blocks(const ArrayEvidence& evidence) {
   return {};
 }
 
-Explanation explain_histogram(const ArrayEvidence& evidence) {
+ArrayCause explain_histogram(const ArrayEvidence& evidence) {
   const auto& [name, got, right, floats] = evidence.arrays;
   const std::size_t count = evidence.input.size();
   const auto spare =
@@ -181,7 +181,7 @@ Explanation explain_histogram(const ArrayEvidence& evidence) {
   return {};
 }
 
-Explanation explain_sum(const ArrayEvidence& evidence) {
+ArrayCause explain_sum(const ArrayEvidence& evidence) {
   const std::size_t block = evidence.block;
   for (std::size_t part = 1; part < block; part *= 2) {
     if (evidence.fits(evidence.only([&](std::size_t i) { return i % block < part; }))) {
@@ -200,7 +200,7 @@ Explanation explain_sum(const ArrayEvidence& evidence) {
   return {};
 }
 
-Explanation explain_scan(const ArrayEvidence& evidence) {
+ArrayCause explain_scan(const ArrayEvidence& evidence) {
   using Place = std::size_t;
   if (evidence.fits(evidence.scan([](Place i, Place j) { return j == i; }))) {
     return {{Cause::kUnchanged, "the result is the input itself"}};
@@ -251,15 +251,15 @@ std::string observation(const ArrayEvidence& evidence) {
                      evidence.input.size());
 }
 
-Explanation explain(const ArrayEvidence& evidence) {
-  using Test = Explanation (*)(const ArrayEvidence&);
+ArrayCause explain(const ArrayEvidence& evidence) {
+  using Test = ArrayCause (*)(const ArrayEvidence&);
   std::vector<Test> tests{explain_by_writes, explain_scan, explain_by_bits};
   if (evidence.task != ArrayTask::kScan) {
     tests[1] = evidence.task == ArrayTask::kHistogram ? explain_histogram : explain_sum;
     tests.insert(tests.begin() + 1, explain_by_blocks);
   }
   for (const Test test : tests) {
-    if (Explanation found = test(evidence)) return found;
+    if (ArrayCause found = test(evidence)) return found;
   }
   return {};
 }
@@ -278,7 +278,7 @@ Verdict diagnose_array(const Submission& submission) {
                            : fmt::format("{}[0] is right", arrays.name);
     return verdict;
   }
-  const Explanation found = explain(evidence);
+  const ArrayCause found = explain(evidence);
   std::tie(verdict.cause, verdict.sentence) =
       found ? *found : std::pair(Cause::kUnknown, observation(evidence));
   return verdict;

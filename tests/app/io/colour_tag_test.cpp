@@ -12,15 +12,15 @@ constexpr ColourTag kP3{12, 13};
 constexpr ColourTag kPq{9, 16};
 constexpr ColourTag kHlg{9, 18};
 
-std::string big_endian(u64 value, int length) {
+std::string big_endian_bytes(u64 value, int length) {
   std::string bytes;
   while (length-- > 0) bytes += static_cast<char>(value >> (8 * length));
   return bytes;
 }
 
 std::string numbers(ColourTag tag, int length) {
-  return big_endian(static_cast<u64>(tag.primaries), length) +
-         big_endian(static_cast<u64>(tag.curve), length);
+  return big_endian_bytes(static_cast<u64>(tag.primaries), length) +
+         big_endian_bytes(static_cast<u64>(tag.curve), length);
 }
 
 class Tagged : public Formats {
@@ -36,7 +36,7 @@ class Tagged : public Formats {
   std::shared_ptr<const Image> tagged_png(std::string bytes, ColourTag tag) {
     constexpr std::size_t kAfterHeader = 33;
     const std::string chunk =
-        framed_chunk("cICP", numbers(tag, 1) + big_endian(tag.narrow ? 0 : 1, 2));
+        framed_chunk("cICP", numbers(tag, 1) + big_endian_bytes(tag.narrow ? 0 : 1, 2));
     return in_srgb(from_bytes(bytes.insert(kAfterHeader, chunk)));
   }
 

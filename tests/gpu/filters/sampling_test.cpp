@@ -17,17 +17,16 @@ TEST_P(FloatKernels, AShiftShowsEachBorder) {
     const Image image = result(words);
     return std::vector<int>{image(0, 0).r, image(1, 0).r, image(2, 0).r};
   };
-  using Reds = std::vector<int>;
   for (const char* const sampler : filters::resize::kSamplerNames) {
     const auto under = [&](const char* border) {
       return reds(fmt::format("shift=2,0 sample={} border={}", sampler, border));
     };
-    EXPECT_EQ(under("shrink"), (Reds{10, 10, 10})) << sampler;
-    EXPECT_EQ(under("zero"), (Reds{0, 0, 10})) << sampler;
-    EXPECT_EQ(under("repeat"), (Reds{20, 30, 10})) << sampler;
-    EXPECT_EQ(under("mirror"), (Reds{20, 10, 10})) << sampler;
+    EXPECT_EQ(under("shrink"), (std::vector{10, 10, 10})) << sampler;
+    EXPECT_EQ(under("zero"), (std::vector{0, 0, 10})) << sampler;
+    EXPECT_EQ(under("repeat"), (std::vector{20, 30, 10})) << sampler;
+    EXPECT_EQ(under("mirror"), (std::vector{20, 10, 10})) << sampler;
   }
-  EXPECT_EQ(reds("shift=0.5,0 border=zero"), (Reds{5, 15, 25}));
+  EXPECT_EQ(reds("shift=0.5,0 border=zero"), (std::vector{5, 15, 25}));
   EXPECT_EQ(result("shift=5,0 border=zero")(0, 0), (Rgba{0, 0, 0, 255}));
 }
 
