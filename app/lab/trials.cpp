@@ -85,7 +85,7 @@ Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Crit
     std::erase_if(planned, [](const Trial& trial) { return trial.size.area() > 64; });
   }
   if (!kernel.build.fixes_block()) {
-    std::ranges::copy(block_trials(settings), std::back_inserter(planned));
+    std::ranges::copy(block_trials(settings, binding.grid.linear), std::back_inserter(planned));
   }
 
   Trials trials;

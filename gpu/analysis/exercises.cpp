@@ -168,10 +168,11 @@ std::vector<Diagnostic> Trials::warnings() const {
   return all;
 }
 
-std::vector<Trial> block_trials(const Settings& settings) {
+std::vector<Trial> block_trials(const Settings& settings, bool linear) {
   std::vector<Trial> trials;
   // Whole warps, and no more threads than launch bounds usually allow.
-  for (const Size block : {Size{32, 8}, Size{8, 32}, Size{16, 4}}) {
+  for (const Size block : linear ? std::array<Size, 3>{{{256, 1}, {128, 1}, {64, 1}}}
+                                 : std::array<Size, 3>{{{32, 8}, {8, 32}, {16, 4}}}) {
     if (block == settings.block) continue;
     trials.push_back({.size = {75, 69}, .settings = settings, .other_block = true});
     trials.back().settings.block = block;

@@ -45,8 +45,7 @@ struct Trial {
 
   Size size;
   Settings settings;
-  bool bright =
-      false;  ///< So that a sum in too small a type overflows; it has white and black too.
+  bool bright = false;  ///< With white and black. A sum in too small a type overflows.
   bool translucent = false;
   bool flat = false;
   bool other_block = false;  ///< Whether it is the block that is tried, and not the size.
@@ -82,6 +81,6 @@ struct Trials {
 std::vector<Trial> awkward_trials(const Settings& settings, bool exercise);
 
 /// Blocks of other shapes than the settings have.
-std::vector<Trial> block_trials(const Settings& settings);
+std::vector<Trial> block_trials(const Settings& settings, bool linear);
 
 }  // namespace gridlens

@@ -93,9 +93,8 @@ struct Pass {
   int cell = 1;        ///< The side of the square that a thread reads, if it has one to itself.
   int coarsening = 1;  ///< The pixels that a thread takes one by one, a block's height apart.
   int tile_bytes = 0;  ///< The shared memory that it uses; under a cap, it asks for more.
-  bool data_dependent =
-      false;              ///< Its addresses, and so its time, depend on what the picture shows.
-  bool featured = false;  ///< Its step has other passes, and the chosen rung is about this one.
+  bool data_dependent = false;  ///< Its addresses, and so its time, depend on the pixels.
+  bool featured = false;        ///< Of its step's passes, the chosen rung is about this one.
 
   bool operator==(const Pass&) const = default;
 };

@@ -309,7 +309,7 @@ bool worded_slider(const char* id, int& value, int most, const char* words) {
 
 bool combo(State& state, const char* name, std::size_t& index, std::span<const char* const> entries,
            const char* help) {
-  if (!ImGui::BeginCombo(Text("##{}", name), entries[index])) {
+  if (!ImGui::BeginCombo(Text("##{}", name), entries[index], ImGuiComboFlags_HeightLarge)) {
     mark(state, name);
     explain(help);
     return false;

@@ -59,9 +59,9 @@ TEST_F(ClassMarks, ACsvKeepsNamesAsTextAndHasTheSectors) {
       mark({"in.png", "=1+1.cu", "a,\"b\".png", "--channels", "gb", "--size", "64x16", "--csv"});
   EXPECT_THAT(
       finished.out,
-      StartsWith("result,match,cause,fault,line,message,sectors_read,sectors_written,bank_ways\n"
-                 "'=1+1.cu,false,unchanged,,,"));
-  EXPECT_THAT(finished.out, HasSubstr(",128,128,0\n\"a,\"\"b\"\".png\",false,,unreadable,"));
+      StartsWith("result,match,cause,fault,line,message,sectors_read,sectors_written,bank_ways,"
+                 "global_atomics\n'=1+1.cu,false,unchanged,,,"));
+  EXPECT_THAT(finished.out, HasSubstr(",128,128,0,0\n\"a,\"\"b\"\".png\",false,,unreadable,"));
 }
 
 TEST_F(ClassMarks, AnInstructorsKernelGivesTheAnswerAtEverySize) {

@@ -137,8 +137,8 @@ __global__ void total(float* result, const float* values, unsigned count) {
 
 TEST_P(Patterns, TheTextbooksReductionMayWorkInItsInput) {
   const Json report = check(R"(__global__ void sum(float* b, float* a, int n) {
-  int t = threadIdx.x, i = blockIdx.x * 256 + t;
-  for (int stride = 128; stride > 0; stride /= 2) {
+  int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+  for (int stride = blockDim.x / 2; stride > 0; stride /= 2) {
     if (t < stride && i + stride < n) a[i] += a[i + stride];
     __syncthreads();
   }

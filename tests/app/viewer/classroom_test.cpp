@@ -302,8 +302,8 @@ TEST_F(Classroom, WhatIsDrawnDoesNotGrowWithTheGrid) {
 
 TEST_F(Classroom, EveryTabOpensFromTheListInANarrowWindow) {
   const Viewer viewer(folder, on_cpu({"--window", "800x880", "--blur", "1", "--block", "8x8"}));
-  for (const char* const title :
-       {"Warps", "Occupancy", "Memory", "Source", "Sweep", "Replay", "Compare"}) {
+  for (const char* const title : {"Warps", "Occupancy", "Memory", "Barriers", "Roofline", "Source",
+                                  "Sweep", "Replay", "Compare"}) {
     viewer.click("tab");
     viewer.click(title);
     viewer.wait_until("tab", normalised(title));
