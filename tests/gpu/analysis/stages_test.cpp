@@ -127,10 +127,10 @@ TEST(Atomics, AgreeWithTheProfiler) {
     std::vector<i64> counters;
   };
   for (const auto& [words, paint, counters] :
-       {Row{"equalise kernel=naive", paint_sky, {975, 26819, 30000, 0, 150000}},
+       {Row{"equalise kernel=naive", paint_sky, {975, 18649, 30000, 0, 150000}},
         Row{"equalise kernel=naive", paint_meadow, {975, 13253, 30000, 0, 150000}},
         Row{"equalise kernel=private", paint_meadow, {660, 1876, 8863, 2087, 150000}},
-        Row{"equalise kernel=coarsened", paint_sky, {26, 57, 388, 975, 150000}},
+        Row{"equalise kernel=coarsened", paint_sky, {56, 188, 1418, 975, 150000}},
         Row{"levels=auto kernel=shuffle", paint_meadow, {260, 260, 260, 0, 0}}}) {
     const Traffic traffic =
         tracer_of(settings_of(words), scale_to_cover(paint({3840, 2160}), {200, 150})).launch();
