@@ -29,6 +29,7 @@ class Filterer {
   explicit Filterer(BackendChoice choice)
       : choice_(choice), backend_(choose_backend(choice).backend) {}
 
+  [[nodiscard]] bool on_gpu() const { return backend_->device().gpu.has_value(); }
   Result filter(const std::shared_ptr<const Image>& source, const Settings& settings);
 
  private:

@@ -107,9 +107,8 @@ class Batch {
         std::exchange(asked_for_cuda_, true)) {
       return;
     }
-    if (choose_backend(BackendChoice::kAuto).backend->device().gpu) {
-      filterer_ = std::make_unique<Filterer>(job_->backend);
-    }
+    auto started = std::make_unique<Filterer>(job_->backend);
+    if (started->on_gpu()) filterer_ = std::move(started);
   }
 
   [[nodiscard]] std::size_t thread_count() const {

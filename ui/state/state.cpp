@@ -34,7 +34,6 @@ std::string caption_of(const Origin& origin) {
 void State::adopt(const Settings& wanted) {
   document.settings = wanted;
   view.tool.reset();
-  frame.typed_block = wanted.block;
   frame.block_problem.clear();
   frame.unfold = Unfold::kOnlyUsed;
 }

@@ -80,6 +80,7 @@ void draw_block(State& state) {
   constexpr int kLargestTyped = 99999;
   Settings& settings = state.document.settings;
   Size& typed = state.frame.typed_block;
+  if (state.frame.block_problem.empty()) typed = settings.block;
 
   const bool all_tuned = settings == settings.tuned();
   label("Block");

@@ -58,6 +58,13 @@ TEST_P(LabWindow, AnArrayIsCheckedAndItsKernelStepped) {
   viewer.wait_until("active", {256, 256, 256});
 }
 
+TEST_P(LabWindow, TheBlocksFieldsFollowTheFile) {
+  const Viewer viewer(folder, with_source("// gridlens: --block 64x2\n" + copy(), {}), data());
+  lab_until(viewer, "verdict", "right");
+  viewer.type_into("Block width", "32");
+  EXPECT_THAT(viewer.settled()["flags"].get<std::string>(), HasSubstr("--block 32x2"));
+}
+
 TEST_P(LabWindow, AnExerciseIsTypedRunCheckedAndKept) {
   const std::string file = folder / "data/gridlens/lab/remove-red.cu";
   {
