@@ -102,8 +102,9 @@ int check(Job job, const CheckOptions& options) {
   const bool has_answer = !answer.empty() || !options.answer.empty();
   const ArrayTask array =
       job.exercise != nullptr ? job.exercise->array : job.kernel.array.value_or(ArrayTask::kNone);
-  if (array != ArrayTask::kNone && has_answer)
+  if (array != ArrayTask::kNone && has_answer) {
     throw UsageError("--answer is for pictures: gridlens makes the right array itself");
+  }
   if (array != ArrayTask::kNone && job.source.empty() &&
       std::ranges::any_of(files, is_picture_file)) {
     throw UsageError("an array comes from a kernel's .cu file, and not from a picture's");

@@ -100,7 +100,7 @@ void ProgramJob::start(const fs::path& file, const std::vector<std::string>& oth
 }
 
 void ProgramJob::follow(const ProgramOrder& order, float seconds, const std::stop_token& stop) {
-  constexpr int kPollMs = 20;
+  constexpr int kNewsMs = 20;
   WorkerProcess worker(kProgramWorker);
   send(worker.socket(), order);
   ui::ProgramResults results;
@@ -108,7 +108,7 @@ void ProgramJob::follow(const ProgramOrder& order, float seconds, const std::sto
   Stopwatch since_shown;
   while (results.ending.empty()) {
     const bool was_built = results.built;
-    if (worker.has_news(kPollMs)) {
+    if (worker.has_news(kNewsMs)) {
       std::optional<ProgramNews> news = receive<ProgramNews>(worker.socket());
       if (news) {
         take(*std::move(news), order.files.front(), results);
@@ -118,7 +118,7 @@ void ProgramJob::follow(const ProgramOrder& order, float seconds, const std::sto
     }
     if (results.built != was_built) since_start = {};
     const float limit = results.built ? seconds : kCompileSeconds;
-    if (results.ending.empty() && since_shown.milliseconds() < kPollMs) continue;
+    if (results.ending.empty() && since_shown.milliseconds() < kNewsMs) continue;
     since_shown = {};
     const std::optional<InputFile> output =
         worker.memory().empty() ? std::nullopt : std::make_optional<InputFile>(worker.memory());

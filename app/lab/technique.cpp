@@ -101,8 +101,9 @@ Objection judge(const UserKernel& kernel, Technique technique, const Trial& tria
   const Plan plan = backend.plan(trial.settings);
   const std::optional<KernelStudy> study = backend.study(plan, {}, stop);
   if (!study || !study->problem.empty()) return {};
-  if (technique == Technique::kCoalescingTile)
+  if (technique == Technique::kCoalescingTile) {
     return judge_coalescing(study->traffic, kernel.build.binding);
+  }
   if (technique == Technique::kReusedTile) return judge_reuse(study->traffic);
 
   const Launch& launch = plan.passes().front().launch;

@@ -71,8 +71,9 @@ std::optional<Report> UserBackend::launch(const Plan& plan, const std::stop_toke
           stop);
   if (!answer) return std::nullopt;
   const Reply& reply = answer->reply;
-  if (result != nullptr)
+  if (result != nullptr) {
     notes_ = {reply.run.warnings, reply.printed, answer->unwritten, reply.run.array};
+  }
   return Report{{reply.run.ms}, reply.run.ms, {}};
 }
 

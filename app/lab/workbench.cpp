@@ -320,8 +320,9 @@ Background::Work Workbench::build() {
   if (!process_) process_ = std::make_shared<KernelProcess>(choice_);
   KernelFlags flags = state_->lab.flags;
   if (state_->lab.has_answer_kernel()) flags.array = ArrayTask::kNone;
-  if (const Exercise* const exercise = state_->lab.exercise_in_force())
+  if (const Exercise* const exercise = state_->lab.exercise_in_force()) {
     flags.array = exercise->array;
+  }
   const KernelText source{wanted_, fs::path(state_->results.lab.file).parent_path(), editions_,
                           flags};
   return [this, source, process = process_](const std::stop_token& stop) -> Background::Finish {

@@ -39,8 +39,9 @@ void add_classroom(const ui::State& state, Json& report) {
     }
   }
   if (findings.block) {
-    for (const Stage& stage : findings.block->run.stages)
+    for (const Stage& stage : findings.block->run.stages) {
       report["active"].push_back(stage.active_threads());
+    }
     report["stage"] = state.view.look.stage + 1;
   }
   if (findings.traffic) report["operations"] = findings.traffic->operations.value_or(0);

@@ -120,8 +120,9 @@ Image Trial::picture() const {
     noise(0, 0) = noise(5, 3) = {255, 255, 255, 255};
     noise(9, 6) = {0, 0, 0, 255};
   }
-  for (int y = 0; flat && y < size.height; ++y)
+  for (int y = 0; flat && y < size.height; ++y) {
     std::ranges::fill(noise.row(y), Rgba{99, 99, 99, 255});
+  }
   if (translucent) noise(0, 0).a = 128;
   return noise;
 }

@@ -22,14 +22,16 @@ template <class Visit>
 void for_each_cell(const StageArray& array, i64 offset, int bytes, Visit visit) {
   const i64 first = std::max<i64>((offset / array.type.bytes) - array.first_element, 0);
   const i64 last = ((offset + bytes - 1) / array.type.bytes) - array.first_element;
-  for (i64 i = first; i <= last && i < array.length; ++i)
+  for (i64 i = first; i <= last && i < array.length; ++i) {
     visit(array.first_cell + static_cast<int>(i));
+  }
 }
 
 void note_read(int cell, std::vector<int>& sources, Stage& stage) {
   item(stage.cells, cell).read = true;
-  if (sources.size() <= kMostSources && std::ranges::count(sources, cell) == 0)
+  if (sources.size() <= kMostSources && std::ranges::count(sources, cell) == 0) {
     sources.push_back(cell);
+  }
 }
 
 void note_write(int cell, const std::vector<int>& sources, Stage& stage) {
@@ -154,8 +156,9 @@ void StageRecorder::replay(const Log& log, std::span<const StageArray> arrays,
     if (!reads) own.clear();
   }
   for (std::size_t i = 0; i < log.snapshots.size(); ++i) {
-    if (drawn[i] >= 0)
+    if (drawn[i] >= 0) {
       take_values(item(arrays, drawn[i]), log.snapshots[i].start, log.snapshots[i].bytes, stage);
+    }
   }
 }
 

@@ -45,8 +45,9 @@ void draw_element_choice(State& state, const BlockStages& block) {
   for (const int count : kCounts) {
     if (count != kCounts.front()) ImGui::SameLine();
     const Text title = count > 0 ? Text("The first {}", count) : Text("All");
-    if (choice_button(title, state.view.look.elements == count, width))
+    if (choice_button(title, state.view.look.elements == count, width)) {
       state.view.look.elements = count;
+    }
     mark(state, title);
     explain("Of each array. A few are drawn with their numbers.");
   }
@@ -113,8 +114,9 @@ void draw_block(State& state, const SteppedBlock& stepped) {
           flows ? draw_flows(block, index, state.view.look.elements) : std::nullopt) {
     state.view.look.stage = *clicked;
   }
-  for (const StageArray& array : block.arrays)
+  for (const StageArray& array : block.arrays) {
     draw_cells(array, stage, state.view.look.elements, !flows);
+  }
 }
 
 }  // namespace

@@ -98,9 +98,10 @@ void draw_roofline(const State& state, const Traffic& traffic) {
   }
   const std::optional<double> rate =
       ms ? std::optional(1e3 * static_cast<double>(work.operations) / *ms) : std::nullopt;
-  if (rate)
+  if (rate) {
     fact("Reached", Text("{} TFLOP/s", figure(*rate / 1e12)),
          "The operations over the time: the dots.");
+  }
   ImGui::Separator();
   const RooflinePlot plot(roof);
   plot.mark(roof, work.at_best(), rate, kAccent);

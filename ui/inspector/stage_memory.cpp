@@ -85,8 +85,9 @@ class FlowChart {
     for (const StageArray& array : block_->arrays) {
       const int index = cell - array.first_cell;
       const int length = drawn_length(array, elements_);
-      if (index >= 0 && index < length)
+      if (index >= 0 && index < length) {
         return left_ + (pitch_ * (static_cast<float>(column + index) + 0.5F));
+      }
       column += length + 1;
     }
     return std::nullopt;
@@ -120,8 +121,9 @@ Text value_text(const ElementType& type, const Cell& cell) {
     const auto [r, g, b, a] = std::bit_cast<Rgba>(static_cast<u32>(cell.bits));
     return type.bytes == sizeof(Rgba) ? Text("{} {} {} {}", r, g, b, a) : Text("{} {} {}", r, g, b);
   }
-  if (type.kind == Kind::kPair)
+  if (type.kind == Kind::kPair) {
     return Text("{}–{}", type.halves(cell.bits).first, type.halves(cell.bits).second);
+  }
   return type.kind == Kind::kReal ? Text("{:.6g}", type.number(cell.bits))
                                   : Text("{:.0f}", type.number(cell.bits));
 }
@@ -206,7 +208,7 @@ void draw_cells(const StageArray& array, const Stage& stage, int elements, bool 
                          array.first_element + length - 1, name_of(array.space, kSpaceNames),
                          all_written ? ", all written in this stage" : use));
   // Frames would hide a tile's pixels, and what is not written is dark anyway.
-  const bool marked = !all_written && !all_read && !(as_tile && array.type.kind == Kind::kPixel);
+  const bool marked = !all_written && !all_read && (!as_tile || array.type.kind != Kind::kPixel);
   std::optional<FontScope> font(Font::kCode);
   const auto [columns, size, numbered] = grid_for(array, stage, length, as_tile);
   const ImVec2 corner = drawing_area(size.y * static_cast<float>(ceil_div(length, columns)));

@@ -145,8 +145,9 @@ void draw_more(State& state) {
     }
   }
   for (const Filter* const filter : all_filters()) {
-    if (!filter->ladder.empty() && !has_ladder_in_sight(state, *filter))
+    if (!filter->ladder.empty() && !has_ladder_in_sight(state, *filter)) {
       draw_ladder(state, *filter);
+    }
   }
 }
 

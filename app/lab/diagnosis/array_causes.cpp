@@ -77,8 +77,9 @@ ArrayCause explain_by_writes(const ArrayEvidence& evidence) {
   const auto& [name, got, right, floats] = evidence.arrays;
   const auto is_unwritten = [](double value) { return std::isnan(value); };
   const auto unwritten = std::ranges::count_if(got, is_unwritten);
-  if (unwritten == std::ssize(got))
+  if (unwritten == std::ssize(got)) {
     return {{Cause::kUnchanged, "no thread wrote anything to " + name}};
+  }
   if (unwritten > 0) {
     return {{Cause::kIncomplete,
              fmt::format("no thread wrote {} of the {} elements of {}, the first of them {}[{}]",
@@ -176,8 +177,9 @@ ArrayCause explain_histogram(const ArrayEvidence& evidence) {
       occupied[evidence.input[i]] += std::exchange(seen.at(evidence.input[i]), true) ? 0 : 1;
     }
   }
-  if (evidence.fits(occupied))
+  if (evidence.fits(occupied)) {
     return {{Cause::kIncomplete, "each block adds 1 to a bin, and not its count"}};
+  }
   return {};
 }
 

@@ -51,8 +51,9 @@ int radius_of_only_step(const Evidence& evidence) {
   const Steps& steps = evidence.settings().steps;
   const Step* const step = steps.last();
   if (step == nullptr || step->filter->kind != Filter::Kind::kStencil ||
-      !steps.before(*step).empty())
+      !steps.before(*step).empty()) {
     return 0;
+  }
   return step->traits().user_radius.value_or(0);
 }
 
@@ -80,8 +81,9 @@ Sentence explain_by_shifted_window(const Evidence& evidence) {
       if (2 * radius > filters::convolve::kMaxRadius) return;
       other = {{(4 * radius) + 1, (4 * radius) + 1}, {}, right.divisor};
       for (int dy = -radius; dy <= radius; ++dy) {
-        for (int dx = -radius; dx <= radius; ++dx)
+        for (int dx = -radius; dx <= radius; ++dx) {
           other.numbers(dx + (sign * radius), dy + (sign * radius)) = right.numbers(dx, dy);
+        }
       }
     };
     if (fits_matrix(evidence, shift)) {
@@ -105,8 +107,9 @@ Sentence explain_by_divisor(const Evidence& evidence) {
   if (!evidence.has<MatrixValues>()) return {};
   const Matrix& right = *evidence.values<MatrixValues>().matrix;
   for (const double divisor : {1., static_cast<double>(right.size.area())}) {
-    if (!fits_matrix(evidence, [&](Matrix& other, const Matrix&) { other.divisor = divisor; }))
+    if (!fits_matrix(evidence, [&](Matrix& other, const Matrix&) { other.divisor = divisor; })) {
       continue;
+    }
     return divisor == 1 ? fmt::format("the sum is not divided by {}", right.divisor)
                         : fmt::format("the sum is divided by the window's {} pixels, and not by {}",
                                       divisor, right.divisor);
@@ -122,8 +125,9 @@ Sentence explain_by_no_clamp(const Evidence& evidence) {
              std::abs(evidence.result()(x, y).*colour - right) <= evidence.slack();
     });
   };
-  if (!evidence.has<MatrixValues>() || !wrong_only_where(evidence, wrong_only_if_clamped))
+  if (!evidence.has<MatrixValues>() || !wrong_only_where(evidence, wrong_only_if_clamped)) {
     return {};
+  }
   return "only the sums below 0 or above 255 are wrong: clamp them before they become bytes";
 }
 

@@ -89,11 +89,13 @@ struct Contest {
                                         const std::stop_token& stop) const {
     const Plan plan = plan_of(settings);
     const Tracer own{plan, plan.main_pass({}), settings.steps, tracer.picture, tracer.kernel};
-    if (settings.own)
+    if (settings.own) {
       return {"your kernel " + to_flags(settings.tuned()), plan, own.whole_plan(stop), {}};
+    }
     const auto recorded = recorded_time(sweeps, settings, own.pass(), picture);
-    if (featured)
+    if (featured) {
       return {to_flags(settings), {image, {&own.pass(), 1}}, own.launch(stop), recorded};
+    }
     const bool all_timed = plan.timed_together(0, plan.passes().size() - 1);
     return {to_flags(settings), plan, own.whole_plan(stop), all_timed ? recorded : std::nullopt};
   }

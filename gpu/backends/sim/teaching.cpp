@@ -168,8 +168,9 @@ Traffic trace_warps(const TracedPass& traced) {
     traffic.add(
         kernel.trace_warp(block, static_cast<int>(i % launch.warps()), [](const Access&) {}));
   }
-  if (warps > affordable)
+  if (warps > affordable) {
     traffic.scale(static_cast<double>(warps) / static_cast<double>(affordable));
+  }
   return traffic;
 }
 

@@ -226,8 +226,9 @@ class Inference {
       fail(
           fmt::format("{} needs two pointers: the greys, and where its result goes", code_->entry));
     }
-    if (array.type.bytes < 4 && scans)
+    if (array.type.bytes < 4 && scans) {
       fail(fmt::format("{} must point to numbers of 32 bits or more", array.name));
+    }
   }
 
   void guess_layout(BoundParameter& picture) {

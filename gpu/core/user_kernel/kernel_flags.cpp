@@ -131,8 +131,9 @@ std::vector<std::string> KernelFlags::words() const {
   add_size("--grid", grid);
   add_size("--covers", covers);
   if (shared_bytes) add("--shared", std::to_string(*shared_bytes));
-  if (array && array != ArrayTask::kNone)
+  if (array && array != ArrayTask::kNone) {
     add("--array", kArrayTaskNames.at(static_cast<std::size_t>(*array)));
+  }
   return all;
 }
 

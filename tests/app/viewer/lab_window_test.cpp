@@ -59,8 +59,9 @@ TEST_P(LabWindow, AnArrayIsCheckedAndItsKernelStepped) {
 }
 
 TEST_P(LabWindow, TheBlocksFieldsFollowTheFile) {
-  const Viewer viewer(folder, with_source("// gridlens: --block 64x2\n" + copy(), {}), data());
-  lab_until(viewer, "verdict", "right");
+  const Viewer viewer(
+      folder, with_source("// gridlens: --block 64x2\n" + copy(), {"--channels", "gb"}), data());
+  lab_until(viewer, "verdict", "unchanged");
   viewer.type_into("Block width", "32");
   EXPECT_THAT(viewer.settled()["flags"].get<std::string>(), HasSubstr("--block 32x2"));
 }

@@ -193,8 +193,9 @@ class Guarding {
     if (site.space == kShared) put("and.b64 g_at, g_at, 0xFFFFFFFF;");
     put("and.b64 g_from, g_at, {}; setp.ne.u64 g_ok, g_from, 0; @g_ok bra G_STOP;", site.bytes - 1);
     if (site.space == kGeneric) put("isspacep.global g_ok, g_at; @!g_ok bra G_PASS;");
-    if (global)
+    if (global) {
       pass_if_in_picture(site.writes ? offsetof(Bounds, scratch) : offsetof(Bounds, in), site);
+    }
     if (global) pass_if_in_picture(offsetof(Bounds, out), site);
     for (const auto* const arrays : {&here_, &everywhere_}) {
       for (const Array& array : *arrays) pass_if_in(array, site, global);

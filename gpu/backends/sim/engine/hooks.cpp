@@ -111,8 +111,9 @@ void hook::fence() {
 }
 
 void hook::atomic(const void* address, Size bytes, Use use) {
-  if (core().sees_accesses())
+  if (core().sees_accesses()) {
     core().touch(reinterpret_cast<std::uintptr_t>(address), bytes, use, CALLER);
+  }
 }
 
 void hook::fail(const char* deed) { core().stop(Fault::kCrash, deed, CALLER.code); }
