@@ -6,7 +6,7 @@ target_link_libraries(gridlens_io
           PkgConfig::lcms PkgConfig::stb PkgConfig::tiff PkgConfig::vips TBB::tbb
           tomlplusplus::tomlplusplus)
 precompile(gridlens_io <tbb/parallel_for.h>)
-compile_by_folder(gridlens_io)
+# It is compiled file by file, since the fuzzer puts instrumented readers in the place of some.
 
 file(GLOB diagnosis_sources CONFIGURE_DEPENDS lab/diagnosis/*.cpp)
 add_library(gridlens_diagnosis STATIC ${diagnosis_sources})
