@@ -10,13 +10,13 @@
 namespace gridlens {
 namespace {
 
-constexpr int kRecordingVersion = 1;
-constexpr std::size_t kMostRecordingBytes = 64 << 20;
+constexpr int kVersion = 1;
+constexpr std::size_t kMostBytes = 64 << 20;
 constexpr std::array kKinds{"sweep", "replay"};
 constexpr std::array kBackends{"cuda", "sim"};
 
 Json to_json(const char* kind, const Origin& origin) {
-  Json json{{"version", kRecordingVersion},
+  Json json{{"version", kVersion},
             {"kind", kind},
             {"backend", origin.backend},
             {"device", origin.device},
@@ -109,10 +109,9 @@ Recording load_recording(const std::string& name) {
     if (extension_of(name) == ".csv") {
       throw Error("CSV is for spreadsheets: save a sweep as .json to open it here");
     }
-    const Json json =
-        parse_json(read_document(name, kRecordingsFolder, ".json", kMostRecordingBytes));
+    const Json json = parse_json(read_document(name, kRecordingsFolder, ".json", kMostBytes));
     const Field root(json);
-    root.require_version(kRecordingVersion);
+    root.require_version(kVersion);
     if (root["kind"].choice(kKinds) == 0) return read_sweep(root);
     return read_replay(root);
   });

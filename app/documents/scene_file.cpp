@@ -20,8 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kSceneVersion = 1;
-constexpr std::size_t kMostSceneBytes = 1 << 20;
+constexpr int kVersion = 1;
+constexpr std::size_t kMostBytes = 1 << 20;
 constexpr const char* kLessonsFolder = "assets/lessons";
 
 constexpr std::array kWords{
@@ -135,7 +135,7 @@ void read_numbers(const Field& view, Scene& scene) {
 }
 
 Scene read_scene(const Field& root, const fs::path& folder) {
-  root.require_version(kSceneVersion);
+  root.require_version(kVersion);
   root.allow_only({"version", "title", "caption", "question", "answer", "topic", "reading",
                    "picture", "size", "recordings", "source", "settings", "then", "pinned", "view",
                    "assignment"});
@@ -180,8 +180,7 @@ toml::table parse_toml(const std::string& text) {
 
 Scene load_scene(const std::string& name) {
   return naming("open", name, [&] {
-    const toml::table table =
-        parse_toml(read_document(name, kLessonsFolder, ".toml", kMostSceneBytes));
+    const toml::table table = parse_toml(read_document(name, kLessonsFolder, ".toml", kMostBytes));
     try {
       const fs::path folder = is_path(name) ? fs::absolute(name).parent_path() : "";
       Scene scene = read_scene(Field(to_json(table)), folder);
@@ -266,7 +265,7 @@ std::vector<Scene> builtin_lessons() { return load_each(builtin_names(kLessonsFo
 
 void save_scene(const Scene& scene, const fs::path& path) {
   const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
-  Json root{{"version", kSceneVersion}};
+  Json root{{"version", kVersion}};
   for (const auto& [key, member] : kWords) root[key] = scene.words.*member;
   for (const char* const key : {"topic", "reading"}) {
     if (root[key].get<std::string>().empty()) root.erase(key);

@@ -136,10 +136,10 @@ void LabChecker::advance(const std::shared_ptr<const Image>& source,
 
 Background::Work LabChecker::judge(const std::shared_ptr<const Image>& source) {
   const ui::State& state = *state_;
-  const RunNotes notes = subject_.kernel ? state.results.lab.notes : RunNotes{};
+  const RunNotes none{};
+  const RunNotes& notes = subject_.kernel ? state.results.lab.notes : none;
   const Unwritten& unwritten = notes.unwritten;
   Submission submission{source, state.results.shown, {}, subject_.tolerance, unwritten.written};
-
   submission.array = notes.array;
   if (const auto& shown = images_->result.pyramid()) submission.result = {shown, &shown->level(0)};
   return [this, submission, unwritten, answer = subject_.judged ? answer_ : nullptr,

@@ -107,11 +107,11 @@ Objection judge(const UserKernel& kernel, Technique technique, const Trial& tria
   if (technique == Technique::kReusedTile) return judge_reuse(study->traffic);
 
   const Launch& launch = plan.passes().front().launch;
-  i64 critical_path = 0;
-  for (const Index block : {Index{}, Index{launch.grid.width - 1, launch.grid.height - 1}}) {
-    const KernelStudy one = backend.study(plan, WarpId{block}, stop).value_or(KernelStudy{});
-    critical_path = std::max(critical_path, one.block.critical_path);
-  }
+  const auto path_of = [&](Index block) {
+    return backend.study(plan, WarpId{block}, stop).value_or(KernelStudy{}).block.critical_path;
+  };
+  const Index last{launch.grid.width - 1, launch.grid.height - 1};
+  const i64 critical_path = std::max(path_of({}), last == Index{} ? 0 : path_of(last));
   const i64 elements = array_input_size(kernel.build.binding.grid.array, trial.size).area();
   return technique == Technique::kTree
              ? judge_tree(study->traffic, launch, elements, critical_path)
@@ -128,13 +128,7 @@ std::optional<TrialResult> judge_technique(const UserKernel& kernel, const Exerc
               .flat = exercise.technique == Technique::kPrivateBins};
   // The share of a window that a tile without a halo serves depends on the radius.
   constexpr int kRadius = 2;
-  const Binding& binding = kernel.build.binding;
-  if (binding.has(Role::kRadius) || binding.has(Role::kWindow)) {
-    trial.settings.steps.edit_each([](Step& step) {
-      const auto& control = step.filter->options.front().control;
-      if (step.traits().user_radius && control) control->set(step, kRadius);
-    });
-  }
+  if (kernel.build.binding.takes_radius()) trial.set_windows(kRadius, kRadius);
   Objection found = judge(kernel, exercise.technique, trial, stop);
   if (found) found->trial = trial;
   return found;

@@ -75,11 +75,10 @@ Trials try_kernel(const UserKernel& kernel, const Settings& settings, const Crit
   UserBackend backend(kernel);
   // A kernel with a radius of its own is held to the one that it is right for.
   const Binding& binding = kernel.build.binding;
-  const bool takes_radius = binding.has(Role::kRadius) || binding.has(Role::kWindow);
   const auto takes_means = [](const Step& step) { return step.traits().user_radius.has_value(); };
   std::vector<Trial> planned = awkward_trials(
-      settings,
-      exercise != nullptr && (takes_radius || settings.steps.find_if(takes_means) == nullptr));
+      settings, exercise != nullptr &&
+                    (binding.takes_radius() || settings.steps.find_if(takes_means) == nullptr));
   // A grid that is given outright need not cover a larger picture than the user's.
   if (kernel.build.flags.grid) {
     std::erase_if(planned, [](const Trial& trial) { return trial.size.area() > 64; });

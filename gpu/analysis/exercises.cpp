@@ -109,6 +109,14 @@ const Exercise& parse_exercise(std::string_view text) {
   return kExercises.at(parse_choice(name, exercise_names()));
 }
 
+void Trial::set_windows(int radius, int cell) {
+  settings.steps.edit_each([&](Step& step) {
+    const auto& control = step.filter->options.front().control;
+    if (!step.traits().user_radius || !control) return;
+    control->set(step, step.filter->kind == Filter::Kind::kStencil ? radius : cell);
+  });
+}
+
 Image Trial::picture() const {
   Image noise = random_image(size, false, 7);
   for (int y = 0; bright && y < size.height; ++y) {
@@ -195,12 +203,7 @@ std::vector<Trial> awkward_trials(const Settings& settings, bool exercise) {
   std::vector<Trial> trials;
   for (const Row& row : kRows) {
     Trial& trial = trials.emplace_back(Trial{row.size, settings, row.bright});
-    if (!exercise) continue;
-    trial.settings.steps.edit_each([&](Step& step) {
-      const auto& control = step.filter->options.front().control;
-      if (!step.traits().user_radius || !control) return;
-      control->set(step, step.filter->kind == Filter::Kind::kStencil ? row.radius : row.cell);
-    });
+    if (exercise) trial.set_windows(row.radius, row.cell);
   }
   // The exercises without a mean ask for alpha to be kept.
   const auto takes_means = [](const Step& step) {

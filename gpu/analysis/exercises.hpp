@@ -42,6 +42,8 @@ const Exercise& parse_exercise(std::string_view text);
 /// A picture, and the settings to try on it.
 struct Trial {
   [[nodiscard]] Image picture() const;
+  /// Sets each stencil's radius and each pool's cell.
+  void set_windows(int radius, int cell);
 
   Size size;
   Settings settings;

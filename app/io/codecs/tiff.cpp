@@ -15,7 +15,7 @@ namespace gridlens {
 namespace {
 
 /// How one number is stored.
-struct SampleCoding {
+struct Coding {
   /// Of a row, in which numbers that are no whole bytes are packed from the highest bit down.
   [[nodiscard]] u64 bits_at(const u8* row, std::size_t index) const {
     u64 word = 0;
@@ -340,7 +340,7 @@ class TiffReader {
   const InputFile* file_;
   Tiff tiff_;
   Size size_;
-  SampleCoding coding_;
+  Coding coding_;
   int bands_;
   int planes_;
   u16 meaning_;

@@ -63,8 +63,7 @@ struct KernelLaunch {
   std::vector<u64> values{};  ///< Each parameter's bytes. The pictures' addresses are left open.
   std::size_t in_index = 0, out_index = 0;  ///< The same, for a kernel that works in place.
   ArrayLabel in{}, out{};
-  bool accumulates = false;  ///< Whether `out` begins as zeros, for the kernel to add to.
-
+  bool accumulates = false;   ///< Whether `out` begins as zeros, for the kernel to add to.
   bool writes_input = false;  ///< Whether it may use `in` as scratch, as a reduction does.
 
   [[nodiscard]] bool in_place() const { return in_index == out_index; }
@@ -78,6 +77,7 @@ struct Binding {
   [[nodiscard]] std::string text() const;
 
   [[nodiscard]] bool has(Role role) const;
+  [[nodiscard]] bool takes_radius() const { return has(Role::kRadius) || has(Role::kWindow); }
   // The rest needs every parameter to be bound.
   [[nodiscard]] const BoundParameter& input() const;
   [[nodiscard]] const BoundParameter& output() const;

@@ -123,9 +123,7 @@ class Inference {
     guess_numbers();
     if (makes_array()) {
       if (probe && may_swap_pictures()) {
-        const Launch shape = user_launch(binding_.grid, kProbeSize, block_);
-        auto footprints =
-            probe(binding_.launch({kProbeSize, kProbeSize, shape.grid, shape.block, 1}));
+        auto footprints = run_on(binding_.grid, probe);
         find_output(footprints);
       }
       return binding_;
@@ -311,8 +309,7 @@ class Inference {
     const auto with_threads = [&](int threads_per_pixel) {
       UserGrid grid = binding_.grid;
       grid.threads_per_pixel = threads_per_pixel;
-      const Launch shape = user_launch(grid, kProbeSize, block_);
-      return probe(binding_.launch({kProbeSize, kProbeSize, shape.grid, shape.block, 1}));
+      return run_on(grid, probe);
     };
     if (!binding_.grid.linear || binding_.grid.grid || binding_.grid.covers) return with_threads(1);
     auto footprints = with_threads(kProbeThreadsPerPixel);
@@ -321,6 +318,11 @@ class Inference {
     if (wanted > 4.5) return with_threads(1);  // It has no bounds check.
     binding_.grid.threads_per_pixel = nearest_channel_count(wanted);
     return footprints;
+  }
+
+  [[nodiscard]] std::array<Footprint, 2> run_on(const UserGrid& grid, const Probe& probe) const {
+    const Launch shape = user_launch(grid, kProbeSize, block_);
+    return probe(binding_.launch({kProbeSize, kProbeSize, shape.grid, shape.block, 1}));
   }
 
   [[nodiscard]] bool may_swap_pictures() const {
